@@ -1,0 +1,1 @@
+"""The gridjudge command, and the wiring of everything below it."""

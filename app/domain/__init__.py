@@ -1,0 +1,1 @@
+"""Verdicts, limits, grids and errors: plain values with no I/O."""

@@ -1,0 +1,15 @@
+"""Who may read which part of a test case."""
+
+from enum import StrEnum
+
+
+class Visibility(StrEnum):
+    """Listed in running order, so that no run a student sees follows a hidden one."""
+
+    SAMPLE = "sample"
+    OPEN = "open"
+    HIDDEN = "hidden"
+
+    @property
+    def secrecy(self) -> int:
+        return list(Visibility).index(self)

@@ -1,0 +1,1 @@
+"""Compiles, runs and checks a program. Knows no database, queue or HTTP."""

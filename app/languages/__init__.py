@@ -1,0 +1,1 @@
+"""The languages, as data, and what each needs done to a source file."""

@@ -1,0 +1,1 @@
+"""Loads problem folders and reads uploaded maps."""

@@ -1,0 +1,144 @@
+"""Loads a grid problem from its folder.
+
+<slug>/problem.toml            titles, limits and the map format
+<slug>/statement.<language>.md
+<slug>/<slug_in_snake_case>/   a package: solver.py, generators.py, cases.py
+<slug>/submissions/<verdict>/  example programs
+"""
+
+import hashlib
+import hmac
+import importlib
+import importlib.machinery
+import importlib.util
+import sys
+import tomllib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from types import ModuleType
+
+from app.bundled import PROBLEMS_DIR
+from app.domain.cases import Visibility
+from app.domain.errors import SetupError
+from app.domain.grid import CellKind, GridMap, HeaderNumber, MapFormat
+from app.domain.limits import Limits
+from app.domain.verdicts import EXAMPLE_FOLDERS, Verdict
+from app.problems.authoring import CasePlan, Generator, Solver
+
+
+@dataclass(frozen=True)
+class SolvedCase:
+    name: str
+    visibility: Visibility
+    maps: tuple[GridMap, ...]
+    input: str
+    expected: str
+
+
+@dataclass(frozen=True)
+class ExampleProgram:
+    path: Path
+    verdict: Verdict
+
+
+@dataclass(frozen=True)
+class GridProblem:
+    folder: Path
+    titles: Mapping[str, str]
+    statements: Mapping[str, str]
+    limits: Limits
+    map_format: MapFormat
+
+    @property
+    def slug(self) -> str:
+        return self.folder.name
+
+    @property
+    def solve(self) -> Solver:
+        solver: Solver = self.module("solver").solve
+        return solver
+
+    @property
+    def generators(self) -> Sequence[Generator]:
+        return tuple(self.module("generators").GENERATORS)
+
+    def expected_output(self, maps: Iterable[GridMap]) -> str:
+        solve = self.solve
+        return "".join(f"{solve(grid)}\n" for grid in maps)
+
+    def generate_cases(self, secret: bytes) -> Iterator[SolvedCase]:
+        plans: Sequence[CasePlan] = self.module("cases").CASES
+        for plan in plans:
+            # A seed of its own for each case: an open case tells nothing about a hidden one.
+            seed = hmac.digest(secret, f"{self.slug}/{plan.name}".encode(), "sha256")
+            maps = tuple(plan.make(Random(seed)))
+            if not maps or not all(map(self.map_format.allows, maps)):
+                raise SetupError(f"The case {plan.name} of {self.slug} has an invalid map.")
+            yield SolvedCase(
+                plan.name,
+                plan.visibility,
+                maps,
+                self.map_format.write(maps),
+                self.expected_output(maps),
+            )
+
+    def examples(self) -> list[ExampleProgram]:
+        return [
+            ExampleProgram(path, verdict)
+            for name, verdict in EXAMPLE_FOLDERS.items()
+            for path in sorted((self.folder / "submissions" / name).glob("*.*"))
+            if path.is_file()
+        ]
+
+    def module(self, name: str) -> ModuleType:
+        """A module of the folder's package."""
+        return importlib.import_module(f"{self._import_package()}.{name}")
+
+    def _import_package(self) -> str:
+        package_dir = self.folder / self.slug.replace("-", "_")
+        # Named after the path, so that a problem called "queue" shadows nothing.
+        name = "gridjudge_problem_" + hashlib.sha256(bytes(package_dir)).hexdigest()[:12]
+        if name not in sys.modules:
+            if not package_dir.is_dir():
+                raise SetupError(f"The problem folder {self.folder} lacks {package_dir.name}/.")
+            spec = importlib.machinery.ModuleSpec(name, loader=None, is_package=True)
+            spec.submodule_search_locations = [str(package_dir)]
+            sys.modules.setdefault(name, importlib.util.module_from_spec(spec))
+        return name
+
+
+def load_problem(folder: Path) -> GridProblem:
+    settings_file = folder / "problem.toml"
+    try:
+        settings = tomllib.loads(settings_file.read_text(encoding="utf-8-sig"))
+        layout = settings["map"]
+        return GridProblem(
+            folder=folder.resolve(),
+            titles=settings["title"],
+            statements={
+                path.suffixes[0].lstrip("."): path.read_text(encoding="utf-8-sig")
+                for path in sorted(folder.glob("statement.*.md"))
+            },
+            limits=Limits(**settings["limits"]),
+            map_format=MapFormat(
+                rows=HeaderNumber(**layout["rows"]),
+                columns=HeaderNumber(**layout["columns"]),
+                parameters=tuple(HeaderNumber(**each) for each in layout.get("parameters", [])),
+                cells=tuple(CellKind(**each) for each in layout["cells"]),
+            ),
+        )
+    except KeyError as error:
+        raise SetupError(f"{settings_file} lacks the key {error}.") from error
+    except (OSError, TypeError, ValueError) as error:
+        raise SetupError(f"{settings_file} cannot be read: {error}") from error
+
+
+def load_problems(*parents: Path) -> dict[str, GridProblem]:
+    """The bundled problems and those in the given folders, by slug."""
+    return {
+        settings_file.parent.name: load_problem(settings_file.parent)
+        for parent in (PROBLEMS_DIR, *parents)
+        for settings_file in sorted(parent.glob("*/problem.toml"))
+    }

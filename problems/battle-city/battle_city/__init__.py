@@ -1,0 +1,1 @@
+"""Battle City: the reference solver, the map generators and the shipped cases."""

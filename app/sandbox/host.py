@@ -1,0 +1,165 @@
+"""Finds the isolation that this machine allows, and opens sandboxes with all of it."""
+
+import os
+import shutil
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from app.domain.limits import KIB, MIB
+from app.sandbox.files import write_tree
+from app.sandbox.launcher_build import install_launcher
+from app.sandbox.process import Profile, RunLimits, SandboxError, SandboxUnavailableError
+from app.sandbox.runtime_dir import RuntimeDir, remove_tree
+from app.sandbox.sandbox import Sandbox
+from app.sandbox.view import View
+
+IsolationChoice = Literal["auto", "landlock", "bubblewrap"]
+
+# In a range that neither distributions nor systemd hand out. "nobody" is shared with daemons.
+DEFAULT_SANDBOX_UID = 60999
+NAMESPACES = ("--unshare-all", "--as-pid-1", "--die-with-parent", "--hostname", "sandbox")
+PROBE_LIMITS = RunLimits(
+    cpu_ms=5000, wall_ms=20_000, memory_bytes=64 * MIB, stdout_bytes=KIB, stderr_bytes=KIB
+)
+SWITCHED_OFF = "GRIDJUDGE_ISOLATION switches it off."
+
+
+@dataclass(frozen=True)
+class Isolation:
+    """The layers on top of seccomp, rlimits and an unprivileged user, which are always there."""
+
+    landlock_abi: int = 0
+    bubblewrap: Path | None = None
+    why_no_landlock: str = ""
+    why_no_bubblewrap: str = ""
+
+    @property
+    def layers(self) -> list[str]:
+        return [
+            "seccomp",
+            *(["Landlock"] if self.landlock_abi else []),
+            *(["bubblewrap"] if self.bubblewrap else []),
+        ]
+
+
+class SandboxHost:
+    """Raises `SandboxUnavailableError` if neither Landlock nor bubblewrap works."""
+
+    def __init__(
+        self,
+        *,
+        choice: IsolationChoice = "auto",
+        private: Iterable[Path] = (),
+        runtime_parent: Path | None = None,
+        cache_dir: Path | None = None,
+        uid_when_root: int = DEFAULT_SANDBOX_UID,
+    ) -> None:
+        self._is_root = os.geteuid() == 0
+        self.uid = uid_when_root if self._is_root else os.geteuid()
+        self._private = tuple(path.resolve() for path in private)
+        with ExitStack() as on_failure:
+            self._runtime = on_failure.enter_context(closing(RuntimeDir(runtime_parent)))
+            self._launcher = install_launcher(self._runtime.path, cache_dir)
+            self.isolation = self._find_isolation(choice)
+            on_failure.pop_all()
+
+    @contextmanager
+    def open(
+        self, profile: Profile, files: Mapping[str, bytes], readable: Iterable[Path] = ()
+    ) -> Iterator[Sandbox]:
+        """A new sandbox that sees the system's programs and libraries, `readable` and `files`.
+
+        A compiler finds `files` in its working directory, any other program in `program_dir`.
+        """
+        with self._open(self.isolation, profile, files, readable) as sandbox:
+            yield sandbox
+
+    def close(self) -> None:
+        self._runtime.close()
+
+    @contextmanager
+    def _open(
+        self,
+        isolation: Isolation,
+        profile: Profile,
+        files: Mapping[str, bytes],
+        readable: Iterable[Path],
+    ) -> Iterator[Sandbox]:
+        with ExitStack() as stack:
+            try:
+                folder = self._runtime.new_folder()
+                stack.callback(remove_tree, folder)
+                program_dir, scratch = self._furnish(folder, profile, files)
+            except OSError as error:
+                raise SandboxError(f"Cannot prepare the sandbox's folder: {error}") from error
+            view = View.of(
+                readable=(*readable, program_dir), private=self._private, scratch=scratch
+            )
+            command = self._command(isolation, profile, view)
+            yield stack.enter_context(closing(Sandbox(command, profile, program_dir, scratch)))
+
+    def _furnish(
+        self, folder: Path, profile: Profile, files: Mapping[str, bytes]
+    ) -> tuple[Path, Path]:
+        program_dir, scratch = folder / "program", folder / "scratch"
+        write_tree(program_dir, {} if profile is Profile.COMPILE else files)
+        write_tree(scratch, files if profile is Profile.COMPILE else {})
+        if self._is_root:
+            # Both are new and closed to others until now, so no link can have been planted.
+            os.chown(scratch, self.uid, self.uid)
+            os.chown(folder, 0, self.uid)
+            folder.chmod(0o710)
+        return program_dir, scratch
+
+    def _command(self, isolation: Isolation, profile: Profile, view: View) -> list[str]:
+        launcher = str(self._launcher)
+        command = [launcher, "enter", str(self.uid)]
+        if isolation.bubblewrap:
+            command += [str(isolation.bubblewrap), *NAMESPACES]
+            command += [*view.bubblewrap_options(self._launcher), "--"]
+        command += [launcher, "serve", "scratch", str(view.scratch)]
+        command += ["may-spawn", "yes" if profile.value.may_spawn else "no"]
+        if isolation.landlock_abi:
+            command += ["landlock", "yes", *view.landlock_options()]
+        return command
+
+    def _find_isolation(self, choice: IsolationChoice) -> Isolation:
+        found = Isolation(why_no_landlock=SWITCHED_OFF, why_no_bubblewrap=SWITCHED_OFF)
+        if choice != "bubblewrap":
+            try:
+                abi = self._probe(Isolation(landlock_abi=1))
+                found = replace(found, landlock_abi=abi, why_no_landlock="")
+            except SandboxError as error:
+                found = replace(found, why_no_landlock=str(error))
+        if choice != "landlock":
+            found = self._with_bubblewrap(found)
+        if not found.landlock_abi and not found.bubblewrap:
+            raise SandboxUnavailableError(
+                "Programs cannot be confined here: that takes Landlock (Linux 5.13 or later) or "
+                f"bubblewrap, and ptrace. Landlock: {found.why_no_landlock} "
+                f"bubblewrap: {found.why_no_bubblewrap}"
+            )
+        return found
+
+    def _with_bubblewrap(self, found: Isolation) -> Isolation:
+        program = shutil.which("bwrap")
+        if program is None:
+            return replace(found, why_no_bubblewrap="It is not installed.")
+        candidate = replace(found, bubblewrap=Path(program), why_no_bubblewrap="")
+        try:
+            self._probe(candidate)
+        except SandboxError as error:
+            return replace(found, why_no_bubblewrap=str(error))
+        return candidate
+
+    def _probe(self, isolation: Isolation) -> int:
+        """Runs a trivial program under these layers. Returns the Landlock version in use."""
+        with self._open(isolation, Profile.RUN, {}, ()) as sandbox:
+            result = sandbox.run(["/bin/sh", "-c", "echo confined"], PROBE_LIMITS)
+            if result.stdout != b"confined\n":
+                complaint = result.stderr.decode(errors="replace").strip()
+                raise SandboxError(f"A trivial program failed in the sandbox. {complaint}")
+            return sandbox.landlock_abi

@@ -1,0 +1,108 @@
+/* What the launcher's files share. main.c explains how they fit together. */
+#ifndef LAUNCHER_H
+#define LAUNCHER_H
+
+#define _GNU_SOURCE
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+#define KIB 1024LL
+#define MIB (1024 * KIB)
+#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+/* Fixed for the launcher's whole life. */
+struct sandbox {
+    bool may_spawn;  /* start processes and rearrange folders, as compilers do */
+    int ruleset;     /* a Landlock ruleset, or -1 */
+    int child_events; /* a signalfd for SIGCHLD */
+};
+
+/* One program to run. */
+struct request {
+    char *argv[256];
+    char *envp[64];
+    int streams[3];
+    int64_t cpu_ms, wall_ms, tasks, files;
+    int64_t memory_bytes, stack_bytes, address_space_bytes; /* 0 address space: no limit */
+    int64_t stdout_bytes, stderr_bytes, file_bytes, scratch_bytes;
+    int64_t nice;
+};
+
+/* How it ended. process.py defines each field. */
+struct report {
+    const char *stopped_for; /* the limit that it passed, or NULL */
+    int start_errno, exit_code, signal;
+    int64_t cpu_us, wall_us, peak_kb, files_left;
+    bool allocation_refused, stack_overflow, null_pointer, killed_from_outside;
+};
+
+/* Why the seccomp filter stopped a call for the supervisor to see. */
+enum watched_call { WATCH_LARGE_MAPPING = 1, WATCH_SELF_KILL };
+#define LARGE_MAPPING_BYTES (128 * MIB)
+
+/* main.c */
+_Noreturn void die(const char *what);
+
+/* protocol.c */
+#define CONTROL_FD 0
+bool receive_request(struct request *request);
+void send_ready(int landlock_abi);
+void send_report(const struct report *report);
+
+/* landlock.c */
+enum path_access { PATH_LIST, PATH_READ, PATH_WRITE };
+int landlock_abi(void);
+int landlock_new_ruleset(int abi);
+void landlock_allow(int ruleset, int abi, const char *path, enum path_access access);
+int landlock_enter(int ruleset);
+
+/* seccomp.c */
+int seccomp_enter(bool may_spawn, pid_t self);
+
+/* spawn.c */
+pid_t spawn_confined(const struct sandbox *sandbox, const struct request *request, int *error);
+
+/* measure.c */
+struct task_status {
+    pid_t process, tracer;
+    int64_t memory_kb, stack_kb, peak_address_space_kb;
+};
+struct scratch_usage {
+    int64_t files, bytes;
+};
+struct registers {
+    uint64_t stack_pointer;
+    int64_t call_result;
+};
+int64_t now_us(void);
+int64_t process_cpu_us(pid_t process);
+int64_t file_size(int fd);
+bool read_task_status(pid_t task, struct task_status *status);
+bool read_registers(pid_t task, struct registers *registers);
+struct scratch_usage measure_scratch(void);
+
+/* tasks.c */
+struct task {
+    pid_t id, process;
+    int64_t cpu_us; /* of the whole process, kept on its first thread */
+    bool exiting;
+};
+struct tasks {
+    struct task all[1024];
+    int count;
+    int64_t finished_cpu_us;
+};
+struct task *tasks_find(struct tasks *tasks, pid_t id);
+bool tasks_add(struct tasks *tasks, pid_t id);
+void tasks_mark_exiting(struct tasks *tasks, pid_t id);
+void tasks_remove(struct tasks *tasks, pid_t id);
+int tasks_alive(const struct tasks *tasks);
+int64_t tasks_cpu_us(struct tasks *tasks);
+struct task_status tasks_memory(const struct tasks *tasks);
+void tasks_kill(const struct tasks *tasks);
+
+/* supervise.c */
+struct report supervise(const struct sandbox *sandbox, const struct request *request);
+
+#endif

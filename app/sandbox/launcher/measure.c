@@ -1,0 +1,105 @@
+/* Readings of a running program. */
+#include "launcher.h"
+
+#include <elf.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ptrace.h>
+#include <sys/stat.h>
+#include <sys/uio.h>
+#include <sys/user.h>
+#include <time.h>
+#include <unistd.h>
+
+static int64_t read_clock_us(clockid_t clock)
+{
+    struct timespec time;
+    if (clock_gettime(clock, &time))
+        return 0;
+    return time.tv_sec * 1000000LL + time.tv_nsec / 1000;
+}
+
+int64_t now_us(void)
+{
+    return read_clock_us(CLOCK_MONOTONIC);
+}
+
+int64_t process_cpu_us(pid_t process)
+{
+    clockid_t clock;
+    return clock_getcpuclockid(process, &clock) ? 0 : read_clock_us(clock);
+}
+
+int64_t file_size(int fd)
+{
+    struct stat status;
+    return fstat(fd, &status) ? 0 : status.st_size;
+}
+
+/* Keys start with a line end, which the kernel escapes in the name that a program gives itself. */
+static int64_t status_field(const char *text, const char *key)
+{
+    const char *found = strstr(text, key);
+    return found ? strtoll(found + strlen(key), NULL, 10) : 0;
+}
+
+bool read_task_status(pid_t task, struct task_status *status)
+{
+    char path[64], text[16 * 1024];
+    snprintf(path, sizeof path, "/proc/%d/status", task);
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return false;
+    ssize_t length = read(fd, text, sizeof text - 1);
+    close(fd);
+    if (length <= 0)
+        return false;
+    text[length] = '\0';
+    *status = (struct task_status){
+        .process = (pid_t)status_field(text, "\nTgid:"),
+        .tracer = (pid_t)status_field(text, "\nTracerPid:"),
+        /* Page tables count, or sparse reads of a huge mapping would fill memory unseen. */
+        .memory_kb = status_field(text, "\nVmRSS:") + status_field(text, "\nVmSwap:") +
+                     status_field(text, "\nVmPTE:"),
+        .stack_kb = status_field(text, "\nVmStk:"),
+        .peak_address_space_kb = status_field(text, "\nVmPeak:"),
+    };
+    return true;
+}
+
+bool read_registers(pid_t task, struct registers *registers)
+{
+    struct user_regs_struct all;
+    struct iovec buffer = {&all, sizeof all};
+    if (ptrace(PTRACE_GETREGSET, task, (void *)NT_PRSTATUS, &buffer))
+        return false;
+#ifdef __x86_64__
+    *registers = (struct registers){all.rsp, (int64_t)all.rax};
+#else
+    *registers = (struct registers){all.sp, (int64_t)all.regs[0]};
+#endif
+    return true;
+}
+
+static struct scratch_usage walked; /* nftw passes no context */
+
+static int count_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    (void)path;
+    if (place->level > 0)
+        walked.files++;
+    if (kind == FTW_F)
+        walked.bytes += status->st_size;
+    return 0;
+}
+
+/* The scratch folder is the launcher's working directory. */
+struct scratch_usage measure_scratch(void)
+{
+    walked = (struct scratch_usage){0, 0};
+    nftw(".", count_entry, 16, FTW_PHYS);
+    return walked;
+}

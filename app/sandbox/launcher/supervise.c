@@ -1,0 +1,247 @@
+/* Runs one program to its end: follows its trace events and stops it at the first limit. */
+#include "launcher.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/ptrace.h>
+#include <sys/resource.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define CHECK_INTERVAL_US 5000
+#define CALL_RETURNED (SIGTRAP | 0x80)
+#define TRACE_OPTIONS                                                                          \
+    (PTRACE_O_EXITKILL | PTRACE_O_TRACECLONE | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK |      \
+     PTRACE_O_TRACEEXEC | PTRACE_O_TRACEEXIT | PTRACE_O_TRACESECCOMP | PTRACE_O_TRACESYSGOOD)
+
+struct run {
+    const struct request *request;
+    struct report report;
+    struct tasks tasks;
+    pid_t program;
+    uint64_t stack_top;
+    int64_t started_us;
+    bool loaded, killing, killed_itself;
+};
+
+static int64_t larger(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
+
+static void kill_everything(struct run *run)
+{
+    run->killing = true;
+    tasks_kill(&run->tasks);
+}
+
+static void stop_for(struct run *run, const char *limit)
+{
+    if (!run->report.stopped_for)
+        run->report.stopped_for = limit;
+    kill_everything(run);
+}
+
+/* Also called after the end, so that the result never depends on when a check happened to fall. */
+static void check_limits(struct run *run)
+{
+    const struct request *request = run->request;
+    struct report *report = &run->report;
+    struct task_status memory = tasks_memory(&run->tasks);
+    struct scratch_usage scratch = measure_scratch();
+    report->peak_kb = larger(report->peak_kb, memory.memory_kb);
+    report->cpu_us = larger(report->cpu_us, tasks_cpu_us(&run->tasks));
+    report->wall_us = now_us() - run->started_us;
+    report->files_left = scratch.files;
+
+    if (report->peak_kb * KIB > request->memory_bytes) {
+        report->stack_overflow |= memory.stack_kb * 2 * KIB > request->memory_bytes;
+        stop_for(run, "memory");
+    } else if (file_size(request->streams[1]) > request->stdout_bytes) {
+        stop_for(run, "stdout");
+    } else if (file_size(request->streams[2]) > request->stderr_bytes) {
+        stop_for(run, "stderr");
+    } else if (scratch.files > request->files || scratch.bytes > request->scratch_bytes) {
+        stop_for(run, "files");
+    } else if (report->cpu_us > request->cpu_ms * 1000) {
+        stop_for(run, "cpu");
+    } else if (!run->killing && report->wall_us > request->wall_ms * 1000) {
+        stop_for(run, "wall");
+    }
+}
+
+static void adopt(struct run *run, pid_t task)
+{
+    if (!tasks_add(&run->tasks, task) || tasks_alive(&run->tasks) > run->request->tasks)
+        stop_for(run, "tasks");
+}
+
+static void on_loaded(struct run *run, int signal)
+{
+    struct registers registers;
+    run->loaded = true;
+    if (ptrace(PTRACE_SETOPTIONS, run->program, NULL, (void *)TRACE_OPTIONS) && errno != ESRCH)
+        die("ptrace");
+    if (read_registers(run->program, &registers))
+        run->stack_top = registers.stack_pointer;
+    /* execve ends in SIGSEGV when the program's global arrays cannot be mapped. */
+    run->report.allocation_refused = signal == SIGSEGV;
+}
+
+static void on_segmentation_fault(struct run *run, pid_t task, const siginfo_t *info)
+{
+    struct registers registers;
+    if (task != run->program || info->si_code <= 0 || !read_registers(task, &registers))
+        return;
+    uint64_t address = (uint64_t)info->si_addr, pointer = registers.stack_pointer;
+    uint64_t depth = run->stack_top - pointer;
+    /* A stack pointer that an overrun array has garbled lies much further off than any frame. */
+    bool deep = depth + MIB > (uint64_t)run->request->stack_bytes && depth < (1ULL << 40);
+    run->report.stack_overflow = deep && address + MIB > pointer && address < run->stack_top;
+    run->report.null_pointer = info->si_code != SI_KERNEL && address < 4096;
+}
+
+/* Returns the signal to deliver. */
+static int on_signal(struct run *run, pid_t task, int signal)
+{
+    siginfo_t info;
+    /* New tasks begin with SIGSTOP, and no program has a reason to be suspended. */
+    if (signal == SIGSTOP || signal == SIGTSTP || signal == SIGTTIN || signal == SIGTTOU ||
+        ptrace(PTRACE_GETSIGINFO, task, NULL, &info))
+        return 0;
+    bool was_sent = info.si_code == SI_USER || info.si_code == SI_TKILL;
+    if (was_sent && !tasks_find(&run->tasks, info.si_pid) && signal != SIGPIPE) {
+        run->report.killed_from_outside = true;
+    } else if (signal == SIGSEGV) {
+        on_segmentation_fault(run, task, &info);
+    } else if (signal == SIGXFSZ) {
+        check_limits(run);
+        stop_for(run, "files");
+    }
+    return signal;
+}
+
+static void on_exiting(struct run *run, pid_t task, unsigned long wait_status)
+{
+    struct task_status status;
+    int64_t limit = run->request->address_space_bytes;
+    if (wait_status && read_task_status(task, &status)) {
+        /* Small mappings are not watched; one that failed leaves the address space nearly full. */
+        if (limit && status.peak_address_space_kb * KIB + LARGE_MAPPING_BYTES > limit)
+            run->report.allocation_refused = true;
+        if (status.stack_kb * 2 * KIB > run->request->memory_bytes &&
+            status.memory_kb * KIB > run->request->memory_bytes)
+            run->report.stack_overflow = true;
+    }
+    tasks_mark_exiting(&run->tasks, task);
+}
+
+static void on_executed(struct run *run, pid_t task, pid_t former_id)
+{
+    /* A thread that calls execve takes over the id of the first thread, and its own vanishes. */
+    if (former_id != task)
+        tasks_remove(&run->tasks, former_id);
+    struct task *survivor = tasks_find(&run->tasks, task);
+    if (survivor)
+        survivor->exiting = false;
+}
+
+static void on_stop(struct run *run, pid_t task, int status)
+{
+    int event = status >> 16, signal = WSTOPSIG(status), deliver = 0, resume = PTRACE_CONT;
+    unsigned long detail = 0;
+    struct registers registers;
+
+    adopt(run, task);
+    if (event)
+        ptrace(PTRACE_GETEVENTMSG, task, NULL, &detail);
+    if (!run->loaded) {
+        on_loaded(run, signal);
+        deliver = signal == SIGTRAP ? 0 : on_signal(run, task, signal);
+    } else if (event == PTRACE_EVENT_EXIT) {
+        on_exiting(run, task, detail);
+    } else if (event == PTRACE_EVENT_EXEC) {
+        on_executed(run, task, (pid_t)detail);
+    } else if (event == PTRACE_EVENT_SECCOMP) {
+        run->killed_itself |= detail == WATCH_SELF_KILL;
+        resume = detail == WATCH_LARGE_MAPPING ? PTRACE_SYSCALL : PTRACE_CONT;
+    } else if (event) {
+        adopt(run, (pid_t)detail);
+    } else if (signal == CALL_RETURNED) {
+        if (read_registers(task, &registers) && registers.call_result == -ENOMEM)
+            run->report.allocation_refused = true;
+    } else {
+        deliver = on_signal(run, task, signal);
+    }
+    if (run->killing)
+        kill(task, SIGKILL);
+    ptrace(resume, task, NULL, (void *)(long)deliver);
+}
+
+static void on_program_end(struct run *run, int status, const struct rusage *usage)
+{
+    struct report *report = &run->report;
+    int64_t cpu_us = (usage->ru_utime.tv_sec + usage->ru_stime.tv_sec) * 1000000LL +
+                     usage->ru_utime.tv_usec + usage->ru_stime.tv_usec;
+    report->cpu_us = larger(report->cpu_us, cpu_us);
+    report->peak_kb = larger(report->peak_kb, usage->ru_maxrss);
+    report->exit_code = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
+    report->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    if (report->signal == SIGKILL && !run->killing && !run->killed_itself)
+        report->killed_from_outside = true;
+    kill_everything(run);
+}
+
+static void wait_for_event(const struct sandbox *sandbox, struct run *run, int64_t until_us)
+{
+    struct signalfd_siginfo drained;
+    struct pollfd sources[] = {{sandbox->child_events, POLLIN, 0}, {CONTROL_FD, POLLIN, 0}};
+    int timeout_ms = (int)larger(0, (until_us - now_us() + 999) / 1000);
+    poll(sources, run->killing ? 1 : 2, timeout_ms);
+    if (sources[0].revents && read(sandbox->child_events, &drained, sizeof drained) < 0 &&
+        errno != EAGAIN)
+        die("signalfd");
+    /* The judge sends nothing during a run, so this is its end of the socket closing. */
+    if (sources[1].revents) {
+        run->report.killed_from_outside = true;
+        kill_everything(run);
+    }
+}
+
+struct report supervise(const struct sandbox *sandbox, const struct request *request)
+{
+    static struct run state;
+    struct run *run = &state;
+    *run = (struct run){.request = request, .started_us = now_us()};
+    run->program = spawn_confined(sandbox, request, &run->report.start_errno);
+    if (run->program < 0)
+        return run->report;
+    /* Entered by hand: /proc may hide it until execve has finished. */
+    run->tasks.all[run->tasks.count++] = (struct task){.id = run->program, .process = run->program};
+
+    int64_t next_check_us = run->started_us + CHECK_INTERVAL_US;
+    for (;;) {
+        int status;
+        struct rusage usage;
+        pid_t task = wait4(-1, &status, __WALL | WNOHANG, &usage);
+        if (task < 0 && errno == ECHILD)
+            break;
+        if (task <= 0) {
+            wait_for_event(sandbox, run, next_check_us);
+        } else if (WIFSTOPPED(status)) {
+            on_stop(run, task, status);
+        } else {
+            tasks_remove(&run->tasks, task);
+            if (task == run->program)
+                on_program_end(run, status, &usage);
+        }
+        if (now_us() >= next_check_us) {
+            check_limits(run);
+            next_check_us = now_us() + CHECK_INTERVAL_US;
+        }
+    }
+    check_limits(run);
+    return run->report;
+}

@@ -1,0 +1,89 @@
+"""The temporary folder that holds the launcher and the sandboxes' files.
+
+It lies outside the data folder, which the sandbox user must not be able to enter.
+"""
+
+import fcntl
+import os
+import secrets
+import shutil
+import stat
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from app.sandbox.process import SandboxUnavailableError
+
+PREFIX = "gridjudge-run-"
+
+
+class RuntimeDir:
+    def __init__(self, parent: Path | None = None) -> None:
+        parent = _choose_parent(parent)
+        _remove_abandoned(parent)
+        unlocked = Path(tempfile.mkdtemp(prefix="gridjudge-new-", dir=parent))
+        # The lock tells later starts, and systemd-tmpfiles, that the folder is in use.
+        self._lock = os.open(unlocked, os.O_RDONLY | os.O_DIRECTORY)
+        fcntl.flock(self._lock, fcntl.LOCK_EX)
+        self.path = unlocked.rename(parent / f"{PREFIX}{secrets.token_hex(8)}")
+        # Passable but not listable, so that one sandbox cannot find another's folder.
+        self.path.chmod(0o711)
+
+    def new_folder(self) -> Path:
+        folder = self.path / secrets.token_hex(16)
+        folder.mkdir(mode=0o700)
+        return folder
+
+    def close(self) -> None:
+        remove_tree(self.path)
+        os.close(self._lock)
+
+
+def remove_tree(path: Path) -> None:
+    """Removes a folder that a sandbox wrote to, following no link."""
+    shutil.rmtree(path, ignore_errors=True)
+    if not path.exists():
+        return
+    # What is left was made without permissions, which stops even its owner.
+    for parent, folders, _ in os.walk(path):
+        for name in folders:
+            folder = Path(parent, name)
+            with suppress(OSError):
+                if not folder.is_symlink():
+                    folder.chmod(0o700)
+    shutil.rmtree(path, ignore_errors=True)
+
+
+def is_passable_for_others(folder: Path) -> bool:
+    return all(each.stat().st_mode & stat.S_IXOTH for each in (folder, *folder.parents))
+
+
+def _choose_parent(wanted: Path | None) -> Path:
+    usual = (tempfile.gettempdir(), "/tmp", "/var/tmp", "/dev/shm")
+    faults = []
+    for candidate in [wanted] if wanted else map(Path, dict.fromkeys(usual)):
+        folder = candidate.resolve()
+        if not folder.is_dir() or not os.access(folder, os.W_OK | os.X_OK):
+            faults.append(f"{folder} is not a writable folder")
+        elif os.statvfs(folder).f_flag & os.ST_NOEXEC:
+            faults.append(f"{folder} is mounted noexec")
+        elif os.geteuid() == 0 and not is_passable_for_others(folder):
+            faults.append(f"{folder} is closed to the sandbox user")
+        else:
+            return folder
+    raise SandboxUnavailableError(
+        f"There is no folder to run programs in: {'; '.join(faults)}. "
+        "Set GRIDJUDGE_RUNTIME_DIR to one that works."
+    )
+
+
+def _remove_abandoned(parent: Path) -> None:
+    for folder in parent.glob(f"{PREFIX}*"):
+        with suppress(OSError):
+            lock = os.open(folder, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
+            try:
+                if os.fstat(lock).st_uid == os.geteuid():
+                    fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                    remove_tree(folder)
+            finally:
+                os.close(lock)

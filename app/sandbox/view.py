@@ -1,0 +1,78 @@
+"""The part of the file system that a sandbox sees, in Landlock's terms and in bubblewrap's."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+# Links into /usr on most systems, folders of their own on the rest.
+TOP_LEVEL = tuple(map(Path, ("/bin", "/lib", "/lib64")))
+SYSTEM = (
+    *TOP_LEVEL,
+    *map(Path, ("/usr/bin", "/usr/lib", "/usr/lib64", "/usr/libexec")),
+    *map(Path, ("/etc/ld.so.cache", "/etc/alternatives")),
+)
+# Not /dev/zero: mapping it gives shared memory that the resident set does not show.
+DEVICES = {"/dev/null": "write", "/dev/random": "read", "/dev/urandom": "read"}
+STREAMS = ("stdin", "stdout", "stderr")
+
+
+@dataclass(frozen=True)
+class View:
+    # Real paths, none of them inside another.
+    readable: tuple[Path, ...]
+    # Folders inside readable ones that stay hidden all the same.
+    masked: tuple[Path, ...]
+    scratch: Path
+
+    @classmethod
+    def of(cls, *, readable: Iterable[Path], private: Iterable[Path], scratch: Path) -> "View":
+        roots = _outermost(path.resolve() for path in (*SYSTEM, *readable) if path.exists())
+        inside = (
+            path
+            for path in private
+            if path.is_dir() and any(path.is_relative_to(root) for root in roots)
+        )
+        return cls(roots, _outermost(inside), scratch)
+
+    def landlock_options(self) -> Iterator[str]:
+        for root in self.readable:
+            yield from self._rules_around_masked(root)
+        for device, access in DEVICES.items():
+            yield from (access, device)
+        yield from ("write", str(self.scratch))
+
+    def _rules_around_masked(self, path: Path) -> Iterator[str]:
+        """Landlock has no deny rule, so a folder above a masked one is allowed entry by entry."""
+        if path in self.masked:
+            return
+        if not any(masked.is_relative_to(path) for masked in self.masked):
+            yield from ("read", str(path))
+            return
+        yield from ("list", str(path))
+        for entry in path.iterdir():
+            if not entry.is_symlink():
+                yield from self._rules_around_masked(entry)
+
+    def bubblewrap_options(self, launcher: Path) -> Iterator[str]:
+        for path in (*self.readable, launcher):
+            yield from ("--ro-bind", str(path), str(path))
+        for link in TOP_LEVEL:
+            if link.is_symlink():
+                yield from ("--symlink", str(link.readlink()), str(link))
+        for path in self.masked:
+            yield from ("--tmpfs", str(path), "--remount-ro", str(path))
+        # Not --dev, whose /dev/shm is writable.
+        for device in DEVICES:
+            yield from ("--dev-bind", device, device)
+        for number, stream in enumerate(STREAMS):
+            yield from ("--symlink", f"/proc/self/fd/{number}", f"/dev/{stream}")
+        yield from ("--bind", str(self.scratch), str(self.scratch))
+        yield from ("--proc", "/proc", "--remount-ro", "/")
+
+
+def _outermost(paths: Iterable[Path]) -> tuple[Path, ...]:
+    kept: list[Path] = []
+    for path in sorted(set(paths)):
+        if not kept or not path.is_relative_to(kept[-1]):
+            kept.append(path)
+    return tuple(kept)

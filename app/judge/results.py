@@ -1,0 +1,52 @@
+"""What judging produces, and how the cases add up to a verdict and a score."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from app.domain.cases import Visibility
+from app.domain.verdicts import Verdict
+
+
+@dataclass(frozen=True)
+class CaseResult:
+    case_id: int
+    visibility: Visibility
+    # None if the case was skipped.
+    verdict: Verdict | None
+    time_ms: int | None = None
+    memory_kb: int | None = None
+    exit_code: int | None = None
+    signal: int | None = None
+    message: str = ""
+    output: str = ""
+    stderr: str = ""
+
+    @property
+    def score(self) -> float:
+        return float(self.verdict is Verdict.AC)
+
+
+@dataclass(frozen=True)
+class Judgement:
+    verdict: Verdict
+    score: float = 0
+    # For verdicts that no case explains. Holds nothing that a program printed as it ran.
+    message: str = ""
+    compile_output: str = ""
+    cases: Sequence[CaseResult] = ()
+
+    @classmethod
+    def of_cases(cls, cases: Sequence[CaseResult], compile_output: str = "") -> "Judgement":
+        failed = (case.verdict for case in cases if case.verdict not in (Verdict.AC, None))
+        verdict = next(failed, None) or Verdict.AC
+        scored = [case.score for case in cases if case.visibility is not Visibility.SAMPLE]
+        share = sum(scored) / len(scored) if scored else float(verdict is Verdict.AC)
+        return cls(verdict, 100 * share, compile_output=compile_output, cases=cases)
+
+    @property
+    def time_ms(self) -> int | None:
+        return max((case.time_ms for case in self.cases if case.time_ms is not None), default=None)
+
+    @property
+    def memory_kb(self) -> int | None:
+        return max((case.memory_kb for case in self.cases if case.memory_kb), default=None)

@@ -1,0 +1,100 @@
+"""Reads languages.toml."""
+
+import math
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cache
+from pathlib import Path, PurePosixPath
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from app.domain.limits import Limits
+
+
+class Allowance(BaseModel):
+    """What a language gets on top of a problem's limits, for its runtime's own needs."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    time_factor: float = 1
+    extra_time_ms: int = 0
+    memory_factor: float = 1
+    extra_memory_mb: int = 0
+
+    def heap_mb(self, limits: Limits) -> int:
+        return math.ceil(limits.memory_mb * self.memory_factor)
+
+    def apply(self, limits: Limits) -> Limits:
+        return replace(
+            limits,
+            time_ms=math.ceil(limits.time_ms * self.time_factor) + self.extra_time_ms,
+            memory_mb=self.heap_mb(limits) + self.extra_memory_mb,
+        )
+
+
+class Language(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    id: str
+    name: str
+    # File name endings that select it when a submission names no language.
+    extensions: tuple[str, ...]
+    # Other names that a submission may use for it.
+    aliases: tuple[str, ...] = ()
+    # Names to look for on PATH, or patterns of whole paths.
+    tools: tuple[str, ...]
+    # How to get it on Debian and Ubuntu.
+    install: str
+    version: tuple[str, ...]
+    source_name: str
+    source_rules: Literal["plain", "python", "java"] = "plain"
+    compile: tuple[str, ...]
+    # Added to the compile command if the self-test passes with them.
+    optional_flags: tuple[str, ...] = ()
+    compile_seconds: int = 20
+    # A pattern for the files to carry from compiling to running.
+    build_files: str
+    run: tuple[str, ...]
+    environment: Mapping[str, str] = {}
+    run_environment: Mapping[str, str] = {}
+    # Patterns of what it must read: absolute, and below the prefix of a tool outside /usr/bin.
+    system_paths: tuple[str, ...] = ()
+    prefix_paths: tuple[str, ...] = ()
+    allowance: Allowance = Allowance()
+    # What the linker says of globals too large to address.
+    too_large: re.Pattern[str] | None = None
+    # What the runtime says as it dies.
+    out_of_memory: re.Pattern[str] | None = None
+    stack_overflow: re.Pattern[str] | None = None
+    crash_summary: re.Pattern[str] | None = None
+    self_test: str
+
+
+@cache
+def all_languages() -> Mapping[str, Language]:
+    tables = tomllib.loads(Path(__file__).with_name("languages.toml").read_text(encoding="utf-8"))
+    resolved: dict[str, dict[str, Any]] = {}
+    for language_id, table in tables.items():
+        base = resolved[table.pop("like")] if "like" in table else {}
+        resolved[language_id] = {**base, **table, "id": language_id}
+    return {language_id: Language(**values) for language_id, values in resolved.items()}
+
+
+def language_named(name: str) -> Language | None:
+    wanted = name.strip().lower()
+    return next(
+        (each for each in all_languages().values() if wanted in (each.id, *each.aliases)), None
+    )
+
+
+def language_of_file(file_name: str) -> Language | None:
+    suffix = PurePosixPath(file_name).suffix
+    # The exact spelling first: .C is C++, while .CPP and .PY are only shouted.
+    for spelling in (suffix, suffix.lower()):
+        for language in all_languages().values():
+            if spelling in language.extensions:
+                return language
+    return None

@@ -1,0 +1,34 @@
+"""Turns a source file as it was sent into what a compiler is given."""
+
+import re
+from dataclasses import dataclass
+
+from app.domain.encoding import decode_text
+from app.languages import java
+from app.languages.catalog import Language
+
+# PEP 263: in a comment on one of the first two lines.
+CODING_DECLARATION = re.compile(r"\A((?:[^\n]*\n)??[ \t\f]*#[^\n]*?coding[:=][ \t]*)[-\w.]+")
+
+
+@dataclass(frozen=True)
+class SourceFile:
+    name: str
+    text: str
+
+
+def source_text(data: bytes) -> str:
+    """With LF line ends, and without the end-of-file mark of DOS editors."""
+    return re.sub(r"\r\r?\n|\r", "\n", decode_text(data).text).rstrip("\x1a")
+
+
+def prepare_source(language: Language, data: bytes) -> SourceFile:
+    """Line numbers stay as the student's editor shows them. The text is to be saved as UTF-8."""
+    text = source_text(data)
+    if not text.endswith("\n"):
+        text += "\n"
+    if language.source_rules == "python":
+        text = CODING_DECLARATION.sub(r"\1utf-8", text)
+    if language.source_rules == "java" and (public_type := java.public_type(text)):
+        return SourceFile(f"{public_type}.java", text)
+    return SourceFile(language.source_name, text)

@@ -19,8 +19,9 @@ from .solver import solve
 MakeCase = Callable[[Random], list[GridMap]]
 
 MAX_SIDE = 6
-# Shared evenly among the random maps of a case.
-WALKS_PER_CASE = 120_000
+LONG_WALK = 22
+# Shared evenly among the maps of one assortment. A case holds two assortments at most.
+WALKS_PER_ASSORTMENT = 120_000
 # An empty room of the largest size has millions of walks. This many take billions of steps.
 EMPTY_ROOMS = 300
 
@@ -43,7 +44,7 @@ def assorted(
         while True:
             rows, columns = rng.randint(smallest, largest), rng.randint(smallest, largest)
             grid = rng.choice(makers)(rng, rows, columns)
-            if solve(grid) == answer and has_few_walks(grid, WALKS_PER_CASE // count):
+            if solve(grid) == answer and has_few_walks(grid, WALKS_PER_ASSORTMENT // count):
                 return grid
 
     return lambda rng: [with_answer(rng, rng.choice(("YES", "NO"))) for _ in range(count)]
@@ -58,6 +59,17 @@ def _among_random_maps(rng: Random, runs: Iterable[Sequence[GridMap]]) -> list[G
 
 def planted(runs: Sequence[Sequence[GridMap]]) -> MakeCase:
     return lambda rng: _among_random_maps(rng, runs)
+
+
+def long_walks(rng: Random) -> list[GridMap]:
+    def with_many_steps(rng: Random, rows: int, columns: int) -> GridMap:
+        while True:
+            grid = rng.choice((kinds.full_tour, kinds.near_miss))(rng, rows, columns)
+            if grid.parameters[0] >= LONG_WALK:
+                return grid
+
+    maps = assorted(8, MAX_SIDE, MAX_SIDE, (with_many_steps,))(rng)
+    return _among_random_maps(rng, [[grid] for grid in maps])
 
 
 def empty_rooms(maker: kinds.MakeMap) -> MakeCase:
@@ -93,7 +105,7 @@ _HIDDEN = (
     assorted(40, 4, 6, (kinds.two_rooms,)),
     assorted(40, 5, 6, (kinds.full_tour, kinds.near_miss)),
     assorted(40, 6, 6),
-    assorted(32, 6, 6, (kinds.scattered, kinds.winding_walk)),
+    long_walks,
     empty_rooms(kinds.too_long),
     empty_rooms(kinds.wrong_parity),
 )

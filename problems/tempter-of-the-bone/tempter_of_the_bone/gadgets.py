@@ -27,6 +27,8 @@ RULE_GADGETS = _oriented(
 
 SEARCH_GADGETS = _oriented(
     (3, "SD/.."),  # every cell is needed, and the first step leads away from the door
+    (4, "..D/.S."),  # a cell that a failed branch has touched is needed again
+    (11, ".SD/.../.../..."),  # the same, deep in the search
     (19, "S...../DXXXX./.XXXX./.XXXX./.XXXX./......"),  # the cells do not fit in 32 bits
 )
 

@@ -1,0 +1,54 @@
+// Its cut for free cells also rejects a walk that needs every cell.
+package maze;
+
+import java.util.Scanner;
+
+public class Bone {
+    static final int[] DR = {0, 0, 1, -1}, DC = {1, -1, 0, 0};
+    static int rows, cols, doorR, doorC;
+    static char[][] grid;
+    static boolean[][] visited;
+
+    static boolean walk(int row, int col, int left) {
+        if (row == doorR && col == doorC) return left == 0;
+        int slack = left - Math.abs(row - doorR) - Math.abs(col - doorC);
+        if (slack < 0 || slack % 2 != 0) return false;
+        visited[row][col] = true;
+        for (int d = 0; d < 4; d++) {
+            int r = row + DR[d], c = col + DC[d];
+            if (r < 0 || r >= rows || c < 0 || c >= cols) continue;
+            if (grid[r][c] != 'X' && !visited[r][c] && walk(r, c, left - 1)) return true;
+        }
+        visited[row][col] = false;
+        return false;
+    }
+
+    public static void main(String[] args) {
+        Scanner in = new Scanner(System.in);
+        while (true) {
+            rows = in.nextInt();
+            cols = in.nextInt();
+            int steps = in.nextInt();
+            if (rows == 0) break;
+            grid = new char[rows][];
+            visited = new boolean[rows][cols];
+            int startR = 0, startC = 0, walls = 0;
+            for (int r = 0; r < rows; r++) {
+                grid[r] = in.next().toCharArray();
+                for (int c = 0; c < cols; c++) {
+                    if (grid[r][c] == 'S') {
+                        startR = r;
+                        startC = c;
+                    } else if (grid[r][c] == 'D') {
+                        doorR = r;
+                        doorC = c;
+                    } else if (grid[r][c] == 'X') {
+                        walls++;
+                    }
+                }
+            }
+            boolean escaped = steps < rows * cols - walls - 1 && walk(startR, startC, steps);
+            System.out.println(escaped ? "YES" : "NO");
+        }
+    }
+}

@@ -68,7 +68,8 @@ def _guess_wide_codec(head: bytes) -> str | None:
         except UnicodeDecodeError:
             continue
         count = sum(map(str.isascii, text))
-        if count >= max(2, len(text) / 10) and not re.search("[\0-\x08]", text):
+        # A BOM further on means that UTF-16 was appended to something else.
+        if count >= max(2, len(text) / 10) and not re.search("[\0-\x08\ufeff\ufffe]", text):
             ascii_counts[codec] = count
     return max(ascii_counts, key=ascii_counts.__getitem__, default=None)
 
@@ -200,8 +201,11 @@ def _is_utf8_by_chance(text: str, data: bytes) -> bool:
     if re.search("[^\0-\u07ff]", text) or _GB18030.oddness(_GB18030.decode(_non_ascii_words(data))):
         return False
     return any(
-        re.search("[\u0180-\u0385\u0460-\u07ff]", word)
-        and len({unicodedata.name(character, "?").split()[0] for character in word}) > 1
+        re.search("[\u0360-\u037f]", word)
+        or (
+            re.search("[\u0180-\u0385\u0460-\u07ff]", word)
+            and len({unicodedata.name(character, "?").split()[0] for character in word}) > 1
+        )
         for word in re.findall(r"[^\0-\x7f]+", text)
     )
 
@@ -212,6 +216,9 @@ def _best_candidate(sample: bytes) -> _Candidate:
     finalists = [each for each in _CANDIDATES if oddness[each] == least]
     if len(finalists) == 1:
         return finalists[0]
+    # Spaces, dots and full-width letters alone give chardet no language to go by.
+    if _GB18030 in finalists and not re.search("[\u4e00-\u9fff]", _GB18030.decode(sample)):
+        return _GB18030
 
     import chardet  # Loads its models, which most files never need.
 

@@ -1,0 +1,35 @@
+"""Which files of a zip are not meant as maps. Any other file must hold maps."""
+
+import re
+
+from app.problems.reading.names import split_path
+
+_SYSTEM_FOLDERS = {"__macosx", "__pycache__", ".git", ".svn", ".idea", ".vscode"}
+_SYSTEM_FILE = re.compile(
+    r"\._.*|\.ds_store|(eh)?thumbs\.db|desktop\.ini|\.git\w+|\.directory|~\$.*|\.~lock\..*"
+)
+_ANSWER = r"(out|outputs?|ans|answers?|expected|答案|输出)"
+_REASONS = (
+    (
+        re.compile(
+            rf".*\.({_ANSWER}|a|sol)(\.txt)?|({_ANSWER}[-_ ]?\d*|\d+[-_ ]{_ANSWER})(\.txt)?"
+        ),
+        "it is named like an answer file, and answers come from the reference solver",
+    ),
+    (
+        re.compile(r"(read[-_ ]?me([-_]\w\w)?|licen[cs]e|说明|說明)(\.[\w.-]*)?"),
+        "it is named like a README or other documentation",
+    ),
+    (re.compile(r".*\.(c|cc|cpp|h|hpp|java|py|sh|bat)"), "it is named like a program"),
+    (re.compile(r".*(~|\.bak|\.swp)"), "it is named like an editor's backup"),
+)
+
+
+def is_system_file(path: str) -> bool:
+    *folders, name = split_path(path.lower()) or ("",)
+    return not _SYSTEM_FOLDERS.isdisjoint(folders) or _SYSTEM_FILE.fullmatch(name) is not None
+
+
+def reason_to_skip(path: str) -> str | None:
+    *_, name = split_path(path.lower()) or ("",)
+    return next((reason for pattern, reason in _REASONS if pattern.fullmatch(name)), None)

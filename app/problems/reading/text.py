@@ -1,0 +1,41 @@
+"""Turns a file's bytes into lines, numbered as an editor numbers them."""
+
+from app.domain.encoding import decode_text
+from app.domain.errors import InvalidFileError, TooLargeError
+from app.problems.reading.budget import MAX_LINE_LENGTH, Budget
+from app.problems.reading.magic import foreign_file_cause
+from app.problems.reading.notes import FileNotes, Tidied
+
+# Longest first. CR CR LF is a CRLF that went through a second conversion; VT is Word's line break.
+_LINE_ENDS = ("\r\r\n", "\r\n", "\r", "\x85", "\u2028", "\u2029", "\v")
+
+
+def read_lines(data: bytes, file: str, notes: FileNotes, budget: Budget) -> list[str]:
+    if cause := foreign_file_cause(data):
+        raise InvalidFileError(cause, file=file)
+    decoded = decode_text(data)
+    notes.encoding = decoded.encoding
+    text = decoded.text.rstrip("\0")
+    if len(text) < len(decoded.text):
+        notes.tidied.add(Tidied.INVISIBLE)
+    for line_end in _LINE_ENDS:
+        if line_end in text:
+            text = text.replace(line_end, "\n")
+            notes.tidied.add(Tidied.LINE_ENDS)
+    if (zero := text.find("\0")) >= 0:
+        raise InvalidFileError(
+            "has a zero byte, so the file is not plain text or mixes two encodings. "
+            "Save the maps as UTF-8 text.",
+            file=file,
+            line=text.count("\n", 0, zero) + 1,
+        )
+
+    text = text.removesuffix("\n")
+    budget.lines.spend(text.count("\n") + 1, file)
+    lines = text.split("\n")
+    if len(longest := max(lines, key=len)) > MAX_LINE_LENGTH:
+        raise TooLargeError(
+            f"{file}, line {lines.index(longest) + 1}: "
+            f"the line is past the limit of {MAX_LINE_LENGTH:,} characters."
+        )
+    return lines

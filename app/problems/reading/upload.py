@@ -1,0 +1,88 @@
+"""Reads an upload: one text file, or a zip of them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from app.domain.errors import GridjudgeError, InvalidFileError
+from app.domain.grid import GridMap, MapFormat
+from app.domain.limits import UploadLimits
+from app.problems.reading.archive import Member, unpack
+from app.problems.reading.budget import Budget
+from app.problems.reading.magic import is_zip
+from app.problems.reading.names import case_names, shown_name
+from app.problems.reading.notes import FileNotes
+from app.problems.reading.parser import MapParser
+from app.problems.reading.text import read_lines
+
+_DEFAULT_LIMITS = UploadLimits()
+
+
+@dataclass(frozen=True)
+class MapFile:
+    # Printable, at most 100 characters, and unique within the upload.
+    name: str
+    maps: tuple[GridMap, ...]
+
+
+@dataclass(frozen=True)
+class Upload:
+    files: tuple[MapFile, ...]
+    # Sentences on what was tidied or skipped, each naming its file.
+    notes: tuple[str, ...]
+
+
+def read_upload(
+    data: bytes,
+    file_name: str,
+    slug: str,
+    formats: Mapping[str, MapFormat],
+    limits: UploadLimits = _DEFAULT_LIMITS,
+) -> Upload:
+    """The maps for the problem `slug`, or InvalidFileError, or TooLargeError.
+
+    `formats` holds every known problem, so that a file for another one is told which.
+    """
+    file = shown_name(file_name)
+    budget = Budget(limits)
+    budget.size.spend(len(data), file)
+    if is_zip(data):
+        members, skipped = unpack(data, file, budget)
+    else:
+        members, skipped = [Member(file_name, file, data)], []
+
+    files, notes = [], []
+    for name, member in zip(case_names([each.path for each in members]), members, strict=True):
+        file_notes = FileNotes()
+        files.append(MapFile(name, _read_maps(member, slug, formats, file_notes, budget)))
+        notes += file_notes.sentences(member.label)
+    return Upload(tuple(files), (*notes, *skipped))
+
+
+def _read_maps(
+    member: Member, slug: str, formats: Mapping[str, MapFormat], notes: FileNotes, budget: Budget
+) -> tuple[GridMap, ...]:
+    lines = read_lines(member.data, member.label, notes, budget)
+    maps = MapParser(lines, member.label, formats[slug], formats.values(), notes, budget).maps()
+    try:
+        first_map = next(maps)
+    except InvalidFileError as error:
+        other = next(
+            (name for name in formats if name != slug and _starts_as(lines, name, formats)), None
+        )
+        if other is None:
+            raise
+        raise InvalidFileError(
+            f"it reads as a {other} map, not a {slug} map. Use the file with {other}.",
+            file=error.file,
+            line=error.line,
+        ) from error
+    return (first_map, *maps)
+
+
+def _starts_as(lines: Sequence[str], slug: str, formats: Mapping[str, MapFormat]) -> bool:
+    budget = Budget(_DEFAULT_LIMITS)
+    try:
+        next(MapParser(lines, "", formats[slug], formats.values(), FileNotes(), budget).maps())
+    except GridjudgeError:
+        return False
+    return True

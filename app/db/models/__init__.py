@@ -1,0 +1,22 @@
+"""The tables. A change here needs a migration."""
+
+from app.db.models.accounts import Token, User
+from app.db.models.problems import Case, Problem, Revision, RevisionCase
+from app.db.models.storage import Blob, BlobChunk, InstallationValue
+from app.db.models.submissions import CaseOutcome, Judging, Submission, SubmissionFile
+
+__all__ = [
+    "Blob",
+    "BlobChunk",
+    "Case",
+    "CaseOutcome",
+    "InstallationValue",
+    "Judging",
+    "Problem",
+    "Revision",
+    "RevisionCase",
+    "Submission",
+    "SubmissionFile",
+    "Token",
+    "User",
+]

@@ -1,0 +1,76 @@
+"""Problems, their revisions and their cases."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import JSON, ForeignKey, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from app.db.base import Base, BlobHash, CreatedAt, PrimaryKey
+from app.domain.cases import Visibility
+from app.domain.limits import Limits
+
+
+class Problem(Base):
+    __tablename__ = "problems"
+
+    id: Mapped[PrimaryKey]
+    slug: Mapped[str] = mapped_column(unique=True)
+    # Both by language code.
+    titles: Mapped[dict[str, str]] = mapped_column(JSON)
+    statements: Mapped[dict[str, str]] = mapped_column(JSON)
+    created_at: Mapped[CreatedAt]
+
+
+class Case(Base):
+    """Its data never changes. Its place and visibility belong to each revision that lists it."""
+
+    __tablename__ = "cases"
+
+    id: Mapped[PrimaryKey]
+    problem_id: Mapped[int] = mapped_column(ForeignKey("problems.id"), index=True)
+    name: Mapped[str]
+    input_sha256: Mapped[BlobHash]
+    expected_sha256: Mapped[BlobHash]
+    map_count: Mapped[int | None]
+    # Set for a student's personal case, which nobody else is judged on.
+    owner_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
+    created_at: Mapped[CreatedAt]
+    retired_at: Mapped[datetime | None]
+
+    problem: Mapped[Problem] = relationship()
+
+
+class Revision(Base):
+    """All that decides a verdict. Never changed; the one with the highest number is current."""
+
+    __tablename__ = "revisions"
+    __table_args__ = (UniqueConstraint("problem_id", "number"),)
+
+    id: Mapped[PrimaryKey]
+    problem_id: Mapped[int] = mapped_column(ForeignKey("problems.id"))
+    number: Mapped[int]
+    time_limit_ms: Mapped[int]
+    memory_limit_mb: Mapped[int]
+    output_limit_kb: Mapped[int]
+    checker: Mapped[dict[str, Any]] = mapped_column(JSON)
+    created_at: Mapped[CreatedAt]
+
+    problem: Mapped[Problem] = relationship()
+    entries: Mapped[list["RevisionCase"]] = relationship(order_by="RevisionCase.position")
+
+    @property
+    def limits(self) -> Limits:
+        return Limits(self.time_limit_ms, self.memory_limit_mb, self.output_limit_kb)
+
+
+class RevisionCase(Base):
+    __tablename__ = "revision_cases"
+
+    revision_id: Mapped[int] = mapped_column(ForeignKey("revisions.id"), primary_key=True)
+    case_id: Mapped[int] = mapped_column(ForeignKey("cases.id"), primary_key=True)
+    position: Mapped[int]
+    visibility: Mapped[Visibility]
+    group_name: Mapped[str] = mapped_column(default="")
+
+    case: Mapped[Case] = relationship(lazy="joined", innerjoin=True)

@@ -1,0 +1,108 @@
+"""Submissions, and each time that one was judged."""
+
+from datetime import datetime
+
+from sqlalchemy import JSON, ForeignKey, Index, String, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from app.db.base import Base, BlobHash, CreatedAt, PrimaryKey
+from app.db.models.accounts import User
+from app.db.models.problems import Case, Problem, Revision
+from app.domain.cases import Visibility
+from app.domain.submissions import Status, SubmissionKind
+from app.domain.verdicts import Verdict
+
+
+class Submission(Base):
+    __tablename__ = "submissions"
+    __table_args__ = (
+        UniqueConstraint("user_id", "idempotency_key"),
+        # History is read newest first, by any one of its filters.
+        Index(None, "user_id", "id"),
+        Index(None, "problem_id", "id"),
+        Index(None, "verdict", "id"),
+        Index(None, "language", "id"),
+        Index(None, "created_at"),
+    )
+
+    id: Mapped[PrimaryKey]
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
+    problem_id: Mapped[int] = mapped_column(ForeignKey("problems.id"))
+    kind: Mapped[SubmissionKind]
+    language: Mapped[str | None]
+    created_at: Mapped[CreatedAt]
+    idempotency_key: Mapped[str | None]
+    # Tells a retry from another request under the same key.
+    content_sha256: Mapped[str] = mapped_column(String(64))
+    # Null only inside the transaction that creates the submission.
+    current_judging_id: Mapped[int | None] = mapped_column(
+        ForeignKey("judgings.id", use_alter=True)
+    )
+    # Copies from the current judging, for filters and gradebooks.
+    verdict: Mapped[Verdict | None]
+    score: Mapped[float | None]
+
+    user: Mapped[User] = relationship()
+    problem: Mapped[Problem] = relationship()
+    files: Mapped[list["SubmissionFile"]] = relationship(order_by="SubmissionFile.position")
+    current_judging: Mapped["Judging"] = relationship(
+        foreign_keys=current_judging_id, post_update=True
+    )
+
+
+class SubmissionFile(Base):
+    __tablename__ = "submission_files"
+
+    submission_id: Mapped[int] = mapped_column(ForeignKey("submissions.id"), primary_key=True)
+    position: Mapped[int] = mapped_column(primary_key=True)
+    name: Mapped[str]
+    sha256: Mapped[BlobHash]
+
+
+class Judging(Base):
+    __tablename__ = "judgings"
+
+    id: Mapped[PrimaryKey]
+    submission_id: Mapped[int] = mapped_column(ForeignKey("submissions.id"), index=True)
+    revision_id: Mapped[int] = mapped_column(ForeignKey("revisions.id"))
+    status: Mapped[Status] = mapped_column(default=Status.QUEUED, index=True)
+    # How often a worker has started on it.
+    attempts: Mapped[int] = mapped_column(default=0)
+    # While it runs: the verdicts so far, in running order.
+    progress: Mapped[list[str]] = mapped_column(JSON, default=list)
+    verdict: Mapped[Verdict | None]
+    score: Mapped[float | None]
+    time_ms: Mapped[int | None]
+    memory_kb: Mapped[int | None]
+    message: Mapped[str] = mapped_column(default="")
+    compile_output: Mapped[str] = mapped_column(default="")
+    created_at: Mapped[CreatedAt]
+    started_at: Mapped[datetime | None]
+    finished_at: Mapped[datetime | None]
+
+    submission: Mapped[Submission] = relationship(foreign_keys=submission_id)
+    revision: Mapped[Revision] = relationship()
+    outcomes: Mapped[list["CaseOutcome"]] = relationship(order_by="CaseOutcome.position")
+
+
+class CaseOutcome(Base):
+    __tablename__ = "case_outcomes"
+
+    judging_id: Mapped[int] = mapped_column(ForeignKey("judgings.id"), primary_key=True)
+    position: Mapped[int] = mapped_column(primary_key=True)
+    case_id: Mapped[int] = mapped_column(ForeignKey("cases.id"))
+    # As it was when the program ran.
+    visibility: Mapped[Visibility]
+    # Null for a skipped case.
+    verdict: Mapped[Verdict | None]
+    # From 0 to 1.
+    score: Mapped[float]
+    time_ms: Mapped[int | None]
+    memory_kb: Mapped[int | None]
+    exit_code: Mapped[int | None]
+    signal: Mapped[int | None]
+    message: Mapped[str]
+    output: Mapped[str] = mapped_column(deferred=True, deferred_group="streams")
+    stderr: Mapped[str] = mapped_column(deferred=True, deferred_group="streams")
+
+    case: Mapped[Case] = relationship()

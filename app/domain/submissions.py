@@ -1,0 +1,18 @@
+"""The kinds and states of a submission."""
+
+from enum import StrEnum
+
+from app.domain.limits import KIB
+
+MAX_SOURCE_BYTES = 256 * KIB
+
+
+class SubmissionKind(StrEnum):
+    SOURCE = "source"
+    ANSWERS = "answers"
+
+
+class Status(StrEnum):
+    QUEUED = "queued"
+    JUDGING = "judging"
+    DONE = "done"

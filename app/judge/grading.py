@@ -16,6 +16,7 @@ from app.sandbox import RunResult, SandboxHost
 
 TIMEOUTS_BEFORE_STOPPING = 3
 KEPT_OUTPUT_BYTES = 4 * KIB
+NO_ANSWER = "No answer was given."
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,7 @@ def _run_case(program: Program, case: Case, task: Task) -> CaseResult:
 def _check_answer(answer: str | None, case: Case, task: Task) -> CaseResult:
     tokens = typed_answer(answer or "")
     if answer is None or not tokens:
-        return CaseResult(case.id, case.visibility, Verdict.WA, message="No answer was given.")
+        return CaseResult(case.id, case.visibility, Verdict.WA, message=NO_ANSWER)
     mismatch = task.checker.mismatch(tokens, case.read_expected())
     return CaseResult(
         case.id,

@@ -135,10 +135,12 @@ def load_problem(folder: Path) -> GridProblem:
         raise SetupError(f"{settings_file} cannot be read: {error}") from error
 
 
-def load_problems(*parents: Path) -> dict[str, GridProblem]:
-    """The bundled problems and those in the given folders, by slug."""
+def load_problems(own_problems: Path | None = None) -> dict[str, GridProblem]:
+    """The bundled problems and those in the given folder, by slug."""
+    if own_problems and not own_problems.is_dir():
+        raise SetupError(f"The problems folder {own_problems} does not exist.")
     return {
         settings_file.parent.name: load_problem(settings_file.parent)
-        for parent in (PROBLEMS_DIR, *parents)
+        for parent in filter(None, (PROBLEMS_DIR, own_problems))
         for settings_file in sorted(parent.glob("*/problem.toml"))
     }

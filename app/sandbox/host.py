@@ -18,8 +18,6 @@ from app.sandbox.view import View
 
 IsolationChoice = Literal["auto", "landlock", "bubblewrap"]
 
-# In a range that neither distributions nor systemd hand out. "nobody" is shared with daemons.
-DEFAULT_SANDBOX_UID = 60999
 NAMESPACES = ("--unshare-all", "--as-pid-1", "--die-with-parent", "--hostname", "sandbox")
 PROBE_LIMITS = RunLimits(
     cpu_ms=5000, wall_ms=20_000, memory_bytes=64 * MIB, stdout_bytes=KIB, stderr_bytes=KIB
@@ -51,11 +49,11 @@ class SandboxHost:
     def __init__(
         self,
         *,
+        uid_when_root: int,
         choice: IsolationChoice = "auto",
         private: Iterable[Path] = (),
         runtime_parent: Path | None = None,
         cache_dir: Path | None = None,
-        uid_when_root: int = DEFAULT_SANDBOX_UID,
     ) -> None:
         self._is_root = os.geteuid() == 0
         self.uid = uid_when_root if self._is_root else os.geteuid()

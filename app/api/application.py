@@ -1,0 +1,47 @@
+"""Assembles the routes into an ASGI application."""
+
+from fastapi import FastAPI
+from starlette.datastructures import MutableHeaders
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from app import __version__
+from app.api.bodies import MAX_BODY_BYTES
+from app.api.errors import DOCUMENTED_ERRORS, NameTheBodyLimit, install_error_handling
+from app.api.routes import accounts, cases, health, history, problems, submitting
+from app.services.context import Context
+
+PREFIX = "/api/v1"
+
+
+def create_application(context: Context) -> ASGIApp:
+    api = FastAPI(
+        title="gridjudge",
+        version=__version__,
+        summary="An online judge for algorithm courses.",
+        max_body_size=MAX_BODY_BYTES,
+        # The interactive pages would load their scripts from another site.
+        docs_url=None,
+        redoc_url=None,
+    )
+    api.state.context = context
+    install_error_handling(api)
+    api.include_router(health.router)
+    for module in (problems, cases, submitting, history, accounts):
+        api.include_router(module.router, prefix=PREFIX, responses=DOCUMENTED_ERRORS)
+    return _with_safe_headers(NameTheBodyLimit(api))
+
+
+def _with_safe_headers(app: ASGIApp) -> ASGIApp:
+    """Answers hold students' text and hidden tests, so none may be sniffed or cached."""
+
+    async def wrapped(scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                headers["X-Content-Type-Options"] = "nosniff"
+                headers.setdefault("Cache-Control", "no-store")
+            await send(message)
+
+        await app(scope, receive, send_with_headers)
+
+    return wrapped

@@ -1,0 +1,72 @@
+"""What routes ask FastAPI for."""
+
+import re
+from datetime import UTC, datetime
+from typing import Annotated
+
+from fastapi import Depends, Header, Path, Query, Request
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from pydantic import AfterValidator, AwareDatetime, BeforeValidator
+
+from app.db.base import MAX_ID
+from app.domain.errors import NotAuthenticatedError
+from app.domain.people import Actor
+from app.services import accounts
+from app.services.context import Context
+from app.services.paging import DEFAULT_LIMIT, MAX_LIMIT, PageRequest
+
+bearer = HTTPBearer(auto_error=False, description="An API token.")
+
+
+async def _context(request: Request) -> Context:
+    context: Context = request.app.state.context
+    return context
+
+
+AppContext = Annotated[Context, Depends(_context)]
+
+
+def _caller(
+    context: AppContext, given: Annotated[HTTPAuthorizationCredentials | None, Depends(bearer)]
+) -> Actor:
+    if given is None:
+        raise NotAuthenticatedError("Send your token in the header Authorization: Bearer TOKEN.")
+    return accounts.authenticate(context.database, given.credentials)
+
+
+async def _paging(
+    limit: Annotated[int, Query(ge=1, le=MAX_LIMIT)] = DEFAULT_LIMIT,
+    cursor: Annotated[str | None, Query(description="`next` of the previous page.")] = None,
+) -> PageRequest:
+    return PageRequest(limit, cursor)
+
+
+async def _reader_language(
+    lang: Annotated[str | None, Query(description="`en` or `zh`. Else Accept-Language.")] = None,
+    accept_language: Annotated[str, Header(include_in_schema=False)] = "en",
+) -> str:
+    return re.split(r"[-_,;]", lang or accept_language, maxsplit=1)[0].strip().lower()
+
+
+def _restore_plus(value: object) -> object:
+    # The + of an offset that was not escaped in a URL arrives as a space.
+    return (
+        re.sub(r"(?<=:\d\d)(\.\d+)? (?=\d\d:?\d\d$)", r"\1+", value)
+        if isinstance(value, str)
+        else value
+    )
+
+
+def _in_utc(value: datetime) -> datetime:
+    try:
+        return value.astimezone(UTC)
+    except OverflowError as error:
+        raise ValueError("The year is out of range") from error
+
+
+Caller = Annotated[Actor, Depends(_caller)]
+Paging = Annotated[PageRequest, Depends(_paging)]
+ReaderLanguage = Annotated[str, Depends(_reader_language)]
+Id = Annotated[int, Path(ge=0, le=MAX_ID)]
+Slug = Annotated[str, Path(examples=["battle-city"])]
+Moment = Annotated[AwareDatetime, BeforeValidator(_restore_plus), AfterValidator(_in_utc)]

@@ -1,0 +1,82 @@
+"""Reading submissions."""
+
+import re
+from collections.abc import AsyncIterable
+from typing import Annotated
+from urllib.parse import quote
+
+from anyio import to_thread
+from fastapi import APIRouter, Depends, Response
+from fastapi.sse import EventSourceResponse, ServerSentEvent
+
+from app.api.dependencies import AppContext, Caller, Id, Moment, Paging
+from app.domain.submissions import Status
+from app.domain.verdicts import Verdict
+from app.services import history, progress
+from app.services.history import HistoryFilter
+from app.services.paging import Page
+from app.services.submission_views import JudgingView, SubmissionView
+
+router = APIRouter(tags=["submissions"])
+
+
+class FileResponse(Response):
+    media_type = "application/octet-stream"
+
+
+@router.get("/submissions")
+def list_submissions(
+    context: AppContext,
+    caller: Caller,
+    page: Paging,
+    user: str | None = None,
+    problem: str | None = None,
+    verdict: Verdict | None = None,
+    language: str | None = None,
+    since: Moment | None = None,
+    until: Moment | None = None,
+) -> Page[SubmissionView]:
+    """Newest first. Students get their own. `since` and `until` need a zone, and are included."""
+    wanted = HistoryFilter(user, problem, verdict, language, since, until)
+    return history.list_submissions(context, caller, wanted, page)
+
+
+@router.get("/submissions/{submission_id}")
+def get_submission(context: AppContext, caller: Caller, submission_id: Id) -> SubmissionView:
+    return history.get_submission(context, caller, submission_id)
+
+
+@router.get("/submissions/{submission_id}/source", response_class=FileResponse)
+def get_source(context: AppContext, caller: Caller, submission_id: Id) -> FileResponse:
+    """The bytes as they were sent."""
+    name, content = history.get_source(context, caller, submission_id)
+    plain = re.sub(r"[^A-Za-z0-9_.+-]", "_", name)
+    disposition = f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(name, safe='')}"
+    return FileResponse(content, headers={"Content-Disposition": disposition})
+
+
+@router.get("/submissions/{submission_id}/judgings")
+def list_judgings(
+    context: AppContext, caller: Caller, submission_id: Id, page: Paging
+) -> Page[JudgingView]:
+    """Oldest first."""
+    return history.list_judgings(context, caller, submission_id, page)
+
+
+def _visible_id(context: AppContext, caller: Caller, submission_id: Id) -> int:
+    # A dependency, because once the stream has begun it is too late for a 404.
+    progress.read_progress(context, caller, submission_id)
+    return submission_id
+
+
+@router.get("/submissions/{submission_id}/events", response_class=EventSourceResponse)
+async def follow_submission(
+    context: AppContext, caller: Caller, visible_id: Annotated[int, Depends(_visible_id)]
+) -> AsyncIterable[ServerSentEvent]:
+    """`progress` events (status, verdicts, cases_total), then `verdict` with the submission."""
+    async for state in progress.follow(context, caller, visible_id):
+        if state.status is Status.DONE:
+            view = await to_thread.run_sync(history.get_submission, context, caller, visible_id)
+            yield ServerSentEvent(event="verdict", data=view)
+        else:
+            yield ServerSentEvent(event="progress", data=state)

@@ -1,0 +1,39 @@
+"""Languages and problems."""
+
+from fastapi import APIRouter
+
+from app.api.dependencies import AppContext, Caller, Paging, ReaderLanguage, Slug
+from app.services import languages, problems
+from app.services.languages import LanguageView
+from app.services.paging import Page
+from app.services.problems import ProblemChange, ProblemView
+
+router = APIRouter(tags=["problems"])
+
+
+@router.get("/languages")
+def list_languages(context: AppContext, _: Caller, page: Paging) -> Page[LanguageView]:
+    """The languages that passed their self-test in the sandbox."""
+    return languages.list_languages(context, page)
+
+
+@router.get("/problems")
+def list_problems(
+    context: AppContext, caller: Caller, language: ReaderLanguage, page: Paging
+) -> Page[ProblemView]:
+    return problems.list_problems(context, caller, language, page)
+
+
+@router.get("/problems/{slug}")
+def get_problem(
+    context: AppContext, caller: Caller, slug: Slug, language: ReaderLanguage
+) -> ProblemView:
+    return problems.get_problem(context, caller, slug, language)
+
+
+@router.patch("/problems/{slug}")
+def change_problem(
+    context: AppContext, caller: Caller, slug: Slug, change: ProblemChange
+) -> ProblemView:
+    """For instructors. Old verdicts stand until a rejudge."""
+    return problems.change_problem(context, caller, slug, change)

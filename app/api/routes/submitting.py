@@ -1,0 +1,113 @@
+"""Submitting and rejudging."""
+
+from typing import Annotated
+
+from anyio import CapacityLimiter, to_thread
+from fastapi import APIRouter, Header, Query, Request, Response
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from app.api import bodies
+from app.api.dependencies import AppContext, Caller, Id, Slug
+from app.api.errors import describe_faults
+from app.domain.encoding import decode_text
+from app.domain.errors import InvalidInputError
+from app.domain.submissions import Status
+from app.services import history, progress, rejudging, submitting
+from app.services.context import Context
+from app.services.rejudging import RejudgeView
+from app.services.submission_views import SubmissionView
+from app.services.submitting import Draft
+
+router = APIRouter(tags=["submissions"])
+
+# In a burst, submissions wait here for their turn to write, and leave the threads to readers.
+_writers = CapacityLimiter(4)
+
+
+class NewSubmission(BaseModel):
+    """Either `language` and `source`, or `answers`."""
+
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+
+    language: str | None = None
+    source: str | None = None
+    answers: dict[str, str] | None = None
+
+
+SUBMISSION_BODY = bodies.documented_body(
+    {
+        "application/json": {
+            "schema": NewSubmission.model_json_schema(),
+            "examples": {
+                "source": {"value": {"language": "python", "source": "print(-1)\n"}},
+                "answers": {"value": {"answers": {"3": "8\n-1\n"}}},
+            },
+        },
+        **bodies.multipart_schema(language={"type": "string"}),
+    }
+)
+
+
+@router.post(
+    "/problems/{slug}/submissions",
+    status_code=202,
+    response_description="Stored, and queued or being judged.",
+    responses={201: {"model": SubmissionView, "description": "Judged within the wait."}},
+    openapi_extra=SUBMISSION_BODY,
+)
+async def submit(
+    context: AppContext,
+    caller: Caller,
+    slug: Slug,
+    request: Request,
+    response: Response,
+    wait: Annotated[bool, Query(description="Wait a bounded time for the verdict.")] = False,
+    idempotency_key: Annotated[
+        str | None, Header(max_length=255, description="A retry with it makes no second one.")
+    ] = None,
+) -> SubmissionView:
+    """Without `language`, an uploaded file's name decides it."""
+    if bodies.is_multipart(request):
+        file = await bodies.read_form_file(request)
+        language = file.fields.get("language")
+        draft = await to_thread.run_sync(
+            submitting.source_draft, context, file.data, language, file.name
+        )
+    else:
+        draft = await to_thread.run_sync(_draft_from_json, context, await request.body())
+    submission_id = await to_thread.run_sync(
+        submitting.submit, context, caller, slug, draft, idempotency_key, limiter=_writers
+    )
+    if wait:
+        await progress.wait_for_verdict(context, caller, submission_id)
+    view = await to_thread.run_sync(history.get_submission, context, caller, submission_id)
+    response.status_code = 201 if wait and view.status is Status.DONE else 202
+    response.headers["Location"] = request.app.url_path_for(
+        "get_submission", submission_id=submission_id
+    )
+    return view
+
+
+@router.post("/submissions/{submission_id}/rejudge", status_code=202)
+def rejudge_submission(context: AppContext, caller: Caller, submission_id: Id) -> RejudgeView:
+    """For instructors. The old result stands until one that is not JE replaces it."""
+    return rejudging.rejudge_submission(context, caller, submission_id)
+
+
+@router.post("/problems/{slug}/rejudge", status_code=202)
+def rejudge_problem(context: AppContext, caller: Caller, slug: Slug) -> RejudgeView:
+    """For instructors. Runs behind live submissions."""
+    return rejudging.rejudge_problem(context, caller, slug)
+
+
+def _draft_from_json(context: Context, body: bytes) -> Draft:
+    try:
+        # A JSON file that was saved on Windows may have a BOM or a local encoding.
+        sent = NewSubmission.model_validate_json(decode_text(body).text)
+    except ValidationError as error:
+        raise InvalidInputError(describe_faults(error.errors())) from error
+    if sent.answers is not None and sent.source is None and sent.language is None:
+        return submitting.answers_draft(sent.answers)
+    if sent.source is not None and sent.answers is None:
+        return submitting.source_draft(context, sent.source.encode(), sent.language)
+    raise InvalidInputError("Send either `language` and `source`, or `answers`.")

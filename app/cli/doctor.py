@@ -1,0 +1,56 @@
+"""gridjudge doctor."""
+
+import os
+from contextlib import closing
+
+from app.judge.machine import Machine, open_machine
+from app.sandbox import SandboxHost
+from app.settings import Settings
+
+GET_LANDLOCK = "It needs Linux 5.13 or later, with landlock in the kernel's lsm= list."
+GET_BUBBLEWRAP = (
+    "It needs the package bubblewrap and unprivileged user namespaces, which Docker and "
+    "Ubuntu 24.04 forbid by default. Landlock alone is enough."
+)
+
+
+def examine(settings: Settings) -> bool:
+    """True if programs can be judged here in at least one language."""
+    with closing(open_machine(settings)) as machine:
+        print("Isolation")
+        if machine.host is None:
+            _row(False, "sandbox", machine.why_no_sandbox)
+            print("\nSource submissions are refused here. Answers still work.")
+            return False
+        _report_isolation(machine.host)
+        print("\nLanguages (install commands are for Debian and Ubuntu)")
+        _report_languages(machine)
+        return bool(machine.toolchains)
+
+
+def _report_isolation(host: SandboxHost) -> None:
+    isolation = host.isolation
+    whose = "an id that owns nothing" if os.geteuid() == 0 else "the judge's own user"
+    _row(True, "user", f"programs run as {host.uid}, {whose}")
+    _row(True, "seccomp", "with rlimits and no new privileges")
+    if isolation.landlock_abi:
+        _row(True, "Landlock", f"version {isolation.landlock_abi}")
+    else:
+        _row(False, "Landlock", isolation.why_no_landlock, GET_LANDLOCK)
+    if isolation.bubblewrap:
+        _row(True, "bubblewrap", str(isolation.bubblewrap))
+    else:
+        _row(False, "bubblewrap", isolation.why_no_bubblewrap, GET_BUBBLEWRAP)
+
+
+def _report_languages(machine: Machine) -> None:
+    for language_id, status in machine.statuses.items():
+        if toolchain := status.toolchain:
+            _row(True, language_id, f"{status.language.name} {toolchain.version}, {toolchain.tool}")
+        else:
+            _row(False, language_id, status.why_not, f"To get it: {status.language.install}")
+
+
+def _row(works: bool, name: str, *lines: str) -> None:
+    start = f"  {'ok' if works else 'no':<4}{name:<12}"
+    print(start + f"\n{' ' * len(start)}".join(lines))

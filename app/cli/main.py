@@ -1,0 +1,90 @@
+"""The gridjudge command. Each command imports what it needs, so that all of them start fast."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from app import __version__
+from app.cli.options import DataDir
+from app.cli.users import user_commands
+from app.domain.errors import GridjudgeError
+
+commands = typer.Typer(
+    help="An online judge for algorithm courses.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+commands.add_typer(user_commands, name="user")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"gridjudge {__version__}")
+        raise typer.Exit
+
+
+@commands.callback()
+def common(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", help="Print the version.", callback=_print_version, is_eager=True
+        ),
+    ] = False,
+) -> None:
+    pass
+
+
+@commands.command()
+def serve(
+    data_dir: DataDir = None,
+    host: Annotated[
+        str | None, typer.Option(help="The address to listen on.", show_default="127.0.0.1")
+    ] = None,
+    port: Annotated[
+        int | None, typer.Option(help="0 picks a free one.", show_default="8000")
+    ] = None,
+    workers: Annotated[
+        int | None,
+        typer.Option(
+            help="Submissions judged at once; 0 only serves.", show_default="the cores, up to 8"
+        ),
+    ] = None,
+) -> None:
+    """Serve the API and judge. The first start creates the instructor "admin"."""
+    from app.cli.serve import run_server
+    from app.settings import load_settings
+
+    run_server(load_settings(data_dir=data_dir, host=host, port=port, workers=workers))
+
+
+@commands.command()
+def solve(
+    slug: Annotated[str, typer.Argument(help="The problem, such as battle-city.")],
+    file: Annotated[
+        Path | None, typer.Argument(help="A map file or a zip. Default: standard input.")
+    ] = None,
+) -> None:
+    """Print the reference answers for a map file."""
+    from app.cli.solve import print_answers
+
+    print_answers(slug, file)
+
+
+@commands.command()
+def doctor(data_dir: DataDir = None) -> None:
+    """Say which isolation and which languages work here, and how to mend the rest."""
+    from app.cli.doctor import examine
+    from app.settings import load_settings
+
+    raise typer.Exit(0 if examine(load_settings(data_dir=data_dir)) else 1)
+
+
+def main() -> None:
+    try:
+        commands(prog_name="gridjudge")
+    except GridjudgeError as error:
+        sys.exit(f"gridjudge: {error}")

@@ -1,0 +1,37 @@
+"""gridjudge solve."""
+
+import sys
+from pathlib import Path
+
+from app.domain.errors import InvalidInputError, NotFoundError
+from app.domain.limits import UploadLimits
+from app.domain.text import quoted
+from app.problems.folder import load_problems
+from app.problems.solving import solve_upload
+from app.settings import load_settings
+
+
+def print_answers(slug: str, file: Path | None) -> None:
+    """Answers go to standard output; notes and the names of a zip's files to standard error."""
+    problems = load_problems(load_settings().problems_dir)
+    if slug not in problems:
+        raise NotFoundError(f"There is no problem {quoted(slug)}. Try: {', '.join(problems)}.")
+    solved = solve_upload(*_read(file), slug, problems)
+    for note in solved.notes:
+        print(f"note: {note}", file=sys.stderr)
+    for each in solved.files:
+        if len(solved.files) > 1:
+            print(f"== {each.name}", file=sys.stderr)
+        print(each.expected, end="", flush=True)
+
+
+def _read(file: Path | None) -> tuple[bytes, str]:
+    # One byte past the limit is enough for the reader to refuse it.
+    most = UploadLimits().max_bytes + 1
+    if file is None or str(file) == "-":
+        return sys.stdin.buffer.read(most), "standard input"
+    try:
+        with file.open("rb") as opened:
+            return opened.read(most), file.name
+    except OSError as error:
+        raise InvalidInputError(f"{file} cannot be read: {error.strerror}.") from error

@@ -1,0 +1,62 @@
+"""gridjudge user: accounts, straight in the database. Works while the server runs."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from app.cli.options import DataDir
+from app.domain.people import Role
+from app.domain.text import counted
+
+if TYPE_CHECKING:
+    from app.db.database import Database
+
+user_commands = typer.Typer(help="Manage accounts and their tokens.", no_args_is_help=True)
+
+
+@contextmanager
+def _database(data_dir: Path | None) -> Iterator["Database"]:
+    from app.services.installation import open_database
+    from app.settings import load_settings
+
+    settings = load_settings(data_dir=data_dir)
+    if not settings.data_dir.exists():
+        print(f"Creating the new data folder {settings.data_dir}.", file=sys.stderr)
+    with closing(open_database(settings)) as database:
+        yield database
+
+
+@user_commands.command()
+def add(
+    name: str,
+    role: Annotated[Role, typer.Option(case_sensitive=False)] = Role.STUDENT,
+    data_dir: DataDir = None,
+) -> None:
+    """Create an account, and print its API token and nothing else."""
+    from app.services import accounts
+
+    with _database(data_dir) as database:
+        print(accounts.add_user(database, accounts.OPERATOR, name, role).token)
+
+
+@user_commands.command()
+def token(name: str, data_dir: DataDir = None) -> None:
+    """Print a new API token for an account, such as when its token is lost."""
+    from app.services import accounts
+
+    with _database(data_dir) as database:
+        print(accounts.add_token(database, accounts.OPERATOR, name, "command line").token)
+
+
+@user_commands.command()
+def revoke(name: str, data_dir: DataDir = None) -> None:
+    """Revoke all of an account's tokens."""
+    from app.services import accounts
+
+    with _database(data_dir) as database:
+        revoked = accounts.revoke_tokens(database, accounts.OPERATOR, name)
+    print(f"Revoked {counted(revoked, 'token')}.")

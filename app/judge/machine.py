@@ -1,0 +1,55 @@
+"""What this machine can judge: its sandbox, and the languages that work in it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from app.bundled import MIGRATIONS_DIR, PACKAGE_DIR, PROBLEMS_DIR
+from app.domain.errors import SetupError
+from app.judge.self_test import LanguageStatus, check_languages
+from app.languages.catalog import Language, all_languages, language_named
+from app.languages.toolchain import Toolchain
+from app.sandbox import SandboxHost, SandboxUnavailableError
+from app.settings import Settings
+
+
+@dataclass(frozen=True)
+class Machine:
+    # None if programs cannot be confined here. Then no language is offered.
+    host: SandboxHost | None
+    why_no_sandbox: str
+    statuses: Mapping[str, LanguageStatus]
+
+    @property
+    def toolchains(self) -> dict[str, Toolchain]:
+        return {key: each.toolchain for key, each in self.statuses.items() if each.toolchain}
+
+    def close(self) -> None:
+        if self.host:
+            self.host.close()
+
+
+def open_machine(settings: Settings, cache_dir: Path | None = None) -> Machine:
+    wanted = _wanted_languages(settings)
+    private = (settings.data_dir, settings.problems_dir, PACKAGE_DIR, PROBLEMS_DIR, MIGRATIONS_DIR)
+    try:
+        host = SandboxHost(
+            uid_when_root=settings.sandbox_uid,
+            choice=settings.isolation,
+            private=filter(None, private),
+            runtime_parent=settings.runtime_dir,
+            cache_dir=cache_dir,
+        )
+    except SandboxUnavailableError as error:
+        return Machine(None, str(error), {})
+    statuses = check_languages(host, wanted)
+    return Machine(host, "", {status.language.id: status for status in statuses})
+
+
+def _wanted_languages(settings: Settings) -> list[Language]:
+    for name in settings.languages:
+        if language_named(name) is None:
+            known = ", ".join(all_languages())
+            raise SetupError(f"GRIDJUDGE_LANGUAGES names {name}, which is not one of {known}.")
+    named = [language_named(name) for name in settings.languages]
+    return [each for each in all_languages().values() if not named or each in named]

@@ -1,0 +1,108 @@
+"""Decides how much of a judging a caller sees. Every result that leaves the judge passes here.
+
+A program can spell its input with anything that it controls: output, exit code, time or memory.
+So of a hidden case, a student gets the verdict alone.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+
+from sqlalchemy.orm import Session
+
+from app.db import blobs
+from app.db.models import CaseOutcome, Judging
+from app.domain.cases import Visibility
+from app.domain.limits import KIB
+from app.domain.people import Actor
+from app.domain.text import excerpt
+from app.domain.verdicts import Verdict
+from app.judge.grading import KEPT_OUTPUT_BYTES, NO_ANSWER
+from app.services import revisions
+from app.services.submission_views import CaseResultView, ResultView
+
+TIME_STEP_MS = 100
+MEMORY_STEP_KB = 8 * KIB
+IN_GENERAL = {
+    Verdict.WA: "The answer is wrong.",
+    Verdict.TLE: "The program ran out of time.",
+    Verdict.MLE: "The program ran out of memory.",
+    Verdict.OLE: "The program printed too much.",
+    Verdict.RE: "The program crashed, or exited with a code other than 0.",
+}
+
+
+class Disclosure:
+    def __init__(self, session: Session, actor: Actor, *, with_texts: bool) -> None:
+        self._session = session
+        self._actor = actor
+        self._with_texts = with_texts
+        self._cases_now = cache(
+            lambda problem_id: revisions.case_list(revisions.current_revision(session, problem_id))
+        )
+
+    def result(self, judging: Judging) -> ResultView:
+        texts = self._texts(judging.outcomes)
+        cases = [self._case(outcome, texts) for outcome in judging.outcomes]
+        exact = self._actor.is_instructor
+        return ResultView(
+            status=judging.status,
+            verdict=judging.verdict,
+            score=None if judging.score is None else round(judging.score, 2),
+            message=judging.message or _summary(judging.verdict, cases),
+            time_ms=_round_up(judging.time_ms, 1 if exact else TIME_STEP_MS),
+            memory_kb=_round_up(judging.memory_kb, 1 if exact else MEMORY_STEP_KB),
+            compile_output=judging.compile_output,
+            revision=judging.revision.number,
+            cases=cases,
+        )
+
+    def _treated_as(self, outcome: CaseOutcome) -> Visibility:
+        """The more secret of what the case was when it ran, and what it is now."""
+        if self._actor.is_instructor:
+            return Visibility.SAMPLE
+        today = self._cases_now(outcome.case.problem_id).get(outcome.case_id, outcome.visibility)
+        return max(outcome.visibility, today, key=lambda visibility: visibility.secrecy)
+
+    def _texts(self, outcomes: Sequence[CaseOutcome]) -> dict[str, str]:
+        if not self._with_texts:
+            return {}
+        shown = [each.case for each in outcomes if self._treated_as(each) is not Visibility.HIDDEN]
+        hashes = [each for case in shown for each in (case.input_sha256, case.expected_sha256)]
+        found = blobs.beginnings(self._session, hashes, KEPT_OUTPUT_BYTES + 1)
+        return {sha256: excerpt(data, KEPT_OUTPUT_BYTES) for sha256, data in found.items()}
+
+    def _case(self, outcome: CaseOutcome, texts: dict[str, str]) -> CaseResultView:
+        treated_as = self._treated_as(outcome)
+        view = CaseResultView(
+            case_id=outcome.case_id,
+            visibility=outcome.visibility if self._actor.is_instructor else treated_as,
+            verdict=outcome.verdict,
+            skipped=outcome.verdict is None,
+        )
+        if treated_as is Visibility.HIDDEN:
+            return view
+        view.name = outcome.case.name
+        view.time_ms, view.memory_kb = outcome.time_ms, outcome.memory_kb
+        view.exit_code, view.signal = outcome.exit_code, outcome.signal
+        knows_answer = treated_as is Visibility.SAMPLE
+        # Saying where an output differs would give an open case's answer away, token by token.
+        compared = outcome.verdict is Verdict.WA and outcome.message != NO_ANSWER
+        if knows_answer or not compared:
+            view.message = outcome.message or None
+        if self._with_texts:
+            view.input = texts[outcome.case.input_sha256]
+            view.expected = texts[outcome.case.expected_sha256] if knows_answer else None
+            view.output, view.stderr = outcome.output, outcome.stderr
+        return view
+
+
+def _summary(verdict: Verdict | None, cases: Sequence[CaseResultView]) -> str | None:
+    for number, case in enumerate(cases, start=1):
+        if case.verdict in IN_GENERAL:
+            place = f"Case {number} of {len(cases)} ({case.name or case.visibility})"
+            return f"{place}: {case.message or IN_GENERAL[case.verdict]}"
+    return "Accepted." if verdict is Verdict.AC else None
+
+
+def _round_up(value: int | None, step: int) -> int | None:
+    return None if value is None else -(-value // step) * step

@@ -1,0 +1,127 @@
+"""A judging's life in the database: queued, started, finished. Each step is safe to repeat."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from functools import partial
+
+from sqlalchemy import insert, select, update
+from sqlalchemy.orm import Session
+
+from app.db import blobs
+from app.db.base import now
+from app.db.models import CaseOutcome, Judging, Revision, Submission
+from app.domain.submissions import Status, SubmissionKind
+from app.domain.verdicts import Verdict
+from app.jobs.queue import JobKind
+from app.judge.checking import TokenChecker
+from app.judge.grading import Case, Task
+from app.judge.results import CaseResult, Judgement
+from app.services import revisions
+from app.services.context import Context
+
+
+@dataclass(frozen=True)
+class Work:
+    """All that a worker needs, so that no transaction stays open while it judges."""
+
+    judging_id: int
+    submission_id: int
+    attempt: int
+    kind: SubmissionKind
+    language: str | None
+    file_sha256: str
+    task: Task
+
+
+def schedule(
+    context: Context, session: Session, submission_id: int, revision_id: int, priority: int
+) -> Judging:
+    judging = Judging(submission_id=submission_id, revision_id=revision_id)
+    session.add(judging)
+    session.flush()
+    context.queue.add(session, JobKind.JUDGE, judging.id, priority=priority)
+    return judging
+
+
+def begin(context: Context, judging_id: int) -> Work | None:
+    """None if the judging has its verdict already."""
+    with context.database.write() as session:
+        judging = session.get_one(Judging, judging_id, with_for_update=True)
+        if judging.status is Status.DONE:
+            return None
+        judging.status, judging.started_at, judging.progress = Status.JUDGING, now(), []
+        judging.attempts += 1
+        submission = judging.submission
+        work = Work(
+            judging.id,
+            submission.id,
+            judging.attempts,
+            submission.kind,
+            submission.language,
+            submission.files[0].sha256,
+            task_of(context, judging.revision, submission.user_id),
+        )
+    context.changes.announce(work.submission_id)
+    return work
+
+
+def task_of(context: Context, revision: Revision, user_id: int) -> Task:
+    return Task(
+        revision.limits,
+        TokenChecker(case_sensitive=revision.checker["case_sensitive"]),
+        [
+            Case(
+                entry.case_id,
+                entry.visibility,
+                partial(read_blob, context, entry.case.input_sha256),
+                partial(read_blob, context, entry.case.expected_sha256),
+            )
+            for entry in revisions.entries_for(revision, user_id)
+        ],
+    )
+
+
+def read_blob(context: Context, sha256: str) -> bytes:
+    with context.database.read() as session:
+        return blobs.get(session, sha256)
+
+
+def report_progress(context: Context, work: Work, results: Sequence[CaseResult]) -> None:
+    with context.database.write() as session:
+        session.execute(
+            update(Judging)
+            .filter_by(id=work.judging_id, status=Status.JUDGING)
+            .values(progress=[result.verdict for result in results])
+        )
+    context.changes.announce(work.submission_id)
+
+
+def finish(context: Context, judging_id: int, judgement: Judgement) -> None:
+    """The first result to arrive stands."""
+    with context.database.write() as session:
+        judging = session.get_one(Judging, judging_id, with_for_update=True)
+        if judging.status is Status.DONE:
+            return
+        judging.status, judging.finished_at, judging.progress = Status.DONE, now(), []
+        judging.verdict, judging.score = judgement.verdict, judgement.score
+        judging.time_ms, judging.memory_kb = judgement.time_ms, judgement.memory_kb
+        judging.message, judging.compile_output = judgement.message, judgement.compile_output
+        rows = [
+            {**asdict(case), "score": case.score, "judging_id": judging_id, "position": position}
+            for position, case in enumerate(judgement.cases)
+        ]
+        if rows:
+            session.execute(insert(CaseOutcome).execution_options(render_nulls=True), rows)
+        _choose_current(session, judging.submission_id)
+    context.changes.announce(judging.submission_id)
+
+
+def _choose_current(session: Session, submission_id: int) -> None:
+    """The newest finished judging counts, except that JE never displaces a real verdict."""
+    submission = session.get_one(Submission, submission_id, with_for_update=True)
+    finished = session.scalars(
+        select(Judging).filter_by(submission_id=submission_id, status=Status.DONE)
+    )
+    current = max(finished, key=lambda judging: (judging.verdict is not Verdict.JE, judging.id))
+    submission.current_judging_id = current.id
+    submission.verdict, submission.score = current.verdict, current.score

@@ -1,0 +1,62 @@
+"""Lists in pages. A cursor is the key of the last item, so new rows never shift a page."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from pydantic import BaseModel, Field
+from sqlalchemy import Select
+from sqlalchemy.orm import InstrumentedAttribute, Session
+
+from app.domain.errors import InvalidInputError
+
+Item = TypeVar("Item")
+Row = TypeVar("Row")
+
+DEFAULT_LIMIT = 50
+MAX_LIMIT = 200
+
+
+class Page(BaseModel, Generic[Item]):
+    items: list[Item]
+    next: str | None = Field(description="Pass it as `cursor` for the next page; null on the last.")
+
+
+@dataclass(frozen=True)
+class PageRequest:
+    limit: int = DEFAULT_LIMIT
+    cursor: str | None = None
+
+    @property
+    def last_key(self) -> int | None:
+        if not self.cursor:
+            return None
+        if not re.fullmatch(r"[0-9]{1,18}", self.cursor):
+            raise InvalidInputError("The cursor is not one that a list of this judge gave out.")
+        return int(self.cursor)
+
+
+def page_of_query(
+    session: Session,
+    query: Select[Row],
+    key: InstrumentedAttribute[int],
+    request: PageRequest,
+    present: Callable[[Row], Item],
+    *,
+    newest_first: bool = False,
+) -> Page[Item]:
+    if (last := request.last_key) is not None:
+        query = query.where(key < last if newest_first else key > last)
+    query = query.order_by(key.desc() if newest_first else key).limit(request.limit + 1)
+    rows = session.scalars(query).all()
+    shown = rows[: request.limit]
+    cursor = str(getattr(shown[-1], key.key)) if len(rows) > len(shown) else None
+    return Page(items=[present(row) for row in shown], next=cursor)
+
+
+def page_of_list(items: Sequence[Item], request: PageRequest) -> Page[Item]:
+    """For short lists that do not change while the server runs."""
+    start = request.last_key or 0
+    end = start + request.limit
+    return Page(items=list(items[start:end]), next=str(end) if end < len(items) else None)

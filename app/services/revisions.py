@@ -1,0 +1,103 @@
+"""Finds a problem's current revision, and makes the next one."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from app.db import blobs
+from app.db.models import Case, Problem, Revision, RevisionCase
+from app.domain.cases import Visibility
+from app.domain.errors import NotFoundError
+from app.domain.limits import Limits
+from app.domain.text import printable, quoted
+
+# Case ids in their order, each with its visibility.
+CaseList = Mapping[int, Visibility]
+
+
+def find_problem(session: Session, slug: str, *, to_change: bool = False) -> Problem:
+    query = select(Problem).where(Problem.slug == printable(slug))
+    problem = session.scalar(query.with_for_update() if to_change else query)
+    if problem is None:
+        raise NotFoundError(f"There is no problem {quoted(slug)}.")
+    return problem
+
+
+def current_revision(session: Session, problem_id: int) -> Revision:
+    newest = select(Revision).filter_by(problem_id=problem_id).order_by(Revision.number.desc())
+    return session.scalars(newest.limit(1)).one()
+
+
+def case_list(revision: Revision) -> dict[int, Visibility]:
+    return {entry.case_id: entry.visibility for entry in revision.entries}
+
+
+def entries_for(revision: Revision, user_id: int) -> list[RevisionCase]:
+    """The cases that this user is judged on."""
+    return [entry for entry in revision.entries if entry.case.owner_id in (None, user_id)]
+
+
+def store_case(
+    session: Session, problem: Problem, name: str, texts: Iterable[str], map_count: int
+) -> Case:
+    """`texts` are the input and the expected output. The case counts once a revision lists it."""
+    input_sha256, expected_sha256 = (blobs.put(session, text.encode()) for text in texts)
+    case = Case(
+        problem_id=problem.id,
+        name=name,
+        input_sha256=input_sha256,
+        expected_sha256=expected_sha256,
+        map_count=map_count,
+    )
+    session.add(case)
+    session.flush()
+    return case
+
+
+def first_revision(
+    session: Session, problem: Problem, limits: Limits, checker: dict[str, Any], cases: CaseList
+) -> Revision:
+    return _store(
+        session, Revision(problem_id=problem.id, number=1, checker=checker), limits, cases, {}
+    )
+
+
+def next_revision(
+    session: Session,
+    previous: Revision,
+    *,
+    limits: Limits | None = None,
+    cases: CaseList | None = None,
+) -> Revision:
+    return _store(
+        session,
+        Revision(
+            problem_id=previous.problem_id, number=previous.number + 1, checker=previous.checker
+        ),
+        limits or previous.limits,
+        case_list(previous) if cases is None else cases,
+        {entry.case_id: entry.group_name for entry in previous.entries},
+    )
+
+
+def _store(
+    session: Session, revision: Revision, limits: Limits, cases: CaseList, groups: Mapping[int, str]
+) -> Revision:
+    revision.time_limit_ms = limits.time_ms
+    revision.memory_limit_mb = limits.memory_mb
+    revision.output_limit_kb = limits.output_kb
+    in_running_order = sorted(cases, key=lambda case_id: cases[case_id].secrecy)
+    revision.entries = [
+        RevisionCase(
+            case_id=case_id,
+            position=position,
+            visibility=cases[case_id],
+            group_name=groups.get(case_id, ""),
+        )
+        for position, case_id in enumerate(in_running_order)
+    ]
+    session.add(revision)
+    session.flush()
+    return revision

@@ -1,0 +1,71 @@
+"""The shapes in which submissions and judgings are read."""
+
+from datetime import datetime
+
+from pydantic import BaseModel, Field
+
+from app.domain.cases import Visibility
+from app.domain.submissions import Status, SubmissionKind
+from app.domain.verdicts import Verdict
+
+TEXT = "The first 4 KiB. Null in lists, and where the caller may not see it."
+
+
+class CaseResultView(BaseModel):
+    case_id: int
+    visibility: Visibility
+    verdict: Verdict | None = Field(description="Null if the case was skipped.")
+    skipped: bool
+    name: str | None = None
+    time_ms: int | None = Field(default=None, description="CPU time.", examples=[3])
+    memory_kb: int | None = Field(default=None, examples=[1840])
+    exit_code: int | None = None
+    signal: int | None = None
+    message: str | None = Field(default=None, description="Why the case failed.")
+    input: str | None = Field(default=None, description=TEXT)
+    expected: str | None = Field(default=None, description=TEXT)
+    output: str | None = Field(default=None, description=TEXT)
+    stderr: str | None = Field(default=None, description=TEXT)
+
+
+class ResultView(BaseModel):
+    status: Status
+    verdict: Verdict | None = Field(description="Null until done.")
+    score: float | None = Field(description="From 0 to 100; null until done.", examples=[100])
+    message: str | None = Field(description="The verdict in a sentence.", examples=["Accepted."])
+    time_ms: int | None = Field(description="Of the slowest case; rounded up for students.")
+    memory_kb: int | None = Field(description="Of the largest case; rounded up for students.")
+    compile_output: str
+    revision: int = Field(description="The revision of the problem that was judged on.")
+    cases: list[CaseResultView]
+
+
+class SubmissionIdentity(BaseModel):
+    id: int
+    user: str = Field(examples=["student1"])
+    problem: str = Field(examples=["battle-city"])
+    kind: SubmissionKind
+    language: str | None = Field(examples=["cpp"])
+    created_at: datetime
+
+
+class SubmissionView(ResultView, SubmissionIdentity):
+    pass
+
+
+class JudgingIdentity(BaseModel):
+    id: int
+    current: bool = Field(description="Whether this is the result that the submission shows.")
+    created_at: datetime
+    started_at: datetime | None
+    finished_at: datetime | None
+
+
+class JudgingView(ResultView, JudgingIdentity):
+    pass
+
+
+class ProgressView(BaseModel):
+    status: Status
+    verdicts: list[Verdict] = Field(description="Of the cases run so far.", examples=[["AC", "WA"]])
+    cases_total: int

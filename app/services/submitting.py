@@ -1,0 +1,159 @@
+"""Takes a submission in. When a function here returns, the row and its job are on disk."""
+
+import hashlib
+import json
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import timedelta
+from pathlib import PureWindowsPath
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from app.db import blobs
+from app.db.base import now
+from app.db.models import Judging, Revision, Submission, SubmissionFile
+from app.domain.cases import Visibility
+from app.domain.errors import ConflictError, InvalidInputError, RateLimitedError, TooLargeError
+from app.domain.limits import describe_size
+from app.domain.people import Actor
+from app.domain.submissions import MAX_SOURCE_BYTES, Status, SubmissionKind
+from app.domain.text import printable, quoted
+from app.languages.catalog import all_languages
+from app.languages.sources import check_is_source
+from app.services import judgings, revisions
+from app.services.context import Context
+from app.services.languages import choose_language
+
+ANSWERS_FILE = "answers.json"
+QUOTA_WINDOW = timedelta(minutes=1)
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A submission that has passed the checks that need no database."""
+
+    kind: SubmissionKind
+    language: str | None
+    file_name: str
+    content: bytes
+    answered_cases: frozenset[int] = frozenset()
+
+
+def source_draft(
+    context: Context, source: bytes, language: str | None, file_name: str = ""
+) -> Draft:
+    _check_size(source, "The source is")
+    # Some clients send the whole path, with either kind of slash.
+    name = " ".join(PureWindowsPath(printable(file_name)).name.split())[-100:]
+    check_is_source(source, name or "The source")
+    language_id = choose_language(context, language, name)
+    name = name or all_languages()[language_id].source_name
+    return Draft(SubmissionKind.SOURCE, language_id, name, source)
+
+
+def answers_draft(answers: Mapping[str, str]) -> Draft:
+    if not answers:
+        raise InvalidInputError("`answers` is empty. Give at least one, under its case's id.")
+    for key in answers:
+        if not re.fullmatch(r"[1-9][0-9]{0,17}", key):
+            raise InvalidInputError(
+                f"{quoted(key)} is not a case id. Use the `id` of an open case."
+            )
+    content = json.dumps(answers, ensure_ascii=False).encode(errors="replace")
+    _check_size(content, "The answers are")
+    return Draft(SubmissionKind.ANSWERS, None, ANSWERS_FILE, content, frozenset(map(int, answers)))
+
+
+def submit(
+    context: Context, actor: Actor, slug: str, draft: Draft, idempotency_key: str | None = None
+) -> int:
+    """Returns the submission's id; for a repeated key, the first one's."""
+    # Taken before waiting for the database, which could otherwise make a submission late.
+    received_at = now()
+    described = json.dumps([slug, draft.kind, draft.language]).encode()
+    fingerprint = hashlib.sha256(described + draft.content).hexdigest()
+    key = printable(idempotency_key) if idempotency_key else None
+    with context.database.write() as session:
+        revision = revisions.current_revision(session, revisions.find_problem(session, slug).id)
+        if key and (earlier := _earlier_submission(session, actor, key, fingerprint)):
+            return earlier
+        _check_cases(revision, actor, draft)
+        _check_quota(session, actor, context.settings.submissions_per_minute)
+        file = SubmissionFile(
+            position=0, name=draft.file_name, sha256=blobs.put(session, draft.content)
+        )
+        submission = Submission(
+            user_id=actor.id,
+            problem_id=revision.problem_id,
+            kind=draft.kind,
+            language=draft.language,
+            created_at=received_at,
+            idempotency_key=key,
+            content_sha256=fingerprint,
+            files=[file],
+        )
+        session.add(submission)
+        session.flush()
+        # Each student's first job goes ahead of anybody's second.
+        priority = 1 + _unfinished(session, actor)
+        judging = judgings.schedule(context, session, submission.id, revision.id, priority)
+        submission.current_judging_id = judging.id
+    context.queue.wake()
+    return submission.id
+
+
+def _check_size(content: bytes, subject: str) -> None:
+    if len(content) > MAX_SOURCE_BYTES:
+        raise TooLargeError(
+            f"{subject} {len(content):,} bytes; the limit is {describe_size(MAX_SOURCE_BYTES)}."
+        )
+
+
+def _earlier_submission(session: Session, actor: Actor, key: str, fingerprint: str) -> int | None:
+    earlier = session.scalar(select(Submission).filter_by(user_id=actor.id, idempotency_key=key))
+    if earlier and earlier.content_sha256 != fingerprint:
+        raise InvalidInputError(
+            f"This Idempotency-Key was used for submission {earlier.id}, which is different."
+        )
+    return earlier.id if earlier else None
+
+
+def _check_cases(revision: Revision, actor: Actor, draft: Draft) -> None:
+    entries = revisions.entries_for(revision, actor.id)
+    slug = revision.problem.slug
+    if not entries:
+        raise ConflictError(f"{slug} has no test case, so nothing can be judged.")
+    open_ids = {entry.case_id for entry in entries if entry.visibility is Visibility.OPEN}
+    if strays := draft.answered_cases - open_ids:
+        listed = ", ".join(map(str, sorted(open_ids)[:20])) or "none"
+        raise InvalidInputError(
+            f"Case {min(strays)} is not an open case of {slug}. Its open cases: {listed}."
+        )
+
+
+def _check_quota(session: Session, actor: Actor, per_minute: int) -> None:
+    if actor.is_instructor or not per_minute:
+        return
+    newest = (
+        select(Submission.created_at).filter_by(user_id=actor.id).order_by(Submission.id.desc())
+    )
+    oldest_counted = session.scalar(newest.offset(per_minute - 1).limit(1))
+    if oldest_counted and (wait := oldest_counted + QUOTA_WINDOW - now()) > timedelta():
+        seconds = math.ceil(wait.total_seconds())
+        raise RateLimitedError(
+            f"You may submit {per_minute} times a minute. Try again in {seconds} s.",
+            retry_after_seconds=seconds,
+        )
+
+
+def _unfinished(session: Session, actor: Actor) -> int:
+    count = (
+        select(func.count())
+        .select_from(Judging)
+        .join(Submission, Submission.current_judging_id == Judging.id)
+        .where(Judging.status.in_([Status.QUEUED, Status.JUDGING]), Submission.user_id == actor.id)
+    )
+    return session.execute(count).scalar_one()

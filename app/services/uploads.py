@@ -1,0 +1,83 @@
+"""Turns an instructor's map files into test cases."""
+
+from collections.abc import Sequence
+
+from pydantic import BaseModel, Field
+
+from app.domain.cases import Visibility
+from app.domain.errors import InvalidInputError, TooLargeError
+from app.domain.limits import KIB
+from app.domain.people import Actor
+from app.problems.folder import GridProblem
+from app.problems.solving import SolvedFile, solve_upload_in_child
+from app.services import revisions
+from app.services.cases import CaseView, case_view
+from app.services.context import Context
+
+MAX_CASES_PER_PROBLEM = 5000
+
+
+class NewCaseView(CaseView):
+    expected_output: str = Field(description="From the reference solver.", examples=["8\n-1\n"])
+
+
+class UploadView(BaseModel):
+    items: list[NewCaseView]
+    notes: list[str] = Field(
+        description="What was tidied or skipped.",
+        examples=[["week-3.txt: the end mark was missing, and was added."]],
+    )
+
+
+def grid_problem(context: Context, slug: str) -> GridProblem:
+    with context.database.read() as session:
+        revisions.find_problem(session, slug)
+    if slug not in context.grid_problems:
+        raise InvalidInputError(f"The folder of {slug}, with its reference solver, is not here.")
+    return context.grid_problems[slug]
+
+
+def upload_cases(
+    context: Context, actor: Actor, slug: str, data: bytes, file_name: str, visibility: Visibility
+) -> UploadView:
+    actor.require_instructor("upload cases")
+    problem = grid_problem(context, slug)
+    solved = solve_upload_in_child(data, file_name, problem.slug, context.grid_problems)
+    return add_cases(context, slug, solved.files, visibility, solved.notes)
+
+
+def add_cases(
+    context: Context,
+    slug: str,
+    files: Sequence[SolvedFile],
+    visibility: Visibility,
+    notes: Sequence[str] = (),
+) -> UploadView:
+    """All of them in one new revision, or none."""
+    result = UploadView(items=[], notes=list(notes))
+    with context.database.write() as session:
+        problem = revisions.find_problem(session, slug, to_change=True)
+        revision = revisions.current_revision(session, problem.id)
+        cases = revisions.case_list(revision)
+        if len(cases) + len(files) > MAX_CASES_PER_PROBLEM:
+            raise TooLargeError(f"A problem can have at most {MAX_CASES_PER_PROBLEM:,} cases.")
+        by_input = {entry.case.input_sha256: entry.case for entry in reversed(revision.entries)}
+        for file in files:
+            if len(file.expected) > revision.output_limit_kb * KIB:
+                raise InvalidInputError(
+                    f"{file.name}: its expected output is longer than the problem's output limit "
+                    f"of {revision.output_limit_kb} KiB, so no program could pass."
+                )
+            texts = (file.input, file.expected)
+            case = revisions.store_case(session, problem, file.name, texts, file.map_count)
+            cases[case.id] = visibility
+            earlier = by_input.setdefault(case.input_sha256, case)
+            if earlier is not case:
+                result.notes.append(
+                    f"{file.name}: repeats the maps of the {cases[earlier.id]} case "
+                    f"{earlier.id} ({earlier.name})."
+                )
+            view = case_view(case, visibility).model_dump()
+            result.items.append(NewCaseView(**view, expected_output=file.expected))
+        revisions.next_revision(session, revision, cases=cases)
+    return result

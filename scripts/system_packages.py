@@ -1,0 +1,99 @@
+"""Installs the system packages that the tests need, where it may. Prints those still missing."""
+
+import os
+import shutil
+import stat
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+# Debian's and Ubuntu's package, and the program that shows it is there.
+PROGRAMS = {
+    "gcc": "gcc",
+    "g++": "g++",
+    "python3": "python3",
+    "default-jdk-headless": "javac",
+    "pypy3": "pypy3",
+    "nodejs": "node",
+    "golang-go": "go",
+    "rustc": "rustc",
+    "bubblewrap": "bwrap",
+    "curl": "curl",
+    "git": "git",
+    "util-linux": "setpriv",
+}
+USUAL_FOLDERS = ("/usr/local/bin", "/usr/bin")
+
+
+def missing_packages() -> list[str]:
+    missing = [package for package, program in PROGRAMS.items() if not find_usable(program)]
+    gcc = find_usable("gcc")
+    if gcc is None or not can_link(gcc):
+        missing.append("libc6-dev")
+    elif not can_link(gcc, "-fsanitize=address,undefined"):
+        # This package brings the libasan and libubsan that match the compiler.
+        version = subprocess.check_output([gcc, "-dumpversion"], text=True)
+        missing.append(f"libgcc-{version.strip().partition('.')[0]}-dev")
+    return missing
+
+
+def find_usable(program: str) -> Path | None:
+    """One that a sandbox could run, which the first on PATH often is not."""
+    for folder in (*os.get_exec_path(), *USUAL_FOLDERS):
+        found = shutil.which(program, path=folder)
+        if found is None:
+            continue
+        path = Path(found).resolve()
+        needs_home = path.name in ("rustup", "ccache") or path.parent.name == "shims"
+        # Under root, programs run as a user who owns nothing.
+        if not needs_home and (os.geteuid() != 0 or is_open_to_all(path)):
+            return path
+    return None
+
+
+def is_open_to_all(path: Path) -> bool:
+    return all(each.stat().st_mode & stat.S_IXOTH for each in (path, *path.parents))
+
+
+def can_link(gcc: Path, *flags: str) -> bool:
+    with tempfile.TemporaryDirectory() as folder:
+        built = subprocess.run(
+            [gcc, *flags, "-x", "c", "-", "-o", f"{folder}/program"],
+            input=b"#include <stdio.h>\n#include <linux/seccomp.h>\nint main(void) { return 0; }",
+            capture_output=True,
+            check=False,
+        )
+    return built.returncode == 0
+
+
+def install(packages: list[str]) -> str | None:
+    """Returns why it could not."""
+    if not shutil.which("apt-get"):
+        return "there is no apt-get"
+    sudo = [] if os.geteuid() == 0 else ["sudo", "--non-interactive"]
+    if sudo and not (shutil.which("sudo") and run(*sudo, "true")):
+        return "that takes root, or sudo without a password"
+    print(f"Installing system packages: {' '.join(packages)}", file=sys.stderr)
+    apt = [*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
+    apt += ["-o", "DPkg::Lock::Timeout=120"]
+    # One unreachable source fails the update, yet the others may be enough.
+    run(*apt, "update")
+    installed = run(*apt, "install", "--yes", "--no-install-recommends", *packages)
+    return None if installed else "apt-get failed"
+
+
+def run(*command: str) -> bool:
+    return subprocess.call(command, stdin=subprocess.DEVNULL, stdout=sys.stderr) == 0
+
+
+def main() -> None:
+    if missing := missing_packages():
+        if why_not := install(missing):
+            print(f"Cannot install {' '.join(missing)}: {why_not}.", file=sys.stderr)
+        missing = missing_packages()
+    print(" ".join(missing))
+
+
+if __name__ == "__main__":
+    main()

@@ -132,7 +132,7 @@ class Server:
             return re.search(r"ready at http://127\.0\.0\.1:(\d+)/", self.log)
 
         self.port = int(wait_until(announced, "the server")[1])
-        if token := re.search(r"token: (\S+)", self.log):
+        if token := re.search(r"token: (gj_\S+)", self.log):
             self.admin_token = token[1]
             self.admin = self.client(self.admin_token, "admin")
         return self

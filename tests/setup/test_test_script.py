@@ -1,0 +1,58 @@
+"""What scripts/test counts as installed, and what becomes of a skipped test."""
+
+import os
+import shutil
+import sys
+
+import pytest
+
+from scripts import system_packages
+from tests.setup.support import attempt
+from tests.support.server import ROOT
+
+
+def put_on_path(monkeypatch, program):
+    program.parent.mkdir(exist_ok=True)
+    program.touch(mode=0o755)
+    monkeypatch.setenv("PATH", str(program.parent))
+
+
+@pytest.mark.parametrize(("uid", "usable"), [(0, False), (1000, True)])
+def test_a_tool_in_a_private_folder_is_of_no_use_to_root(uid, usable, tmp_path, monkeypatch):
+    tmp_path.chmod(0o700)
+    put_on_path(monkeypatch, tmp_path / "bin/some-compiler")
+    monkeypatch.setattr(os, "geteuid", lambda: uid)
+
+    assert bool(system_packages.find_usable("some-compiler")) is usable
+
+
+def test_a_shim_is_not_a_tool(tmp_path, monkeypatch):
+    put_on_path(monkeypatch, tmp_path / "shims/some-compiler")
+    monkeypatch.setattr(os, "geteuid", lambda: 1000)
+
+    assert system_packages.find_usable("some-compiler") is None
+
+
+def test_it_names_what_it_may_not_install(tmp_path, monkeypatch, capsys):
+    put_on_path(monkeypatch, tmp_path / "apt-get")
+    monkeypatch.setattr(os, "geteuid", lambda: 1000)
+    monkeypatch.setattr(system_packages, "missing_packages", lambda: ["pypy3", "rustc"])
+
+    system_packages.main()
+
+    printed = capsys.readouterr()
+    assert printed.out == "pypy3 rustc\n"
+    assert "Cannot install pypy3 rustc: that takes root" in printed.err
+
+
+@pytest.mark.parametrize(("ci", "status"), [("", 0), ("true", 1)])
+def test_a_skip_fails_only_in_ci(ci, status, tmp_path):
+    shutil.copy(ROOT / "tests/conftest.py", tmp_path)
+    (tmp_path / "test_one.py").write_text(
+        "import pytest\ndef test_one(): pytest.skip('rustc is not installed.')\n"
+    )
+
+    done = attempt(sys.executable, "-m", "pytest", "-ra", cwd=tmp_path, CI=ci, PYTHONPATH=ROOT)
+
+    assert done.returncode == status
+    assert "rustc is not installed." in done.stdout

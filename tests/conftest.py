@@ -3,6 +3,9 @@ import os
 import pytest
 from hypothesis import settings
 
+from app.sandbox import SandboxHost, SandboxUnavailableError
+from tests.support.judging import Bench
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -15,3 +18,13 @@ def pytest_runtest_makereport():
         report.outcome = "failed"
         report.longrepr = f"A skip fails in CI. {report.longrepr[2]}"
     return report
+
+
+@pytest.fixture(scope="session")
+def bench():
+    try:
+        host = SandboxHost(uid_when_root=60999)
+    except SandboxUnavailableError as error:
+        pytest.skip(str(error))
+    yield Bench(host)
+    host.close()

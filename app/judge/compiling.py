@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from app.domain.limits import KIB, MIB
-from app.domain.text import excerpt
+from app.domain.text import counted, excerpt
 from app.domain.verdicts import Verdict
 from app.languages import java
 from app.languages.sources import SourceFile, prepare_source
@@ -47,7 +47,7 @@ def compile_source(host: SandboxHost, toolchain: Toolchain, data: bytes) -> Comp
             compiler_limits(language.compile_seconds),
             environment=language.environment,
         )
-        said = (result.stdout + result.stderr).replace(bytes(sandbox.scratch_dir) + b"/", b"")
+        said = sandbox.without_folders(result.stdout + result.stderr)
         output = excerpt(said, KEPT_MESSAGE_BYTES)
         if result.succeeded:
             return _finish(toolchain, source, sandbox.read_scratch(language.build_files), output)
@@ -95,7 +95,7 @@ def _why_it_failed(result: RunResult, seconds: int) -> str:
         case None:
             return "The program does not compile."
         case StopReason.CPU | StopReason.WALL:
-            return f"Compiling took more than {seconds} seconds."
+            return f"Compiling took more than {counted(seconds, 'second')}."
         case StopReason.MEMORY:
             return f"Compiling took more than {COMPILER_MEMORY_MB} MiB of memory."
         case StopReason.STDOUT | StopReason.STDERR:

@@ -95,7 +95,10 @@ def _crash(result: RunResult, language: Language, said: str) -> str:
     if result.signal == signal.SIGABRT and (thrown := UNCAUGHT_CPP.search(said)):
         return f"The program threw {_one_line(thrown[1])}, and nothing caught it."
     if result.signal == signal.SIGSEGV and result.null_pointer:
-        return "The program crashed with a segmentation fault: it used a null pointer (SIGSEGV)."
+        return (
+            "The program crashed with a segmentation fault: it used a null pointer, "
+            "or an address near zero (SIGSEGV)."
+        )
     if result.signal in SIGNAL_CAUSES:
         number = signal.Signals(result.signal)
         return f"The program crashed with {SIGNAL_CAUSES[number]} ({number.name})."

@@ -53,8 +53,7 @@ class Program:
             environment={name: value.format(**values) for name, value in environment.items()},
             nice=nice,
         )
-        folder = bytes(self.sandbox.program_dir) + b"/"
-        return replace(result, stderr=result.stderr.replace(folder, b""))
+        return replace(result, stderr=self.sandbox.without_folders(result.stderr))
 
 
 @contextmanager

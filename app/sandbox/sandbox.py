@@ -3,6 +3,7 @@
 import errno
 import json
 import os
+import re
 import socket
 import subprocess
 import time
@@ -76,6 +77,11 @@ class Sandbox:
             for leftover in self.scratch_dir.iterdir():
                 leftover.unlink()
         return result
+
+    def without_folders(self, text: bytes) -> bytes:
+        """Makes paths relative: in this sandbox, and in the one that a build came from."""
+        root = re.escape(bytes(self.scratch_dir.parent.parent))
+        return re.sub(root + rb"/[0-9a-f]+/(program|scratch)/", b"", text)
 
     def read_scratch(self, pattern: str) -> dict[str, bytes]:
         return read_tree(self.scratch_dir, pattern)

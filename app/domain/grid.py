@@ -49,6 +49,9 @@ class CellKind:
     name_zh: str
     # A unique cell, such as the start, stands exactly once on each map.
     unique: bool = False
+    # How pictures draw it: a fill, and a texture that tells it apart without colour.
+    colour: str = ""
+    texture: str = ""
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,11 @@ class MapFormat:
     @property
     def symbols(self) -> frozenset[str]:
         return frozenset(cell.symbol for cell in self.cells)
+
+    @property
+    def ordinary_symbols(self) -> tuple[str, ...]:
+        """The cells that are not unique, plainest first."""
+        return tuple(cell.symbol for cell in self.cells if not cell.unique)
 
     def allows(self, grid: GridMap) -> bool:
         if not grid.rows or len(grid.parameters) != len(self.parameters):
@@ -86,3 +94,11 @@ class MapFormat:
             lines.extend(grid.rows)
         lines.append(" ".join("0" for _ in self.header))
         return "\n".join(lines) + "\n"
+
+    def read(self, canonical: str) -> list[GridMap]:
+        """The inverse of `write`. For files from people, see app.problems.reading."""
+        maps, lines, at = [], canonical.split("\n"), 0
+        while (header := [int(number) for number in lines[at].split()])[0]:
+            maps.append(GridMap(tuple(lines[at + 1 : at + 1 + header[0]]), tuple(header[2:])))
+            at += 1 + header[0]
+        return maps

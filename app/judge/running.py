@@ -24,7 +24,7 @@ class Program:
     build: Build
     sandbox: Sandbox
 
-    def run(self, stdin: bytes, limits: Limits, *, nice: int = 0) -> RunResult:
+    def run(self, stdin: bytes, limits: Limits) -> RunResult:
         """`limits` are the problem's; the language's allowance is added here."""
         toolchain = self.build.toolchain
         language = toolchain.language
@@ -51,12 +51,13 @@ class Program:
             ),
             stdin=stdin,
             environment={name: value.format(**values) for name, value in environment.items()},
-            nice=nice,
         )
         return replace(result, stderr=self.sandbox.without_folders(result.stderr))
 
 
 @contextmanager
-def open_program(host: SandboxHost, build: Build) -> Iterator[Program]:
-    with host.open(Profile.RUN, build.files, build.toolchain.readable) as sandbox:
+def open_program(
+    host: SandboxHost, build: Build, profile: Profile = Profile.RUN
+) -> Iterator[Program]:
+    with host.open(profile, build.files, build.toolchain.readable) as sandbox:
         yield Program(build, sandbox)

@@ -55,6 +55,8 @@ class Language(BaseModel):
     # Added to the compile command if the self-test passes with them.
     optional_flags: tuple[str, ...] = ()
     compile_seconds: int = 20
+    # Take the place of the optional flags in a build that only serves to find a crash's line.
+    sanitizer_flags: tuple[str, ...] = ()
     # A pattern for the files to carry from compiling to running.
     build_files: str
     run: tuple[str, ...]

@@ -2,7 +2,8 @@
 
 <slug>/problem.toml            titles, limits and the map format
 <slug>/statement.<language>.md
-<slug>/<slug_in_snake_case>/   a package: solver.py, generators.py, cases.py
+<slug>/<slug_in_snake_case>/   a package: solver.py, generators.py, cases.py, and optionally
+                               mistakes.py, routes.py, effort.py
 <slug>/submissions/<verdict>/  example programs
 """
 
@@ -15,9 +16,11 @@ import sys
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from random import Random
 from types import ModuleType
+from typing import cast
 
 from app.bundled import PROBLEMS_DIR
 from app.domain.cases import Visibility
@@ -25,7 +28,7 @@ from app.domain.errors import SetupError
 from app.domain.grid import CellKind, GridMap, HeaderNumber, MapFormat
 from app.domain.limits import Limits
 from app.domain.verdicts import EXAMPLE_FOLDERS, Verdict
-from app.problems.authoring import CasePlan, Generator, Solver
+from app.problems.authoring import CasePlan, Generator, Mistake, Model, RouteRules, Solver
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,27 @@ class GridProblem:
     def generators(self) -> Sequence[Generator]:
         return tuple(self.module("generators").GENERATORS)
 
+    @property
+    def mistakes(self) -> Mapping[str, Mistake]:
+        module = self._optional_module("mistakes")
+        return {mistake.code: mistake for mistake in module.MISTAKES} if module else {}
+
+    @property
+    def models(self) -> Sequence[Model]:
+        module = self._optional_module("mistakes")
+        return tuple(module.MODELS) if module else ()
+
+    @property
+    def route_rules(self) -> RouteRules | None:
+        return cast(RouteRules | None, self._optional_module("routes"))
+
+    def effort(self, grid: GridMap) -> float:
+        """The share of one case that this map may take up. Above 1, it is unfair by itself."""
+        if module := self._optional_module("effort"):
+            return float(module.effort(grid))
+        largest = self.map_format.rows.maximum * self.map_format.columns.maximum
+        return grid.area / max(3 * largest, 10_000)
+
     def expected_output(self, maps: Iterable[GridMap]) -> str:
         solve = self.solve
         return "".join(f"{solve(grid)}\n" for grid in maps)
@@ -94,13 +118,22 @@ class GridProblem:
 
     def module(self, name: str) -> ModuleType:
         """A module of the folder's package."""
-        return importlib.import_module(f"{self._import_package()}.{name}")
+        return importlib.import_module(f"{self._package}.{name}")
 
-    def _import_package(self) -> str:
-        package_dir = self.folder / self.slug.replace("-", "_")
+    def _optional_module(self, name: str) -> ModuleType | None:
+        exists = importlib.util.find_spec(f"{self._package}.{name}")
+        return self.module(name) if exists else None
+
+    @cached_property
+    def _package_name(self) -> str:
         # Named after the path, so that a problem called "queue" shadows nothing.
-        name = "gridjudge_problem_" + hashlib.sha256(bytes(package_dir)).hexdigest()[:12]
+        return "gridjudge_problem_" + hashlib.sha256(bytes(self.folder)).hexdigest()[:12]
+
+    @property
+    def _package(self) -> str:
+        name = self._package_name
         if name not in sys.modules:
+            package_dir = self.folder / self.slug.replace("-", "_")
             if not package_dir.is_dir():
                 raise SetupError(f"The problem folder {self.folder} lacks {package_dir.name}/.")
             spec = importlib.machinery.ModuleSpec(name, loader=None, is_package=True)

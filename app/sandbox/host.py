@@ -120,6 +120,7 @@ class SandboxHost:
             command += [*view.bubblewrap_options(self._launcher), "--"]
         command += [launcher, "serve", "scratch", str(view.scratch)]
         command += ["may-spawn", "yes" if profile.value.may_spawn else "no"]
+        command += ["instrumented", "yes" if profile.value.instrumented else "no"]
         if isolation.landlock_abi:
             command += ["landlock", "yes", *view.landlock_options()]
         return command

@@ -1,6 +1,6 @@
 """What a sandboxed program may do and use, and how it ended."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, StrEnum
 
 from app.domain.limits import MIB
@@ -23,6 +23,8 @@ class Confinement:
     files: int
     file_bytes: int
     scratch_bytes: int
+    # For a sanitizer, which reserves terabytes at fixed addresses and reads its own memory map.
+    instrumented: bool = False
 
 
 class Profile(Enum):
@@ -32,6 +34,7 @@ class Profile(Enum):
     RUN = Confinement(
         may_spawn=False, tasks=64, files=64, file_bytes=16 * MIB, scratch_bytes=16 * MIB
     )
+    SANITIZE = replace(RUN, instrumented=True)
 
 
 @dataclass(frozen=True)

@@ -51,9 +51,8 @@ class Sandbox:
         *,
         stdin: bytes = b"",
         environment: Mapping[str, str] | None = None,
-        nice: int = 0,
     ) -> RunResult:
-        request = self._request(command, limits, environment or {}, nice)
+        request = self._request(command, limits, environment or {})
         with sealed_input(stdin) as source, output_file() as stdout, output_file() as stderr:
             report = self._exchange(request, [source, stdout, stderr], limits.wall_ms)
             result = RunResult(
@@ -90,15 +89,16 @@ class Sandbox:
         self._cleanup.close()
 
     def _request(
-        self, command: Sequence[str], limits: RunLimits, environment: Mapping[str, str], nice: int
+        self, command: Sequence[str], limits: RunLimits, environment: Mapping[str, str]
     ) -> bytes:
         confinement = self._confinement
+        address_space = SPARE_ADDRESS_SPACE + 16 * limits.memory_bytes
         numbers = {
             "cpu_ms": limits.cpu_ms,
             "wall_ms": limits.wall_ms,
             "memory_bytes": limits.memory_bytes,
             "stack_bytes": limits.stack_bytes or limits.memory_bytes,
-            "address_space_bytes": SPARE_ADDRESS_SPACE + 16 * limits.memory_bytes,
+            "address_space_bytes": 0 if confinement.instrumented else address_space,
             "stdout_bytes": limits.stdout_bytes,
             "stderr_bytes": limits.stderr_bytes,
             # The streams are files too, and passing a limit must be possible to be seen.
@@ -106,7 +106,6 @@ class Sandbox:
             "files": confinement.files,
             "scratch_bytes": confinement.scratch_bytes,
             "tasks": confinement.tasks,
-            "nice": nice,
         }
         scratch = str(self.scratch_dir)
         variables = {"PATH": "/usr/bin:/bin", "LANG": "C.UTF-8", "HOME": scratch, "TMPDIR": scratch}

@@ -13,9 +13,11 @@
 
 /* Fixed for the launcher's whole life. */
 struct sandbox {
-    bool may_spawn;  /* start processes and rearrange folders, as compilers do */
-    int ruleset;     /* a Landlock ruleset, or -1 */
-    int child_events; /* a signalfd for SIGCHLD */
+    bool may_spawn;    /* start processes and rearrange folders, as compilers do */
+    bool instrumented; /* the program carries a sanitizer */
+    int landlock_abi;  /* 0 without Landlock */
+    int ruleset;       /* Landlock's */
+    int child_events;  /* a signalfd for SIGCHLD */
 };
 
 /* One program to run. */
@@ -26,7 +28,6 @@ struct request {
     int64_t cpu_ms, wall_ms, tasks, files;
     int64_t memory_bytes, stack_bytes, address_space_bytes; /* 0 address space: no limit */
     int64_t stdout_bytes, stderr_bytes, file_bytes, scratch_bytes;
-    int64_t nice;
 };
 
 /* How it ended. process.py defines each field. */

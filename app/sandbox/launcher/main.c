@@ -62,25 +62,27 @@ static int watch_children(void)
 }
 
 /* Options come in pairs. Paths count only after "landlock yes". */
-static struct sandbox configure(char **options, int *abi)
+static struct sandbox configure(char **options)
 {
-    struct sandbox sandbox = {.ruleset = -1, .child_events = watch_children()};
+    struct sandbox sandbox = {.child_events = watch_children()};
     for (; options[0] && options[1]; options += 2) {
         const char *name = options[0], *value = options[1];
         if (!strcmp(name, "may-spawn")) {
             sandbox.may_spawn = !strcmp(value, "yes");
+        } else if (!strcmp(name, "instrumented")) {
+            sandbox.instrumented = !strcmp(value, "yes");
         } else if (!strcmp(name, "scratch")) {
             if (chdir(value))
                 die(value);
         } else if (!strcmp(name, "landlock") && !strcmp(value, "yes")) {
-            if ((*abi = landlock_abi()) < 1)
+            if ((sandbox.landlock_abi = landlock_abi()) < 1)
                 die("the kernel offers no Landlock");
-            sandbox.ruleset = landlock_new_ruleset(*abi);
-        } else if (sandbox.ruleset >= 0) {
+            sandbox.ruleset = landlock_new_ruleset(sandbox.landlock_abi);
+        } else if (sandbox.landlock_abi) {
             enum path_access access = !strcmp(name, "write")  ? PATH_WRITE
                                       : !strcmp(name, "read") ? PATH_READ
                                                               : PATH_LIST;
-            landlock_allow(sandbox.ruleset, *abi, value, access);
+            landlock_allow(sandbox.ruleset, sandbox.landlock_abi, value, access);
         }
     }
     return sandbox;
@@ -99,12 +101,11 @@ static int serve(char **options)
         die("prctl");
     umask(022);
 
-    int abi = 0;
-    struct sandbox sandbox = configure(options, &abi);
+    struct sandbox sandbox = configure(options);
     struct task_status own;
     if (!read_task_status(getpid(), &own))
         die("cannot read /proc, which measures memory");
-    send_ready(abi);
+    send_ready(sandbox.landlock_abi);
 
     struct request request;
     while (receive_request(&request)) {

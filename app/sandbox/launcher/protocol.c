@@ -20,7 +20,7 @@ static const struct {
     NUMBER(cpu_ms),       NUMBER(wall_ms),      NUMBER(tasks),
     NUMBER(files),        NUMBER(memory_bytes), NUMBER(stack_bytes),
     NUMBER(stdout_bytes), NUMBER(stderr_bytes), NUMBER(address_space_bytes),
-    NUMBER(file_bytes),   NUMBER(scratch_bytes), NUMBER(nice),
+    NUMBER(file_bytes),   NUMBER(scratch_bytes),
 };
 
 static _Noreturn void bad_request(void)

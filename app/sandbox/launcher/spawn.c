@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/ptrace.h>
 #include <sys/resource.h>
@@ -35,6 +36,15 @@ static int set_limits(const struct request *request)
            set_limit(RLIMIT_AS, address_space ? address_space : (int64_t)RLIM_INFINITY);
 }
 
+static void make_room_for_sanitizer(const struct sandbox *sandbox)
+{
+    static const char *const OWN[] = {"/proc/self/maps", "/proc/self/environ", "/proc/self/cmdline"};
+    for (size_t i = 0; sandbox->landlock_abi && i < COUNT(OWN); i++)
+        landlock_allow(sandbox->ruleset, sandbox->landlock_abi, OWN[i], PATH_READ);
+    /* Wide address randomisation can put a library where the sanitizer needs its shadow. */
+    personality(ADDR_NO_RANDOMIZE);
+}
+
 /* Returns only if a step failed. */
 static void become_program(const struct sandbox *sandbox, const struct request *request)
 {
@@ -44,11 +54,11 @@ static void become_program(const struct sandbox *sandbox, const struct request *
     for (int fd = 0; fd < 3; fd++)
         if (dup2(request->streams[fd], fd) < 0)
             return;
-    if (request->nice)
-        setpriority(PRIO_PROCESS, 0, (int)request->nice);
+    if (sandbox->instrumented)
+        make_room_for_sanitizer(sandbox);
     if (prctl(PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0) || set_limits(request) ||
         ptrace(PTRACE_TRACEME, 0, NULL, NULL) ||
-        (sandbox->ruleset >= 0 && landlock_enter(sandbox->ruleset)) ||
+        (sandbox->landlock_abi && landlock_enter(sandbox->ruleset)) ||
         seccomp_enter(sandbox->may_spawn, (pid_t)syscall(SYS_getpid)))
         return;
     execve(request->argv[0], request->argv, request->envp);

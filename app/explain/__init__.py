@@ -1,0 +1,1 @@
+"""Finds out why a program fails: a small counterexample, and hints. Knows no problem by name."""

@@ -1,0 +1,1 @@
+"""Draws maps and routes, as SVG and as terminal text."""

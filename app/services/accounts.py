@@ -8,6 +8,7 @@ from datetime import datetime
 
 from pydantic import BaseModel, Field
 from sqlalchemy import func, select
+from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from app.db.base import now
@@ -73,11 +74,14 @@ def add_user(database: Database, actor: Actor, username: str, role: Role) -> New
             "starting with a letter or digit."
         )
     with database.write() as session:
-        if taken := _user_named(session, name):
-            raise ConflictError(f"There is already a user named {taken.username}.")
         user = User(username=name, username_key=username_key(name), role=role)
-        session.add(user)
-        session.flush()
+        try:
+            # Looking first would miss an account that another request is just creating.
+            with session.begin_nested():
+                session.add(user)
+        except IntegrityError as error:
+            taken = _visible_user(session, actor, name)
+            raise ConflictError(f"There is already a user named {taken.username}.") from error
         token = _issue(session, user, "first token")
         return NewUserView(**_user_view(user).model_dump(), token=token.token)
 
@@ -96,6 +100,7 @@ def list_users(database: Database, actor: Actor, page: PageRequest) -> Page[User
 def add_token(database: Database, actor: Actor, username: str, label: str) -> NewTokenView:
     with database.write() as session:
         user = _visible_user(session, actor, username)
+        lock_user(session, user.id)
         live = select(func.count()).where(Token.user_id == user.id, Token.revoked_at.is_(None))
         if session.execute(live).scalar_one() >= MAX_LIVE_TOKENS:
             raise ConflictError(f"{user.username} has {MAX_LIVE_TOKENS} tokens. Revoke one first.")
@@ -125,6 +130,11 @@ def revoke_tokens(
         for token in live:
             token.revoked_at = now()
         return len(live)
+
+
+def lock_user(session: Session, user_id: int) -> None:
+    """Makes one user's writes take turns on PostgreSQL, as all writes do on SQLite."""
+    session.execute(select(User.id).filter_by(id=user_id).with_for_update(key_share=True))
 
 
 def _user_named(session: Session, username: str) -> User | None:

@@ -23,7 +23,7 @@ from app.domain.submissions import MAX_SOURCE_BYTES, Status, SubmissionKind
 from app.domain.text import printable, quoted
 from app.languages.catalog import all_languages
 from app.languages.sources import check_is_source
-from app.services import judgings, revisions
+from app.services import accounts, judgings, revisions
 from app.services.context import Context
 from app.services.languages import choose_language
 
@@ -77,6 +77,7 @@ def submit(
     fingerprint = hashlib.sha256(described + draft.content).hexdigest()
     key = printable(idempotency_key) if idempotency_key else None
     with context.database.write() as session:
+        accounts.lock_user(session, actor.id)
         revision = revisions.current_revision(session, revisions.find_problem(session, slug).id)
         if key and (earlier := _earlier_submission(session, actor, key, fingerprint)):
             return earlier

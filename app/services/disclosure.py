@@ -5,7 +5,7 @@ So of a hidden case, a student gets the verdict alone.
 """
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 
 from sqlalchemy.orm import Session
 
@@ -39,6 +39,7 @@ class Disclosure:
         self._cases_now = cache(
             lambda problem_id: revisions.case_list(revisions.current_revision(session, problem_id))
         )
+        self._last_visibility = cache(partial(revisions.last_visibility, session))
 
     def result(self, judging: Judging) -> ResultView:
         texts = self._texts(judging.outcomes)
@@ -60,7 +61,8 @@ class Disclosure:
         """The more secret of what the case was when it ran, and what it is now."""
         if self._actor.is_instructor:
             return Visibility.SAMPLE
-        today = self._cases_now(outcome.case.problem_id).get(outcome.case_id, outcome.visibility)
+        listed = self._cases_now(outcome.case.problem_id).get(outcome.case_id)
+        today = listed or self._last_visibility(outcome.case_id)
         return max(outcome.visibility, today, key=lambda visibility: visibility.secrecy)
 
     def _texts(self, outcomes: Sequence[CaseOutcome]) -> dict[str, str]:

@@ -34,6 +34,12 @@ def case_list(revision: Revision) -> dict[int, Visibility]:
     return {entry.case_id: entry.visibility for entry in revision.entries}
 
 
+def last_visibility(session: Session, case_id: int) -> Visibility:
+    """For a retired case, what it was when it was retired."""
+    listings = select(RevisionCase.visibility).filter_by(case_id=case_id)
+    return session.scalars(listings.order_by(RevisionCase.revision_id.desc()).limit(1)).one()
+
+
 def entries_for(revision: Revision, user_id: int) -> list[RevisionCase]:
     """The cases that this user is judged on."""
     return [entry for entry in revision.entries if entry.case.owner_id in (None, user_id)]

@@ -9,7 +9,6 @@ import pickle
 import signal
 import subprocess
 import sys
-import threading
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -20,8 +19,6 @@ from app.problems.reading import read_upload
 
 SOLVING_SECONDS = 120
 CHILD = f"import sys; sys.path.insert(0, sys.argv[1]); import {__name__} as m; m.serve_parent()"
-
-_children = threading.BoundedSemaphore(2)
 
 
 @dataclass(frozen=True)
@@ -59,19 +56,22 @@ def solve_upload(
 def solve_upload_in_child(
     data: bytes, file_name: str, slug: str, problems: Mapping[str, GridProblem]
 ) -> SolvedUpload:
-    with _children:
-        try:
-            child = subprocess.run(
-                [sys.executable, "-P", "-c", CHILD, PACKAGE_DIR.parent],
-                input=pickle.dumps((data, file_name, slug, problems)),
-                stdout=subprocess.PIPE,
-                timeout=SOLVING_SECONDS,
-                check=True,
-            )
-        except subprocess.TimeoutExpired as error:
-            raise TooLargeError(
-                f"The maps take more than {SOLVING_SECONDS} seconds to solve. Upload fewer at once."
-            ) from error
+    try:
+        child = subprocess.run(
+            [sys.executable, "-P", "-c", CHILD, PACKAGE_DIR.parent],
+            input=pickle.dumps((data, file_name, slug, problems)),
+            stdout=subprocess.PIPE,
+            timeout=SOLVING_SECONDS,
+            check=True,
+        )
+    except subprocess.TimeoutExpired as error:
+        raise TooLargeError(
+            f"The maps take more than {SOLVING_SECONDS} seconds to solve. Upload fewer at once."
+        ) from error
+    except subprocess.CalledProcessError as error:
+        raise GridjudgeError(
+            "The reference solver failed or was stopped. Nothing was stored."
+        ) from error
     # Both ends of the pipe are our own code.
     answer: SolvedUpload | GridjudgeError = pickle.loads(child.stdout)
     if isinstance(answer, GridjudgeError):

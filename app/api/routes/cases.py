@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from anyio import to_thread
+from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, Query, Request
 from fastapi.responses import PlainTextResponse
 
@@ -18,6 +18,9 @@ from app.services.paging import Page
 from app.services.uploads import UploadView
 
 router = APIRouter(tags=["cases"])
+
+# Further uploads wait here without a thread, so they cannot take all of them from other requests.
+_solvers = CapacityLimiter(2)
 
 UPLOAD_BODY = bodies.documented_body(
     {
@@ -60,7 +63,14 @@ async def upload_cases(
         )
     file_name = name or file.name or "upload"
     return await to_thread.run_sync(
-        uploads.upload_cases, context, caller, slug, file.data, file_name, visibility
+        uploads.upload_cases,
+        context,
+        caller,
+        slug,
+        file.data,
+        file_name,
+        visibility,
+        limiter=_solvers,
     )
 
 

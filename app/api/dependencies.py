@@ -48,13 +48,14 @@ async def _reader_language(
     return re.split(r"[-_,;]", lang or accept_language, maxsplit=1)[0].strip().lower()
 
 
-def _restore_plus(value: object) -> object:
+def _as_rfc_3339(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    # Pydantic would read 20260301 as seconds since 1970.
+    if not re.match(r"\d{4}-\d\d-\d\d.", value):
+        raise ValueError("Give a date, a time and a zone, such as 2026-03-01T08:00:00+08:00")
     # The + of an offset that was not escaped in a URL arrives as a space.
-    return (
-        re.sub(r"(?<=:\d\d)(\.\d+)? (?=\d\d:?\d\d$)", r"\1+", value)
-        if isinstance(value, str)
-        else value
-    )
+    return re.sub(r"(?<=:\d\d)(\.\d+)? (?=\d\d:?\d\d$)", r"\1+", value)
 
 
 def _in_utc(value: datetime) -> datetime:
@@ -69,4 +70,4 @@ Paging = Annotated[PageRequest, Depends(_paging)]
 ReaderLanguage = Annotated[str, Depends(_reader_language)]
 Id = Annotated[int, Path(ge=0, le=MAX_ID)]
 Slug = Annotated[str, Path(examples=["battle-city"])]
-Moment = Annotated[AwareDatetime, BeforeValidator(_restore_plus), AfterValidator(_in_utc)]
+Moment = Annotated[AwareDatetime, BeforeValidator(_as_rfc_3339), AfterValidator(_in_utc)]

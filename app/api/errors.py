@@ -13,6 +13,7 @@ from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
 from starlette.middleware.body_limit import MAX_BODY_SIZE_SCOPE_KEY
 from starlette.requests import ClientDisconnect
+from starlette.routing import compile_path
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.domain import errors
@@ -91,7 +92,10 @@ def install_error_handling(app: FastAPI) -> None:
             405: f"{path} does not take {request.method}.",
             413: _too_large(request.scope),
         }.get(error.status_code, f"{error.detail.rstrip('.')}.")
-        return problem(error.status_code, detail, error.headers)
+        headers = dict(error.headers or {})
+        if error.status_code == 405 and (methods := _methods_of(app, request.scope["path"])):
+            headers["Allow"] = ", ".join(methods)
+        return problem(error.status_code, detail, headers)
 
     @app.exception_handler(ClientDisconnect)
     async def cut_off(_: Request, __: ClientDisconnect) -> JSONResponse:
@@ -105,6 +109,16 @@ def install_error_handling(app: FastAPI) -> None:
     @app.exception_handler(Exception)
     async def crashed(_: Request, __: Exception) -> JSONResponse:
         return problem(500, "The judge failed; its log has the cause.")
+
+
+def _methods_of(app: FastAPI, path: str) -> list[str]:
+    """The router names only those of the first route with this path."""
+    return sorted(
+        method.upper()
+        for template, methods in app.openapi()["paths"].items()
+        if compile_path(template)[0].match(path)
+        for method in methods
+    )
 
 
 def _too_large(scope: Scope) -> str:

@@ -53,12 +53,12 @@ def run_server(settings: Settings) -> None:
     _configure_logging()
     listener = _bind(settings)
     context = _prepare(settings)
+    _listen(listener, settings)
     consumer = start_judging(context) if settings.workers else None
     server = Server(context)
     # uvicorn raises the signal again once it has stopped, which would skip what follows.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, server.handle_exit)
-    listener.listen(server.config.backlog)
     _announce(context, listener)
     server.run([listener])
 
@@ -88,11 +88,22 @@ def _bind(settings: Settings) -> socket.socket:
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         listener.bind(address)
     except (OSError, UnicodeError) as error:
-        raise SetupError(
-            f"Cannot listen on {settings.host}, port {settings.port}: {error}. "
-            "Choose another with --host or --port."
-        ) from error
+        raise _cannot_listen(settings, error) from error
     return listener
+
+
+def _listen(listener: socket.socket, settings: Settings) -> None:
+    try:
+        listener.listen(socket.SOMAXCONN)
+    except OSError as error:  # two that start together can both bind the port
+        raise _cannot_listen(settings, error) from error
+
+
+def _cannot_listen(settings: Settings, cause: Exception) -> SetupError:
+    return SetupError(
+        f"Cannot listen on {settings.host}, port {settings.port}: {cause}. "
+        "Choose another with --host or --port."
+    )
 
 
 def _prepare(settings: Settings) -> Context:
@@ -124,7 +135,7 @@ def _log_machine(machine: Machine) -> None:
 def _create_first_instructor(database: Database) -> None:
     if admin := installation.create_first_instructor(database):
         print(
-            f"\nCreated the instructor {admin.username}. Keep the token: it is shown only once.\n\n"
+            f"\nCreated the instructor {admin.username}. Its token is shown only once.\n\n"
             f"    user:  {admin.username}\n    token: {admin.token}\n",
             flush=True,
         )

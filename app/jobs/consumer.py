@@ -87,12 +87,14 @@ class Consumer:
                 self._idle.notify_all()
 
     def _prune_regularly(self) -> None:
-        while not self._stopping.wait(PRUNE_SECONDS):
+        # First at the start, or a judge that is restarted often would never prune.
+        while not self._stopping.is_set():
             try:
                 while self._queue.prune():
                     pass
             except Exception:
                 log.exception("Finished jobs could not be pruned.")
+            self._stopping.wait(PRUNE_SECONDS)
 
 
 def _wake() -> None:

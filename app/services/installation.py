@@ -24,7 +24,12 @@ GRID_CHECKER = {"kind": "tokens", "case_sensitive": True}
 def open_database(settings: Settings) -> Database:
     """Creates or upgrades it."""
     _make_private(settings.data_dir)
-    database = Database(_database_url(settings))
+    try:
+        database = Database(_database_url(settings))
+    except ImportError as error:
+        raise SetupError(
+            "GRIDJUDGE_DATABASE_URL needs a driver: pip install 'psycopg[binary]'."
+        ) from error
     try:
         migrate(database)
     except DBAPIError as error:
@@ -94,6 +99,6 @@ def _database_url(settings: Settings) -> URL:
         raise SetupError("GRIDJUDGE_DATABASE_URL is not a database URL.") from error
     if url.get_backend_name() in ("postgres", "postgresql"):
         return url.set(drivername="postgresql+psycopg")
-    if url.get_backend_name() != "sqlite" or url.database in (None, "", ":memory:"):
+    if url.drivername != "sqlite" or url.database in (None, "", ":memory:"):
         raise SetupError("GRIDJUDGE_DATABASE_URL must name a SQLite file or a PostgreSQL database.")
     return url

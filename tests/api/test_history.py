@@ -1,0 +1,95 @@
+"""Listing submissions: order, pages and filters."""
+
+from datetime import datetime, timedelta, timezone
+
+import pytest
+
+from tests.support.api import all_items, refusal, right_answers
+from tests.support.programs import BROKEN, SLUG, WRONG
+
+
+@pytest.fixture(scope="module")
+def author(server):
+    return server.new_user()
+
+
+@pytest.fixture(scope="module")
+def made(server, author):
+    """Oldest first."""
+    return [
+        author.judged(SLUG, **WRONG),
+        author.judged("tempter-of-the-bone", **BROKEN),
+        author.judged(SLUG, answers=right_answers(server)),
+        author.judged(SLUG, language="python", source="("),
+    ]
+
+
+def ids(submissions):
+    return [each["id"] for each in submissions]
+
+
+@pytest.mark.parametrize(
+    ("filters", "positions"),
+    [
+        ({}, [3, 2, 1, 0]),
+        ({"problem": SLUG}, [3, 2, 0]),
+        ({"verdict": "CE"}, [3, 1]),
+        ({"language": "c"}, [1, 0]),
+        ({"language": "c", "verdict": "CE"}, [1]),
+        ({"problem": "nope"}, []),
+        ({"language": "cobol"}, []),
+    ],
+)
+def test_filters(server, author, made, filters, positions):
+    wanted = ids(made[position] for position in positions)
+    assert ids(all_items(author, "/submissions", limit=1, **filters)) == wanted
+    assert ids(all_items(server.admin, "/submissions", user=author.username, **filters)) == wanted
+
+
+def test_students_get_only_their_own(author, made, student):
+    assert all_items(student, "/submissions") == []
+    assert all_items(student, "/submissions", user=author.username) == []
+
+
+@pytest.mark.parametrize("hours", [0, 8, -5.5])
+def test_times_are_compared_across_zones_with_both_ends_included(author, made, hours):
+    zone = timezone(timedelta(hours=hours))
+    since, until = (
+        datetime.fromisoformat(each["created_at"]).astimezone(zone).isoformat()
+        for each in made[1:3]
+    )
+    wanted = ids([made[2], made[1]])
+    assert ids(all_items(author, "/submissions", since=since, until=until)) == wanted
+    unescaped = author.get(f"/submissions?since={since}&until={until}")
+    assert ids(unescaped.json()["items"]) == wanted
+
+
+@pytest.mark.parametrize(
+    "moment",
+    [
+        "2026-03-01",
+        "2026-03-01T08:00:00",
+        "20260301",
+        "2026",
+        "-1.5",
+        "2026-02-30T00:00:00Z",
+        "0001-01-01T00:00:00+23:00",
+        "9999-12-31T23:59:59-23:00",
+        "yesterday",
+    ],
+)
+def test_a_time_that_is_not_one_moment_is_refused(author, moment):
+    assert "since" in refusal(author.get("/submissions", params={"since": moment}), 422)
+
+
+@pytest.mark.parametrize("query", ["limit=0", "limit=201", "cursor=x", "verdict=OK"])
+def test_a_bad_parameter_is_named(author, query):
+    assert query.partition("=")[0] in refusal(author.get(f"/submissions?{query}"), 422)
+
+
+def test_a_new_submission_does_not_shift_the_next_page(student):
+    older, _ = (student.submit(SLUG, answers={"3": "1"}) for _ in range(2))
+    cursor = student.get("/submissions?limit=1").json()["next"]
+    student.submit(SLUG, answers={"3": "1"})
+    page = student.get(f"/submissions?limit=1&cursor={cursor}").json()
+    assert (ids(page["items"]), page["next"]) == ([older["id"]], None)

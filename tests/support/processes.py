@@ -1,0 +1,66 @@
+"""Finds the processes that a test's own server has started."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from tests.support.programs import SLUG
+from tests.support.server import wait_until
+
+
+def _status(pid, field):
+    with suppress(OSError):
+        return re.search(rf"^{field}:\s*(\S+)", Path(f"/proc/{pid}/status").read_text(), re.M)[1]
+    return None
+
+
+def is_alive(pid):
+    return _status(pid, "State") not in (None, "Z", "X")
+
+
+def descendants(server):
+    parents = {int(each.name): _status(each.name, "PPid") for each in Path("/proc").glob("[0-9]*")}
+    family = [server.process.pid]
+    for member in family:
+        family += [pid for pid, parent in parents.items() if parent == str(member)]
+    return family[1:]
+
+
+def _gate(pid):
+    with suppress(OSError):
+        for descriptor in Path(f"/proc/{pid}/fd").iterdir():
+            if descriptor.readlink().name == "gate":
+                return descriptor
+    return None
+
+
+def allow_long_waits(server):
+    """So that no limit ends the GATED program before its test does."""
+    response = server.admin.patch(f"/problems/{SLUG}", json={"time_limit_ms": 60_000})
+    assert response.status_code == 200, response.text
+
+
+def gated_program(server, other_than=None):
+    """The id of the GATED program's process, once it waits."""
+    return wait_until(
+        lambda: [pid for pid in descendants(server) if pid != other_than and _gate(pid)],
+        "the gated program",
+    )[0]
+
+
+def release(pid):
+    with _gate(pid).open("r+") as gate:
+        gate.write("x")
+
+
+def upload_solver(server):
+    """The id of the process that solves an upload, once it runs."""
+
+    def found():
+        for pid in descendants(server):
+            with suppress(OSError):
+                if b"serve_parent" in Path(f"/proc/{pid}/cmdline").read_bytes():
+                    return pid
+        return None
+
+    return wait_until(found, "the solver")

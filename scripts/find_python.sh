@@ -20,7 +20,6 @@ find_python() {
 gridjudge needs Python 3.11 or later, with its sqlite3, ssl and venv modules.
 Tried: $*
   Debian 12, Ubuntu 24.04 and later:  apt install python3 python3-venv
-  Ubuntu 22.04:                       apt install python3.11 python3.11-venv
   Fedora, RHEL 9 and its kin:         dnf install python3.12
 If it is installed elsewhere, name it: PYTHON=/path/to/python3 $0
 END

@@ -100,7 +100,9 @@ def create() -> None:
 
 
 def ensure_pip() -> bool:
-    if output_of(PYTHON, "-I", "-m", "pip", "--version") or output_of(PYTHON, "-Im", "ensurepip"):
+    if output_of(PYTHON, "-I", "-m", "pip", "--version"):
+        return True
+    if output_of(PYTHON, "-I", "-m", "ensurepip", "--default-pip"):
         return True
     with tempfile.TemporaryDirectory() as folder:
         wheel = pip_wheel_under(Path("/")) or fetch_pip_wheel(Path(folder))

@@ -76,6 +76,7 @@ def test_a_moved_checkout_is_installed_again(project, tmp_path):
     moved = Path(shutil.move(project, tmp_path / "moved"))
 
     assert serve(moved)
+    assert str(moved) in run(moved / ".venv/bin/pip", "--version", cwd=moved).stdout
 
 
 def test_an_environment_that_lost_its_python_is_made_again(project):

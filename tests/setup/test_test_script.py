@@ -51,8 +51,9 @@ def test_a_skip_fails_only_in_ci(ci, status, tmp_path):
     (tmp_path / "test_one.py").write_text(
         "import pytest\ndef test_one(): pytest.skip('rustc is not installed.')\n"
     )
+    variables = {"CI": ci, "PYTHONPATH": ROOT, "PYTEST_ADDOPTS": "-ra"}
 
-    done = attempt(sys.executable, "-m", "pytest", "-ra", cwd=tmp_path, CI=ci, PYTHONPATH=ROOT)
+    done = attempt(sys.executable, "-m", "pytest", cwd=tmp_path, **variables)
 
     assert done.returncode == status
     assert "rustc is not installed." in done.stdout

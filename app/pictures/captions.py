@@ -1,0 +1,49 @@
+"""The words in a picture."""
+
+from app.domain.grid import CellKind, GridMap, MapFormat
+from app.domain.routes import Route
+from app.domain.wording import Wording
+
+MOVE = Wording("move, with its step number", "移动（数字为第几步）")
+SHOT = Wording("shot, with its step number", "射击（数字为第几步）")
+HIT = Wording("hit by a shot", "被击中的格子")
+
+_SIZE = Wording("{rows} rows, {columns} columns", "{rows} 行 {columns} 列")
+_TITLE = Wording("Map of {size}", "{size}的地图")
+_PLACED = Wording("{name} (row {row}, column {column})", "{name}（第 {row} 行第 {column} 列）")
+_WALK = Wording("Route: {steps}", "路线：共 {steps}")
+_WALK_WITH_SHOTS = Wording(
+    "Route: {steps} ({moves}, {shots})", "路线：共 {steps}（{moves}，{shots}）"
+)
+
+
+def title(grid: GridMap) -> Wording:
+    return _TITLE.format(size=_SIZE.format(rows=grid.height, columns=grid.width))
+
+
+def header_numbers(map_format: MapFormat, grid: GridMap) -> str:
+    values = (grid.height, grid.width, *grid.parameters)
+    pairs = zip(map_format.header, values, strict=True)
+    return ", ".join(f"{number.name} = {value}" for number, value in pairs)
+
+
+def cell_name(kind: CellKind, grid: GridMap) -> Wording:
+    """With its place, if there is only one such cell."""
+    name = Wording(kind.name, kind.name_zh)
+    if not kind.unique:
+        return name
+    row, column = grid.find(kind.symbol)
+    return _PLACED.format(name=name, row=row + 1, column=column + 1)
+
+
+def route_summary(route: Route) -> Wording:
+    shots = sum(leg.step.is_shot for leg in route)
+    return (_WALK_WITH_SHOTS if shots else _WALK).format(
+        steps=_counted(len(route), "step", "{} 步"),
+        moves=_counted(len(route) - shots, "move", "移动 {} 次"),
+        shots=_counted(shots, "shot", "射击 {} 次"),
+    )
+
+
+def _counted(amount: int, noun: str, chinese: str) -> Wording:
+    return Wording(f"{amount} {noun}{'' if amount == 1 else 's'}", chinese.format(amount))

@@ -1,0 +1,70 @@
+"""What the source and the crash say about a failed run."""
+
+from app.domain.hints import Hint
+from app.domain.limits import Limits
+from app.domain.verdicts import Verdict
+from app.explain.code_hints.attempt import Attempt
+from app.explain.code_hints.exit_code import exit_code_hint
+from app.explain.code_hints.faults import Fault
+from app.explain.code_hints.listing import C_FAMILIES, Family, Listing
+from app.explain.code_hints.missing_return import (
+    missing_return_in_c,
+    missing_return_in_cpp,
+    warned_lines,
+)
+from app.explain.code_hints.named_files import named_file_hint
+from app.explain.code_hints.native_crashes import crash_hint
+from app.explain.code_hints.sanitizer_reports import read_reports
+from app.explain.code_hints.sanitizing import sanitized_run
+from app.explain.code_hints.tracebacks import traceback_hint
+from app.judge.compiling import Build
+from app.sandbox import RunResult, SandboxHost
+
+
+def run_hints(
+    host: SandboxHost,
+    build: Build,
+    source: bytes,
+    compile_output: str,
+    stdin: bytes,
+    run: RunResult,
+    verdict: Verdict,
+    limits: Limits,
+) -> list[Hint]:
+    """The one cause that is certain, if any. C and C++ may be compiled and run again for it."""
+    listing = Listing.of(build.toolchain.language, source)
+    attempt = Attempt(host, build, listing, stdin, run, limits)
+    if listing.family in C_FAMILIES:
+        hint = named_file_hint(attempt) or _sanitizer_hint(attempt, compile_output, verdict)
+    else:
+        hint = _runtime_hint(attempt, verdict) or named_file_hint(attempt)
+    hint = hint or exit_code_hint(listing, run)
+    return [hint] if hint else []
+
+
+def _runtime_hint(attempt: Attempt, verdict: Verdict) -> Hint | None:
+    hint = traceback_hint(attempt.listing, attempt.run.stderr)
+    if hint is None:
+        return None
+    if verdict is Verdict.MLE:
+        return hint if hint.code in (Fault.RECURSION, Fault.RECURSION_LIMIT) else None
+    # A thread that dies leaves the exit code at 0, and the answers unprinted.
+    thread_died = verdict is Verdict.WA and b"Exception in thread " in attempt.run.stderr
+    return hint if verdict is Verdict.RE or thread_died else None
+
+
+def _sanitizer_hint(attempt: Attempt, compile_output: str, verdict: Verdict) -> Hint | None:
+    listing, run = attempt.listing, attempt.run
+    crashed = run.stack_overflow or (verdict is Verdict.RE and run.signal != 0)
+    warned = warned_lines(listing, compile_output)
+    if listing.family is Family.C and (hint := missing_return_in_c(attempt, warned)):
+        return hint
+    if not crashed and not (warned and listing.family is Family.CPP):
+        return None
+    rerun = sanitized_run(attempt, listing.text)
+    if rerun is None:
+        return None
+    reports = read_reports(listing, rerun.stderr)
+    return missing_return_in_cpp(reports) or (
+        crash_hint(attempt, rerun, reports) if crashed else None
+    )

@@ -1,1 +1,1 @@
-"""Battle City: the reference solver, the map generators and the shipped cases."""
+"""Battle City: the reference solver, maps, cases, known mistakes and the rules for routes."""

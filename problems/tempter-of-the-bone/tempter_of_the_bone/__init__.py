@@ -1,1 +1,1 @@
-"""Tempter of the Bone: the reference solver, the map generators and the shipped cases."""
+"""Tempter of the Bone: the reference solver, maps, cases, known mistakes and rules for walks."""

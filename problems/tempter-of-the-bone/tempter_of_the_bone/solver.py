@@ -13,17 +13,30 @@ EVEN_CELLS = sum(1 << bit for bit in range(0, STRIDE * STRIDE, 2))
 
 
 def solve(grid: GridMap) -> str:
+    return "YES" if find_walk(grid) else "NO"
+
+
+def find_walk(grid: GridMap) -> list[tuple[int, int]] | None:
+    """The cells of a walk that arrives on time, from the start to the door."""
     start, door = _cells(grid, "S"), _cells(grid, "D")
     (steps,) = grid.parameters
     # Each step changes the colour.
     same_colour = bool(start & EVEN_CELLS) == bool(door & EVEN_CELLS)
     if same_colour != (steps % 2 == 0):
-        return "NO"
-    return "YES" if _can_arrive(start, door, _cells(grid, "."), steps, set()) else "NO"
+        return None
+    way_back = [door]
+    if not _can_arrive(start, door, _cells(grid, "."), steps, set(), way_back):
+        return None
+    return [divmod(cell.bit_length() - 1, STRIDE) for cell in (start, *reversed(way_back))]
 
 
 def _can_arrive(
-    here: int, door: int, floor: int, steps: int, tried: set[tuple[int, int, int]]
+    here: int,
+    door: int,
+    floor: int,
+    steps: int,
+    tried: set[tuple[int, int, int]],
+    way_back: list[int],
 ) -> bool:
     if steps == 1:
         return bool(_around(here) & door)
@@ -37,7 +50,11 @@ def _can_arrive(
     ]
     # Hugging the walls keeps the floor in one piece, which finds long walks early.
     choices.sort(key=lambda cell: (_around(cell) & floor).bit_count())
-    return any(_can_arrive(cell, door, floor ^ cell, steps - 1, tried) for cell in choices)
+    for cell in choices:
+        if _can_arrive(cell, door, floor ^ cell, steps - 1, tried, way_back):
+            way_back.append(cell)
+            return True
+    return False
 
 
 def _within_reach(here: int, door: int, floor: int, steps: int) -> int:

@@ -26,7 +26,7 @@ from app.pictures.svg_legend import entry_width, legend, legend_entries
 from app.pictures.svg_route import hit_pattern, route_lines
 from app.pictures.svg_steps import step_tags
 
-_MARGIN = 20
+_MARGIN = 24
 _WIDEST_MAP_BESIDE_LEGEND = 620
 _MOST_CELLS_READ_ALOUD = 100
 
@@ -92,7 +92,7 @@ def _panel(
     )
     name = f"panel{panel.rows.start}-{panel.columns.start}"
     window = element("rect", x=panel.left, y=panel.top, width=panel.width, height=panel.height)
-    marks, keep_clear = landmarks(styles, grid, panel)
+    marks, keep_clear = landmarks(styles, grid, route, panel)
     return element(
         "g",
         element("clipPath", window, id=local_id(name)),

@@ -25,7 +25,7 @@ def badge(style: CellStyle) -> str:
     return element("path", d=outline, fill=style.colour, stroke=INK, stroke_width=1.2) + letter
 
 
-def tile(style: CellStyle) -> str:
+def tile(style: CellStyle, letter_scale: float = 1) -> str:
     """One cell, `TILE` wide and centred on the origin."""
     is_badge = style.texture in BADGES
     ground = blend(style.colour, PAPER, 0.7) if is_badge else style.colour
@@ -38,10 +38,10 @@ def tile(style: CellStyle) -> str:
         parts.append(badge(style))
     else:
         # In a corner, where no route runs.
-        parts.append(element("path", d="M-20-20h13v13h-13z", fill=ground))
-        parts.append(
-            label(style.kind.symbol, -13.5, -13, 9.5, fill=ink_on(ground), text_anchor="middle")
+        corner = element("path", d="M0 0h13v13h-13z", fill=ground) + label(
+            style.kind.symbol, 6.5, 7, 9.5, fill=ink_on(ground), text_anchor="middle"
         )
+        parts.append(placed(-TILE / 2, -TILE / 2, letter_scale, corner))
     parts.append(
         element(
             "path", d="M-19.7-19.7h39.4v39.4h-39.4z", fill="none", stroke=edge, stroke_width=0.6
@@ -119,7 +119,7 @@ def axes(panel: Panel) -> str:
         element("path", d=frame + ticks, fill="none", stroke=FAINT_INK)
         + element(
             "g",
-            *(label(str(row), panel.left - 7, y, 12) for row, y in rows.items()),
+            *(label(str(row), panel.left - 9, y, 12) for row, y in rows.items()),
             class_="row-numbers",
             fill=FAINT_INK,
             text_anchor="end",

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 from app.domain.grid import GridMap
+from app.domain.routes import Route
 from app.pictures.colours import INK, PAPER
 from app.pictures.layout import ROOMY_CELL, Panel
 from app.pictures.markup import element, number, placed
@@ -14,11 +15,14 @@ from app.pictures.textures import TILE
 Point = tuple[float, float]
 
 _SMALLEST_READABLE_CELL = 18
-_RING = 10
-_REACH = 38
+_RING = 8
+_REACH = 44
+_LEGS_NEAR_AN_END = 60
 
 
-def landmarks(styles: Sequence[CellStyle], grid: GridMap, panel: Panel) -> tuple[str, list[Point]]:
+def landmarks(
+    styles: Sequence[CellStyle], grid: GridMap, route: Route, panel: Panel
+) -> tuple[str, list[Point]]:
     """Their markup, and the points that step numbers must keep clear of."""
     centres = {
         style: panel.centre(*cell)
@@ -28,8 +32,10 @@ def landmarks(styles: Sequence[CellStyle], grid: GridMap, panel: Panel) -> tuple
     parts = [placed(*at, panel.cell / TILE, badge(style)) for style, at in centres.items()]
     taken = list(centres.values()) if panel.cell < ROOMY_CELL else []
     if panel.cell < _SMALLEST_READABLE_CELL:
+        ends = (*route[:_LEGS_NEAR_AN_END], *route[-_LEGS_NEAR_AN_END:])
+        on_route = [panel.centre(*leg.end) for leg in ends]
         for style, centre in centres.items():
-            spot = _free_spot(centre, panel, taken)
+            spot = _free_spot(centre, panel, taken + on_route)
             taken.append(spot)
             parts.append(_pin(style, centre, spot))
     return element("g", *parts, class_="landmarks"), taken
@@ -38,10 +44,10 @@ def landmarks(styles: Sequence[CellStyle], grid: GridMap, panel: Panel) -> tuple
 def _free_spot(centre: Point, panel: Panel, taken: Sequence[Point]) -> Point:
     def merit(spot: Point) -> tuple[bool, float]:
         x, y = spot[0] - panel.left, spot[1] - panel.top
-        inside = min(x, y, panel.width - x, panel.height - y) >= 0
+        inside = min(x, y, panel.width - x, panel.height - y) >= 12
         return inside, round(min(math.dist(spot, other) for other in taken))
 
-    angles = (math.radians(degrees) for degrees in (45, 135, 225, 315, 0, 90, 180, 270))
+    angles = (math.radians(degrees) for degrees in range(0, 360, 15))
     spots = ((centre[0] + _REACH * math.cos(a), centre[1] + _REACH * math.sin(a)) for a in angles)
     return max(spots, key=merit)
 
@@ -54,9 +60,9 @@ def _pin(style: CellStyle, centre: Point, spot: Point) -> str:
     )
     return element(
         "g",
-        element("g", pointer, fill="none", stroke=PAPER, stroke_width=5),
-        element("circle", cx=spot[0], cy=spot[1], r=20, fill=PAPER),
-        element("g", pointer, fill="none", stroke=INK, stroke_width=2),
-        placed(*spot, 1.25, badge(style)),
+        element("g", pointer, fill="none", stroke=PAPER, stroke_width=4, opacity=0.6),
+        element("circle", cx=spot[0], cy=spot[1], r=20, fill=PAPER, opacity=0.6),
+        element("g", pointer, fill="none", stroke=INK, stroke_width=1.2),
+        placed(*spot, 1.25, badge(style), opacity=0.85),
         class_="pin",
     )

@@ -24,7 +24,9 @@ _GAP = 8
 def legend_entries(
     styles: Sequence[CellStyle], grid: GridMap, route: Route, language: str
 ) -> list[Entry]:
-    entries = [(tile(style), captions.cell_name(style.kind, grid)) for style in styles]
+    entries = [
+        (tile(style, letter_scale=1.5), captions.cell_name(style.kind, grid)) for style in styles
+    ]
     if any(not leg.step.is_shot for leg in route):
         line = element("path", d="M-20 0h40", stroke=MOVE_COLOUR, stroke_width=4)
         entries.append((line + placed(-2, 0, 1.4, tag("1", Step(Direction.RIGHT))), captions.MOVE))

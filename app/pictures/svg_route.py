@@ -1,6 +1,7 @@
 """Draws the lines of a route, in cell units: moves solid, shots dashed in a lane beside them."""
 
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 
 from app.domain.routes import Cell, Leg
 from app.pictures.colours import MOVE_COLOUR, PAPER, SHOT_COLOUR
@@ -13,8 +14,12 @@ from app.pictures.textures import TILE
 SHOT_LANE = 0.3
 
 _MOST_ARROWS = 1000
+# In pixels. On smaller cells a line that fits them is too thin to find.
+_THINNEST_PLAIN_CELL = 12
 # Beyond this, lines wide enough to see from afar would hide the map.
 _MOST_BOLD_MOVES = 5000
+# Beyond this, a shot that only clears the next move's cell is drawn as its burst alone.
+_MOST_PLAIN_SHOTS = 5000
 
 
 def burst() -> str:
@@ -31,21 +36,38 @@ def hit_pattern() -> str:
 def route_lines(legs: Sequence[Leg], panel: Panel) -> str:
     moves = [leg for leg in legs if not leg.step.is_shot]
     shots = [leg for leg in legs if leg.step.is_shot]
-    width = max(0.09, 3 / panel.cell) if len(moves) <= _MOST_BOLD_MOVES else 0.25
-    parts = []
-    if moves:
-        path = _joined((leg.origin, leg.end) for leg in moves)
-        if len(moves) <= _MOST_BOLD_MOVES:
-            parts.append(
-                element("path", d=path, stroke=PAPER, stroke_width=width + 2.5 / panel.cell)
-            )
-        parts.append(
-            element("path", d=path, class_="moves", stroke=MOVE_COLOUR, stroke_width=width)
-        )
-        parts.append(_arrows(moves, width))
+    parts = _move_lines(moves, panel) if moves else []
     if shots:
-        parts += [_shot_lines(shots), _hits(shots)]
+        flights = shots if len(shots) <= _MOST_PLAIN_SHOTS else _shots_aside(legs)
+        if flights:
+            parts.append(_shot_lines(flights))
+        parts.append(_hits(shots))
     return element("g", *parts, fill="none", stroke_linejoin="round")
+
+
+def _move_lines(moves: Sequence[Leg], panel: Panel) -> list[str]:
+    path = _joined((leg.origin, leg.end) for leg in moves)
+    is_bold = len(moves) <= _MOST_BOLD_MOVES
+    width = min(max(0.09, 3.5 / panel.cell), 0.3) if is_bold else 0.25
+    parts = []
+    if is_bold and panel.cell < _THINNEST_PLAIN_CELL:
+        # Seen from afar, while the cells under it can still be read from close up.
+        for colour, pixels, opacity in ((PAPER, 11, 0.65), (MOVE_COLOUR, 4.5, 0.5)):
+            band = pixels / panel.cell
+            parts.append(element("path", d=path, stroke=colour, stroke_width=band, opacity=opacity))
+    elif is_bold:
+        parts.append(element("path", d=path, stroke=PAPER, stroke_width=width + 2.5 / panel.cell))
+    parts.append(element("path", d=path, class_="moves", stroke=MOVE_COLOUR, stroke_width=width))
+    return [*parts, _arrows(moves, width, panel)]
+
+
+def _shots_aside(legs: Sequence[Leg]) -> list[Leg]:
+    """The shots that are not followed at once by a move into the cell that they hit."""
+    return [
+        leg
+        for leg, after in zip_longest(legs, legs[1:])
+        if leg.step.is_shot and (after is None or after.step.is_shot or after.end != leg.end)
+    ]
 
 
 def _joined(lines: Iterable[tuple[Cell, Cell]]) -> str:
@@ -70,11 +92,12 @@ def _joined(lines: Iterable[tuple[Cell, Cell]]) -> str:
     return "".join(parts) + f"{axis}{length}"
 
 
-def _arrows(moves: Sequence[Leg], line_width: float) -> str:
-    """Notches inside the line, which show its direction to a reader who zooms in."""
-    size = max(0.4 * line_width, 0.08)
+def _arrows(moves: Sequence[Leg], line_width: float, panel: Panel) -> str:
+    """Arrowheads on the line, which show its direction between the numbered tags."""
+    size = min(0.8 * line_width + 0.02, 3.6 / panel.cell)
+    stride = round_stride(max(len(moves) / _MOST_ARROWS, 16 / panel.cell))
     parts = []
-    for leg in moves[:: round_stride(len(moves) / _MOST_ARROWS)]:
+    for leg in moves[::stride]:
         down, right = leg.step.direction.value
         x, y = (leg.origin[1] + leg.end[1]) / 2, (leg.origin[0] + leg.end[0]) / 2
         corners = (
@@ -115,8 +138,7 @@ def _hits(shots: Sequence[Leg]) -> str:
     """A line one cell thick over the cells that are hit, painted with a burst on each."""
     lines = []
     last = None
-    for leg in shots:
-        hit = leg.end
+    for hit in dict.fromkeys(leg.end for leg in shots):
         if last is not None and abs(hit[0] - last[0]) + abs(hit[1] - last[1]) == 1:
             lines.append((last, hit))
         else:

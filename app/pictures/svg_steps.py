@@ -9,8 +9,10 @@ from app.pictures.markup import element, label, number, placed
 from app.pictures.svg_landmarks import Point
 from app.pictures.svg_route import SHOT_LANE
 
-_MOST_TAGS_ON_ROOMY_CELLS = 999
-_MOST_TAGS = 40
+# Longer numbers on every step would cover each other.
+_LONGEST_FULLY_NUMBERED = 99
+_MOST_TAGS_ON_ROOMY_CELLS = 200
+_MOST_TAGS = 25
 
 
 def tag(text: str, step: Step) -> str:
@@ -31,12 +33,14 @@ def tag(text: str, step: Step) -> str:
 
 def step_tags(route: Route, panel: Panel, keep_clear: Sequence[Point]) -> str:
     is_roomy = panel.cell >= ROOMY_CELL
-    scale = max(1, panel.cell / 52) if is_roomy else 1.2
+    scale = max(1, panel.cell / 56) if is_roomy else 1.2
     stride = 1
-    if not is_roomy or len(route) > _MOST_TAGS_ON_ROOMY_CELLS:
-        stride = round_stride(max(len(route) / _MOST_TAGS, 60 / panel.cell))
+    if not is_roomy or len(route) > _LONGEST_FULLY_NUMBERED:
+        most = _MOST_TAGS_ON_ROOMY_CELLS if is_roomy else _MOST_TAGS
+        stride = round_stride(max(len(route) / most, 100 / panel.cell))
     at_spot: dict[Point, list[int]] = {}
-    for n in range(stride, len(route) + 1, stride):
+    # A route shorter than the stride still gets its last number.
+    for n in range(min(stride, len(route)) or 1, len(route) + 1, stride):
         if panel.holds(route[n - 1].origin):
             at_spot.setdefault(_spot(route[n - 1], panel), []).append(n)
     taken = list(keep_clear)

@@ -45,7 +45,7 @@ def draw_text(
     ]
     if suits_spacious_map(grid, route):
         picture = spacious_map(grid, route, paint)
-        legend.append((" -1-> v1 ", captions.MOVE))
+        legend.append((" --1-> ", captions.MOVE))
     else:
         picture = dense_map(grid, route, paint, language)
         if route:

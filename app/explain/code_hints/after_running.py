@@ -5,7 +5,6 @@ from app.domain.limits import Limits
 from app.domain.verdicts import Verdict
 from app.explain.code_hints.attempt import Attempt
 from app.explain.code_hints.exit_code import exit_code_hint
-from app.explain.code_hints.faults import Fault
 from app.explain.code_hints.listing import C_FAMILIES, Family, Listing
 from app.explain.code_hints.missing_return import (
     missing_return_in_c,
@@ -14,6 +13,7 @@ from app.explain.code_hints.missing_return import (
 )
 from app.explain.code_hints.named_files import named_file_hint
 from app.explain.code_hints.native_crashes import crash_hint
+from app.explain.code_hints.recursion import recursion_hint
 from app.explain.code_hints.sanitizer_reports import read_reports
 from app.explain.code_hints.sanitizing import sanitized_run
 from app.explain.code_hints.tracebacks import traceback_hint
@@ -31,7 +31,7 @@ def run_hints(
     verdict: Verdict,
     limits: Limits,
 ) -> list[Hint]:
-    """The one cause that is certain, if any. C and C++ may be compiled and run again for it."""
+    """The one cause that is certain, if any. It may compile and run the program again."""
     listing = Listing.of(build.toolchain.language, source)
     attempt = Attempt(host, build, listing, stdin, run, limits)
     if listing.family in C_FAMILIES:
@@ -43,14 +43,13 @@ def run_hints(
 
 
 def _runtime_hint(attempt: Attempt, verdict: Verdict) -> Hint | None:
-    hint = traceback_hint(attempt.listing, attempt.run.stderr)
-    if hint is None:
-        return None
     if verdict is Verdict.MLE:
-        return hint if hint.code in (Fault.RECURSION, Fault.RECURSION_LIMIT) else None
+        return recursion_hint(attempt)
     # A thread that dies leaves the exit code at 0, and the answers unprinted.
     thread_died = verdict is Verdict.WA and b"Exception in thread " in attempt.run.stderr
-    return hint if verdict is Verdict.RE or thread_died else None
+    if verdict is Verdict.RE or thread_died:
+        return traceback_hint(attempt.listing, attempt.run.stderr)
+    return None
 
 
 def _sanitizer_hint(attempt: Attempt, compile_output: str, verdict: Verdict) -> Hint | None:
@@ -65,6 +64,4 @@ def _sanitizer_hint(attempt: Attempt, compile_output: str, verdict: Verdict) -> 
     if rerun is None:
         return None
     reports = read_reports(listing, rerun.stderr)
-    return missing_return_in_cpp(reports) or (
-        crash_hint(attempt, rerun, reports) if crashed else None
-    )
+    return missing_return_in_cpp(reports) or (crash_hint(run, rerun, reports) if crashed else None)

@@ -54,7 +54,7 @@ MISSING_NAMESPACE = Wording(
     "{name} 属于命名空间 std。请在 #include 之后加上 using namespace std;，或者写成 std::{name}。",
 )
 NO_MAIN = Wording(
-    "The program has no main function to start from. Check its spelling, and submit the whole file.",
+    "The program has no main function to start from. Check the spelling, and send the whole file.",
     "程序没有作为入口的 main 函数。请检查拼写，并提交完整的文件。",
 )
 

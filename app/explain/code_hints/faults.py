@@ -48,7 +48,8 @@ WORDINGS = {
     Fault.NULL: Wording(
         "The program uses a value that is not there (null, None or undefined). "
         "Check where it should have been created or returned.",
-        "程序使用了一个不存在的值（空指针、null、None 或 undefined）。请检查它本应在哪里创建或返回。",
+        "程序使用了一个不存在的值（空指针、null、None 或 undefined）。"
+        "请检查它本应在哪里创建或返回。",
     ),
     Fault.BAD_ADDRESS: Wording(
         "The program uses memory that is not its own here. Look for an index far out of range, "
@@ -92,7 +93,8 @@ WORDINGS = {
         "已经没有可读的内容了，程序却还在读。请检查每次读入的数量，并在输入结束时停止。",
     ),
     Fault.MISSING_MODULE: Wording(
-        "The judge does not have this module. Check its spelling, and use only the standard library.",
+        "The judge does not have this module. "
+        "Check its spelling, and use only the standard library.",
         "评测机上没有这个模块。请检查拼写，并且只使用标准库。",
     ),
     Fault.UNDEFINED_NAME: Wording(
@@ -102,7 +104,8 @@ WORDINGS = {
     ),
     Fault.PYTHON2_NAME: Wording(
         "raw_input and xrange are from Python 2, and the judge runs Python 3. Use input and range.",
-        "raw_input 和 xrange 是 Python 2 的写法，而评测机运行的是 Python 3。请改用 input 和 range。",
+        "raw_input 和 xrange 是 Python 2 的写法，而评测机运行的是 Python 3。"
+        "请改用 input 和 range。",
     ),
     Fault.ASSERTION: Wording(
         "The condition of this assert is false on this input.",

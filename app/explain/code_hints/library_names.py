@@ -7,7 +7,8 @@ def _by_name(names_by_home: dict[str, str]) -> dict[str, str]:
 
 C_HEADERS = _by_name(
     {
-        "stdio.h": "printf scanf puts getchar putchar fgets sscanf sprintf freopen stdin stdout EOF",
+        "stdio.h": "printf scanf puts getchar putchar fgets sscanf sprintf freopen "
+        "stdin stdout EOF",
         "string.h": "memset memcpy strlen strcmp strcpy strchr",
         "stdlib.h": "abs malloc calloc free qsort exit atoi system",
         "limits.h": "INT_MAX INT_MIN UINT_MAX LONG_MAX LLONG_MAX LLONG_MIN",
@@ -60,8 +61,9 @@ WINDOWS_HEADERS = frozenset({"conio.h", "windows.h", "stdafx.h", "pch.h", "tchar
 OBSOLETE_HEADERS = frozenset({"iostream.h", "fstream.h", "iomanip.h"})
 JAVA_PACKAGES = _by_name(
     {
-        "java.util": "Scanner Arrays List ArrayList LinkedList Queue Deque ArrayDeque PriorityQueue "
-        "Stack Map HashMap TreeMap Set HashSet TreeSet Collections Comparator StringTokenizer",
+        "java.util": "Scanner Arrays List ArrayList LinkedList Queue Deque ArrayDeque "
+        "PriorityQueue Stack Map HashMap TreeMap Set HashSet TreeSet Collections Comparator "
+        "StringTokenizer",
         "java.io": "BufferedReader InputStreamReader BufferedInputStream StreamTokenizer "
         "PrintWriter BufferedWriter OutputStreamWriter IOException",
         "java.math": "BigInteger BigDecimal",

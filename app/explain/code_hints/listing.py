@@ -28,7 +28,7 @@ C_FAMILIES = (Family.C, Family.CPP)
 
 # Each piece also matches when it is never closed, so that no text is scanned twice.
 SLASH_COMMENT = r"//[^\n]*|/\*.*?(?:\*/|\Z)"
-ONE_LINE_STRING = r""""(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])*+'?"""
+ONE_LINE_STRING = r""""(?:\\.|[^"\\\n])*+"?|(?<!\d)'(?:\\.|[^'\\\n])*+'?"""
 CURLY_STRING = r'[“”][^“”"\n]{0,200}+[“”]'
 TEXT_BLOCK = r'""".*?(?:"""|\Z)'
 BACKTICK_STRING = r"`[^`]*+`?"
@@ -90,5 +90,7 @@ def _blanked(match: re.Match[str]) -> str:
     if match["comment"]:
         return spaces
     is_closed = len(piece) > 1 and piece[-1] in (piece[0], "“", "”")
-    # A string that is never closed stays: what spoiled it is often inside.
-    return piece[0] + spaces[1:-1] + piece[-1] if is_closed else piece
+    if is_closed:
+        return piece[0] + spaces[1:-1] + piece[-1]
+    # A curly quote in a string that is never closed was meant to close it.
+    return piece[0] + re.sub(r"[^\n‘’“”]", " ", piece[1:])

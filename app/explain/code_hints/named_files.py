@@ -20,16 +20,17 @@ class Opening:
     # Matches the call in the source, from its start.
     call: str
     is_input: bool
-    # With this in the code, the program uses the standard stream too, so the file may be harmless.
+    # With this in the code, the file may be harmless: a standard stream can take its place.
     unless: str = r"(?!)"
 
 
 NAMED = r'\s*+\(\s*+"(?!/dev/)[^"\n]*+"'
 C_READS = r"\b(?:stdin|cin(?!\s*+[(.])|scanf|getchar)\b"
 C_WRITES = r"\b(?:stdout|cout(?!\s*+[(.])|printf|puts|putchar)\b"
+C_LOOKS_FIRST = r"\b(?:access|stat|getenv|fopen|ifstream)\b"
 C_OPENINGS = (
-    Opening(rf"freopen{NAMED}[^;]*?\bstdin\b", True),
-    Opening(rf"freopen{NAMED}[^;]*?\bstdout\b", False),
+    Opening(rf"freopen{NAMED}[^;]*?\bstdin\b", True, C_LOOKS_FIRST),
+    Opening(rf"freopen{NAMED}[^;]*?\bstdout\b", False, C_LOOKS_FIRST),
     Opening(rf'fopen{NAMED}\s*+,\s*+"r', True, C_READS),
     Opening(rf'fopen{NAMED}\s*+,\s*+"[wa]', False, C_WRITES),
     Opening(rf"ifstream\s++cin{NAMED}", True),
@@ -57,10 +58,13 @@ OPENINGS = {
     ),
 }
 CALL_START = re.compile(
-    r"\b(?:f?open|freopen|[io]fstream|setOut|File\w++|PrintWriter|Scanner(?=\(new)|stdout(?= *+=))\b"
+    r"\b(?:f?open|freopen|[io]fstream|setOut|File\w++|PrintWriter"
+    r"|Scanner(?=\(new)|stdout(?= *+=))\b"
 )
 BRANCH = re.compile(r"\b(?:else|catch|case)\b|\?|&&|\|\|")
 IF = re.compile(r"\bif\b")
+# A call inside the condition runs; one after it may not.
+IF_CLOSED = re.compile(r"\bif\b.*\)", re.DOTALL)
 
 
 def named_file_hint(attempt: Attempt) -> Hint | None:
@@ -88,12 +92,11 @@ def _surely_runs(listing: Listing, offset: int) -> bool:
     if line_so_far.lstrip().startswith("#"):
         return False
     statement, headers = header_before(code, offset), enclosing_headers(code, offset)
-    is_in_condition = statement.count("(") > statement.count(")")
-    if BRANCH.search(statement) or (IF.search(statement) and not is_in_condition):
+    if BRANCH.search(statement) or IF_CLOSED.search(statement):
         return False
     if any(BRANCH.search(header) or IF.search(header) for header in headers):
         return False
-    functions = [called[1] for header in headers if (called := CALLED.search(header))]
+    functions = [called[-1] for header in headers if (called := CALLED.findall(header))]
     return all(_is_called(name, code) for name in functions if name not in ("while", "for", "try"))
 
 

@@ -5,10 +5,9 @@ import signal
 from collections.abc import Sequence
 
 from app.domain.hints import Hint
-from app.explain.code_hints.attempt import Attempt
 from app.explain.code_hints.faults import Fault
 from app.explain.code_hints.quoting import last_lines
-from app.explain.code_hints.sanitizer_reports import Report, cleaned
+from app.explain.code_hints.sanitizer_reports import Report
 from app.sandbox import RunResult
 
 FATAL = re.compile(r"SEGV|BUS|FPE|ABRT|ILL|stack-overflow")
@@ -16,15 +15,16 @@ OUT_OF_BOUNDS = re.compile(r"index -?\d+ out of bounds|[\w-]*buffer-(?:over|unde
 FREED = re.compile(r"heap-use-after-free|attempting (?:double-)?free")
 LAST_WORDS = re.compile(r"terminate called|  what\(\): |program: .*Assertion ")
 TAKES_AN_ELEMENT = re.compile(r"::(?:front|back|top|pop|pop_front|pop_back)\(\)")
+NUMBER_PARSING = re.compile(r"what\(\): +sto")
 MEMORY_SIGNALS = (signal.SIGSEGV, signal.SIGBUS)
 MIN_RECURSION_FRAMES = 20
 
 
-def crash_hint(attempt: Attempt, rerun: RunResult, reports: Sequence[Report]) -> Hint | None:
+def crash_hint(run: RunResult, rerun: RunResult, reports: Sequence[Report]) -> Hint | None:
     located = [report for report in reports if report.line]
-    if attempt.run.stack_overflow:
-        return _stack_overflow(attempt, located)
-    report = _culprit(attempt.run, located)
+    if run.stack_overflow:
+        return _stack_overflow(located)
+    report = _culprit(run, located)
     if report is None:
         return None
     last_words = [text for text in last_lines(rerun.stderr) if LAST_WORDS.match(text)][-2:]
@@ -35,14 +35,14 @@ def crash_hint(attempt: Attempt, rerun: RunResult, reports: Sequence[Report]) ->
     if fault is Fault.INDEX:
         indexes = [text for text in on_its_line if text.startswith("index")]
         preface += [text for text in indexes[-1:] if text != report.headline]
-    return fault.hint(report.line, cleaned(report, attempt.listing, preface))
+    return fault.hint(report.line, report.detail(preface))
 
 
-def _stack_overflow(attempt: Attempt, reports: Sequence[Report]) -> Hint | None:
+def _stack_overflow(reports: Sequence[Report]) -> Hint | None:
     if not reports or not reports[-1].headline.startswith("stack-overflow"):
         return None
     report = reports[-1]
-    detail = cleaned(report, attempt.listing, [])
+    detail = report.detail()
     lines = [frame.line for frame in report.frames]
     if len(lines) >= MIN_RECURSION_FRAMES:
         # The stack ends anywhere; the call that repeats is the line to look at.
@@ -74,7 +74,7 @@ def _fault(report: Report, on_its_line: Sequence[str], last_words: str) -> Fault
             return Fault.ASSERTION
         if "map::at" in last_words:
             return Fault.MISSING_KEY
-        is_index = "std::out_of_range" in last_words and "sto" not in last_words
+        is_index = "std::out_of_range" in last_words and not NUMBER_PARSING.search(last_words)
         return Fault.INDEX if is_index else Fault.OTHER
     if report.headline.startswith(("FPE", "division by zero")):
         return Fault.DIVISION

@@ -39,7 +39,12 @@ FULL_WIDTH = Wording(
     "Switch your input method to English and retype it.",
     "代码里的 {character} 是全角字符，应该是半角的 {plain}。请切换到英文输入法后重新输入。",
 )
+PROSE = Wording(
+    "This line is ordinary text, not code. Delete it, or turn it into a comment.",
+    "这一行是普通文字，不是代码。请删掉它，或者把它改成注释。",
+)
 
+CHINESE_WORDS = re.compile(r"\A[^(]*?[\u4e00-\u9fff]{4}|\A\s*+[\u4e00-\u9fff]++\s*+\Z")
 CHARACTER_TRAPS = (
     ("curly-quotes", re.compile("[‘’“”]"), CURLY_QUOTES),
     (
@@ -122,20 +127,32 @@ def _entity(listing: Listing, error_lines: set[int]) -> Iterator[Hint]:
 
 
 def _characters(listing: Listing, error_lines: set[int]) -> Iterator[Hint]:
-    for code, pattern, wording in CHARACTER_TRAPS:
-        found = pattern.search(listing.code)
-        # JavaScript takes the odd spaces for spaces.
-        if not found or (listing.family is Family.JAVASCRIPT and found[0].isspace()):
-            continue
-        character, line = found[0], listing.line_at(found.start())
-        if line in error_lines or (listing.family in WELL_READ_FAMILIES and _is_in_step(listing)):
-            plain = PLAIN_FORMS.get(character) or unicodedata.normalize("NFKC", character)
-            message = wording.format(character=character, plain=plain, number=ord(character))
-            yield Hint(code, message, line)
+    suspects = {
+        line: code
+        for line, code in enumerate(listing.code_lines, start=1)
+        if not code.isascii() and (line in error_lines or listing.family in WELL_READ_FAMILIES)
+    }
+    prose = [line for line, code in suspects.items() if _is_prose(code)]
+    if error_lines.intersection(prose):
+        yield Hint("pasted-text", PROSE, prose[0])
+        suspects = {line: code for line, code in suspects.items() if not _is_prose(code)}
+    for hint_code, pattern, wording in CHARACTER_TRAPS:
+        for line, code in suspects.items():
+            found = pattern.search(code)
+            if found and _is_at_fault(found[0], code, listing.family):
+                character = found[0]
+                plain = PLAIN_FORMS.get(character) or unicodedata.normalize("NFKC", character)
+                message = wording.format(character=character, plain=plain, number=ord(character))
+                yield Hint(hint_code, message, line)
+                break
 
 
-def _is_in_step(listing: Listing) -> bool:
-    """A lost quote turns the text of later strings into what looks like code."""
-    if listing.family is Family.PYTHON and listing.text.count('"""') % 2:
+def _is_prose(code: str) -> bool:
+    return bool(CHINESE_WORDS.search(code)) and not any(sign in code for sign in '=;{"')
+
+
+def _is_at_fault(character: str, code: str, family: Family) -> bool:
+    if family is Family.JAVASCRIPT and character.isspace():
         return False
-    return all(line.count('"') % 2 == 0 for line in listing.code_lines if not line.isascii())
+    # A lost quote turns the text of a string into what looks like code.
+    return character in "‘’“”" or code.count('"') % 2 == 0

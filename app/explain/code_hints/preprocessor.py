@@ -6,7 +6,7 @@ from dataclasses import dataclass
 DIRECTIVE = re.compile(r"\s*+#\s*+(\w++)\s*+(.*)")
 SIMPLE_CONDITION = re.compile(r"(!?)\s*+(defined\b)?[\s(]*+(\w++)[\s)]*+")
 DEFINED_BY_THE_JUDGE = {"ONLINE_JUDGE": "1", "__GNUC__": "1", "__linux__": "1"}
-FREE_TEXT_DIRECTIVES = ("pragma", "error", "warning")
+CODE_DIRECTIVES = ("include", "define")
 
 
 @dataclass
@@ -37,7 +37,7 @@ def without_inactive_lines(code: str) -> str:
             macros[parts[0]] = "".join(parts[1:])
         elif word == "undef" and current.is_active:
             macros.pop(rest, None)
-        is_code = current.is_active and word not in FREE_TEXT_DIRECTIVES
+        is_code = current.is_active and (not directive or word in CODE_DIRECTIVES)
         kept.append(line if is_code else " " * len(line))
     return "\n".join(kept)
 

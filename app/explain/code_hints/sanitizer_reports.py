@@ -1,6 +1,7 @@
 """Splits what the sanitizers printed into reports."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from app.explain.code_hints.diagnostics import own_line
@@ -11,6 +12,7 @@ HEADLINE = re.compile(r"(?:ERROR: AddressSanitizer|: runtime error): (.*)")
 FRAME = re.compile(r" ++#(\d++) 0x[0-9a-f]++ (?:in )?(.*)")
 ADDRESSES = re.compile(r" on (?:unknown )?address.*| on 0x.*| ?\(?0x[0-9a-f]++\)?")
 ACCESS = re.compile(r"(READ|WRITE) of size \d++")
+PLAIN_HEADLINES = {"SEGV": "segmentation fault", "ABRT": "aborted", "FPE": "arithmetic error"}
 VARIABLE = re.compile(r"global variable '[^']*+'")
 
 
@@ -34,9 +36,10 @@ class Report:
     def line(self) -> int | None:
         return self.frames[0].line if self.frames else None
 
-    def detail(self, file_name: str) -> list[str]:
-        calls = [f"  in {frame.function} ({file_name}:{frame.line})" for frame in self.frames]
-        return [self.headline, *self.remarks, *calls]
+    def detail(self, preface: Sequence[str] = ()) -> str:
+        calls = [f"  in {frame.function}, line {frame.line}" for frame in self.frames]
+        headline = PLAIN_HEADLINES.get(self.headline, self.headline)
+        return detail_of([*preface, headline, *self.remarks, *calls])
 
 
 def read_reports(listing: Listing, stderr: bytes) -> list[Report]:
@@ -59,10 +62,6 @@ def read_reports(listing: Listing, stderr: bytes) -> list[Report]:
         elif " is located " in text and (variable := VARIABLE.search(text)):
             reports[-1].remarks.append(f"next to the {variable[0]}")
     return reports
-
-
-def cleaned(report: Report, listing: Listing, preface: list[str]) -> str:
-    return detail_of([*preface, *report.detail(listing.file_name)])
 
 
 def _add_frame(report: Report, text: str, listing: Listing) -> None:

@@ -114,9 +114,7 @@ def traceback_hint(listing: Listing, stderr: bytes) -> Hint | None:
     runtime = RUNTIMES.get(listing.family)
     if runtime is None:
         return None
-    lines = last_lines(stderr)
-    starts = _matching(runtime.start, lines)
-    report = lines[starts[-1] :][:MAX_REPORT_LINES] if starts else []
+    report = _last_report(runtime, last_lines(stderr))
     errors = _matching(runtime.error, report)
     if not errors:
         return None
@@ -128,6 +126,15 @@ def traceback_hint(listing: Listing, stderr: bytes) -> Hint | None:
     line = next(filter(None, places), None)
     error = "\n".join(report[error_at : error_at + 2])
     return _fault(runtime, error, listing.code_on(line)).hint(line, detail_of(report))
+
+
+def _last_report(runtime: Runtime, lines: list[str]) -> list[str]:
+    starts = _matching(runtime.start, lines)
+    if not runtime.innermost_frame_is_last:
+        return lines[starts[-1] :][:MAX_REPORT_LINES] if starts else []
+    # A deep recursion's traceback can be so long that its start is not among the last lines.
+    starts = starts[-1:] or _matching(runtime.frame, lines)
+    return lines[starts[0] :][-MAX_REPORT_LINES:] if starts else []
 
 
 def _matching(pattern: str, lines: list[str]) -> list[int]:

@@ -21,11 +21,14 @@ CPP_ONLY = _line_start(
     r"using namespace std\b|# *+include *+<(?:bits/stdc\+\+\.h|iostream|algorithm|vector|queue"
     r"|string|cstdio|cstring|cstdlib|cmath)>"
 )
-C_OR_CPP = _line_start(r'# *+include *+[<"]|(?:int|void) main *+\(')
+C_OR_CPP = _line_start(r'# *+include *+[<"]|int main *+\(')
 SIGNATURES = {
     Family.CPP: ("C++", CPP_ONLY),
     Family.C: ("C", C_OR_CPP),
-    Family.JAVA: ("Java", _line_start(r"import java\.|public (?:class|static void main)\b")),
+    Family.JAVA: (
+        "Java",
+        _line_start(r"import java\.|public static void main\b|System\.out\.print"),
+    ),
     Family.GO: ("Go", _line_start(r"package main *+$|func main\(\)")),
     Family.RUST: ("Rust", _line_start(r"fn main\(\)|use std::")),
     Family.PYTHON: (

@@ -14,9 +14,7 @@ TEMPTER = load_problems()["tempter-of-the-bone"]
 
 SECRETS = (b"first", b"second", b"third")
 DIRECTIONS = ((-1, 0), (1, 0), (0, -1), (0, 1))
-DIAGONALS = ((-1, -1), (-1, 1), (1, -1), (1, 1))
 DIRECTION_ORDERS = tuple(permutations(DIRECTIONS))
-SIDES = ("top", "bottom", "left", "right")
 
 
 def drawn(drawing, *parameters):
@@ -29,13 +27,6 @@ def cells_of(grid):
 
 def neighbours(cell, directions=DIRECTIONS):
     return [(cell[0] + down, cell[1] + across) for down, across in directions]
-
-
-def bounds(grid, side=None, by=0, swapped=False):
-    """The rows and columns that pass a bounds check which is out `by` so much on one side."""
-    height, width = (grid.width, grid.height) if swapped else (grid.height, grid.width)
-    top, bottom, left, right = (by if side == each else 0 for each in SIDES)
-    return range(-top, height + bottom), range(-left, width + right)
 
 
 @cache
@@ -51,18 +42,27 @@ def hidden_cases(problem, secret):
     return [case for case in cases(problem, secret) if case.visibility is Visibility.HIDDEN]
 
 
-def fails(model, case):
-    """A model takes the maps of one run, and yields a line of output for each."""
-    lines = zip(model(case.maps), case.expected.split(), strict=True)
+def fails(answers, case):
+    """`answers` takes the maps of one run, and yields a line of output for each."""
+    lines = zip(answers(case.maps), case.expected.split(), strict=True)
     return any(actual != expected for actual, expected in lines)
 
 
-def fails_on_maps(model, problem, maps):
-    return list(model(maps)) != problem.expected_output(maps).split()
+def fails_on_maps(answers, problem, maps):
+    return list(answers(maps)) != problem.expected_output(maps).split()
 
 
-def map_by_map(answer, **options):
-    return lambda maps: (answer(grid, **options) for grid in maps)
+def models_of(problem, code):
+    return [model for model in problem.models if model.codes == {code}]
+
+
+def small_random_maps(problem, rng, count):
+    maps = []
+    while len(maps) < count:
+        grid = rng.choice(problem.generators).make(rng, rng.randint(2, 6), rng.randint(2, 6))
+        if problem.effort(grid) <= 1:
+            maps.append(grid)
+    return maps
 
 
 @st.composite

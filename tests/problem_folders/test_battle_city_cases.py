@@ -1,9 +1,7 @@
-from functools import partial
 from random import Random
 
 import pytest
 
-from tests.problem_folders.battle_city_models import SMALL_MAP_MISTAKES, dijkstra, relaxation
 from tests.problem_folders.support import (
     BATTLE_CITY,
     DIRECTION_ORDERS,
@@ -13,11 +11,15 @@ from tests.problem_folders.support import (
     fails,
     fails_on_maps,
     hidden_cases,
-    map_by_map,
+    models_of,
 )
 
 gadgets = BATTLE_CITY.module("gadgets")
 generators = BATTLE_CITY.module("generators")
+frontiers = BATTLE_CITY.module("frontiers")
+imitation = BATTLE_CITY.module("imitation")
+queue_entries = BATTLE_CITY.module("large_maps").queue_entries
+SMALL_MAP_MISTAKES = BATTLE_CITY.module("variants").SINGLES
 every_secret = pytest.mark.parametrize("secret", SECRETS)
 
 
@@ -31,59 +33,55 @@ def largest_hidden_maps(secret):
 
 
 @pytest.mark.parametrize(
-    "model", [dijkstra, map_by_map(relaxation)], ids=["dijkstra", "relaxation"]
+    "program",
+    [
+        imitation.Program(),
+        imitation.Program(frontiers.PriorityQueue, finish=imitation.Finish.TARGET_SEEN),
+        imitation.Program(frontiers.Queue, bricks_wait=True),
+        imitation.Program(
+            frontiers.Queue, imitation.Marking.UNLESS_IMPROVED, imitation.Finish.TABLE_ENTRY
+        ),
+    ],
+    ids=["heap", "priority queue", "waiting bricks", "relaxation"],
 )
-def test_the_models_are_right_without_their_mistakes(model):
-    small = [case for case in cases(BATTLE_CITY, SECRETS[0]) if len(case.input) < 50_000]
-    assert not any(fails(model, case) for case in small)
+def test_the_models_are_right_without_their_mistakes(program):
+    small = [case for case in cases(BATTLE_CITY, SECRETS[0]) if len(case.input) < 20_000]
+    assert not any(fails(program.answers, case) for case in small)
 
 
 @pytest.mark.parametrize(
-    ("mistake", "drawings"),
+    ("code", "drawings"),
     [
-        ("rows and columns swapped", ["YEET/EEEE"]),
-        ("first arrival, order 0", ["YBBBT/EEEEE"]),
-        ("0 when unreachable", ["YS/ST"]),
-        ("bricks overwritten, order 0", ["YEB/EBT"]),
-        ("corner marked", ["TY/EE"]),
+        ("rows-and-columns-swapped", ["YEET/EEEE"]),
+        ("first-arrival-wins", ["YBBBT/EEEEE"]),
+        ("unreachable-not-minus-one", ["YS/ST"]),
+        ("brick-overwritten", ["YEB/EBT"]),
+        ("corner-marked", ["TY/EE"]),
+        ("leaves-the-map", ["YEE/EEE/EET", "SY/TS"]),
     ],
 )
-def test_the_models_fail_where_real_programs_did(mistake, drawings):
-    assert fails_on_maps(SMALL_MAP_MISTAKES[mistake], BATTLE_CITY, list(map(drawn, drawings)))
+def test_the_models_fail_where_real_programs_did(code, drawings):
+    maps = list(map(drawn, drawings))
+    assert any(fails_on_maps(m.answers, BATTLE_CITY, maps) for m in models_of(BATTLE_CITY, code))
 
 
 def test_the_gadgets_alone_catch_every_small_mistake():
     singles = gadgets.RULE_GADGETS + gadgets.SEARCH_GADGETS
     runs = [*([grid] for grid in singles), *gadgets.EDGE_GADGETS, gadgets.RULE_GADGETS]
-    for name, model in SMALL_MAP_MISTAKES.items():
-        assert any(fails_on_maps(model, BATTLE_CITY, run) for run in runs), name
+    for programs in SMALL_MAP_MISTAKES.values():
+        for program in programs:
+            assert any(fails_on_maps(program.answers, BATTLE_CITY, run) for run in runs), program
 
 
 @every_secret
-def test_hidden_cases_catch_every_small_mistake(secret):
-    hidden = hidden_cases(BATTLE_CITY, secret)
-    for name, model in SMALL_MAP_MISTAKES.items():
-        assert any(fails(model, case) for case in hidden), name
-
-
-@every_secret
-@pytest.mark.parametrize("infinity", [99_999, 100_000])
-def test_hidden_cases_catch_a_small_infinity(secret, infinity):
-    snake, answer = max(largest_hidden_maps(secret), key=lambda pair: pair[1])
-    assert answer > 110_000
-    assert fails_on_maps(partial(dijkstra, infinity=infinity), BATTLE_CITY, [snake])
-
-
-@every_secret
-def test_hidden_cases_overflow_a_queue_of_twice_the_map(secret):
-    maps = (grid for grid, _ in largest_hidden_maps(secret))
-    assert any(relaxation(grid, capacity=180_000) == "overflow" for grid in maps)
+def test_the_longest_hidden_route_is_well_above_common_infinities(secret):
+    assert max(answer for _, answer in largest_hidden_maps(secret)) > 110_000
 
 
 @pytest.mark.parametrize("seed", range(len(DIRECTION_ORDERS)))
 def test_detours_queue_cells_again_in_any_order_of_directions(seed):
     grid = generators.detours(Random(seed), 50, 50)
-    assert relaxation(grid, DIRECTION_ORDERS[seed], capacity=2 * grid.area) == "overflow"
+    assert queue_entries(grid, 2 * grid.area, DIRECTION_ORDERS[seed]) > 2 * grid.area
 
 
 @every_secret

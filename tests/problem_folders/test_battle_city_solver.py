@@ -4,17 +4,17 @@ from random import Random
 import pytest
 from hypothesis import given, settings
 
-from tests.problem_folders.battle_city_models import dijkstra, first_arrival
 from tests.problem_folders.support import (
     BATTLE_CITY,
-    DIRECTION_ORDERS,
     DIRECTIONS,
     cells_of,
     drawn,
+    models_of,
     small_maps,
 )
 
 solve = BATTLE_CITY.module("solver").solve
+dijkstra = BATTLE_CITY.module("imitation").Program().answers
 
 
 def play_the_whole_game(grid):
@@ -72,7 +72,5 @@ def test_agrees_with_dijkstra_on_larger_maps(generator):
 
 
 def test_a_deque_on_the_unsplit_graph_is_wrong():
-    answers = {
-        first_arrival(drawn("EEE/YBT"), order, empty_to_front=True) for order in DIRECTION_ORDERS
-    }
-    assert "4" in answers
+    deques = models_of(BATTLE_CITY, "deque-settles-early")
+    assert ["4"] in [list(model.answers([drawn("EEE/YBT")])) for model in deques]

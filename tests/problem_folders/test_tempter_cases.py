@@ -1,7 +1,10 @@
+from functools import partial
+from math import inf
 from random import Random
 
 import pytest
 
+from app.problems.authoring import Outcome
 from tests.problem_folders.support import (
     DIRECTION_ORDERS,
     SECRETS,
@@ -9,71 +12,70 @@ from tests.problem_folders.support import (
     cases,
     cells_of,
     drawn,
-    fails,
     fails_on_maps,
     hidden_cases,
+    models_of,
     neighbours,
 )
-from tests.problem_folders.tempter_models import MISTAKES, Search
 
 gadgets = TEMPTER.module("gadgets")
 has_few_walks = TEMPTER.module("effort").has_few_walks
+lacks_floor = TEMPTER.module("slow_programs").lacks_floor
+imitation = TEMPTER.module("imitation")
+switches = TEMPTER.module("program")
 every_secret = pytest.mark.parametrize("secret", SECRETS)
 
 # Python enters over a million nodes a second, and has three seconds.
 TEXTBOOK_NODES = 250_000
-# Optimised C++ enters about a hundred million a second, and has one second.
-HOPELESS_NODES = 1_000_000_000
 
 
-def slack(grid, cell, steps_left):
-    door = grid.find("D")
-    return steps_left - abs(cell[0] - door[0]) - abs(cell[1] - door[1])
+def search_nodes(grid, directions=DIRECTION_ORDERS[0], cuts_only_at_start=False):
+    """The calls that the textbook's search makes, without the shortcuts that the models take."""
+    board, door, nodes = cells_of(grid), grid.find("D"), 0
+
+    def is_cut(cell, left):
+        slack = left - abs(cell[0] - door[0]) - abs(cell[1] - door[1])
+        return slack < 0 or slack % 2
+
+    def visit(cell, left):
+        nonlocal nodes
+        nodes += 1
+        if left == 0 or (not cuts_only_at_start and (cell == door or is_cut(cell, left))):
+            return left == 0 and cell == door
+        board[cell] = "X"
+        for near in neighbours(cell, directions):
+            if board.get(near, "X") != "X" and visit(near, left - 1):
+                return True
+        board[cell] = "."
+        return False
+
+    if not lacks_floor(grid) and not is_cut(grid.find("S"), grid.parameters[0]):
+        visit(grid.find("S"), grid.parameters[0])
+    return nodes
 
 
-def has_wrong_parity(grid):
-    return slack(grid, grid.find("S"), grid.parameters[0]) % 2 == 1
-
-
-def lacks_floor(grid):
-    return grid.parameters[0] >= grid.area - "".join(grid.rows).count("X")
-
-
-def estimated_nodes(grid, rng, probes=20):
-    """Knuth's unbiased estimate of an exhaustive search with the distance cut, from random walks.
-
-    On a map whose answer is NO, a search with no cuts at all enters at least as many nodes.
-    """
-    board, total = cells_of(grid), 0
-    for _ in range(probes):
-        walk, width = [grid.find("S")], 1
-        while width and board[walk[-1]] != "D":
-            if slack(grid, walk[-1], grid.parameters[0] + 1 - len(walk)) < 0:
-                break
-            choices = [n for n in neighbours(walk[-1]) if board.get(n, "X") != "X"]
-            choices = [cell for cell in choices if cell not in walk]
-            width *= len(choices)
-            total += width
-            walk.append(rng.choice(choices) if choices else walk[-1])
-    return total / probes
+@pytest.mark.parametrize("cuts", switches.Cuts)
+def test_the_models_are_right_without_their_mistakes(cuts):
+    answers = partial(imitation.answers, switches.Program(cuts=cuts))
+    for case in cases(TEMPTER, SECRETS[0]):
+        assert not fails_on_maps(answers, TEMPTER, case.maps)
 
 
 def test_the_gadgets_alone_catch_every_mistake():
     singles = gadgets.RULE_GADGETS + gadgets.SEARCH_GADGETS
     runs = [*([grid] for grid in singles), *gadgets.EDGE_GADGETS, gadgets.RULE_GADGETS]
-    for name, model in MISTAKES.items():
-        assert any(fails_on_maps(model, TEMPTER, run) for run in runs), name
+    missed = [
+        program
+        for programs in TEMPTER.module("variants").SINGLES.values()
+        for program in programs
+        if not any(fails_on_maps(partial(imitation.answers, program), TEMPTER, run) for run in runs)
+    ]
+    assert not missed
 
 
 def test_the_reversed_cut_fails_where_a_real_program_did():
-    assert fails_on_maps(MISTAKES["distance cut reversed"], TEMPTER, [drawn("SD/..", 3)])
-
-
-@every_secret
-def test_hidden_cases_catch_every_mistake(secret):
-    hidden = hidden_cases(TEMPTER, secret)
-    for name, model in MISTAKES.items():
-        assert any(fails(model, case) for case in hidden), name
+    (model,) = models_of(TEMPTER, "distance-cut-reversed")
+    assert fails_on_maps(model.answers, TEMPTER, [drawn("SD/..", 3)])
 
 
 @every_secret
@@ -93,37 +95,41 @@ def test_the_second_sample_lacks_floor_only_on_its_last_map(secret):
 @pytest.mark.parametrize("number", range(len(DIRECTION_ORDERS)))
 def test_the_textbook_passes_within_its_budget_in_any_order(number):
     for case in cases(TEMPTER, SECRETS[number % len(SECRETS)]):
-        textbook = Search(DIRECTION_ORDERS[number])
-        assert not fails(textbook, case)
-        assert textbook.nodes <= TEXTBOOK_NODES
+        nodes = sum(search_nodes(grid, DIRECTION_ORDERS[number]) for grid in case.maps)
+        assert nodes <= TEXTBOOK_NODES
 
 
 @every_secret
 def test_cuts_at_the_start_alone_stay_within_the_budget(secret):
     for case in cases(TEMPTER, secret):
-        search = Search(cuts_only_at_start=True)
-        assert not fails(search, case)
-        assert search.nodes <= TEXTBOOK_NODES
+        nodes = sum(search_nodes(grid, cuts_only_at_start=True) for grid in case.maps)
+        assert nodes <= TEXTBOOK_NODES
 
 
 def test_the_count_of_walks_is_that_of_an_exhaustive_search():
     # The door is walled in, so the search runs to the end.
-    grid, search = drawn("S...X/...XD/....X", 11), Search(cuts_only_at_start=True)
-    assert list(search([grid])) == ["NO"]
-    assert has_few_walks(grid, search.nodes)
-    assert not has_few_walks(grid, search.nodes - 1)
+    grid = drawn("S...X/...XD/....X", 11)
+    nodes = search_nodes(grid, cuts_only_at_start=True)
+    assert has_few_walks(grid, nodes)
+    assert not has_few_walks(grid, nodes - 1)
 
 
-@every_secret
-@pytest.mark.parametrize(
-    ("missing_cut", "other_cut"),
-    [(lacks_floor, has_wrong_parity), (has_wrong_parity, lacks_floor)],
-    ids=["free cells", "parity"],
-)
-def test_a_search_that_lacks_a_cut_is_hopeless(secret, missing_cut, other_cut):
+def test_effort_covers_the_search_in_any_order():
     rng = Random(0)
-    nodes = [
-        sum(estimated_nodes(grid, rng) for grid in maps if missing_cut(grid) > other_cut(grid))
-        for maps in (case.maps for case in hidden_cases(TEMPTER, secret))
-    ]
-    assert max(nodes) > HOPELESS_NODES
+    for _ in range(300):
+        grid = rng.choice(TEMPTER.generators).make(rng, rng.randint(3, 6), rng.randint(3, 6))
+        if (effort := TEMPTER.effort(grid)) <= 1:
+            nodes = search_nodes(grid, rng.choice(DIRECTION_ORDERS), cuts_only_at_start=True)
+            assert nodes <= effort * TEXTBOOK_NODES
+
+
+def test_a_long_walk_in_an_empty_room_is_unfair():
+    assert TEMPTER.effort(drawn("S...../....../....../....../....../....D.", 35)) == inf
+
+
+@pytest.mark.parametrize("code", ["no-cuts", "no-free-cells-cut", "no-parity-cut"])
+def test_maps_that_are_hopeless_without_a_cut_fit_in_one_input(code):
+    maps = TEMPTER.mistakes[code].exposed_by(Random(0))
+    assert sum(map(TEMPTER.effort, maps)) <= 1
+    (model,) = models_of(TEMPTER, code)
+    assert Outcome.FAILURE in model.answers(maps)

@@ -6,6 +6,7 @@ from random import Random
 from app.domain.grid import GridMap
 
 from . import generators as kinds
+from .canvas import finish, scattered, transposed
 from .imitation import Program
 from .solver import solve
 
@@ -32,6 +33,19 @@ def misleading(programs: Sequence[Program], after_a_larger_map: bool = False) ->
         return [grid for run in runs for grid in run]
 
     return make
+
+
+def forks(rng: Random) -> list[GridMap]:
+    """The quicker way has more moves, which fools even a queue that takes cells again."""
+    maps = []
+    for _ in range(_WANTED):
+        bricks, margin = rng.randint(3, 5), rng.randint(0, 1)
+        canvas = scattered(rng, rng.randint(2, 3), bricks + 2 + margin, {"E": 1, "B": 1, "S": 1})
+        canvas[0][1 : bricks + 1] = "B" * bricks
+        canvas[1][: bricks + 2] = "E" * (bricks + 2)
+        grid = finish(rng, canvas, (0, 0), (0, bricks + 1))
+        maps.append(rng.choice((grid, transposed(grid))))
+    return maps
 
 
 def long_routes(rng: Random) -> list[GridMap]:

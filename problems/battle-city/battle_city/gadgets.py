@@ -39,4 +39,6 @@ _OPEN_GROUND = GridMap(("EEEEE", "EEEEE", "EEEEE", "EEEEE", "EEEYT"))
 EDGE_GADGETS = (
     *((_OPEN_GROUND, grid) for grid in _oriented("YST/ESE")),
     *((GridMap(("YEE", "EEE", "EET")), grid) for grid in _oriented("SY/TS")),
+    # Here it is a cell left in the queue that gives a head start.
+    *((_OPEN_GROUND, grid) for grid in _oriented("YEEEE/EEEEE/EEEEE/EEEEE/EEEET")),
 )

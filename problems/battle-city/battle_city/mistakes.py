@@ -5,7 +5,7 @@ from functools import partial
 from app.domain.wording import Wording
 from app.problems.authoring import Mistake, Model
 
-from .exposing import countless_routes, crowded_queues, long_routes, misleading
+from .exposing import countless_routes, crowded_queues, forks, long_routes, misleading
 from .large_maps import INFINITIES, QUEUE_SIZES, every_route, fixed_queue, small_infinity
 from .solver import UNREACHABLE
 from .variants import SINGLES, several_mistakes
@@ -74,6 +74,15 @@ MISTAKES = (
         ),
     ),
     Mistake(
+        "target-never-reached",
+        Wording(
+            "Your program seems to print -1 for every map. Trace it on a map where the target is "
+            "beside the tank: may the tank enter that cell, and does your program notice?",
+            "你的程序似乎对每张地图都输出 -1。请用一张目标紧挨着坦克的地图跟踪一下："
+            "坦克能进入那一格吗？程序发现它到达了吗？",
+        ),
+    ),
+    Mistake(
         "corner-marked",
         Wording(
             "Your program seems never to enter the top left cell. "
@@ -125,7 +134,7 @@ MISTAKES = (
             "你的程序似乎把最先到达某个格子的路线当成了最快的。"
             "有砖墙时，移动次数最少的路线不一定回合数最少。",
         ),
-        misleading(SINGLES["first-arrival-wins"]),
+        forks,
     ),
     Mistake(
         "deque-settles-early",
@@ -212,6 +221,7 @@ MODELS = (
         for printed in (UNREACHABLE, str(infinity))
     ),
     *(Model(frozenset({"queue-too-small"}), partial(fixed_queue, size)) for size in QUEUE_SIZES),
+    Model(frozenset({"target-never-reached"}), lambda maps: (UNREACHABLE for _ in maps)),
     Model(frozenset({"every-route-tried"}), every_route),
     *(Model(codes, program.answers) for codes, program in several_mistakes()),
 )

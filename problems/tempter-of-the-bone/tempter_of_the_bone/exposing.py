@@ -36,6 +36,17 @@ def around_a_wall(rng: Random) -> list[GridMap]:
     return [GridMap(grid.rows, (distance(grid.find("S"), grid.find("D")) + rng.choice((2, 4)),))]
 
 
+def one_step_out(rng: Random) -> list[GridMap]:
+    """Random maps mostly have the right parity, where a miscount can only ever give NO."""
+    walks = [kinds.winding_walk(rng, rng.randint(2, 4), rng.randint(2, 4)) for _ in range(_WANTED)]
+    return [
+        GridMap(grid.rows, (time,))
+        for grid in walks
+        for time in (grid.parameters[0] - 1, grid.parameters[0] + 1)
+        if time > 0
+    ]
+
+
 def top_to_bottom(rng: Random) -> list[GridMap]:
     """A largest map with its ends in the first and last rows, whose bits overlap in 32."""
     start, door = rng.sample([(0, rng.randrange(4)), (MAX_SIDE - 1, rng.randrange(2, 6))], 2)

@@ -28,7 +28,8 @@ RULE_GADGETS = _oriented(
 SEARCH_GADGETS = _oriented(
     (3, "SD/.."),  # every cell is needed, and the first step leads away from the door
     (4, "..D/.S."),  # a cell that a failed branch has touched is needed again
-    (11, ".SD/.../.../..."),  # the same, deep in the search
+    (3, "../S./D."),  # the same, where that branch has run out of time
+    (11, ".SD/.../.../..."),  # and deep in the search
     (19, "S...../DXXXX./.XXXX./.XXXX./.XXXX./......"),  # the cells do not fit in 32 bits
 )
 

@@ -5,7 +5,14 @@ from functools import partial
 from app.domain.wording import Wording
 from app.problems.authoring import Mistake, Model
 
-from .exposing import after_a_larger_map, around_a_wall, empty_rooms, misleading, top_to_bottom
+from .exposing import (
+    after_a_larger_map,
+    around_a_wall,
+    empty_rooms,
+    misleading,
+    one_step_out,
+    top_to_bottom,
+)
 from .generators import too_long, wrong_parity
 from .imitation import answers
 from .slow_programs import missing_cuts, skipped_header
@@ -81,6 +88,7 @@ MISTAKES = (
             "Check what time it is when the dog stands on its start.",
             "你的程序找的走法似乎比 T 多一步或少一步。请检查小狗站在起点时算的是第几秒。",
         ),
+        one_step_out,
     ),
     Mistake(
         "distance-cut-reversed",
@@ -157,23 +165,23 @@ MISTAKES = (
         misleading(SINGLES["mask-too-narrow"][:1], top_to_bottom),
     ),
     Mistake(
-        "never-unmarked",
+        "cells-not-unmarked",
         Wording(
-            "Your program seems to keep cells marked as visited after it backs out of a dead end. "
-            "Another walk may need those cells.",
-            "你的程序从死路退回来之后，似乎仍把那些格子标记为已访问。别的走法可能还要用到它们。",
-        ),
-        misleading(SINGLES["never-unmarked"]),
-    ),
-    Mistake(
-        "cell-left-marked",
-        Wording(
-            "When your search gives up on a cell early, it seems not to put that cell back as it "
-            "was, so later walks cannot use it. Check every way out of your search function.",
-            "搜索提前放弃某个格子时，似乎没有把它恢复原样，之后的走法就用不了它了。"
+            "When your search backs out of a cell, it seems to leave that cell marked, so other "
+            "walks cannot use it. Check every way out of your search function.",
+            "搜索从一个格子退回来时，似乎没有清除它的访问标记，别的走法就用不了它了。"
             "请检查搜索函数的每一个返回点。",
         ),
-        misleading(SINGLES["cell-left-marked"]),
+        misleading(SINGLES["cells-not-unmarked"]),
+    ),
+    Mistake(
+        "always-no",
+        Wording(
+            "Your program seems to answer NO to every map. Trace it on a map where one step "
+            "reaches the door: does it give up too soon, or not notice that it has arrived?",
+            "你的程序似乎对每张地图都回答 NO。请用一张一步就能到门的地图跟踪一下："
+            "它是过早放弃了，还是没发现已经到达？",
+        ),
     ),
     Mistake(
         "state-not-reset",
@@ -222,7 +230,7 @@ MISTAKES = (
     ),
 )
 
-_FAILING = {
+_SLOW = {
     "no-cuts": partial(missing_cuts, cuts_parity=False, cuts_free_cells=False),
     "no-free-cells-cut": partial(missing_cuts, cuts_parity=True, cuts_free_cells=False),
     "no-parity-cut": partial(missing_cuts, cuts_parity=False, cuts_free_cells=True),
@@ -234,7 +242,8 @@ MODELS = (
         for code, programs in SINGLES.items()
         for program in programs
     ),
-    *(Model(frozenset({code}), predict) for code, predict in _FAILING.items()),
+    *(Model(frozenset({code}), predict) for code, predict in _SLOW.items()),
+    Model(frozenset({"always-no"}), lambda maps: ("NO" for _ in maps)),
     Model(frozenset({"header-skipped"}), skipped_header),
     *(Model(codes, partial(answers, program)) for codes, program in several_mistakes()),
 )

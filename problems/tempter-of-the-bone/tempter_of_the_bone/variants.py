@@ -64,6 +64,16 @@ def _wherever_it_cuts(*programs: Program) -> list[Program]:
 _EARLY = Program(early_door=EarlyDoor.COUNTS)
 _SWAPPED = Program(swaps_bounds=True)
 _DIAGONAL = Program(directions=DIRECTIONS + DIAGONALS)
+_NEVER_UNMARKED = _wherever_it_cuts(
+    Program(unmarks=False),
+    Program(unmarks=False, leaves_cut_cells_marked=True, leaves_door_marked=True),
+    Program(unmarks=False, early_door=EarlyDoor.IS_FLOOR),
+)
+_SOMETIMES_UNMARKED = _wherever_it_cuts(
+    Program(leaves_cut_cells_marked=True),
+    Program(leaves_cut_cells_marked=True, leaves_door_marked=True),
+    Program(leaves_door_marked=True),
+)
 
 # The commonest variants come first: pairs are made of those.
 SINGLES: Variants = {
@@ -106,16 +116,8 @@ SINGLES: Variants = {
     ],
     "negative-index-wraps": _wrapping(),
     "mask-too-narrow": [Program(mask_stride=stride) for stride in (0, 6, 8)],
-    "never-unmarked": _wherever_it_cuts(
-        Program(unmarks=False),
-        Program(unmarks=False, leaves_cut_cells_marked=True, leaves_door_marked=True),
-        Program(unmarks=False, early_door=EarlyDoor.IS_FLOOR),
-    ),
-    "cell-left-marked": _wherever_it_cuts(
-        Program(leaves_cut_cells_marked=True),
-        Program(leaves_cut_cells_marked=True, leaves_door_marked=True),
-        Program(leaves_door_marked=True),
-    ),
+    # Once the door stays marked the answer is NO, whichever other cells do: so one code for all.
+    "cells-not-unmarked": [*_NEVER_UNMARKED, *_SOMETIMES_UNMARKED],
     "state-not-reset": [
         Program(keeps_answer=True),
         Program(keeps_wall_count=True),
@@ -141,10 +143,10 @@ _INDEPENDENT: Variants = {
     "rows-and-columns-swapped": [Program(swaps_header=True), _SWAPPED],
     "state-not-reset": [Program(keeps_wall_count=True)],
 }
-_COMPANIONS = {
-    "never-unmarked": ("early-arrival-counts", "start-revisited", "free-cells-cut-too-eager"),
-    "cell-left-marked": ("distance-cut-reversed", "free-cells-cut-too-eager", "edge-excluded"),
-}
+_COMPANIONS = (
+    (_NEVER_UNMARKED, ("early-arrival-counts", "start-revisited", "free-cells-cut-too-eager")),
+    (_SOMETIMES_UNMARKED, ("distance-cut-reversed", "free-cells-cut-too-eager", "edge-excluded")),
+)
 # One program cannot make both, or one would undo the other.
 _INCOMPATIBLE = (
     {"shortest-path-only", "distance-cut-reversed"},
@@ -152,6 +154,9 @@ _INCOMPATIBLE = (
     {"early-arrival-counts", "through-the-door"},
     {"early-arrival-counts", "distance-cut-reversed"},
     {"edge-excluded", "leaves-the-map"},
+    # These would answer NO to nearly everything, as programs with many other faults do.
+    {"state-not-reset", "shortest-path-only"},
+    {"state-not-reset", "distance-cut-reversed"},
 )
 
 
@@ -162,8 +167,8 @@ def several_mistakes() -> Iterator[tuple[frozenset[str], Program]]:
         if {first[0], second[0]} not in _INCOMPATIBLE
     ]
     pairs += [
-        ((search, SINGLES[search][: 2 * len(_EVERY_ORDER)]), (code, _INDEPENDENT[code][:1]))
-        for search, companions in _COMPANIONS.items()
+        (("cells-not-unmarked", programs[: 2 * len(_EVERY_ORDER)]), (code, _INDEPENDENT[code][:1]))
+        for programs, companions in _COMPANIONS
         for code in companions
     ]
     for (code, programs), (other_code, others) in pairs:

@@ -70,6 +70,10 @@ class MapFormat:
         return frozenset(cell.symbol for cell in self.cells)
 
     @property
+    def largest_size(self) -> tuple[int, int]:
+        return self.rows.maximum, self.columns.maximum
+
+    @property
     def ordinary_symbols(self) -> tuple[str, ...]:
         """The cells that are not unique, plainest first."""
         return tuple(cell.symbol for cell in self.cells if not cell.unique)

@@ -16,6 +16,8 @@ class Actor:
     id: int
     username: str
     role: Role
+    # The language that they read.
+    language: str = "en"
 
     @property
     def is_instructor(self) -> bool:

@@ -7,106 +7,170 @@ from dataclasses import dataclass
 from app.domain.limits import KIB, Limits, describe_size
 from app.domain.text import printable
 from app.domain.verdicts import Verdict
+from app.domain.wording import Wording
 from app.judge.running import STDERR_BYTES, wall_limit_ms
 from app.languages.catalog import Language
 from app.sandbox import Profile, RunResult, StopReason
 
 LAST_WORDS_BYTES = 256 * KIB
-SIGNAL_CAUSES = {
-    signal.SIGSEGV: "a segmentation fault: it used memory that is not its own, "
-    "often through an array index out of range",
-    signal.SIGBUS: "a bus error: it used an invalid address",
-    signal.SIGFPE: "an arithmetic error, usually an integer division or remainder by zero",
-    signal.SIGABRT: "an abort: a failed assertion, an uncaught exception or damaged heap memory",
-    signal.SIGILL: "an illegal instruction, often from a function that ends without its return",
-    signal.SIGTRAP: "a trap, often from a function that ends without its return",
-}
 UNCAUGHT_CPP = re.compile(r"terminate called after throwing an instance of '([^'\n]+)'")
+
+STOPS = {
+    StopReason.CPU: (
+        Verdict.TLE,
+        Wording(
+            "The program used more than {cpu} ms of CPU time.",
+            "程序使用的 CPU 时间超过了 {cpu} ms。",
+        ),
+    ),
+    StopReason.WALL: (
+        Verdict.TLE,
+        Wording(
+            "The program was still waiting or sleeping after {wall} ms.",
+            "程序在 {wall} ms 之后仍在等待或休眠。",
+        ),
+    ),
+    StopReason.STDOUT: (
+        Verdict.OLE,
+        Wording("The program printed more than {stdout}.", "程序的输出超过了 {stdout}。"),
+    ),
+    StopReason.STDERR: (
+        Verdict.OLE,
+        Wording(
+            "The program printed more than {stderr} to standard error.",
+            "程序写到标准错误的内容超过了 {stderr}。",
+        ),
+    ),
+    StopReason.FILES: (
+        Verdict.OLE,
+        Wording(
+            "The program wrote more than {files} files, or more than {scratch} to files.",
+            "程序创建的文件超过了 {files} 个，或写入文件的内容超过了 {scratch}。",
+        ),
+    ),
+    StopReason.TASKS: (
+        Verdict.RE,
+        Wording(
+            "The program started more than {tasks} threads.", "程序启动的线程超过了 {tasks} 个。"
+        ),
+    ),
+}
+STACK_FULL = Wording(
+    "The stack outgrew the memory limit of {limit} MiB: the recursion is endless or too deep, "
+    "or a local array is too large.",
+    "栈超出了 {limit} MiB 的内存限制：递归没有终点或层数太深，或者局部数组太大。",
+)
+USED_TOO_MUCH = Wording(
+    "The program used more than the memory limit of {limit} MiB.",
+    "程序使用的内存超过了 {limit} MiB 的限制。",
+)
+ASKED_TOO_MUCH = Wording(
+    "The program asked for more than the memory limit of {limit} MiB.",
+    "程序申请的内存超过了 {limit} MiB 的限制。",
+)
+STOPPED_WITH_ERROR = Wording(
+    "The program stopped with an error: {error}", "程序因错误而终止：{error}"
+)
+THREW = Wording(
+    "The program threw {error}, and nothing caught it.", "程序抛出了 {error}，但没有被捕获。"
+)
+CRASHED = Wording("The program crashed with {cause} ({name}).", "程序崩溃：{cause}（{name}）。")
+SIGNALLED = Wording("The program was ended by signal {number}.", "程序被信号 {number} 终止。")
+EXITED = Wording(
+    "The program exited with code {code}; a correct program exits with 0.",
+    "程序的退出码是 {code}；正确的程序应以 0 退出。",
+)
+NULL_POINTER = Wording(
+    "a segmentation fault: it used a null pointer, or an address near zero",
+    "段错误，它使用了空指针或接近 0 的地址",
+)
+SIGNAL_CAUSES = {
+    signal.SIGSEGV: Wording(
+        "a segmentation fault: it used memory that is not its own, "
+        "often through an array index out of range",
+        "段错误，它访问了不属于自己的内存，常见的原因是数组下标越界",
+    ),
+    signal.SIGBUS: Wording(
+        "a bus error: it used an invalid address", "总线错误，它使用了无效的地址"
+    ),
+    signal.SIGFPE: Wording(
+        "an arithmetic error, usually an integer division or remainder by zero",
+        "算术错误，通常是整数除以 0 或对 0 取余",
+    ),
+    signal.SIGABRT: Wording(
+        "an abort: a failed assertion, an uncaught exception or damaged heap memory",
+        "异常中止，可能是断言失败、异常未被捕获或堆内存被破坏",
+    ),
+    signal.SIGILL: Wording(
+        "an illegal instruction, often from a function that ends without its return",
+        "非法指令，常见的原因是函数结束时缺少 return",
+    ),
+    signal.SIGTRAP: Wording(
+        "a trap, often from a function that ends without its return",
+        "陷阱指令，常见的原因是函数结束时缺少 return",
+    ),
+}
 
 
 @dataclass(frozen=True)
 class Failure:
     verdict: Verdict
     # May quote the program, so it is as secret as the program's output.
-    message: str
+    message: Wording
 
 
 def diagnose(result: RunResult, language: Language, limits: Limits) -> Failure | None:
     """None if the program ended normally within its limits."""
     if result.succeeded:
         return None
-    allowed = language.allowance.apply(limits)
     if result.stopped_for in (None, StopReason.MEMORY):
         # The JVM reports a full heap on standard output.
         last_words = result.stderr[-LAST_WORDS_BYTES:] + b"\n" + result.stdout[-200:]
         said = last_words.decode(errors="replace")
-        return _out_of_memory(result, language, said, limits) or Failure(
-            Verdict.RE, _crash(result, language, said)
-        )
-    confinement = Profile.RUN.value
-    return {
-        StopReason.CPU: Failure(
-            Verdict.TLE, f"The program used more than {allowed.time_ms} ms of CPU time."
+        if shortage := _out_of_memory(result, language, said):
+            return Failure(Verdict.MLE, shortage.format(limit=limits.memory_mb))
+        return Failure(Verdict.RE, _crash(result, language, said))
+    verdict, message = STOPS[result.stopped_for]
+    cpu_ms, confinement = language.allowance.apply(limits).time_ms, Profile.RUN.value
+    return Failure(
+        verdict,
+        message.format(
+            cpu=cpu_ms,
+            wall=wall_limit_ms(cpu_ms),
+            stdout=describe_size(limits.output_kb * KIB),
+            stderr=describe_size(STDERR_BYTES),
+            files=confinement.files,
+            scratch=describe_size(confinement.scratch_bytes),
+            tasks=confinement.tasks,
         ),
-        StopReason.WALL: Failure(
-            Verdict.TLE,
-            f"The program was still waiting or sleeping after {wall_limit_ms(allowed.time_ms)} ms.",
-        ),
-        StopReason.STDOUT: Failure(
-            Verdict.OLE, f"The program printed more than {describe_size(limits.output_kb * KIB)}."
-        ),
-        StopReason.STDERR: Failure(
-            Verdict.OLE,
-            f"The program printed more than {describe_size(STDERR_BYTES)} to standard error.",
-        ),
-        StopReason.FILES: Failure(
-            Verdict.OLE,
-            f"The program wrote more than {confinement.files} files, "
-            f"or more than {describe_size(confinement.scratch_bytes)} to files.",
-        ),
-        StopReason.TASKS: Failure(
-            Verdict.RE, f"The program started more than {confinement.tasks} threads."
-        ),
-    }[result.stopped_for]
+    )
 
 
-def _out_of_memory(
-    result: RunResult, language: Language, said: str, limits: Limits
-) -> Failure | None:
-    limit = f"the memory limit of {limits.memory_mb} MiB"
+def _out_of_memory(result: RunResult, language: Language, said: str) -> Wording | None:
     if result.stack_overflow or (language.stack_overflow and language.stack_overflow.search(said)):
-        return Failure(
-            Verdict.MLE,
-            f"The stack outgrew {limit}: the recursion is endless or too deep, "
-            "or a local array is too large.",
-        )
+        return STACK_FULL
     if result.stopped_for is StopReason.MEMORY:
-        return Failure(Verdict.MLE, f"The program used more than {limit}.")
-    if result.allocation_refused or (
-        language.out_of_memory and language.out_of_memory.search(said)
-    ):
-        return Failure(Verdict.MLE, f"The program asked for more than {limit}.")
-    return None
+        return USED_TOO_MUCH
+    runtime_says_so = language.out_of_memory and language.out_of_memory.search(said)
+    return ASKED_TOO_MUCH if result.allocation_refused or runtime_says_so else None
 
 
-def _crash(result: RunResult, language: Language, said: str) -> str:
-    if language.crash_summary and (summaries := language.crash_summary.findall(said)):
-        return f"The program stopped with an error: {_one_line(summaries[-1])}"
-    if result.signal == signal.SIGABRT and (thrown := UNCAUGHT_CPP.search(said)):
-        return f"The program threw {_one_line(thrown[1])}, and nothing caught it."
-    if result.signal == signal.SIGSEGV and result.null_pointer:
-        return (
-            "The program crashed with a segmentation fault: it used a null pointer, "
-            "or an address near zero (SIGSEGV)."
-        )
+def _crash(result: RunResult, language: Language, said: str) -> Wording:
+    # Cut into short lines: the program chose this text, and could make a pattern slow with it.
+    lines = "\n".join(line[:400] for line in said.splitlines()[-3000:])
+    if language.crash_summary and (summaries := language.crash_summary.findall(lines)):
+        return STOPPED_WITH_ERROR.format(error=_one_line(summaries[-1]))
+    if result.signal == signal.SIGABRT and (thrown := UNCAUGHT_CPP.search(lines)):
+        return THREW.format(error=_one_line(thrown[1]))
     if result.signal in SIGNAL_CAUSES:
         number = signal.Signals(result.signal)
-        return f"The program crashed with {SIGNAL_CAUSES[number]} ({number.name})."
-    if result.signal:
-        return (
-            f"The program was ended by signal {result.signal} ({signal.strsignal(result.signal)})."
+        is_null = number is signal.SIGSEGV and result.null_pointer
+        return CRASHED.format(
+            cause=NULL_POINTER if is_null else SIGNAL_CAUSES[number], name=number.name
         )
-    return f"The program exited with code {result.exit_code}; a correct program exits with 0."
+    if result.signal:
+        return SIGNALLED.format(number=result.signal)
+    return EXITED.format(code=result.exit_code)
 
 
 def _one_line(text: str) -> str:

@@ -1,40 +1,24 @@
 """Takes a submission through all the steps, case by case."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 
-from app.domain.cases import Visibility
-from app.domain.limits import KIB, Limits
+from app.domain.limits import Limits
 from app.domain.text import excerpt
 from app.domain.verdicts import Verdict
-from app.judge.checking import Checker, typed_answer
+from app.domain.wording import Wording
+from app.judge.checking import Checker
 from app.judge.compiling import Compilation
 from app.judge.failures import Failure, diagnose
-from app.judge.results import CaseResult, Judgement
+from app.judge.results import KEPT_OUTPUT_BYTES, CaseResult, Judgement
 from app.judge.running import Program, open_program
+from app.judge.task import Case, Task
 from app.sandbox import RunResult, SandboxHost
 
 TIMEOUTS_BEFORE_STOPPING = 3
-KEPT_OUTPUT_BYTES = 4 * KIB
-NO_ANSWER = "No answer was given."
-
-
-@dataclass(frozen=True)
-class Case:
-    id: int
-    visibility: Visibility
-    # Read when their turn comes, so that a problem's data is never all in memory.
-    read_input: Callable[[], bytes]
-    read_expected: Callable[[], bytes]
-
-
-@dataclass(frozen=True)
-class Task:
-    """A problem as the judge needs it."""
-
-    limits: Limits
-    checker: Checker
-    cases: Sequence[Case]
+SKIPPED = Wording(
+    f"Skipped, after {TIMEOUTS_BEFORE_STOPPING} cases had run out of time.",
+    f"已有 {TIMEOUTS_BEFORE_STOPPING} 个测试点超时，因此跳过。",
+)
 
 
 def judge_program(
@@ -51,20 +35,12 @@ def judge_program(
         # What a student sees runs first, before the program can have read anything hidden.
         for case in sorted(task.cases, key=lambda case: case.visibility.secrecy):
             if timeouts >= TIMEOUTS_BEFORE_STOPPING:
-                message = f"Skipped, after {timeouts} cases had run out of time."
-                results.append(CaseResult(case.id, case.visibility, None, message=message))
+                results.append(CaseResult(case.id, case.visibility, None, message=SKIPPED))
                 continue
             results.append(_run_case(program, case, task))
             timeouts += results[-1].verdict is Verdict.TLE
             on_progress(results)
     return Judgement.of_cases(results, compilation.output)
-
-
-def judge_answers(answers: Mapping[int, str], task: Task) -> Judgement:
-    cases = [case for case in task.cases if case.visibility is Visibility.OPEN]
-    if not cases:
-        return Judgement(Verdict.JE, message="The problem has no open case to grade answers on.")
-    return Judgement.of_cases([_check_answer(answers.get(case.id), case, task) for case in cases])
 
 
 def assess(
@@ -88,21 +64,7 @@ def _run_case(program: Program, case: Case, task: Task) -> CaseResult:
         memory_kb=run.peak_kb,
         exit_code=None if run.signal else run.exit_code,
         signal=run.signal or None,
-        message=failure.message if failure else "",
+        message=failure.message if failure else None,
         output=excerpt(run.stdout, KEPT_OUTPUT_BYTES),
         stderr=excerpt(run.stderr, KEPT_OUTPUT_BYTES),
-    )
-
-
-def _check_answer(answer: str | None, case: Case, task: Task) -> CaseResult:
-    tokens = typed_answer(answer or "")
-    if answer is None or not tokens:
-        return CaseResult(case.id, case.visibility, Verdict.WA, message=NO_ANSWER)
-    mismatch = task.checker.mismatch(tokens, case.read_expected())
-    return CaseResult(
-        case.id,
-        case.visibility,
-        Verdict.WA if mismatch else Verdict.AC,
-        message=mismatch or "",
-        output=excerpt(answer.encode(errors="replace"), KEPT_OUTPUT_BYTES),
     )

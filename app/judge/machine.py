@@ -31,19 +31,23 @@ class Machine:
 
 def open_machine(settings: Settings, cache_dir: Path | None = None) -> Machine:
     wanted = _wanted_languages(settings)
-    private = (settings.data_dir, settings.problems_dir, PACKAGE_DIR, PROBLEMS_DIR, MIGRATIONS_DIR)
     try:
-        host = SandboxHost(
-            uid_when_root=settings.sandbox_uid,
-            choice=settings.isolation,
-            private=filter(None, private),
-            runtime_parent=settings.runtime_dir,
-            cache_dir=cache_dir,
-        )
+        host = open_host(settings, cache_dir)
     except SandboxUnavailableError as error:
         return Machine(None, str(error), {})
     statuses = check_languages(host, wanted)
     return Machine(host, "", {status.language.id: status for status in statuses})
+
+
+def open_host(settings: Settings, cache_dir: Path | None) -> SandboxHost:
+    private = (settings.data_dir, settings.problems_dir, PACKAGE_DIR, PROBLEMS_DIR, MIGRATIONS_DIR)
+    return SandboxHost(
+        uid_when_root=settings.sandbox_uid,
+        choice=settings.isolation,
+        private=filter(None, private),
+        runtime_parent=settings.runtime_dir,
+        cache_dir=cache_dir,
+    )
 
 
 def _wanted_languages(settings: Settings) -> list[Language]:

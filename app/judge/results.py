@@ -4,7 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from app.domain.cases import Visibility
+from app.domain.limits import KIB
 from app.domain.verdicts import Verdict
+from app.domain.wording import Wording
+
+KEPT_OUTPUT_BYTES = 4 * KIB
 
 
 @dataclass(frozen=True)
@@ -17,7 +21,9 @@ class CaseResult:
     memory_kb: int | None = None
     exit_code: int | None = None
     signal: int | None = None
-    message: str = ""
+    message: Wording | None = None
+    # For a wrong answer: what may be said to a student who must not learn the right one.
+    feedback: Wording | None = None
     output: str = ""
     stderr: str = ""
 
@@ -31,7 +37,7 @@ class Judgement:
     verdict: Verdict
     score: float = 0
     # For verdicts that no case explains. Holds nothing that a program printed as it ran.
-    message: str = ""
+    message: Wording | None = None
     compile_output: str = ""
     cases: Sequence[CaseResult] = ()
 

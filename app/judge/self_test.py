@@ -56,11 +56,13 @@ def check_language(host: SandboxHost, language: Language) -> LanguageStatus:
 def _prove(host: SandboxHost, toolchain: Toolchain) -> None:
     compilation = compile_source(host, toolchain, toolchain.language.self_test.encode())
     if compilation.build is None:
-        raise _SelfTestError(f"{compilation.message} {compilation.output}")
+        raise _SelfTestError(
+            f"{compilation.message and compilation.message.en} {compilation.output}"
+        )
     with open_program(host, compilation.build) as program:
         run = program.run(QUESTION, LIMITS)
         if failure := assess(program, run, ANSWER, LIMITS, TokenChecker()):
-            raise _SelfTestError(f"{failure.message} {excerpt(run.stderr + run.stdout, 400)}")
+            raise _SelfTestError(f"{failure.message.en} {excerpt(run.stderr + run.stdout, 400)}")
 
 
 def _version(host: SandboxHost, toolchain: Toolchain) -> str:

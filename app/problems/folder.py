@@ -16,7 +16,7 @@ import sys
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from random import Random
 from types import ModuleType
@@ -85,8 +85,8 @@ class GridProblem:
         """The share of one case that this map may take up. Above 1, it is unfair by itself."""
         if module := self._optional_module("effort"):
             return float(module.effort(grid))
-        largest = self.map_format.rows.maximum * self.map_format.columns.maximum
-        return grid.area / max(3 * largest, 10_000)
+        rows, columns = self.map_format.largest_size
+        return grid.area / max(3 * rows * columns, 10_000)
 
     def expected_output(self, maps: Iterable[GridMap]) -> str:
         solve = self.solve
@@ -121,8 +121,7 @@ class GridProblem:
         return importlib.import_module(f"{self._package}.{name}")
 
     def _optional_module(self, name: str) -> ModuleType | None:
-        exists = importlib.util.find_spec(f"{self._package}.{name}")
-        return self.module(name) if exists else None
+        return _import_if_present(f"{self._package}.{name}")
 
     @cached_property
     def _package_name(self) -> str:
@@ -140,6 +139,11 @@ class GridProblem:
             spec.submodule_search_locations = [str(package_dir)]
             sys.modules.setdefault(name, importlib.util.module_from_spec(spec))
         return name
+
+
+@cache
+def _import_if_present(name: str) -> ModuleType | None:
+    return importlib.import_module(name) if importlib.util.find_spec(name) else None
 
 
 def load_problem(folder: Path) -> GridProblem:

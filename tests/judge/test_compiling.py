@@ -64,7 +64,7 @@ def test_java_with_any_names(bench, source):
 def test_java_without_main_is_ce(bench):
     judgement = bench.judge("java", "public class Main { void solve() {} }")
     assert judgement.verdict is Verdict.CE
-    assert "main(String[] args)" in judgement.message
+    assert "main(String[] args)" in judgement.message.en
 
 
 @pytest.mark.parametrize(
@@ -107,7 +107,7 @@ def test_a_slow_compile_is_ce(bench):
     slow += " for (int j = 0; j < 900; j++) s += i ^ j; return s; }\n"
     slow += "".join(f"constexpr long v{n} = f<{n}>();\n" for n in range(60))
     compilation = compile_source(bench.host, replace(toolchain, language=hasty), slow.encode())
-    assert (compilation.verdict, compilation.message) == (
+    assert (compilation.verdict, compilation.message.en) == (
         Verdict.CE,
         "Compiling took more than 1 second.",
     )
@@ -128,5 +128,5 @@ def test_a_slow_compile_is_ce(bench):
 def test_a_compiler_has_limits(bench, source, words):
     judgement = bench.judge("c", source)
     assert judgement.verdict is Verdict.CE
-    assert words in judgement.message
+    assert words in judgement.message.en
     assert len(judgement.compile_output) < 17 * 1024

@@ -38,7 +38,7 @@ CRASHES = {
 def test_a_crash_is_told_in_plain_words(bench, language, source, words):
     [case] = bench.judge(language, source).cases
     assert case.verdict is Verdict.RE
-    assert words in case.message
+    assert words in case.message.en
     assert "gridjudge-run" not in case.stderr
 
 
@@ -62,7 +62,7 @@ def test_time_and_output(bench, body, verdict, words):
     source = f"#include <stdlib.h>\n{C}int main() {{ {body} }}"
     [case] = bench.judge("c", source, task).cases
     assert case.verdict is verdict
-    assert words in case.message
+    assert words in (case.message.en if case.message else "")
 
 
 def test_any_bytes_of_output_become_safe_text(bench):

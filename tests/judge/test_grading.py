@@ -3,8 +3,8 @@ import pytest
 from app.domain.cases import Visibility
 from app.domain.limits import Limits
 from app.domain.verdicts import Verdict
+from app.judge.answers import judge_answers
 from app.judge.checking import TokenChecker
-from app.judge.grading import judge_answers
 from tests.support.judging import make_task
 
 SAMPLE, OPEN, HIDDEN = Visibility
@@ -58,15 +58,16 @@ def test_answers_are_graded_over_all_open_cases():
         (b"  YES\r\n\n\t8 \x0b\x0c", None),
         (b"YES 8", None),
         (b"", "The program printed nothing."),
-        (b"yes 8", 'Token 1 of the output is "yes", not "YES".'),
-        (b"YES 8.0", 'Token 2 of the output is "8.0", not "8".'),
-        (b"YES 08", 'Token 2 of the output is "08", not "8".'),
-        (b"YES", "The output has 1 token, not 2."),
-        (b"YES 8 8", "The output has 3 tokens, not 2."),
+        (b"yes 8", 'Item 1 of the output is "yes", not "YES".'),
+        (b"YES 8.0", 'Item 2 of the output is "8.0", not "8".'),
+        (b"YES 08", 'Item 2 of the output is "08", not "8".'),
+        (b"YES", "The output has 1 item, not 2."),
+        (b"YES 8 8", "The output has 3 items, not 2."),
     ],
 )
 def test_outputs_are_compared_by_tokens(output, mismatch):
-    assert TokenChecker().mismatch(output, b"YES\n8\n") == mismatch
+    found = TokenChecker().mismatch(output, b"YES\n8\n")
+    assert (found and found.en) == mismatch
 
 
 def test_a_checker_can_ignore_case():

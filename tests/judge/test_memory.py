@@ -139,7 +139,7 @@ def test_too_much_memory(bench, language, source):
 def test_a_full_stack_is_named(bench, language, source):
     [case] = bench.judge(language, source).cases
     assert case.verdict is Verdict.MLE, case
-    assert "stack" in case.message
+    assert "stack" in case.message.en
 
 
 @pytest.mark.parametrize(("language", "source"), FITS.values(), ids=FITS)

@@ -8,8 +8,9 @@ from app.domain.cases import Visibility
 from app.domain.limits import Limits
 from app.judge.checking import TokenChecker
 from app.judge.compiling import compile_source
-from app.judge.grading import Case, Task, judge_program
+from app.judge.grading import judge_program
 from app.judge.self_test import check_language
+from app.judge.task import Case, Task
 from app.languages.catalog import all_languages
 
 LIMITS = Limits(time_ms=5000, memory_mb=64, output_kb=64)

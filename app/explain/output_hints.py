@@ -1,0 +1,150 @@
+"""Hints from what the program visibly does, whatever the problem."""
+
+import re
+from collections.abc import Sequence
+
+from app.domain.hints import Hint
+from app.domain.limits import KIB
+from app.domain.text import quoted
+from app.domain.verdicts import Verdict
+from app.domain.wording import Wording
+from app.explain.lab import Lab, Trial
+
+NO_OUTPUT = Wording(
+    "Your program prints nothing. It has to print one line for each map to standard output.",
+    "你的程序没有任何输出。它应当为每张地图向标准输出打印一行。",
+)
+ONLY_FIRST_MAP = Wording(
+    "Your program answers only the first map. An input holds several: keep reading until the "
+    "line of zeros.",
+    "你的程序只回答了第一张地图。一份输入里有多张地图，请一直读到全为 0 的那一行为止。",
+)
+END_MARK_IGNORED = Wording(
+    "Your program does not stop at the line of zeros. That line ends the input; it is not a map.",
+    "你的程序读到全为 0 的那一行时没有停下。这一行表示输入结束，并不是一张地图。",
+)
+WRONG_CASE = Wording(
+    "Your program prints {printed} where the answer is written {wanted}. Capital and small "
+    "letters count as different.",
+    "你的程序输出了 {printed}，而答案应写作 {wanted}。评测区分字母的大小写。",
+)
+NO_LINE_BREAKS = Wording(
+    "Your answers run together. End each one with a line break.",
+    "你的各个答案连在了一起。请在每个答案之后换行。",
+)
+EXTRA_TEXT = Wording(
+    "Your program prints more than the answers, for example {printed}. Leave out prompts, labels "
+    "and debug output, or send them to standard error.",
+    "除了答案，你的程序还输出了别的内容，例如 {printed}。请去掉提示语、标签和调试输出，"
+    "或把它们写到标准错误。",
+)
+ENDLESS_OUTPUT = Wording(
+    "On this input your program never stops printing. Check that every way through your main "
+    "loop, also one that skips ahead, reads the next map.",
+    "在这份输入上，你的程序不停地输出。请检查主循环的每一条路径（包括提前跳过的那些）"
+    "是否都会读入下一张地图。",
+)
+ENDLESS_LOOP = Wording(
+    "Your program does not finish even on an input this small, so it is stuck, not slow. "
+    "Look for a loop or a search that can come back to the same state for ever.",
+    "即使输入这么小，你的程序也没有结束，所以它是卡住了，而不是太慢。"
+    "请找一找哪个循环或搜索会不断回到同一个状态。",
+)
+TOO_MUCH_MEMORY = Wording(
+    "Your program runs out of memory even on an input this small. Look for an array that is far "
+    "larger than the limits of the problem need, or a list or queue that never stops growing.",
+    "即使输入这么小，你的程序也耗尽了内存。请检查是否有数组远远大于题目范围的需要，"
+    "或者是否有列表或队列在不停地增长。",
+)
+CARRIED_OVER = Wording(
+    "Your program is right on each of these maps alone, but not on one after the other. "
+    "Something from the earlier map is still there when the next one begins.",
+    "这几张地图单独输入时，你的程序都是对的，连在一起却出错了。"
+    "处理下一张地图时，上一张地图留下的某些内容还在。",
+)
+# What is left of an answer when text is glued to it, as in "Case#1:8".
+PIECE = re.compile(r"-?[0-9]+|[A-Za-z]+")
+
+
+def format_hints(lab: Lab, probe: Trial) -> list[Hint]:
+    """`probe` is a run on many small maps."""
+    if probe.verdict is not Verdict.WA:
+        return []
+    text = probe.run.stdout[: 256 * KIB].decode(errors="replace")
+    printed, wanted = text.split(), probe.expected.split()
+    if not printed:
+        return [Hint("no-output", NO_OUTPUT)]
+    if "".join(printed) == "".join(wanted):
+        return [Hint("no-line-breaks", NO_LINE_BREAKS)]
+    if _answers_only_first_map(lab, probe):
+        return [Hint("only-first-map", ONLY_FIRST_MAP)]
+    if printed[: len(wanted)] == wanted and _answers_end_mark(lab, printed[len(wanted) :]):
+        return [Hint("end-mark-ignored", END_MARK_IGNORED)]
+    return [*_case_hints(printed, wanted), *_extra_text_hints(text, probe)]
+
+
+def runaway_hints(lab: Lab, counterexample: Trial) -> list[Hint]:
+    """For a small input on which the program ran out of time, memory or room for output."""
+    if counterexample.verdict is Verdict.MLE:
+        return [Hint("memory-on-small-input", TOO_MUCH_MEMORY)]
+    began_well = (
+        counterexample.run.stdout.split()[:1] == counterexample.expected.encode().split()[:1]
+    )
+    if began_well and lab.try_maps([], hasty=True).verdict is Verdict.OLE:
+        return [Hint("end-mark-ignored", END_MARK_IGNORED)]
+    if counterexample.verdict is Verdict.OLE or len(counterexample.run.stdout) > 16 * KIB:
+        return [Hint("endless-output", ENDLESS_OUTPUT)]
+    return [Hint("endless-loop", ENDLESS_LOOP)]
+
+
+def carry_over_hints(lab: Lab, counterexample: Trial) -> list[Hint]:
+    maps = counterexample.maps
+    answered_each = len(counterexample.printed_answers()) == len(maps)
+    if (
+        2 <= len(maps) <= 4
+        and answered_each
+        and not any(lab.try_maps([each]).failed for each in maps)
+    ):
+        return [Hint("depends-on-earlier-map", CARRIED_OVER)]
+    return []
+
+
+def _answers_only_first_map(lab: Lab, probe: Trial) -> bool:
+    """Whatever follows the first map makes no difference to the output."""
+    if len(probe.maps) < 10 or len(probe.printed_answers()) > 3:
+        return False
+    # From several starts, since a program may also stop after a certain kind of answer.
+    starts = {answer: index for index, answer in enumerate(probe.answers[:-5])}
+    for start in list(starts.values())[:3]:
+        alone = lab.try_maps(probe.maps[start : start + 1]).run.stdout
+        if not alone.split() or lab.try_maps(probe.maps[start:]).run.stdout != alone:
+            return False
+    return True
+
+
+def _answers_end_mark(lab: Lab, surplus: Sequence[str]) -> bool:
+    looks_like_answer = len(surplus) == 1 and PIECE.fullmatch(surplus[0])
+    return bool(looks_like_answer) and len(lab.try_maps([]).printed_answers()) == 1
+
+
+def _case_hints(printed: Sequence[str], wanted: Sequence[str]) -> list[Hint]:
+    spelling = {token.lower(): token for token in wanted}
+    for token in printed:
+        if spelling.get(token.lower(), token) != token:
+            words = WRONG_CASE.format(printed=quoted(token), wanted=quoted(spelling[token.lower()]))
+            return [Hint("wrong-letter-case", words)]
+    return []
+
+
+def _extra_text_hints(text: str, probe: Trial) -> list[Hint]:
+    wanted = probe.expected.lower().split()
+    if text.lower().split() == wanted:
+        return []
+    pieces = iter(PIECE.findall(text.lower()))
+    holds_every_answer = all(token in pieces for token in wanted)
+    if not holds_every_answer and len(text.split()) < 2 * len(wanted):
+        return []
+    answers = set(wanted)
+    extra = next((line for line in probe.printed_answers() if line.lower() not in answers), None)
+    # Nothing but answers, too many of them, is a fault of logic that this would misname.
+    return [Hint("extra-text", EXTRA_TEXT.format(printed=quoted(extra)))] if extra else []

@@ -13,8 +13,9 @@ from random import Random
 
 from app.judge.checking import TokenChecker
 from app.judge.compiling import compile_source
-from app.judge.grading import Case, Task, judge_program
+from app.judge.grading import judge_program
 from app.judge.machine import Machine, open_machine
+from app.judge.task import Case, Task
 from app.languages.catalog import language_of_file
 from app.problems.folder import GridProblem, load_problems
 from app.settings import load_settings

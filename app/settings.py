@@ -14,7 +14,7 @@ def _default_data_dir() -> Path:
     return Path(os.environ.get("XDG_DATA_HOME") or "~/.local/share") / "gridjudge"
 
 
-def _usable_cores() -> int:
+def usable_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
@@ -27,7 +27,7 @@ class Settings(BaseSettings):
     database_url: str | None = None
     host: str = "127.0.0.1"
     port: int = Field(default=8000, ge=0, le=65535)
-    workers: int = Field(default_factory=lambda: min(_usable_cores(), 8), ge=0, le=256)
+    workers: int = Field(default_factory=lambda: min(usable_cores(), 8), ge=0, le=256)
     submissions_per_minute: int = Field(default=30, ge=0, le=1_000_000)
     wait_seconds: float = Field(default=30, ge=0, le=600)
     # Empty means every language that passes its self-test.
@@ -37,6 +37,10 @@ class Settings(BaseSettings):
     runtime_dir: Path | None = None
     # In a range that neither distributions nor systemd hand out. "nobody" is shared with daemons.
     sandbox_uid: int = Field(default=60999, ge=1, lt=2**31)
+
+    @property
+    def cache_dir(self) -> Path:
+        return self.data_dir / "cache"
 
     @field_validator("data_dir", "problems_dir", "runtime_dir")
     @classmethod

@@ -7,7 +7,16 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from app import __version__
 from app.api.bodies import MAX_BODY_BYTES
 from app.api.errors import DOCUMENTED_ERRORS, NameTheBodyLimit, install_error_handling
-from app.api.routes import accounts, cases, health, history, problems, submitting
+from app.api.routes import (
+    accounts,
+    cases,
+    explanations,
+    health,
+    history,
+    problems,
+    strengthening,
+    submitting,
+)
 from app.services.context import Context
 
 PREFIX = "/api/v1"
@@ -26,7 +35,7 @@ def create_application(context: Context) -> ASGIApp:
     api.state.context = context
     install_error_handling(api)
     api.include_router(health.router)
-    for module in (problems, cases, submitting, history, accounts):
+    for module in (problems, cases, submitting, history, explanations, strengthening, accounts):
         api.include_router(module.router, prefix=PREFIX, responses=DOCUMENTED_ERRORS)
     return _with_safe_headers(NameTheBodyLimit(api))
 

@@ -60,3 +60,12 @@ def multipart_schema(**fields: dict[str, Any]) -> dict[str, Any]:
 
 def documented_body(content: Mapping[str, Any]) -> dict[str, Any]:
     return {"requestBody": {"required": True, "content": content}}
+
+
+MAP_FILE_BODY = documented_body(
+    {
+        "text/plain": {"schema": {"type": "string"}, "example": "2 3\nYBE\nEET\n0 0\n"},
+        "application/zip": {"schema": BINARY_SCHEMA},
+        **multipart_schema(),
+    }
+)

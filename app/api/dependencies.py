@@ -1,6 +1,7 @@
 """What routes ask FastAPI for."""
 
 import re
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Annotated
 
@@ -26,12 +27,21 @@ async def _context(request: Request) -> Context:
 AppContext = Annotated[Context, Depends(_context)]
 
 
+async def _reader_language(
+    lang: Annotated[str | None, Query(description="`en` or `zh`. Else Accept-Language.")] = None,
+    accept_language: Annotated[str, Header(include_in_schema=False)] = "en",
+) -> str:
+    return re.split(r"[-_,;]", lang or accept_language, maxsplit=1)[0].strip().lower()
+
+
 def _caller(
-    context: AppContext, given: Annotated[HTTPAuthorizationCredentials | None, Depends(bearer)]
+    context: AppContext,
+    given: Annotated[HTTPAuthorizationCredentials | None, Depends(bearer)],
+    language: Annotated[str, Depends(_reader_language)],
 ) -> Actor:
     if given is None:
         raise NotAuthenticatedError("Send your token in the header Authorization: Bearer TOKEN.")
-    return accounts.authenticate(context.database, given.credentials)
+    return replace(accounts.authenticate(context.database, given.credentials), language=language)
 
 
 async def _paging(
@@ -39,13 +49,6 @@ async def _paging(
     cursor: Annotated[str | None, Query(description="`next` of the previous page.")] = None,
 ) -> PageRequest:
     return PageRequest(limit, cursor)
-
-
-async def _reader_language(
-    lang: Annotated[str | None, Query(description="`en` or `zh`. Else Accept-Language.")] = None,
-    accept_language: Annotated[str, Header(include_in_schema=False)] = "en",
-) -> str:
-    return re.split(r"[-_,;]", lang or accept_language, maxsplit=1)[0].strip().lower()
 
 
 def _as_rfc_3339(value: object) -> object:
@@ -67,7 +70,6 @@ def _in_utc(value: datetime) -> datetime:
 
 Caller = Annotated[Actor, Depends(_caller)]
 Paging = Annotated[PageRequest, Depends(_paging)]
-ReaderLanguage = Annotated[str, Depends(_reader_language)]
 Id = Annotated[int, Path(ge=0, le=MAX_ID)]
 Slug = Annotated[str, Path(examples=["battle-city"])]
 Moment = Annotated[AwareDatetime, BeforeValidator(_as_rfc_3339), AfterValidator(_in_utc)]

@@ -46,7 +46,9 @@ def _report_isolation(host: SandboxHost) -> None:
 def _report_languages(machine: Machine) -> None:
     for language_id, status in machine.statuses.items():
         if toolchain := status.toolchain:
-            _row(True, language_id, f"{status.language.name} {toolchain.version}, {toolchain.tool}")
+            _row(
+                True, language_id, f"{status.language.name}: {toolchain.version}, {toolchain.tool}"
+            )
         else:
             _row(False, language_id, status.why_not, f"To get it: {status.language.install}")
 

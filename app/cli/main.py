@@ -1,13 +1,12 @@
 """The gridjudge command. Each command imports what it needs, so that all of them start fast."""
 
 import sys
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from app import __version__
-from app.cli.options import DataDir
+from app.cli.options import DataDir, MapFile, Slug
 from app.cli.users import user_commands
 from app.domain.errors import GridjudgeError
 
@@ -62,16 +61,26 @@ def serve(
 
 
 @commands.command()
-def solve(
-    slug: Annotated[str, typer.Argument(help="The problem, such as battle-city.")],
-    file: Annotated[
-        Path | None, typer.Argument(help="A map file or a zip. Default: standard input.")
-    ] = None,
-) -> None:
+def solve(slug: Slug, file: MapFile = None) -> None:
     """Print the reference answers for a map file."""
     from app.cli.solve import print_answers
 
     print_answers(slug, file)
+
+
+@commands.command()
+def draw(
+    slug: Slug,
+    file: MapFile = None,
+    number: Annotated[int | None, typer.Option("--map", min=1, help="Only this map.")] = None,
+    svg: Annotated[bool, typer.Option("--svg", help="Print SVG instead of text.")] = False,
+    route: Annotated[bool, typer.Option("--route", help="Show an optimal route.")] = False,
+    lang: Annotated[str, typer.Option(help="The legend's language: en or zh.")] = "en",
+) -> None:
+    """Draw the maps of a map file."""
+    from app.cli.draw import print_pictures
+
+    print_pictures(slug, file, number, svg=svg, with_route=route, language=lang)
 
 
 @commands.command()

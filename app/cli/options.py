@@ -9,3 +9,7 @@ DataDir = Annotated[
     Path | None,
     typer.Option(help="Where the judge keeps its data.", show_default="~/.local/share/gridjudge"),
 ]
+Slug = Annotated[str, typer.Argument(help="The problem, such as battle-city.")]
+MapFile = Annotated[
+    Path | None, typer.Argument(help="A map file or a zip. Default: standard input.")
+]

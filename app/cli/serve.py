@@ -10,7 +10,7 @@ from types import FrameType
 
 import uvicorn
 
-from app.api.application import PREFIX, create_application
+from app.api.application import create_application
 from app.db.database import Database, open_engine
 from app.domain.errors import SetupError
 from app.jobs.queue import JobQueue
@@ -113,7 +113,7 @@ def _prepare(settings: Settings) -> Context:
         claim_right_to_judge(settings.data_dir)
     log.info("Checking the sandbox and the languages.")
     with ThreadPoolExecutor(1) as pool:
-        opening = pool.submit(open_machine, settings, settings.data_dir / "cache")
+        opening = pool.submit(open_machine, settings, settings.cache_dir)
         installation.install_problems(database, problems.values())
         queue = JobQueue(open_engine(database.url, durable=False))
         machine = opening.result()
@@ -145,7 +145,6 @@ def _announce(context: Context, listener: socket.socket) -> None:
     host, port = listener.getsockname()[:2]
     address = f"[{host}]" if ":" in host else host
     print(
-        f"gridjudge is ready at http://{address}:{port}{PREFIX} "
-        f"(data in {context.settings.data_dir})",
+        f"gridjudge is ready at http://{address}:{port}/ (data in {context.settings.data_dir})",
         flush=True,
     )

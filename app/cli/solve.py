@@ -6,17 +6,15 @@ from pathlib import Path
 from app.domain.errors import InvalidInputError, NotFoundError
 from app.domain.limits import UploadLimits
 from app.domain.text import quoted
-from app.problems.folder import load_problems
+from app.problems.folder import GridProblem, load_problems
 from app.problems.solving import solve_upload
 from app.settings import load_settings
 
 
 def print_answers(slug: str, file: Path | None) -> None:
     """Answers go to standard output; notes and the names of a zip's files to standard error."""
-    problems = load_problems(load_settings().problems_dir)
-    if slug not in problems:
-        raise NotFoundError(f"There is no problem {quoted(slug)}. Try: {', '.join(problems)}.")
-    solved = solve_upload(*_read(file), slug, problems)
+    problems = find_problems(slug)
+    solved = solve_upload(*read_map_file(file), slug, problems)
     for note in solved.notes:
         print(f"note: {note}", file=sys.stderr)
     for each in solved.files:
@@ -25,7 +23,15 @@ def print_answers(slug: str, file: Path | None) -> None:
         print(each.expected, end="", flush=True)
 
 
-def _read(file: Path | None) -> tuple[bytes, str]:
+def find_problems(slug: str) -> dict[str, GridProblem]:
+    """All problems, provided that this is one of them."""
+    problems = load_problems(load_settings().problems_dir)
+    if slug not in problems:
+        raise NotFoundError(f"There is no problem {quoted(slug)}. Try: {', '.join(problems)}.")
+    return problems
+
+
+def read_map_file(file: Path | None) -> tuple[bytes, str]:
     # One byte past the limit is enough for the reader to refuse it.
     most = UploadLimits().max_bytes + 1
     if file is None or str(file) == "-":

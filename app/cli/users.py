@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from app.cli.options import DataDir
+from app.domain.errors import SetupError
 from app.domain.people import Role
 from app.domain.text import counted
 
@@ -19,12 +20,14 @@ user_commands = typer.Typer(help="Manage accounts and their tokens.", no_args_is
 
 
 @contextmanager
-def _database(data_dir: Path | None) -> Iterator["Database"]:
+def _database(data_dir: Path | None, *, may_create: bool = False) -> Iterator["Database"]:
     from app.services.installation import open_database
     from app.settings import load_settings
 
     settings = load_settings(data_dir=data_dir)
     if not settings.data_dir.exists():
+        if not may_create and settings.database_url is None:
+            raise SetupError(f"There is no data folder {settings.data_dir}. Check --data-dir.")
         print(f"Creating the new data folder {settings.data_dir}.", file=sys.stderr)
     with closing(open_database(settings)) as database:
         yield database
@@ -39,7 +42,7 @@ def add(
     """Create an account, and print its API token and nothing else."""
     from app.services import accounts
 
-    with _database(data_dir) as database:
+    with _database(data_dir, may_create=True) as database:
         print(accounts.add_user(database, accounts.OPERATOR, name, role).token)
 
 

@@ -1,10 +1,12 @@
 """Column types that behave alike on SQLite and PostgreSQL."""
 
+from dataclasses import asdict
 from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Annotated, Any, ClassVar
 
 from sqlalchemy import (
+    JSON,
     BigInteger,
     DateTime,
     Dialect,
@@ -18,6 +20,8 @@ from sqlalchemy import (
     TypeDecorator,
 )
 from sqlalchemy.orm import DeclarativeBase, mapped_column
+
+from app.domain.wording import Wording
 
 # SQLite numbers rows only for a key that is spelled INTEGER, which is 64 bits there.
 ID = BigInteger().with_variant(Integer(), "sqlite")
@@ -45,6 +49,17 @@ class UtcDateTime(TypeDecorator[datetime]):
         return value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC)
 
 
+class StoredWording(TypeDecorator[Wording]):
+    impl = JSON(none_as_null=True)
+    cache_ok = True
+
+    def process_bind_param(self, value: Wording | None, dialect: Dialect) -> object:
+        return value and asdict(value)
+
+    def process_result_value(self, value: Any, dialect: Dialect) -> Wording | None:
+        return Wording(**value) if value else None
+
+
 class Base(DeclarativeBase):
     metadata = MetaData(
         naming_convention={
@@ -59,6 +74,7 @@ class Base(DeclarativeBase):
         datetime: UtcDateTime,
         float: Double,
         str: Text,
+        Wording: StoredWording,
         # Plain text, so that a new value needs no migration.
         StrEnum: Enum(
             StrEnum,

@@ -7,7 +7,14 @@ from contextlib import suppress
 
 from dbos import DBOS, DBOSPortableJSONSerializer, WorkflowSerializationFormat, error
 
-from app.jobs.queue import APPLICATION, APPLICATION_VERSION, QUEUE, JobKind, JobQueue
+from app.jobs.queue import (
+    APPLICATION,
+    APPLICATION_VERSION,
+    BACKGROUND_QUEUE,
+    LIVE_QUEUE,
+    JobKind,
+    JobQueue,
+)
 
 PRUNE_SECONDS = 300
 # DBOS counts a job as running for a moment after its handler has returned.
@@ -52,7 +59,7 @@ class Consumer:
         threading.Thread(target=self._prune_regularly, name="prune-jobs", daemon=True).start()
 
     def stop(self, patience_seconds: float) -> bool:
-        """Starts no more jobs. False if some still run; the next start takes those up again."""
+        """Starts no more jobs. False if live ones still run. The next start takes up the rest."""
         with self._idle:
             self._stopping.set()
             return self._idle.wait_for(lambda: self._running == 0, patience_seconds)
@@ -60,7 +67,7 @@ class Consumer:
     def _register(self, kind: JobKind, handler: Handler) -> None:
         @DBOS.step(name=f"{kind.value}-step")
         def step(subject_id: int) -> None:
-            self._run(handler, subject_id)
+            self._run(handler, subject_id, waited_for=kind.queue == LIVE_QUEUE)
 
         # The handlers count their own attempts, so that the last one can end in a visible JE.
         @DBOS.workflow(
@@ -74,16 +81,16 @@ class Consumer:
             timer.daemon = True
             timer.start()
 
-    def _run(self, handler: Handler, subject_id: int) -> None:
+    def _run(self, handler: Handler, subject_id: int, *, waited_for: bool) -> None:
         with self._idle:
             # Returning would mark the job as done. Left pending, it is recovered at the next start.
             self._idle.wait_for(lambda: not self._stopping.is_set())
-            self._running += 1
+            self._running += waited_for
         try:
             handler(subject_id)
         finally:
             with self._idle:
-                self._running -= 1
+                self._running -= waited_for
                 self._idle.notify_all()
 
     def _prune_regularly(self) -> None:
@@ -99,4 +106,5 @@ class Consumer:
 
 def _wake() -> None:
     with suppress(error.DBOSException):
-        DBOS.wake_queue(QUEUE)
+        DBOS.wake_queue(LIVE_QUEUE)
+        DBOS.wake_queue(BACKGROUND_QUEUE)

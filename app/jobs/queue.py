@@ -11,8 +11,9 @@ from sqlalchemy.orm import Session
 APPLICATION = "gridjudge"
 # Never change this: DBOS runs a job only under the version that it was queued with.
 APPLICATION_VERSION = "1"
-# One queue without partitions, because partitions would defeat priority.
-QUEUE = "jobs"
+# Neither has partitions, which would defeat priority. Background jobs have slots of their own,
+# so that a submission never waits for one to end.
+LIVE_QUEUE, BACKGROUND_QUEUE = "jobs", "background"
 POLL_SECONDS = 0.1
 
 
@@ -20,6 +21,13 @@ class JobKind(StrEnum):
     """The values are stored in queued jobs, so they must stay as they are."""
 
     JUDGE = "judge"
+    EXPLAIN = "explain"
+    STRESS = "stress"
+    TIME_CASE = "time-case"
+
+    @property
+    def queue(self) -> str:
+        return LIVE_QUEUE if self is JobKind.JUDGE else BACKGROUND_QUEUE
 
 
 class JobQueue:
@@ -42,7 +50,7 @@ class JobQueue:
             {
                 "workflow_name": kind.value,
                 "workflow_id": f"{kind.value}-{subject_id}",
-                "queue_name": QUEUE,
+                "queue_name": kind.queue,
                 "app_version": APPLICATION_VERSION,
                 "priority": priority,
                 "serialization_type": WorkflowSerializationFormat.PORTABLE,
@@ -50,10 +58,11 @@ class JobQueue:
             subject_id,
         )
 
-    def set_concurrency(self, jobs_at_once: int) -> None:
-        self._client.register_queue(
-            QUEUE, worker_concurrency=jobs_at_once, polling_interval_sec=POLL_SECONDS
-        )
+    def set_concurrency(self, live_jobs: int) -> None:
+        for queue, slots in ((LIVE_QUEUE, live_jobs), (BACKGROUND_QUEUE, max(1, live_jobs // 2))):
+            self._client.register_queue(
+                queue, worker_concurrency=slots, polling_interval_sec=POLL_SECONDS
+            )
 
     def prune(self, batch: int = 500) -> int:
         """Forgets finished jobs, whose results are in our own tables. Returns how many."""

@@ -13,7 +13,7 @@ from app.domain.cases import Visibility
 from app.domain.errors import InvalidInputError, NotFoundError
 from app.domain.people import Actor
 from app.domain.text import printable
-from app.services import revisions
+from app.services import revisions, timings
 from app.services.context import Context
 from app.services.paging import Page, PageRequest, page_of_query
 
@@ -24,6 +24,10 @@ class CaseView(BaseModel):
     visibility: Visibility
     maps: int | None = Field(description="How many maps the input holds.", examples=[2])
     created_at: datetime
+    warnings: list[str] | None = Field(
+        default=None,
+        description="From timing the accepted examples on it. Null until then, and for students.",
+    )
 
 
 class CaseChange(BaseModel):
@@ -54,13 +58,14 @@ def list_cases(context: Context, actor: Actor, slug: str, page: PageRequest) -> 
                 RevisionCase.visibility != Visibility.HIDDEN,
                 or_(Case.owner_id.is_(None), Case.owner_id == actor.id),
             )
-        return page_of_query(
-            session,
-            query,
-            RevisionCase.case_id,
-            page,
-            lambda entry: case_view(entry.case, entry.visibility),
-        )
+
+        def present(entry: RevisionCase) -> CaseView:
+            view = case_view(entry.case, entry.visibility)
+            if actor.is_instructor:
+                view.warnings = timings.current_warnings(session, entry.case_id)
+            return view
+
+        return page_of_query(session, query, RevisionCase.case_id, page, present)
 
 
 def read_input(context: Context, actor: Actor, case_id: int) -> bytes:

@@ -16,19 +16,27 @@ from app.domain.limits import KIB
 from app.domain.people import Actor
 from app.domain.text import excerpt
 from app.domain.verdicts import Verdict
-from app.judge.grading import KEPT_OUTPUT_BYTES, NO_ANSWER
+from app.domain.wording import Wording
+from app.judge.results import KEPT_OUTPUT_BYTES
 from app.services import revisions
 from app.services.submission_views import CaseResultView, ResultView
 
 TIME_STEP_MS = 100
 MEMORY_STEP_KB = 8 * KIB
 IN_GENERAL = {
-    Verdict.WA: "The answer is wrong.",
-    Verdict.TLE: "The program ran out of time.",
-    Verdict.MLE: "The program ran out of memory.",
-    Verdict.OLE: "The program printed too much.",
-    Verdict.RE: "The program crashed, or exited with a code other than 0.",
+    Verdict.WA: Wording("The answer is wrong.", "答案错误。"),
+    Verdict.TLE: Wording("The program ran out of time.", "程序超时。"),
+    Verdict.MLE: Wording("The program ran out of memory.", "程序超出内存限制。"),
+    Verdict.OLE: Wording("The program printed too much.", "程序输出过多。"),
+    Verdict.RE: Wording(
+        "The program crashed, or exited with a code other than 0.", "程序崩溃，或退出码不是 0。"
+    ),
 }
+ACCEPTED = Wording("Accepted.", "通过。")
+AT_CASE = Wording(
+    "Case {number} of {total} ({name}): {cause}", "第 {number}/{total} 个测试点（{name}）：{cause}"
+)
+UNNAMED = Wording("hidden", "隐藏")
 
 
 class Disclosure:
@@ -49,13 +57,16 @@ class Disclosure:
             status=judging.status,
             verdict=judging.verdict,
             score=None if judging.score is None else round(judging.score, 2),
-            message=judging.message or _summary(judging.verdict, cases),
+            message=self._say(judging.message or _summary(judging.verdict, cases)),
             time_ms=_round_up(judging.time_ms, 1 if exact else TIME_STEP_MS),
             memory_kb=_round_up(judging.memory_kb, 1 if exact else MEMORY_STEP_KB),
             compile_output=judging.compile_output,
             revision=judging.revision.number,
             cases=cases,
         )
+
+    def _say(self, wording: Wording | None) -> str | None:
+        return wording.in_language(self._actor.language) if wording else None
 
     def _treated_as(self, outcome: CaseOutcome) -> Visibility:
         """The more secret of what the case was when it ran, and what it is now."""
@@ -88,9 +99,8 @@ class Disclosure:
         view.exit_code, view.signal = outcome.exit_code, outcome.signal
         knows_answer = treated_as is Visibility.SAMPLE
         # Saying where an output differs would give an open case's answer away, token by token.
-        compared = outcome.verdict is Verdict.WA and outcome.message != NO_ANSWER
-        if knows_answer or not compared:
-            view.message = outcome.message or None
+        may_say = knows_answer or outcome.verdict is not Verdict.WA
+        view.message = self._say(outcome.message if may_say else outcome.feedback)
         if self._with_texts:
             view.input = texts[outcome.case.input_sha256]
             view.expected = texts[outcome.case.expected_sha256] if knows_answer else None
@@ -98,12 +108,13 @@ class Disclosure:
         return view
 
 
-def _summary(verdict: Verdict | None, cases: Sequence[CaseResultView]) -> str | None:
+def _summary(verdict: Verdict | None, cases: Sequence[CaseResultView]) -> Wording | None:
     for number, case in enumerate(cases, start=1):
         if case.verdict in IN_GENERAL:
-            place = f"Case {number} of {len(cases)} ({case.name or case.visibility})"
-            return f"{place}: {case.message or IN_GENERAL[case.verdict]}"
-    return "Accepted." if verdict is Verdict.AC else None
+            cause = case.message or IN_GENERAL[case.verdict]
+            name = case.name or UNNAMED
+            return AT_CASE.format(number=number, total=len(cases), name=name, cause=cause)
+    return ACCEPTED if verdict is Verdict.AC else None
 
 
 def _round_up(value: int | None, step: int) -> int | None:

@@ -47,9 +47,13 @@ def random_value(database: Database, name: str) -> str:
         return stored.value
 
 
+def case_secret(database: Database) -> bytes:
+    return bytes.fromhex(random_value(database, "case_secret"))
+
+
 def install_problems(database: Database, problems: Iterable[GridProblem]) -> None:
     """Adds new problems. A known one gets its folder's wording, and keeps its cases and limits."""
-    secret = bytes.fromhex(random_value(database, "case_secret"))
+    secret = case_secret(database)
     with database.read() as session:
         known = set(session.scalars(select(Problem.slug)))
     for source in problems:

@@ -1,7 +1,7 @@
 """A judging's life in the database: queued, started, finished. Each step is safe to repeat."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import partial
 
 from sqlalchemy import insert, select, update
@@ -13,10 +13,10 @@ from app.db.models import CaseOutcome, Judging, Revision, Submission
 from app.domain.submissions import Status, SubmissionKind
 from app.domain.verdicts import Verdict
 from app.jobs.queue import JobKind
-from app.judge.checking import TokenChecker
-from app.judge.grading import Case, Task
+from app.judge.checking import Checker, TokenChecker
 from app.judge.results import CaseResult, Judgement
-from app.services import revisions
+from app.judge.task import Case, Task
+from app.services import explanation_jobs, revisions
 from app.services.context import Context
 
 
@@ -31,6 +31,7 @@ class Work:
     language: str | None
     file_sha256: str
     task: Task
+    will_be_explained: bool
 
 
 def schedule(
@@ -60,6 +61,7 @@ def begin(context: Context, judging_id: int) -> Work | None:
             submission.language,
             submission.files[0].sha256,
             task_of(context, judging.revision, submission.user_id),
+            will_be_explained=submission.verdict is None and submission.problem.explanations,
         )
     context.changes.announce(work.submission_id)
     return work
@@ -68,7 +70,7 @@ def begin(context: Context, judging_id: int) -> Work | None:
 def task_of(context: Context, revision: Revision, user_id: int) -> Task:
     return Task(
         revision.limits,
-        TokenChecker(case_sensitive=revision.checker["case_sensitive"]),
+        checker_of(revision),
         [
             Case(
                 entry.case_id,
@@ -78,7 +80,12 @@ def task_of(context: Context, revision: Revision, user_id: int) -> Task:
             )
             for entry in revisions.entries_for(revision, user_id)
         ],
+        context.grid_problems.get(revision.problem.slug),
     )
+
+
+def checker_of(revision: Revision) -> Checker:
+    return TokenChecker(case_sensitive=revision.checker["case_sensitive"])
 
 
 def read_blob(context: Context, sha256: str) -> bytes:
@@ -107,20 +114,24 @@ def finish(context: Context, judging_id: int, judgement: Judgement) -> None:
         judging.time_ms, judging.memory_kb = judgement.time_ms, judgement.memory_kb
         judging.message, judging.compile_output = judgement.message, judgement.compile_output
         rows = [
-            {**asdict(case), "score": case.score, "judging_id": judging_id, "position": position}
+            {**vars(case), "score": case.score, "judging_id": judging_id, "position": position}
             for position, case in enumerate(judgement.cases)
         ]
         if rows:
             session.execute(insert(CaseOutcome).execution_options(render_nulls=True), rows)
-        _choose_current(session, judging.submission_id)
+        submission = session.get_one(Submission, judging.submission_id, with_for_update=True)
+        _choose_current(session, submission)
+        if submission.problem.explanations and explanation_jobs.can_be_explained(
+            context, submission
+        ):
+            explanation_jobs.schedule(context, session, submission, judging.revision_id)
     context.changes.announce(judging.submission_id)
 
 
-def _choose_current(session: Session, submission_id: int) -> None:
+def _choose_current(session: Session, submission: Submission) -> None:
     """The newest finished judging counts, except that JE never displaces a real verdict."""
-    submission = session.get_one(Submission, submission_id, with_for_update=True)
     finished = session.scalars(
-        select(Judging).filter_by(submission_id=submission_id, status=Status.DONE)
+        select(Judging).filter_by(submission_id=submission.id, status=Status.DONE)
     )
     current = max(finished, key=lambda judging: (judging.verdict is not Verdict.JE, judging.id))
     submission.current_judging_id = current.id

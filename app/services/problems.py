@@ -12,7 +12,7 @@ from app.domain.cases import Visibility
 from app.domain.errors import InvalidInputError
 from app.domain.limits import KIB
 from app.domain.people import Actor
-from app.services import revisions
+from app.services import revisions, timings
 from app.services.context import Context
 from app.services.paging import Page, PageRequest, page_of_query
 
@@ -27,6 +27,7 @@ class ProblemView(BaseModel):
     time_limit_ms: int = Field(examples=[1000])
     memory_limit_mb: int = Field(examples=[64])
     output_limit_kb: int = Field(examples=[1024])
+    explanations: bool = Field(description="Whether students get counterexamples and hints.")
     revision: int = Field(description="Goes up whenever the limits or the cases change.")
     case_counts: dict[Visibility, int] = Field(examples=[{"sample": 2, "open": 4, "hidden": 14}])
 
@@ -39,23 +40,22 @@ class ProblemChange(BaseModel):
     time_limit_ms: int | None = Field(default=None, ge=100, le=60_000)
     memory_limit_mb: int | None = Field(default=None, ge=16, le=4096)
     output_limit_kb: int | None = Field(default=None, ge=1, le=64 * KIB)
+    explanations: bool | None = None
 
 
-def list_problems(
-    context: Context, actor: Actor, language: str, page: PageRequest
-) -> Page[ProblemView]:
+def list_problems(context: Context, actor: Actor, page: PageRequest) -> Page[ProblemView]:
     with context.database.read() as session:
 
         def present(problem: Problem) -> ProblemView:
-            return _view(revisions.current_revision(session, problem.id), actor, language)
+            return _view(revisions.current_revision(session, problem.id), actor)
 
         return page_of_query(session, select(Problem), Problem.id, page, present)
 
 
-def get_problem(context: Context, actor: Actor, slug: str, language: str) -> ProblemView:
+def get_problem(context: Context, actor: Actor, slug: str) -> ProblemView:
     with context.database.read() as session:
         problem = revisions.find_problem(session, slug)
-        return _view(revisions.current_revision(session, problem.id), actor, language)
+        return _view(revisions.current_revision(session, problem.id), actor)
 
 
 def change_problem(context: Context, actor: Actor, slug: str, change: ProblemChange) -> ProblemView:
@@ -75,7 +75,10 @@ def change_problem(context: Context, actor: Actor, slug: str, change: ProblemCha
             )
         if limits != revision.limits:
             revision = revisions.next_revision(session, revision, limits=limits)
-        return _view(revision, actor, DEFAULT_LANGUAGE)
+            timings.schedule(context, session, revision, revisions.case_list(revision))
+        if change.explanations is not None:
+            problem.explanations = change.explanations
+        return _view(revision, actor)
 
 
 def _longest_answer(session: Session, problem: Problem) -> int:
@@ -87,17 +90,18 @@ def _longest_answer(session: Session, problem: Problem) -> int:
     return session.scalar(longest) or 0
 
 
-def _view(revision: Revision, actor: Actor, language: str) -> ProblemView:
+def _view(revision: Revision, actor: Actor) -> ProblemView:
     problem = revision.problem
     counts = Counter(entry.visibility for entry in revisions.entries_for(revision, actor.id))
     return ProblemView(
         slug=problem.slug,
-        title=_translation(problem.titles, language) or problem.slug,
-        statement=_translation(problem.statements, language),
+        title=_translation(problem.titles, actor.language) or problem.slug,
+        statement=_translation(problem.statements, actor.language),
         statement_languages=sorted(problem.statements),
         time_limit_ms=revision.time_limit_ms,
         memory_limit_mb=revision.memory_limit_mb,
         output_limit_kb=revision.output_limit_kb,
+        explanations=problem.explanations,
         revision=revision.number,
         case_counts={visibility: counts[visibility] for visibility in Visibility},
     )

@@ -7,8 +7,11 @@ from collections.abc import Callable, Sequence
 
 from app.domain.submissions import SubmissionKind
 from app.domain.verdicts import Verdict
+from app.domain.wording import Wording
+from app.judge.answers import judge_answers
+from app.judge.build_store import BuildStore
 from app.judge.compiling import compile_source
-from app.judge.grading import judge_answers, judge_program
+from app.judge.grading import judge_program
 from app.judge.results import CaseResult, Judgement
 from app.sandbox import SandboxError
 from app.services import judgings
@@ -25,11 +28,11 @@ PROGRESS_SECONDS = 0.25
 log = logging.getLogger(__name__)
 
 
-def judge(context: Context, judging_id: int) -> None:
+def judge(context: Context, builds: BuildStore, judging_id: int) -> None:
     try:
         work = patiently(lambda: judgings.begin(context, judging_id))
         if work is not None:
-            judgement = patiently(lambda: _judge_with_retries(context, work))
+            judgement = patiently(lambda: _judge_with_retries(context, builds, work))
             patiently(lambda: judgings.finish(context, judging_id, judgement))
     except Exception:
         log.exception("Judging %d failed.", judging_id)
@@ -37,19 +40,19 @@ def judge(context: Context, judging_id: int) -> None:
         patiently(lambda: judgings.finish(context, judging_id, failure))
 
 
-def _judge_with_retries(context: Context, work: Work) -> Judgement:
+def _judge_with_retries(context: Context, builds: BuildStore, work: Work) -> Judgement:
     if work.attempt > MAX_ATTEMPTS:
         return _judge_error(f"The judge stopped {MAX_ATTEMPTS} times while it worked on this.")
     for attempt in range(SANDBOX_TRIES):
         time.sleep(attempt / 2)
         try:
-            return _judge_once(context, work)
+            return _judge_once(context, builds, work)
         except SandboxError as error:
             log.warning("Judging %d: %s", work.judging_id, error)
     return _judge_error("The sandbox failed; the judge's log has the cause.")
 
 
-def _judge_once(context: Context, work: Work) -> Judgement:
+def _judge_once(context: Context, builds: BuildStore, work: Work) -> Judgement:
     content = judgings.read_blob(context, work.file_sha256)
     if work.kind is SubmissionKind.ANSWERS:
         answers = {int(case_id): text for case_id, text in json.loads(content).items()}
@@ -60,7 +63,10 @@ def _judge_once(context: Context, work: Work) -> Judgement:
     if not work.task.cases:
         return _judge_error("The problem has no test case.")
     compilation = compile_source(host, toolchain, content)
-    return judge_program(host, compilation, work.task, _progress_reporter(context, work))
+    judgement = judge_program(host, compilation, work.task, _progress_reporter(context, work))
+    if compilation.build and work.will_be_explained and judgement.verdict is not Verdict.AC:
+        builds.keep(work.submission_id, compilation.build)
+    return judgement
 
 
 def _progress_reporter(context: Context, work: Work) -> Callable[[Sequence[CaseResult]], None]:
@@ -76,6 +82,8 @@ def _progress_reporter(context: Context, work: Work) -> Callable[[Sequence[CaseR
 
 
 def _judge_error(cause: str) -> Judgement:
-    return Judgement(
-        Verdict.JE, message=f"{cause} This is not your fault: ask an instructor to rejudge."
+    message = Wording(
+        f"{cause} This is not your fault: ask an instructor to rejudge.",
+        f"评测机出错，这不是你的问题，请联系教师重新评测。原因：{cause}",
     )
+    return Judgement(Verdict.JE, message=message)

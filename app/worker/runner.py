@@ -2,14 +2,18 @@
 
 import fcntl
 import os
-from functools import partial
 from pathlib import Path
 
 from app.domain.errors import SetupError
-from app.jobs.consumer import Consumer
+from app.jobs.consumer import Consumer, Handler
 from app.jobs.queue import JobKind
+from app.judge.build_store import BuildStore
 from app.services.context import Context
+from app.settings import usable_cores
+from app.worker.assistant import Assistants
+from app.worker.background import BackgroundWork
 from app.worker.judging import judge
+from app.worker.live_load import LiveLoad
 
 # The same at every start, so that a restart takes up the jobs that were running.
 EXECUTOR_ID = "local"
@@ -28,9 +32,19 @@ def claim_right_to_judge(data_dir: Path) -> None:
 
 
 def start_judging(context: Context) -> Consumer:
-    return Consumer(
-        context.queue,
-        {JobKind.JUDGE: partial(judge, context)},
-        jobs_at_once=context.settings.workers,
-        executor_id=EXECUTOR_ID,
-    )
+    settings = context.settings
+    load = LiveLoad(usable_cores())
+    builds = BuildStore(settings.cache_dir / "builds")
+    behind = BackgroundWork(context, Assistants(settings, load.wait_for_spare_core), builds)
+
+    def judge_live(judging_id: int) -> None:
+        with load.judging():
+            judge(context, builds, judging_id)
+
+    handlers: dict[JobKind, Handler] = {
+        JobKind.JUDGE: judge_live,
+        JobKind.EXPLAIN: behind.explain,
+        JobKind.STRESS: behind.stress,
+        JobKind.TIME_CASE: behind.time_case,
+    }
+    return Consumer(context.queue, handlers, jobs_at_once=settings.workers, executor_id=EXECUTOR_ID)

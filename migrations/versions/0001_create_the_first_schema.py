@@ -30,6 +30,7 @@ def upgrade() -> None:
         sa.Column("slug", sa.Text(), nullable=False),
         sa.Column("titles", sa.JSON(), nullable=False),
         sa.Column("statements", sa.JSON(), nullable=False),
+        sa.Column("explanations", sa.Boolean(), nullable=False),
         sa.Column("created_at", TIME, nullable=False),
         sa.PrimaryKeyConstraint("id", name="pk_problems"),
         sa.UniqueConstraint("slug", name="uq_problems_slug"),
@@ -87,6 +88,15 @@ def upgrade() -> None:
         sa.UniqueConstraint("problem_id", "number", name="uq_revisions_problem_id_number"),
     )
     op.create_table(
+        "stress_runs",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("problem_id", ID, nullable=False),
+        sa.Column("created_at", TIME, nullable=False),
+        sa.ForeignKeyConstraint(["problem_id"], ["problems.id"], name="fk_stress_runs_problem_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_stress_runs"),
+    )
+    op.create_index("ix_stress_runs_problem_id", "stress_runs", ["problem_id"])
+    op.create_table(
         "submissions",
         sa.Column("id", ID, nullable=False),
         sa.Column("user_id", ID, nullable=False),
@@ -131,6 +141,51 @@ def upgrade() -> None:
     )
     op.create_index("ix_tokens_user_id", "tokens", ["user_id"])
     op.create_table(
+        "case_timings",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("case_id", ID, nullable=False),
+        sa.Column("warnings", sa.JSON(), nullable=False),
+        sa.Column("revision_id", ID, nullable=False),
+        sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("gave_up", sa.Boolean(), nullable=False),
+        sa.Column("created_at", TIME, nullable=False),
+        sa.Column("finished_at", TIME, nullable=True),
+        sa.ForeignKeyConstraint(["case_id"], ["cases.id"], name="fk_case_timings_case_id"),
+        sa.ForeignKeyConstraint(
+            ["revision_id"], ["revisions.id"], name="fk_case_timings_revision_id"
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_case_timings"),
+    )
+    op.create_index("ix_case_timings_case_id", "case_timings", ["case_id"])
+    op.create_index("ix_case_timings_finished_at", "case_timings", ["finished_at"])
+    op.create_table(
+        "explanations",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("submission_id", ID, nullable=False),
+        sa.Column("verdict", CHOICE, nullable=False),
+        sa.Column("finding", sa.Text(), nullable=True),
+        sa.Column("input_sha256", sa.String(64), nullable=True),
+        sa.Column("counterexample", sa.JSON(), nullable=True),
+        sa.Column("revision_id", ID, nullable=False),
+        sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("gave_up", sa.Boolean(), nullable=False),
+        sa.Column("created_at", TIME, nullable=False),
+        sa.Column("finished_at", TIME, nullable=True),
+        sa.ForeignKeyConstraint(
+            ["input_sha256"], ["blobs.sha256"], name="fk_explanations_input_sha256"
+        ),
+        sa.ForeignKeyConstraint(
+            ["revision_id"], ["revisions.id"], name="fk_explanations_revision_id"
+        ),
+        sa.ForeignKeyConstraint(
+            ["submission_id"], ["submissions.id"], name="fk_explanations_submission_id"
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_explanations"),
+    )
+    op.create_index("ix_explanations_finished_at", "explanations", ["finished_at"])
+    op.create_index("ix_explanations_input_sha256", "explanations", ["input_sha256"])
+    op.create_index("ix_explanations_submission_id", "explanations", ["submission_id"])
+    op.create_table(
         "judgings",
         sa.Column("id", ID, nullable=False),
         sa.Column("submission_id", ID, nullable=False),
@@ -142,7 +197,7 @@ def upgrade() -> None:
         sa.Column("score", sa.Double(), nullable=True),
         sa.Column("time_ms", sa.Integer(), nullable=True),
         sa.Column("memory_kb", sa.Integer(), nullable=True),
-        sa.Column("message", sa.Text(), nullable=False),
+        sa.Column("message", sa.JSON(), nullable=True),
         sa.Column("compile_output", sa.Text(), nullable=False),
         sa.Column("created_at", TIME, nullable=False),
         sa.Column("started_at", TIME, nullable=True),
@@ -169,6 +224,41 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("revision_id", "case_id", name="pk_revision_cases"),
     )
     op.create_table(
+        "stress_trials",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("run_id", ID, nullable=False),
+        sa.Column("submission_id", ID, nullable=False),
+        sa.Column("input_sha256", sa.String(64), nullable=True),
+        sa.Column("expected_sha256", sa.String(64), nullable=True),
+        sa.Column("map_count", sa.Integer(), nullable=True),
+        sa.Column("smallest", sa.JSON(), nullable=True),
+        sa.Column("adopted_case_id", ID, nullable=True),
+        sa.Column("revision_id", ID, nullable=False),
+        sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("gave_up", sa.Boolean(), nullable=False),
+        sa.Column("created_at", TIME, nullable=False),
+        sa.Column("finished_at", TIME, nullable=True),
+        sa.ForeignKeyConstraint(
+            ["adopted_case_id"], ["cases.id"], name="fk_stress_trials_adopted_case_id"
+        ),
+        sa.ForeignKeyConstraint(
+            ["expected_sha256"], ["blobs.sha256"], name="fk_stress_trials_expected_sha256"
+        ),
+        sa.ForeignKeyConstraint(
+            ["input_sha256"], ["blobs.sha256"], name="fk_stress_trials_input_sha256"
+        ),
+        sa.ForeignKeyConstraint(
+            ["revision_id"], ["revisions.id"], name="fk_stress_trials_revision_id"
+        ),
+        sa.ForeignKeyConstraint(["run_id"], ["stress_runs.id"], name="fk_stress_trials_run_id"),
+        sa.ForeignKeyConstraint(
+            ["submission_id"], ["submissions.id"], name="fk_stress_trials_submission_id"
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_stress_trials"),
+    )
+    op.create_index("ix_stress_trials_finished_at", "stress_trials", ["finished_at"])
+    op.create_index("ix_stress_trials_run_id", "stress_trials", ["run_id"])
+    op.create_table(
         "submission_files",
         sa.Column("submission_id", ID, nullable=False),
         sa.Column("position", sa.Integer(), nullable=False),
@@ -192,7 +282,8 @@ def upgrade() -> None:
         sa.Column("memory_kb", sa.Integer(), nullable=True),
         sa.Column("exit_code", sa.Integer(), nullable=True),
         sa.Column("signal", sa.Integer(), nullable=True),
-        sa.Column("message", sa.Text(), nullable=False),
+        sa.Column("message", sa.JSON(), nullable=True),
+        sa.Column("feedback", sa.JSON(), nullable=True),
         sa.Column("output", sa.Text(), nullable=False),
         sa.Column("stderr", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(["case_id"], ["cases.id"], name="fk_case_outcomes_case_id"),
@@ -200,6 +291,19 @@ def upgrade() -> None:
             ["judging_id"], ["judgings.id"], name="fk_case_outcomes_judging_id"
         ),
         sa.PrimaryKeyConstraint("judging_id", "position", name="pk_case_outcomes"),
+    )
+    op.create_table(
+        "hints",
+        sa.Column("explanation_id", ID, nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("code", sa.Text(), nullable=False),
+        sa.Column("message", sa.JSON(), nullable=False),
+        sa.Column("line", sa.Integer(), nullable=True),
+        sa.Column("detail", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["explanation_id"], ["explanations.id"], name="fk_hints_explanation_id"
+        ),
+        sa.PrimaryKeyConstraint("explanation_id", "position", name="pk_hints"),
     )
     # SQLite takes the reference to a later table as it stands; others need it added afterwards.
     if op.get_bind().dialect.name != "sqlite":

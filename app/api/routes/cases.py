@@ -20,15 +20,7 @@ from app.services.uploads import UploadView
 router = APIRouter(tags=["cases"])
 
 # Further uploads wait here without a thread, so they cannot take all of them from other requests.
-_solvers = CapacityLimiter(2)
-
-UPLOAD_BODY = bodies.documented_body(
-    {
-        "text/plain": {"schema": {"type": "string"}, "example": "2 3\nYBE\nEET\n0 0\n"},
-        "application/zip": {"schema": bodies.BINARY_SCHEMA},
-        **bodies.multipart_schema(),
-    }
-)
+solvers = CapacityLimiter(2)
 
 
 @router.get("/problems/{slug}/cases")
@@ -41,7 +33,7 @@ def list_cases(context: AppContext, caller: Caller, slug: Slug, page: Paging) ->
     "/problems/{slug}/cases",
     status_code=201,
     max_body_size=UploadLimits().max_bytes,
-    openapi_extra=UPLOAD_BODY,
+    openapi_extra=bodies.MAP_FILE_BODY,
 )
 async def upload_cases(
     context: AppContext,
@@ -62,7 +54,7 @@ async def upload_cases(
             "Give `visibility` and `name` in the URL."
         )
     file_name = name or file.name or "upload"
-    return await to_thread.run_sync(
+    stored = await to_thread.run_sync(
         uploads.upload_cases,
         context,
         caller,
@@ -70,8 +62,9 @@ async def upload_cases(
         file.data,
         file_name,
         visibility,
-        limiter=_solvers,
+        limiter=solvers,
     )
+    return await uploads.with_warnings(context, stored)
 
 
 @router.get("/cases/{case_id}/input", response_class=PlainTextResponse)

@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter
 
-from app.api.dependencies import AppContext, Caller, Paging, ReaderLanguage, Slug
+from app.api.dependencies import AppContext, Caller, Paging, Slug
 from app.services import languages, problems
 from app.services.languages import LanguageView
 from app.services.paging import Page
@@ -18,17 +18,13 @@ def list_languages(context: AppContext, _: Caller, page: Paging) -> Page[Languag
 
 
 @router.get("/problems")
-def list_problems(
-    context: AppContext, caller: Caller, language: ReaderLanguage, page: Paging
-) -> Page[ProblemView]:
-    return problems.list_problems(context, caller, language, page)
+def list_problems(context: AppContext, caller: Caller, page: Paging) -> Page[ProblemView]:
+    return problems.list_problems(context, caller, page)
 
 
 @router.get("/problems/{slug}")
-def get_problem(
-    context: AppContext, caller: Caller, slug: Slug, language: ReaderLanguage
-) -> ProblemView:
-    return problems.get_problem(context, caller, slug, language)
+def get_problem(context: AppContext, caller: Caller, slug: Slug) -> ProblemView:
+    return problems.get_problem(context, caller, slug)
 
 
 @router.patch("/problems/{slug}")

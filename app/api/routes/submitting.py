@@ -12,6 +12,7 @@ from app.api.errors import describe_faults
 from app.domain.encoding import decode_text
 from app.domain.errors import InvalidInputError
 from app.domain.submissions import Status
+from app.domain.text import quoted
 from app.services import history, progress, rejudging, submitting
 from app.services.context import Context
 from app.services.rejudging import RejudgeView
@@ -69,6 +70,11 @@ async def submit(
     """Without `language`, an uploaded file's name decides it."""
     if bodies.is_multipart(request):
         file = await bodies.read_form_file(request)
+        if strays := file.fields.keys() - {"language"}:
+            raise InvalidInputError(
+                f"The form's field {quoted(min(strays))} would be ignored. "
+                "It takes `file` and `language`."
+            )
         language = file.fields.get("language")
         draft = await to_thread.run_sync(
             submitting.source_draft, context, file.data, language, file.name
@@ -105,7 +111,9 @@ def _draft_from_json(context: Context, body: bytes) -> Draft:
         # A JSON file that was saved on Windows may have a BOM or a local encoding.
         sent = NewSubmission.model_validate_json(decode_text(body).text)
     except ValidationError as error:
-        raise InvalidInputError(describe_faults(error.errors())) from error
+        is_json = error.errors()[0]["type"] != "json_invalid"
+        advice = "" if is_json else " To send a source file with curl, use -F file=@PATH."
+        raise InvalidInputError(describe_faults(error.errors()) + advice) from error
     if sent.answers is not None and sent.source is None and sent.language is None:
         return submitting.answers_draft(sent.answers)
     if sent.source is not None and sent.answers is None:

@@ -1,20 +1,34 @@
 """The tables. A change here needs a migration."""
 
 from app.db.models.accounts import Token, User
+from app.db.models.background import (
+    BackgroundJob,
+    CaseTiming,
+    StoredExplanation,
+    StoredHint,
+    StressRun,
+    StressTrial,
+)
 from app.db.models.problems import Case, Problem, Revision, RevisionCase
 from app.db.models.storage import Blob, BlobChunk, InstallationValue
 from app.db.models.submissions import CaseOutcome, Judging, Submission, SubmissionFile
 
 __all__ = [
+    "BackgroundJob",
     "Blob",
     "BlobChunk",
     "Case",
     "CaseOutcome",
+    "CaseTiming",
     "InstallationValue",
     "Judging",
     "Problem",
     "Revision",
     "RevisionCase",
+    "StoredExplanation",
+    "StoredHint",
+    "StressRun",
+    "StressTrial",
     "Submission",
     "SubmissionFile",
     "Token",

@@ -19,6 +19,8 @@ class Problem(Base):
     # Both by language code.
     titles: Mapped[dict[str, str]] = mapped_column(JSON)
     statements: Mapped[dict[str, str]] = mapped_column(JSON)
+    # Whether students get counterexamples and hints.
+    explanations: Mapped[bool] = mapped_column(default=True)
     created_at: Mapped[CreatedAt]
 
 

@@ -11,6 +11,7 @@ from app.db.models.problems import Case, Problem, Revision
 from app.domain.cases import Visibility
 from app.domain.submissions import Status, SubmissionKind
 from app.domain.verdicts import Verdict
+from app.domain.wording import Wording
 
 
 class Submission(Base):
@@ -74,7 +75,7 @@ class Judging(Base):
     score: Mapped[float | None]
     time_ms: Mapped[int | None]
     memory_kb: Mapped[int | None]
-    message: Mapped[str] = mapped_column(default="")
+    message: Mapped[Wording | None]
     compile_output: Mapped[str] = mapped_column(default="")
     created_at: Mapped[CreatedAt]
     started_at: Mapped[datetime | None]
@@ -101,7 +102,8 @@ class CaseOutcome(Base):
     memory_kb: Mapped[int | None]
     exit_code: Mapped[int | None]
     signal: Mapped[int | None]
-    message: Mapped[str]
+    message: Mapped[Wording | None]
+    feedback: Mapped[Wording | None]
     output: Mapped[str] = mapped_column(deferred=True, deferred_group="streams")
     stderr: Mapped[str] = mapped_column(deferred=True, deferred_group="streams")
 

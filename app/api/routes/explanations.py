@@ -1,0 +1,92 @@
+"""Explanations and pictures."""
+
+from typing import Annotated
+
+from anyio import CapacityLimiter, to_thread
+from fastapi import APIRouter, Depends, Query, Request, Response
+
+from app.api import bodies
+from app.api.dependencies import AppContext, Caller, Id, Slug
+from app.services import explanations, pictures
+from app.services.explanations import ExplanationView
+from app.services.pictures import PictureFormat, PictureRequest
+
+router = APIRouter(tags=["explanations"])
+
+# Drawing a large map is Python work, and students may ask for it at will.
+_painters = CapacityLimiter(1)
+
+
+class Picture(Response):
+    media_type = "image/svg+xml"
+
+    @classmethod
+    def of(cls, drawing: str, request: PictureRequest) -> "Picture":
+        is_svg = request.format is PictureFormat.SVG
+        return cls(drawing, media_type=None if is_svg else "text/plain")
+
+
+async def _picture_request(
+    format: PictureFormat = PictureFormat.SVG,
+    map: Annotated[int | None, Query(ge=1, le=10**9, description="Which map, from 1.")] = None,
+    route: Annotated[
+        bool | None, Query(description="By default drawn if you may know the answer.")
+    ] = None,
+) -> PictureRequest:
+    return PictureRequest(format, map, route)
+
+
+Wanted = Annotated[PictureRequest, Depends(_picture_request)]
+
+
+@router.get(
+    "/submissions/{submission_id}/explanation",
+    responses={202: {"model": ExplanationView, "description": "The search is still running."}},
+)
+async def get_explanation(
+    context: AppContext,
+    caller: Caller,
+    submission_id: Id,
+    response: Response,
+    wait: Annotated[bool, Query(description="Wait a bounded time for the search.")] = False,
+) -> ExplanationView:
+    """Hints, and a small fresh input on which the program fails."""
+    if wait:
+        view = await explanations.wait_for_explanation(context, caller, submission_id)
+    else:
+        view = await to_thread.run_sync(
+            explanations.get_explanation, context, caller, submission_id
+        )
+    response.status_code = 202 if view.state == "searching" else 200
+    return view
+
+
+@router.get("/submissions/{submission_id}/explanation/picture", response_class=Picture)
+async def draw_counterexample(
+    context: AppContext, caller: Caller, submission_id: Id, wanted: Wanted
+) -> Picture:
+    """The counterexample, with an optimal route."""
+    drawing = await to_thread.run_sync(
+        pictures.draw_counterexample, context, caller, submission_id, wanted, limiter=_painters
+    )
+    return Picture.of(drawing, wanted)
+
+
+@router.get("/cases/{case_id}/picture", response_class=Picture)
+async def draw_case(context: AppContext, caller: Caller, case_id: Id, wanted: Wanted) -> Picture:
+    drawing = await to_thread.run_sync(
+        pictures.draw_case, context, caller, case_id, wanted, limiter=_painters
+    )
+    return Picture.of(drawing, wanted)
+
+
+@router.post("/problems/{slug}/picture", response_class=Picture, openapi_extra=bodies.MAP_FILE_BODY)
+async def draw_own_map(
+    context: AppContext, caller: Caller, slug: Slug, request: Request, wanted: Wanted
+) -> Picture:
+    """Draws a map file of your own. Nothing is stored."""
+    file = await bodies.read_file(request)
+    drawing = await to_thread.run_sync(
+        pictures.draw_own_map, context, caller, slug, file.data, wanted, limiter=_painters
+    )
+    return Picture.of(drawing, wanted)

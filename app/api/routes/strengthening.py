@@ -1,0 +1,72 @@
+"""For instructors: finding and closing the gaps in a problem's cases."""
+
+from anyio import to_thread
+from fastapi import APIRouter
+
+from app.api.dependencies import AppContext, Caller, Id, Paging, Slug
+from app.api.routes.cases import solvers
+from app.services import generating, reports, stress, uploads
+from app.services.generating import Generation, GeneratorView
+from app.services.paging import Page
+from app.services.reports import MistakesView, StrengthView
+from app.services.stress import Adoption, StressSummary, StressView
+from app.services.uploads import UploadView
+
+router = APIRouter(tags=["stronger tests"])
+
+
+@router.get("/problems/{slug}/strength")
+async def strength(context: AppContext, caller: Caller, slug: Slug) -> StrengthView:
+    """Which known mistakes the current cases would let through."""
+    return await to_thread.run_sync(reports.strength, context, caller, slug, limiter=solvers)
+
+
+@router.get("/problems/{slug}/mistakes")
+def class_mistakes(context: AppContext, caller: Caller, slug: Slug) -> MistakesView:
+    """How the rejected programs divide among the hints."""
+    return reports.class_mistakes(context, caller, slug)
+
+
+@router.get("/problems/{slug}/generators")
+def list_generators(
+    context: AppContext, caller: Caller, slug: Slug, page: Paging
+) -> Page[GeneratorView]:
+    return generating.list_generators(context, caller, slug, page)
+
+
+@router.post("/problems/{slug}/cases/generate", status_code=201)
+async def generate_case(
+    context: AppContext, caller: Caller, slug: Slug, generation: Generation
+) -> UploadView:
+    """Makes one case of that kind and size."""
+    made = await to_thread.run_sync(
+        generating.generate_case, context, caller, slug, generation, limiter=solvers
+    )
+    return await uploads.with_warnings(context, made)
+
+
+@router.post("/problems/{slug}/stress", status_code=202)
+def start_stress(context: AppContext, caller: Caller, slug: Slug) -> StressView:
+    """Tries every accepted program on fresh maps, behind all other work."""
+    return stress.start(context, caller, slug)
+
+
+@router.get("/problems/{slug}/stress")
+def list_stress_runs(
+    context: AppContext, caller: Caller, slug: Slug, page: Paging
+) -> Page[StressSummary]:
+    return stress.list_runs(context, caller, slug, page)
+
+
+@router.get("/stress/{run_id}")
+def get_stress_run(context: AppContext, caller: Caller, run_id: Id) -> StressView:
+    return stress.get_run(context, caller, run_id)
+
+
+@router.post("/stress/{run_id}/adopt", status_code=201)
+async def adopt(
+    context: AppContext, caller: Caller, run_id: Id, adoption: Adoption | None = None
+) -> UploadView:
+    """Makes hidden cases of the failing inputs. Verdicts change only with a rejudge."""
+    made = await to_thread.run_sync(stress.adopt, context, caller, run_id, adoption or Adoption())
+    return await uploads.with_warnings(context, made)

@@ -1,0 +1,31 @@
+"""gridjudge draw."""
+
+import os
+import sys
+from pathlib import Path
+
+from app.cli.solve import find_problems, read_map_file
+from app.domain.errors import InvalidInputError
+from app.domain.text import counted
+from app.pictures import draw_svg, draw_text
+from app.problems.reading import read_upload
+
+
+def print_pictures(
+    slug: str, file: Path | None, number: int | None, *, svg: bool, with_route: bool, language: str
+) -> None:
+    problems = find_problems(slug)
+    problem = problems[slug]
+    formats = {each.slug: each.map_format for each in problems.values()}
+    upload = read_upload(*read_map_file(file), slug, formats)
+    maps = [grid for each in upload.files for grid in each.maps]
+    if (number or 1) > len(maps) or (svg and number is None and len(maps) > 1):
+        raise InvalidInputError(f"The file has {counted(len(maps), 'map')}. Choose one with --map.")
+    rules = problem.route_rules if with_route else None
+    for grid in [maps[number - 1]] if number else maps:
+        route = rules.best_route(grid) if rules else None
+        if svg:
+            print(draw_svg(problem.map_format, grid, route, language=language))
+        else:
+            colour = sys.stdout.isatty() and "NO_COLOR" not in os.environ
+            print(draw_text(problem.map_format, grid, route, language=language, colour=colour))

@@ -1,0 +1,89 @@
+"""Draws a map that the caller may see. A route is drawn only for who may know the answer."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from app.db import blobs
+from app.domain.errors import ForbiddenError, NotFoundError
+from app.domain.grid import GridMap
+from app.domain.people import Actor
+from app.domain.text import counted
+from app.pictures import draw_svg, draw_text
+from app.problems.child import in_child
+from app.problems.folder import GridProblem
+from app.problems.reading import read_upload
+from app.services import cases, explanations
+from app.services.context import Context
+from app.services.history import visible_submission
+from app.services.uploads import grid_problem
+
+
+class PictureFormat(StrEnum):
+    SVG = "svg"
+    TEXT = "text"
+    # Text with a terminal's colour codes.
+    ANSI = "ansi"
+
+
+@dataclass(frozen=True)
+class PictureRequest:
+    format: PictureFormat = PictureFormat.SVG
+    # From 1. None is the first map, or a counterexample's failing one.
+    map: int | None = None
+    # None draws it where that is allowed.
+    route: bool | None = None
+
+
+def draw_case(context: Context, actor: Actor, case_id: int, request: PictureRequest) -> str:
+    with context.database.read() as session:
+        case, may_see_answer = cases.visible_case(session, actor, case_id)
+        slug, text = case.problem.slug, blobs.get(session, case.input_sha256).decode()
+    problem = grid_problem(context, slug)
+    return _draw(problem, problem.map_format.read(text), request, actor, may_see_answer)
+
+
+def draw_counterexample(
+    context: Context, actor: Actor, submission_id: int, request: PictureRequest
+) -> str:
+    example = explanations.get_explanation(context, actor, submission_id).counterexample
+    if example is None:
+        raise NotFoundError(f"Submission {submission_id} has no counterexample.")
+    with context.database.read() as session:
+        problem = context.grid_problems[
+            visible_submission(session, actor, submission_id).problem.slug
+        ]
+    wanted = PictureRequest(request.format, request.map or example.map, request.route)
+    return _draw(problem, problem.map_format.read(example.input), wanted, actor, True)
+
+
+def draw_own_map(
+    context: Context, actor: Actor, slug: str, data: bytes, request: PictureRequest
+) -> str:
+    """Students get no route here, or they could have an open case solved for them."""
+    problem = grid_problem(context, slug)
+    formats = {each.slug: each.map_format for each in context.grid_problems.values()}
+    upload = in_child(read_upload, data, "map", slug, formats)
+    maps = [grid for file in upload.files for grid in file.maps]
+    return _draw(problem, maps, request, actor, actor.is_instructor)
+
+
+def _draw(
+    problem: GridProblem,
+    maps: list[GridMap],
+    request: PictureRequest,
+    actor: Actor,
+    may_see_answer: bool,
+) -> str:
+    number = request.map or 1
+    if number > len(maps):
+        raise NotFoundError(f"There is no map {number}: the input has {counted(len(maps), 'map')}.")
+    if request.route and not may_see_answer:
+        raise ForbiddenError("The route would give this map's answer away.")
+    grid, rules = maps[number - 1], problem.route_rules
+    route = (
+        rules.best_route(grid) if rules and may_see_answer and request.route is not False else None
+    )
+    if request.format is PictureFormat.SVG:
+        return draw_svg(problem.map_format, grid, route, language=actor.language)
+    colour = request.format is PictureFormat.ANSI
+    return draw_text(problem.map_format, grid, route, language=actor.language, colour=colour)

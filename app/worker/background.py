@@ -1,0 +1,124 @@
+"""The jobs that run behind live judging."""
+
+import logging
+import secrets
+from collections.abc import Callable
+from functools import partial
+
+from app.db import blobs
+from app.db.models import BackgroundJob, CaseTiming, StoredExplanation, StressTrial
+from app.domain.verdicts import Verdict
+from app.explain import timing
+from app.explain.code_hints import compile_hints
+from app.explain.explaining import Rejection, explain
+from app.explain.explanation import Explanation, Finding
+from app.explain.lab import Subject, Workshop
+from app.explain.stress import stress
+from app.judge.build_store import BuildStore
+from app.judge.compiling import Build, compile_source
+from app.languages.catalog import Language, all_languages
+from app.languages.toolchain import Toolchain
+from app.services import background, explanation_jobs, judgings, timings
+from app.services import stress as stress_runs
+from app.services.context import Context
+from app.worker.assistant import Assistants
+from app.worker.patience import patiently
+
+log = logging.getLogger(__name__)
+
+
+class BackgroundWork:
+    def __init__(self, context: Context, assistants: Assistants, builds: BuildStore) -> None:
+        self._context = context
+        self._assistants = assistants
+        self._builds = builds
+
+    def explain(self, job_id: int) -> None:
+        self._attempt(StoredExplanation, job_id, self._explain)
+
+    def stress(self, job_id: int) -> None:
+        self._attempt(StressTrial, job_id, self._stress)
+
+    def time_case(self, job_id: int) -> None:
+        self._attempt(CaseTiming, job_id, self._time_case)
+
+    def _attempt(
+        self, table: type[BackgroundJob], job_id: int, work: Callable[[int], None]
+    ) -> None:
+        while patiently(partial(background.begin_attempt, self._context, table, job_id)):
+            try:
+                patiently(partial(work, job_id))
+                return
+            except Exception:
+                log.exception("Job %d in %s failed.", job_id, table.__tablename__)
+
+    def _explain(self, job_id: int) -> None:
+        context = self._context
+        with context.database.read() as session:
+            job = session.get_one(StoredExplanation, job_id)
+            submission, revision = job.submission, job.revision
+            source = blobs.get(session, submission.files[0].sha256)
+            rejection = Rejection(job.verdict, source, submission.current_judging.compile_output)
+            slug, hidden = revision.problem.slug, explanation_jobs.hidden_inputs(session, revision)
+        language = all_languages()[submission.language or ""]
+        if rejection.verdict is Verdict.CE:
+            result = self._assistants.call(_explain_compile_error, language, rejection)
+        elif build := self._builds.take(submission.id) or self._compile(language.id, source):
+            checker = judgings.checker_of(revision)
+            subject = Subject(context.grid_problems[slug], build, revision.limits, checker, hidden)
+            result = self._assistants.call(explain, subject, rejection, secrets.randbits(128))
+        else:
+            result = Explanation(Finding.HINTS_ONLY)
+        record = partial(explanation_jobs.record, explanation=result)
+        background.finish(context, StoredExplanation, job_id, record)
+        context.changes.announce(submission.id)
+
+    def _stress(self, job_id: int) -> None:
+        context = self._context
+        with context.database.read() as session:
+            job = session.get_one(StressTrial, job_id)
+            language, revision = job.submission.language or "", job.revision
+            source = blobs.get(session, job.submission.files[0].sha256)
+            problem = context.grid_problems[revision.problem.slug]
+        build = self._compile(language, source)
+        if build is None:
+            raise RuntimeError("An accepted program no longer compiles.")
+        subject = Subject(problem, build, revision.limits, judgings.checker_of(revision))
+        weakness = self._assistants.call(stress, subject, secrets.randbits(128))
+        background.finish(
+            context, StressTrial, job_id, partial(stress_runs.record, weakness=weakness)
+        )
+
+    def _time_case(self, job_id: int) -> None:
+        context = self._context
+        with context.database.read() as session:
+            job = session.get_one(CaseTiming, job_id)
+            case = (
+                blobs.get(session, job.case.input_sha256),
+                blobs.get(session, job.case.expected_sha256),
+            )
+            revision, problem = job.revision, context.grid_problems[job.case.problem.slug]
+        times = []
+        if toolchains := context.machine.toolchains:
+            checker = judgings.checker_of(revision)
+            times = self._assistants.call(
+                timing.time_examples, problem, toolchains, case, revision.limits, checker
+            )
+        warnings = timings.warnings_about(times, revision.limits)
+        background.finish(
+            context, CaseTiming, job_id, lambda _, job: setattr(job, "warnings", warnings)
+        )
+
+    def _compile(self, language_id: str, source: bytes) -> Build | None:
+        return self._assistants.call(
+            _compile, self._context.machine.toolchains[language_id], source
+        )
+
+
+def _compile(workshop: Workshop, toolchain: Toolchain, source: bytes) -> Build | None:
+    return compile_source(workshop.host, toolchain, source).build
+
+
+def _explain_compile_error(_: Workshop, language: Language, rejection: Rejection) -> Explanation:
+    hints = compile_hints(language, rejection.source, rejection.compile_output)
+    return Explanation(Finding.HINTS_ONLY, tuple(hints))

@@ -28,6 +28,10 @@ class Settings(BaseSettings):
     host: str = "127.0.0.1"
     port: int = Field(default=8000, ge=0, le=65535)
     workers: int = Field(default_factory=lambda: min(usable_cores(), 8), ge=0, le=256)
+    # Where browsers reach the judge, if a proxy stands in front of it.
+    public_url: str | None = None
+    # What pages show times in, until a reader chooses another.
+    time_zone: str = "UTC"
     submissions_per_minute: int = Field(default=30, ge=0, le=1_000_000)
     wait_seconds: float = Field(default=30, ge=0, le=600)
     # Empty means every language that passes its self-test.

@@ -73,9 +73,8 @@ def summarise(title: str, results: list[Result]) -> None:
             f"{sum(each <= SMALL_CELLS for each in cells)} at most {SMALL_CELLS}\n"
             f"  seconds         median {statistics.median(seconds):.2f}; most {max(seconds):.1f}"
         )
-    print(
-        f"  hints           {hints['right']} right, {hints['wrong']} wrong, {hints['absent']} absent"
-    )
+    counts = ", ".join(f"{hints[kind]} {kind}" for kind in ("right", "wrong", "absent"))
+    print(f"  hints           {counts}")
 
 
 def main() -> None:

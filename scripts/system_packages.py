@@ -19,6 +19,8 @@ PROGRAMS = {
     "golang-go": "go",
     "rustc": "rustc",
     "bubblewrap": "bwrap",
+    "chromium": "chromium",
+    "postgresql": "pg_ctlcluster",
     "curl": "curl",
     "git": "git",
     "util-linux": "setpriv",

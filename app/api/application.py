@@ -1,5 +1,7 @@
 """Assembles the routes into an ASGI application."""
 
+from collections.abc import Callable
+
 from fastapi import FastAPI
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -9,20 +11,46 @@ from app.api.bodies import MAX_BODY_BYTES
 from app.api.errors import DOCUMENTED_ERRORS, NameTheBodyLimit, install_error_handling
 from app.api.routes import (
     accounts,
+    assignments,
     cases,
     explanations,
+    gradebook,
     health,
     history,
+    operations,
+    packages,
     problems,
+    roster,
+    similarity,
     strengthening,
     submitting,
+    trials,
 )
 from app.services.context import Context
 
 PREFIX = "/api/v1"
+# A fixed path, such as /problems/import, comes before the patterns that would match it.
+ROUTE_MODULES = (
+    packages,
+    problems,
+    cases,
+    submitting,
+    history,
+    trials,
+    explanations,
+    strengthening,
+    roster,
+    accounts,
+    assignments,
+    gradebook,
+    similarity,
+    operations,
+)
 
 
-def create_application(context: Context) -> ASGIApp:
+def create_application(
+    context: Context, add_pages: Callable[[FastAPI], None] = lambda _: None
+) -> ASGIApp:
     api = FastAPI(
         title="gridjudge",
         version=__version__,
@@ -35,8 +63,9 @@ def create_application(context: Context) -> ASGIApp:
     api.state.context = context
     install_error_handling(api)
     api.include_router(health.router)
-    for module in (problems, cases, submitting, history, explanations, strengthening, accounts):
+    for module in ROUTE_MODULES:
         api.include_router(module.router, prefix=PREFIX, responses=DOCUMENTED_ERRORS)
+    add_pages(api)
     return _with_safe_headers(NameTheBodyLimit(api))
 
 

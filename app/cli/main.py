@@ -6,7 +6,9 @@ from typing import Annotated
 import typer
 
 from app import __version__
+from app.cli.operating import operating_commands
 from app.cli.options import DataDir, MapFile, Slug
+from app.cli.problems import problem_commands
 from app.cli.users import user_commands
 from app.domain.errors import GridjudgeError
 
@@ -16,7 +18,9 @@ commands = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+commands.add_typer(operating_commands)
 commands.add_typer(user_commands, name="user")
+commands.add_typer(problem_commands, name="problem")
 
 
 def _print_version(wanted: bool) -> None:

@@ -19,6 +19,7 @@ from app.problems.folder import load_problems
 from app.services import installation
 from app.services.context import Context
 from app.settings import Settings
+from app.web.site import add_pages
 from app.worker.runner import claim_right_to_judge, start_judging
 
 # Within the 10 s that Docker allows. What is still running then is judged at the next start.
@@ -32,7 +33,7 @@ class Server(uvicorn.Server):
     def __init__(self, context: Context) -> None:
         super().__init__(
             uvicorn.Config(
-                create_application(context),
+                create_application(context, add_pages),
                 log_config=None,
                 lifespan="off",
                 ws="none",

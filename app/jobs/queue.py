@@ -24,10 +24,12 @@ class JobKind(StrEnum):
     EXPLAIN = "explain"
     STRESS = "stress"
     TIME_CASE = "time-case"
+    TRIAL = "trial"
+    PREPARE_PROBLEM = "prepare-problem"
 
     @property
     def queue(self) -> str:
-        return LIVE_QUEUE if self is JobKind.JUDGE else BACKGROUND_QUEUE
+        return LIVE_QUEUE if self in (JobKind.JUDGE, JobKind.TRIAL) else BACKGROUND_QUEUE
 
 
 class JobQueue:

@@ -13,7 +13,7 @@ from app.domain.cases import Visibility
 from app.domain.errors import InvalidInputError, NotFoundError
 from app.domain.people import Actor
 from app.domain.text import printable
-from app.services import revisions, timings
+from app.services import availability, revisions, timings
 from app.services.context import Context
 from app.services.paging import Page, PageRequest, page_of_query
 
@@ -51,7 +51,9 @@ def case_view(case: Case, visibility: Visibility) -> CaseView:
 
 def list_cases(context: Context, actor: Actor, slug: str, page: PageRequest) -> Page[CaseView]:
     with context.database.read() as session:
-        revision = revisions.current_revision(session, revisions.find_problem(session, slug).id)
+        revision = revisions.current_revision(
+            session, availability.visible_problem(session, actor, slug).id
+        )
         query = select(RevisionCase).filter_by(revision_id=revision.id)
         if not actor.is_instructor:
             query = query.join(Case).where(

@@ -14,7 +14,7 @@ from app.explain.explanation import Counterexample, Finding
 from app.judge.route_notation import write_steps
 from app.pictures import draw_text
 from app.problems.folder import GridProblem
-from app.services import explanation_jobs
+from app.services import availability, explanation_jobs
 from app.services.context import Context
 from app.services.history import visible_submission
 from app.services.progress import POLL_SECONDS
@@ -92,7 +92,7 @@ def get_explanation(context: Context, actor: Actor, submission_id: int) -> Expla
     """Asks for one if there is none, as when explanations were off at the time of the verdict."""
     with context.database.read() as session:
         submission = visible_submission(session, actor, submission_id)
-        if state := _why_none(context, actor, submission):
+        if state := _why_none(context, session, actor, submission):
             return _view(state, actor)
         if stored := explanation_jobs.latest(session, submission):
             return _stored_view(context, session, stored, actor)
@@ -145,8 +145,13 @@ def _first_wrong_map(example: Counterexample) -> int:
     return same if printed or example.verdict is Verdict.WA else len(right) - 1
 
 
-def _why_none(context: Context, actor: Actor, submission: Submission) -> State | None:
-    if not (actor.is_instructor or submission.problem.explanations):
+def _why_none(
+    context: Context, session: Session, actor: Actor, submission: Submission
+) -> State | None:
+    if not (
+        actor.is_instructor
+        or availability.explanations_allowed(session, actor.id, submission.problem)
+    ):
         return "turned_off"
     if submission.verdict is None:
         return "searching"

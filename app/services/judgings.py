@@ -2,21 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 
 from sqlalchemy import insert, select, update
 from sqlalchemy.orm import Session
 
-from app.db import blobs
 from app.db.base import now
-from app.db.models import CaseOutcome, Judging, Revision, Submission
+from app.db.models import CaseOutcome, Judging, Submission
 from app.domain.submissions import Status, SubmissionKind
 from app.domain.verdicts import Verdict
 from app.jobs.queue import JobKind
-from app.judge.checking import Checker, TokenChecker
 from app.judge.results import CaseResult, Judgement
-from app.judge.task import Case, Task
-from app.services import explanation_jobs, revisions
+from app.judge.task import Task
+from app.services import availability, explanation_jobs, tasks
 from app.services.context import Context
 
 
@@ -29,7 +26,8 @@ class Work:
     attempt: int
     kind: SubmissionKind
     language: str | None
-    file_sha256: str
+    # Each file's hash, by its name. The first is the main one.
+    files: dict[str, str]
     task: Task
     will_be_explained: bool
 
@@ -59,38 +57,12 @@ def begin(context: Context, judging_id: int) -> Work | None:
             judging.attempts,
             submission.kind,
             submission.language,
-            submission.files[0].sha256,
-            task_of(context, judging.revision, submission.user_id),
-            will_be_explained=submission.verdict is None and submission.problem.explanations,
+            {file.name: file.sha256 for file in submission.files},
+            tasks.task_of(context, judging.revision, submission.user_id),
+            will_be_explained=submission.verdict is None and _may_explain(session, submission),
         )
     context.changes.announce(work.submission_id)
     return work
-
-
-def task_of(context: Context, revision: Revision, user_id: int) -> Task:
-    return Task(
-        revision.limits,
-        checker_of(revision),
-        [
-            Case(
-                entry.case_id,
-                entry.visibility,
-                partial(read_blob, context, entry.case.input_sha256),
-                partial(read_blob, context, entry.case.expected_sha256),
-            )
-            for entry in revisions.entries_for(revision, user_id)
-        ],
-        context.grid_problems.get(revision.problem.slug),
-    )
-
-
-def checker_of(revision: Revision) -> Checker:
-    return TokenChecker(case_sensitive=revision.checker["case_sensitive"])
-
-
-def read_blob(context: Context, sha256: str) -> bytes:
-    with context.database.read() as session:
-        return blobs.get(session, sha256)
 
 
 def report_progress(context: Context, work: Work, results: Sequence[CaseResult]) -> None:
@@ -121,7 +93,7 @@ def finish(context: Context, judging_id: int, judgement: Judgement) -> None:
             session.execute(insert(CaseOutcome).execution_options(render_nulls=True), rows)
         submission = session.get_one(Submission, judging.submission_id, with_for_update=True)
         _choose_current(session, submission)
-        if submission.problem.explanations and explanation_jobs.can_be_explained(
+        if _may_explain(session, submission) and explanation_jobs.can_be_explained(
             context, submission
         ):
             explanation_jobs.schedule(context, session, submission, judging.revision_id)
@@ -136,3 +108,7 @@ def _choose_current(session: Session, submission: Submission) -> None:
     current = max(finished, key=lambda judging: (judging.verdict is not Verdict.JE, judging.id))
     submission.current_judging_id = current.id
     submission.verdict, submission.score = current.verdict, current.score
+
+
+def _may_explain(session: Session, submission: Submission) -> bool:
+    return availability.explanations_allowed(session, submission.user_id, submission.problem)

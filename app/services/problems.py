@@ -12,7 +12,7 @@ from app.domain.cases import Visibility
 from app.domain.errors import InvalidInputError
 from app.domain.limits import KIB
 from app.domain.people import Actor
-from app.services import revisions, timings
+from app.services import availability, revisions, timings
 from app.services.context import Context
 from app.services.paging import Page, PageRequest, page_of_query
 
@@ -49,12 +49,18 @@ def list_problems(context: Context, actor: Actor, page: PageRequest) -> Page[Pro
         def present(problem: Problem) -> ProblemView:
             return _view(revisions.current_revision(session, problem.id), actor)
 
-        return page_of_query(session, select(Problem), Problem.id, page, present)
+        return page_of_query(
+            session,
+            select(Problem).where(availability.is_visible_to(actor)),
+            Problem.id,
+            page,
+            present,
+        )
 
 
 def get_problem(context: Context, actor: Actor, slug: str) -> ProblemView:
     with context.database.read() as session:
-        problem = revisions.find_problem(session, slug)
+        problem = availability.visible_problem(session, actor, slug)
         return _view(revisions.current_revision(session, problem.id), actor)
 
 
@@ -92,7 +98,7 @@ def _longest_answer(session: Session, problem: Problem) -> int:
 
 def _view(revision: Revision, actor: Actor) -> ProblemView:
     problem = revision.problem
-    counts = Counter(entry.visibility for entry in revisions.entries_for(revision, actor.id))
+    counts = Counter(entry.visibility for entry in availability.entries_for(revision, actor.id))
     return ProblemView(
         slug=problem.slug,
         title=_translation(problem.titles, actor.language) or problem.slug,

@@ -10,7 +10,7 @@ from app.domain.cases import Visibility
 from app.domain.people import Actor
 from app.domain.submissions import Status, SubmissionKind
 from app.domain.verdicts import Verdict
-from app.services import revisions
+from app.services import availability
 from app.services.context import Context
 from app.services.history import visible_submission
 from app.services.submission_views import ProgressView
@@ -23,7 +23,7 @@ def read_progress(context: Context, actor: Actor, submission_id: int) -> Progres
     with context.database.read() as session:
         submission = visible_submission(session, actor, submission_id)
         judging = submission.current_judging
-        entries = revisions.entries_for(judging.revision, submission.user_id)
+        entries = availability.entries_for(judging.revision, submission.user_id)
         if submission.kind is SubmissionKind.ANSWERS:
             entries = [entry for entry in entries if entry.visibility is Visibility.OPEN]
         return ProgressView(

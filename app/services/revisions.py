@@ -40,11 +40,6 @@ def last_visibility(session: Session, case_id: int) -> Visibility:
     return session.scalars(listings.order_by(RevisionCase.revision_id.desc()).limit(1)).one()
 
 
-def entries_for(revision: Revision, user_id: int) -> list[RevisionCase]:
-    """The cases that this user is judged on."""
-    return [entry for entry in revision.entries if entry.case.owner_id in (None, user_id)]
-
-
 def store_case(
     session: Session, problem: Problem, name: str, texts: Iterable[str], map_count: int
 ) -> Case:

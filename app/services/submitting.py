@@ -23,7 +23,7 @@ from app.domain.submissions import MAX_SOURCE_BYTES, Status, SubmissionKind
 from app.domain.text import printable, quoted
 from app.languages.catalog import all_languages
 from app.languages.sources import check_is_source
-from app.services import accounts, judgings, revisions
+from app.services import accounts, availability, judgings, revisions
 from app.services.context import Context
 from app.services.languages import choose_language
 
@@ -78,7 +78,9 @@ def submit(
     key = printable(idempotency_key) if idempotency_key else None
     with context.database.write() as session:
         accounts.lock_user(session, actor.id)
-        revision = revisions.current_revision(session, revisions.find_problem(session, slug).id)
+        revision = revisions.current_revision(
+            session, availability.visible_problem(session, actor, slug).id
+        )
         if key and (earlier := _earlier_submission(session, actor, key, fingerprint)):
             return earlier
         _check_cases(revision, actor, draft)
@@ -123,7 +125,7 @@ def _earlier_submission(session: Session, actor: Actor, key: str, fingerprint: s
 
 
 def _check_cases(revision: Revision, actor: Actor, draft: Draft) -> None:
-    entries = revisions.entries_for(revision, actor.id)
+    entries = availability.entries_for(revision, actor.id)
     slug = revision.problem.slug
     if not entries:
         raise ConflictError(f"{slug} has no test case, so nothing can be judged.")

@@ -18,7 +18,7 @@ from app.judge.build_store import BuildStore
 from app.judge.compiling import Build, compile_source
 from app.languages.catalog import Language, all_languages
 from app.languages.toolchain import Toolchain
-from app.services import background, explanation_jobs, judgings, timings
+from app.services import background, explanation_jobs, tasks, timings
 from app.services import stress as stress_runs
 from app.services.context import Context
 from app.worker.assistant import Assistants
@@ -64,7 +64,7 @@ class BackgroundWork:
         if rejection.verdict is Verdict.CE:
             result = self._assistants.call(_explain_compile_error, language, rejection)
         elif build := self._builds.take(submission.id) or self._compile(language.id, source):
-            checker = judgings.checker_of(revision)
+            checker = tasks.checker_of(revision)
             subject = Subject(context.grid_problems[slug], build, revision.limits, checker, hidden)
             result = self._assistants.call(explain, subject, rejection, secrets.randbits(128))
         else:
@@ -83,7 +83,7 @@ class BackgroundWork:
         build = self._compile(language, source)
         if build is None:
             raise RuntimeError("An accepted program no longer compiles.")
-        subject = Subject(problem, build, revision.limits, judgings.checker_of(revision))
+        subject = Subject(problem, build, revision.limits, tasks.checker_of(revision))
         weakness = self._assistants.call(stress, subject, secrets.randbits(128))
         background.finish(
             context, StressTrial, job_id, partial(stress_runs.record, weakness=weakness)
@@ -100,7 +100,7 @@ class BackgroundWork:
             revision, problem = job.revision, context.grid_problems[job.case.problem.slug]
         times = []
         if toolchains := context.machine.toolchains:
-            checker = judgings.checker_of(revision)
+            checker = tasks.checker_of(revision)
             times = self._assistants.call(
                 timing.time_examples, problem, toolchains, case, revision.limits, checker
             )

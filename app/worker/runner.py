@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+from functools import partial
 from pathlib import Path
 
 from app.domain.errors import SetupError
@@ -14,6 +15,8 @@ from app.worker.assistant import Assistants
 from app.worker.background import BackgroundWork
 from app.worker.judging import judge
 from app.worker.live_load import LiveLoad
+from app.worker.preparing import prepare_problem
+from app.worker.trials import run_trial
 
 # The same at every start, so that a restart takes up the jobs that were running.
 EXECUTOR_ID = "local"
@@ -46,5 +49,7 @@ def start_judging(context: Context) -> Consumer:
         JobKind.EXPLAIN: behind.explain,
         JobKind.STRESS: behind.stress,
         JobKind.TIME_CASE: behind.time_case,
+        JobKind.TRIAL: partial(run_trial, context),
+        JobKind.PREPARE_PROBLEM: partial(prepare_problem, context),
     }
     return Consumer(context.queue, handlers, jobs_at_once=settings.workers, executor_id=EXECUTOR_ID)

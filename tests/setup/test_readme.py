@@ -60,7 +60,10 @@ def test_the_api_page_lists_exactly_the_routes_that_are_served(server):
         for method in methods
     }
 
-    listed = re.findall(r"(?m)^\| `([A-Z]+ /\S*)` \|", (ROOT / "docs/api.md").read_text())
+    listed = re.findall(
+        r"(?m)^\| `([A-Z]+ /\S*)` \|",
+        "".join(page.read_text() for page in (ROOT / "docs").rglob("*.md")),
+    )
 
     assert set(listed) == served | {"GET /openapi.json"}
 

@@ -3,8 +3,9 @@
 import re
 import tomllib
 
+import typer
+
 from app.cli.main import commands
-from app.cli.users import user_commands
 from app.settings import Settings
 from tests.support.server import ROOT
 
@@ -17,14 +18,19 @@ def test_the_configuration_page_lists_exactly_the_settings():
     assert {name.lower() for name in listed} == set(Settings.model_fields)
 
 
-def test_the_configuration_page_lists_exactly_the_commands():
-    existing = {
-        prefix + (command.name or command.callback.__name__)
-        for prefix, group in (("", commands), ("user ", user_commands))
-        for command in group.registered_commands
-    }
+def command_names(group, prefix=""):
+    for name, command in group.commands.items():
+        if hasattr(command, "commands"):
+            yield from command_names(command, f"{prefix}{name} ")
+        else:
+            yield prefix + name
 
-    assert set(re.findall(r"(?m)^\| `gridjudge ([a-z]+(?: [a-z]+)?)", CONFIGURATION)) == existing
+
+def test_the_docs_list_exactly_the_commands():
+    pages = "".join(page.read_text() for page in (ROOT / "docs").rglob("*.md"))
+    listed = re.findall(r"(?m)^\| `gridjudge ([a-z][a-z-]+(?: [a-z][a-z-]+)?)", pages)
+
+    assert set(listed) == set(command_names(typer.main.get_command(commands)))
 
 
 def test_every_dependency_is_pinned_to_a_plain_version():

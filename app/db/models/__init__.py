@@ -1,5 +1,6 @@
 """The tables. A change here needs a migration."""
 
+from app.db.models import assignments, packages, trials, workers
 from app.db.models.accounts import Token, User
 from app.db.models.background import (
     BackgroundJob,
@@ -33,4 +34,8 @@ __all__ = [
     "SubmissionFile",
     "Token",
     "User",
+    "assignments",
+    "packages",
+    "trials",
+    "workers",
 ]

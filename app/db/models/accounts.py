@@ -17,7 +17,11 @@ class User(Base):
     # The name with case and width folded, so that no two accounts look alike.
     username_key: Mapped[str] = mapped_column(unique=True)
     role: Mapped[Role]
+    name: Mapped[str] = mapped_column(default="", server_default="")
+    section: Mapped[str] = mapped_column(default="", server_default="")
+    email: Mapped[str] = mapped_column(default="", server_default="")
     created_at: Mapped[CreatedAt]
+    deactivated_at: Mapped[datetime | None]
 
 
 class Token(Base):

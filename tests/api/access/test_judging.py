@@ -1,7 +1,8 @@
-"""Every route, tried by every kind of caller."""
+"""The routes of problems, cases and submissions, tried by every kind of caller."""
 
 import pytest
 
+from tests.support.access import assert_access
 from tests.support.api import SUBMIT, case_ids, refusal, upload
 from tests.support.programs import SLUG, WRONG, corridor
 
@@ -27,25 +28,13 @@ ACCESS = {
     "GET /api/v1/submissions/{submission_id}/source": (401, 200, 404, 200),
     "GET /api/v1/submissions/{submission_id}/judgings": (401, 200, 404, 200),
     "GET /api/v1/submissions/{submission_id}/events": (401, 200, 404, 200),
-    "GET /api/v1/me": (401, 200, 200, 200),
-    "GET /api/v1/users": (401, 403, 403, 200),
-    "POST /api/v1/users": (401, 403, 403, 201),
-    "GET /api/v1/users/{username}/tokens": (401, 200, 404, 200),
-    "POST /api/v1/users/{username}/tokens": (401, 201, 404, 201),
-    "DELETE /api/v1/users/{username}/tokens/{token_id}": (401, 204, 404, 204),
 }
 BODIES = {
     "PATCH /api/v1/problems/{slug}": {"json": {"time_limit_ms": 2000}},
     "POST /api/v1/problems/{slug}/cases": {"content": corridor(3)},
     "PATCH /api/v1/cases/{case_id}": {"json": {"name": "renamed"}},
     "POST /api/v1/problems/{slug}/submissions": {"json": WRONG},
-    "POST /api/v1/users": {"json": {"username": "student900"}},
 }
-
-
-@pytest.fixture(scope="module")
-def callers(own_server):
-    return own_server.client(), own_server.new_user(), own_server.new_user(), own_server.admin
 
 
 @pytest.fixture(scope="module")
@@ -55,28 +44,13 @@ def things(own_server, callers):
         "slug": SLUG,
         "case_id": upload(own_server, corridor(2))["id"],
         "submission_id": owner.judged(SLUG, **WRONG)["id"],
-        "username": owner.username,
-        "token_id": owner.post(f"/users/{owner.username}/tokens").json()["id"],
     }
-
-
-def test_every_route_has_a_row(own_server):
-    paths = own_server.admin.get(f"{own_server.url}/openapi.json").json()["paths"]
-    assert {f"{method.upper()} {path}" for path in paths for method in paths[path]} == set(ACCESS)
 
 
 @pytest.mark.parametrize("route", ACCESS)
 def test_who_may_use_a_route(own_server, callers, things, route):
-    method, path = route.format(**things).split()
-    for caller, status in zip(callers, ACCESS[route], strict=True):
-        response = caller.request(method, own_server.url + path, **BODIES.get(route, {}))
-        assert response.status_code == status, (caller.username, response.text)
-        assert response.headers["x-content-type-options"] == "nosniff"
-        assert response.headers["cache-control"] in ("no-store", "no-cache")
-        if status >= 400:
-            refusal(response, status)
-        if status == 401:
-            assert response.headers["www-authenticate"] == "Bearer"
+    request = BODIES.get(route, {})
+    assert_access(own_server, callers, route.format(**things), ACCESS[route], **request)
 
 
 @pytest.mark.parametrize(

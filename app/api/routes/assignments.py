@@ -1,0 +1,5 @@
+"""Assignments and extensions."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

@@ -1,0 +1,5 @@
+"""An assignment's scores."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

@@ -1,0 +1,5 @@
+"""Importing and exporting problems."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

@@ -1,0 +1,5 @@
+"""Importing a class."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

@@ -1,0 +1,5 @@
+"""Sources that resemble each other."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

@@ -1,0 +1,5 @@
+"""Running a program on its author's own input."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

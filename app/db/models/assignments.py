@@ -1,0 +1,1 @@
+"""Assignments, and what each student is given."""

@@ -1,0 +1,1 @@
+"""What an imported problem brings with it."""

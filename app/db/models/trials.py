@@ -1,0 +1,1 @@
+"""Runs of a program on its author's own input."""

@@ -1,0 +1,1 @@
+"""Reads and writes ICPC/Kattis problem packages."""

@@ -1,0 +1,1 @@
+"""Reads rosters and writes spreadsheets."""

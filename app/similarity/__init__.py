@@ -1,0 +1,1 @@
+"""Finds sources that resemble each other."""

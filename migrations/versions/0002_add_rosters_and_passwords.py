@@ -9,5 +9,7 @@ down_revision = "0001"
 
 def upgrade() -> None:
     for name in ("name", "section", "email"):
-        op.add_column("users", sa.Column(name, sa.Text(), nullable=False, server_default=""))
+        op.add_column(
+            "users", sa.Column(name, sa.Text(), nullable=False, server_default=sa.text("''"))
+        )
     op.add_column("users", sa.Column("deactivated_at", sa.DateTime(timezone=True)))

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import ForeignKey, String
+from sqlalchemy import ForeignKey, String, text
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from app.db.base import Base, CreatedAt, PrimaryKey
@@ -17,9 +17,9 @@ class User(Base):
     # The name with case and width folded, so that no two accounts look alike.
     username_key: Mapped[str] = mapped_column(unique=True)
     role: Mapped[Role]
-    name: Mapped[str] = mapped_column(default="", server_default="")
-    section: Mapped[str] = mapped_column(default="", server_default="")
-    email: Mapped[str] = mapped_column(default="", server_default="")
+    name: Mapped[str] = mapped_column(default="", server_default=text("''"))
+    section: Mapped[str] = mapped_column(default="", server_default=text("''"))
+    email: Mapped[str] = mapped_column(default="", server_default=text("''"))
     created_at: Mapped[CreatedAt]
     deactivated_at: Mapped[datetime | None]
 

@@ -1,41 +1,94 @@
 """Stores bytes once, under their SHA-256, in chunks."""
 
 import hashlib
-from collections.abc import Iterable
+import io
+import math
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import BinaryIO
 
-from sqlalchemy import LargeBinary, func, insert, select
+from sqlalchemy import LargeBinary, delete, func, select
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import Session
 
+from app.db.database import Database
 from app.db.models import Blob, BlobChunk
 from app.domain.limits import MIB
 
 CHUNK_BYTES = 1 * MIB
+# Few, so that other writers wait only briefly while a large file is stored or dropped.
+CHUNKS_PER_TRANSACTION = 4
+
+
+class DamagedBlobError(LookupError):
+    """Judging on damaged test data would give a wrong verdict; this error gives JE."""
+
+    def __init__(self, sha256: str) -> None:
+        super().__init__(f"The stored data {sha256} is missing or damaged.")
 
 
 def put(session: Session, data: bytes) -> str:
     sha256 = hashlib.sha256(data).hexdigest()
-    dialect = sqlite if session.get_bind().dialect.name == "sqlite" else postgresql
-    added = session.scalar(
-        dialect.insert(Blob)
-        .values(sha256=sha256, size=len(data))
-        .on_conflict_do_nothing()
-        .returning(Blob.sha256)
-    )
-    if added:
-        for position, start in enumerate(range(0, len(data), CHUNK_BYTES)):
-            chunk = data[start : start + CHUNK_BYTES]
-            session.execute(insert(BlobChunk).values(sha256=sha256, position=position, data=chunk))
+    # A known blob may still lack chunks, if a file with the same content is being stored.
+    declare(session, sha256, len(data))
+    _add_chunks(session, sha256, io.BytesIO(data), _missing_chunks(session, sha256, len(data)))
+    return sha256
+
+
+def hash_of_file(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def declare(session: Session, sha256: str, size: int) -> None:
+    """Lets rows refer to a blob, which keeps `discard` from it while `put_file` fills it."""
+    session.execute(_insert(session, Blob).values(sha256=sha256, size=size))
+
+
+def put_file(database: Database, path: Path, sha256: str | None = None) -> str:
+    """In short transactions of its own, so call it outside one. Resumes where another stopped."""
+    sha256, size = sha256 or hash_of_file(path), path.stat().st_size
+    with database.read() as session:
+        missing = _missing_chunks(session, sha256, size)
+        if not missing and session.get(Blob, sha256) is not None:
+            return sha256
+    with path.open("rb") as file:
+        for start in range(0, len(missing) or 1, CHUNKS_PER_TRANSACTION):
+            with database.write() as session:
+                declare(session, sha256, size)
+                _add_chunks(session, sha256, file, missing[start : start + CHUNKS_PER_TRANSACTION])
     return sha256
 
 
 def get(session: Session, sha256: str) -> bytes:
-    chunks = select(BlobChunk.data).where(BlobChunk.sha256 == sha256).order_by(BlobChunk.position)
-    data = b"".join(session.scalars(chunks))
-    # Judging on damaged test data would give a wrong verdict; an error gives JE.
+    parts = select(BlobChunk.data).where(BlobChunk.sha256 == sha256).order_by(BlobChunk.position)
+    data = b"".join(session.scalars(parts))
     if hashlib.sha256(data).hexdigest() != sha256:
-        raise LookupError(f"The stored data {sha256} is missing or damaged.")
+        raise DamagedBlobError(sha256)
     return data
+
+
+def size_of(session: Session, sha256: str) -> int:
+    size = session.scalar(select(Blob.size).filter_by(sha256=sha256))
+    if size is None:
+        raise DamagedBlobError(sha256)
+    return size
+
+
+def chunks(database: Database, sha256: str) -> Iterator[bytes]:
+    """Holds no transaction between chunks. The last comes only if the whole is undamaged."""
+    with database.read() as session:
+        count = math.ceil(size_of(session, sha256) / CHUNK_BYTES)
+    digest = hashlib.sha256()
+    for position in range(count):
+        with database.read() as session:
+            chunk = session.scalar(
+                select(BlobChunk.data).filter_by(sha256=sha256, position=position)
+            )
+        digest.update(chunk or b"")
+        if chunk is None or (position == count - 1 and digest.hexdigest() != sha256):
+            raise DamagedBlobError(sha256)
+        yield chunk
 
 
 def beginnings(session: Session, hashes: Iterable[str], size: int) -> dict[str, bytes]:
@@ -48,3 +101,33 @@ def beginnings(session: Session, hashes: Iterable[str], size: int) -> dict[str, 
         )
     )
     return dict.fromkeys(wanted, b"") | dict(rows.all())
+
+
+def discard(session: Session, hashes: Iterable[str]) -> None:
+    """Drops those of the blobs that no table has a foreign key to."""
+    locked = select(Blob.sha256).where(Blob.sha256.in_(set(hashes))).order_by(Blob.sha256)
+    unused = set(session.scalars(locked.with_for_update()))
+    for table in Blob.metadata.tables.values():
+        for key in table.foreign_keys:
+            if key.column.table is Blob.__table__ and table is not BlobChunk.__table__:
+                unused -= set(session.scalars(select(key.parent).where(key.parent.in_(unused))))
+    session.execute(delete(BlobChunk).where(BlobChunk.sha256.in_(unused)))
+    session.execute(delete(Blob).where(Blob.sha256.in_(unused)))
+
+
+def _insert(session: Session, table: type[Blob | BlobChunk]) -> sqlite.Insert | postgresql.Insert:
+    if session.get_bind().dialect.name == "sqlite":
+        return sqlite.insert(table).on_conflict_do_nothing()
+    return postgresql.insert(table).on_conflict_do_nothing()
+
+
+def _missing_chunks(session: Session, sha256: str, size: int) -> list[int]:
+    stored = set(session.scalars(select(BlobChunk.position).filter_by(sha256=sha256)))
+    return [each for each in range(math.ceil(size / CHUNK_BYTES)) if each not in stored]
+
+
+def _add_chunks(session: Session, sha256: str, file: BinaryIO, positions: Iterable[int]) -> None:
+    for position in positions:
+        file.seek(position * CHUNK_BYTES)
+        values = {"sha256": sha256, "position": position, "data": file.read(CHUNK_BYTES)}
+        session.execute(_insert(session, BlobChunk), values)

@@ -1,9 +1,38 @@
-"""Reads stored bytes for judging."""
+"""Reads stored bytes for judging and for downloads."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 
 from app.db import blobs
+from app.db.blob_cache import BlobCache
+from app.db.database import Database
 from app.services.context import Context
+
+
+@dataclass(frozen=True)
+class Download:
+    size: int
+    chunks: Iterator[bytes]
+
+
+def blob_path(context: Context, sha256: str) -> Path:
+    """A checked copy on this machine, only to be read. It stays for 15 minutes after each call."""
+    cache = BlobCache(context.settings.cache_dir / "blobs")
+    return cache.path(sha256, partial(blobs.chunks, context.database, sha256))
 
 
 def read_blob(context: Context, sha256: str) -> bytes:
     with context.database.read() as session:
-        return blobs.get(session, sha256)
+        if blobs.size_of(session, sha256) <= blobs.CHUNK_BYTES:
+            return blobs.get(session, sha256)
+    with suppress(OSError):  # a full disk only makes it slower
+        return blob_path(context, sha256).read_bytes()
+    return b"".join(blobs.chunks(context.database, sha256))
+
+
+def download(database: Database, sha256: str) -> Download:
+    with database.read() as session:
+        return Download(blobs.size_of(session, sha256), blobs.chunks(database, sha256))

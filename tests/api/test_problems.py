@@ -39,7 +39,8 @@ def test_students_get_all_but_the_hidden_cases(server, student):
     every = all_items(server.admin, CASES, limit=3)
     assert {case["visibility"] for case in every} == {"sample", "open", "hidden"}
     assert all(case["name"] for case in every)
-    assert all_items(student, CASES, limit=2) == [c for c in every if c["visibility"] != "hidden"]
+    public = [case | {"warnings": None} for case in every if case["visibility"] != "hidden"]
+    assert all_items(student, CASES, limit=2) == public
 
 
 def test_a_case_is_plain_text(server, student):

@@ -16,7 +16,7 @@ from app.domain.text import counted
 if TYPE_CHECKING:
     from app.db.database import Database
 
-user_commands = typer.Typer(help="Manage accounts and their tokens.", no_args_is_help=True)
+user_commands = typer.Typer(help="Manage accounts, passwords and tokens.", no_args_is_help=True)
 
 
 @contextmanager
@@ -63,3 +63,32 @@ def revoke(name: str, data_dir: DataDir = None) -> None:
     with _database(data_dir) as database:
         revoked = accounts.revoke_tokens(database, accounts.OPERATOR, name)
     print(f"Revoked {counted(revoked, 'token')}.")
+
+
+@user_commands.command()
+def password(name: str, data_dir: DataDir = None) -> None:
+    """Give an account a new random password, and print it and nothing else."""
+    from app.services import accounts, passwords
+
+    with _database(data_dir) as database:
+        print(passwords.reset_password(database, accounts.OPERATOR, name).password)
+
+
+@user_commands.command()
+def deactivate(name: str, data_dir: DataDir = None) -> None:
+    """Shut an account out, and keep its history."""
+    print(f"Deactivated {_set_active(name, data_dir, active=False)}.")
+
+
+@user_commands.command()
+def activate(name: str, data_dir: DataDir = None) -> None:
+    """Let a deactivated account in again."""
+    print(f"Activated {_set_active(name, data_dir, active=True)}.")
+
+
+def _set_active(name: str, data_dir: Path | None, *, active: bool) -> str:
+    from app.services import accounts, directory
+
+    change = directory.UserChange(active=active)
+    with _database(data_dir) as database:
+        return directory.change_user(database, accounts.OPERATOR, name, change).username

@@ -10,7 +10,7 @@ from tests.support.api import all_items, refusal
 def test_a_new_user_is_a_student_whose_token_works(server):
     created = server.admin.post("/users", json={"username": "学生0042"}).json()
     me = server.client(created.pop("token")).get("/me").json()
-    assert me == created
+    assert created == me | {"password": None}
     assert (me["username"], me["role"]) == ("学生0042", "student")
     assert me in all_items(server.admin, "/users", limit=5)
 

@@ -24,7 +24,7 @@ def test_every_json_answer_has_a_model(document):
 
 def test_every_route_documents_its_token_and_its_errors(document):
     for path, operation in operations(document):
-        assert operation["security"], path
+        assert ("security" in operation) == (path != "/api/v1/login"), path
         assert "application/problem+json" in operation["responses"]["4XX"]["content"], path
         assert "422" not in operation["responses"], path
 

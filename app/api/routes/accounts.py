@@ -1,15 +1,24 @@
-"""Accounts and tokens."""
+"""Accounts, passwords and tokens."""
 
-from fastapi import APIRouter
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Query, Request
+from fastapi.security import HTTPAuthorizationCredentials
 from pydantic import BaseModel, ConfigDict, Field
 
-from app.api.dependencies import AppContext, Caller, Id, Paging
-from app.domain.people import Role
-from app.services import accounts
+from app.api.dependencies import AppContext, Caller, Id, Paging, bearer
+from app.domain.people import MAX_DETAIL_LENGTH, Role
+from app.services import accounts, directory, hashing, passwords, sessions
 from app.services.accounts import NewTokenView, NewUserView, TokenView, UserView
+from app.services.directory import SectionView, UserChange, UserFilter
 from app.services.paging import Page
+from app.services.passwords import NewPasswordView
+from app.services.sessions import LoginView
 
 router = APIRouter(tags=["accounts"])
+
+# Anybody can send a login, and many may be waiting in memory.
+MAX_LOGIN_BYTES = 16 * 1024
 
 
 class NewUser(BaseModel):
@@ -17,6 +26,10 @@ class NewUser(BaseModel):
 
     username: str = Field(examples=["student1"])
     role: Role = Role.STUDENT
+    name: str = ""
+    section: str = ""
+    email: str = ""
+    with_password: bool = Field(default=False, description="Also make a first password.")
 
 
 class NewToken(BaseModel):
@@ -25,21 +38,106 @@ class NewToken(BaseModel):
     label: str = Field(default="", max_length=100, examples=["laptop"])
 
 
+class Login(NewToken):
+    username: str = Field(examples=["student1"])
+    password: str
+
+
+class PasswordChange(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    old_password: str
+    new_password: str
+
+
+def _address(request: Request) -> str:
+    return request.client.host if request.client else ""
+
+
+@router.post("/login", status_code=201, max_body_size=MAX_LOGIN_BYTES)
+async def log_in(context: AppContext, request: Request, login: Login) -> LoginView:
+    """Needs no token: it gives one for a password."""
+    return await hashing.in_turn(
+        sessions.log_in_for_token,
+        context,
+        login.username,
+        login.password,
+        _address(request),
+        login.label or "login",
+    )
+
+
 @router.get("/me")
 def who_am_i(context: AppContext, caller: Caller) -> UserView:
     return accounts.get_user(context.database, caller, caller.username)
 
 
-@router.get("/users")
-def list_users(context: AppContext, caller: Caller, page: Paging) -> Page[UserView]:
+@router.post("/me/password", status_code=204, max_body_size=MAX_LOGIN_BYTES)
+async def change_password(
+    context: AppContext,
+    caller: Caller,
+    token: Annotated[HTTPAuthorizationCredentials, Depends(bearer)],
+    request: Request,
+    change: PasswordChange,
+) -> None:
+    """Ends your other logins."""
+    await hashing.in_turn(
+        passwords.change_password,
+        context.database,
+        caller,
+        change.old_password,
+        change.new_password,
+        _address(request),
+        keep=token.credentials,
+    )
+
+
+@router.get("/sections")
+def list_sections(context: AppContext, caller: Caller, page: Paging) -> Page[SectionView]:
     """For instructors."""
-    return accounts.list_users(context.database, caller, page)
+    return directory.list_sections(context.database, caller, page)
+
+
+@router.get("/users")
+def list_users(
+    context: AppContext,
+    caller: Caller,
+    page: Paging,
+    section: str | None = None,
+    role: Role | None = None,
+    active: bool | None = None,
+    search: Annotated[
+        str | None,
+        Query(max_length=MAX_DETAIL_LENGTH, description="Part of a user name, name or email."),
+    ] = None,
+) -> Page[UserView]:
+    """For instructors."""
+    wanted = UserFilter(section, role, active, search)
+    return directory.list_users(context.database, caller, page, wanted)
 
 
 @router.post("/users", status_code=201)
 def add_user(context: AppContext, caller: Caller, user: NewUser) -> NewUserView:
     """For instructors. The answer holds the account's first token."""
-    return accounts.add_user(context.database, caller, user.username, user.role)
+    return accounts.add_user(context.database, caller, **user.model_dump())
+
+
+@router.get("/users/{username}")
+def get_user(context: AppContext, caller: Caller, username: str) -> UserView:
+    """Your own account, or for an instructor anybody's."""
+    return accounts.get_user(context.database, caller, username)
+
+
+@router.patch("/users/{username}")
+def change_user(context: AppContext, caller: Caller, username: str, change: UserChange) -> UserView:
+    """For instructors."""
+    return directory.change_user(context.database, caller, username, change)
+
+
+@router.post("/users/{username}/password-reset")
+def reset_password(context: AppContext, caller: Caller, username: str) -> NewPasswordView:
+    """For instructors. Sets a random password, and ends the account's logins."""
+    return passwords.reset_password(context.database, caller, username)
 
 
 @router.get("/users/{username}/tokens")

@@ -1,8 +1,8 @@
-"""Users and their API tokens."""
+"""Users, and the ways in which they show who they are."""
 
 from datetime import datetime
 
-from sqlalchemy import ForeignKey, String, text
+from sqlalchemy import ForeignKey, String, false, text
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from app.db.base import Base, CreatedAt, PrimaryKey
@@ -22,6 +22,13 @@ class User(Base):
     email: Mapped[str] = mapped_column(default="", server_default=text("''"))
     created_at: Mapped[CreatedAt]
     deactivated_at: Mapped[datetime | None]
+    password_hash: Mapped[str | None]
+    # Counts new passwords. The hash cannot tell: it also changes when it is upgraded.
+    password_version: Mapped[int] = mapped_column(default=0, server_default=text("0"))
+
+    @property
+    def active(self) -> bool:
+        return self.deactivated_at is None
 
 
 class Token(Base):
@@ -33,5 +40,28 @@ class Token(Base):
     sha256: Mapped[str] = mapped_column(String(64), unique=True)
     created_at: Mapped[CreatedAt]
     revoked_at: Mapped[datetime | None]
+    # It was given for a password, and ends with that password.
+    from_login: Mapped[bool] = mapped_column(default=False, server_default=false())
 
     user: Mapped[User] = relationship()
+
+
+class BrowserSession(Base):
+    __tablename__ = "browser_sessions"
+
+    id: Mapped[PrimaryKey]
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), index=True)
+    sha256: Mapped[str] = mapped_column(String(64), unique=True)
+    expires_at: Mapped[datetime] = mapped_column(index=True)
+
+
+class PasswordAttempt(Base):
+    """A recent try of a password that was wrong, or is still being checked."""
+
+    __tablename__ = "password_attempts"
+
+    id: Mapped[PrimaryKey]
+    # A hash, since people type passwords into the field for the name.
+    account: Mapped[str] = mapped_column(String(64), index=True)
+    address: Mapped[str] = mapped_column(index=True)
+    made_at: Mapped[datetime] = mapped_column(index=True)

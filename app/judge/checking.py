@@ -1,8 +1,13 @@
-"""Step four: compares an output with the expected one."""
+"""Step four: compares an output with the expected one, as the format's default validator does."""
 
+import math
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from itertools import chain, zip_longest
+from typing import Protocol, Self
 
+from app.domain.limits import MIB
 from app.domain.text import counted, quoted
 from app.domain.wording import Wording
 
@@ -14,6 +19,19 @@ OTHER_ITEM = Wording(
 OTHER_COUNT = Wording(
     "The output has {items}, not {wanted}.", "输出有 {got} 项，而不是 {wanted} 项。"
 )
+OTHER_SPACING = Wording(
+    "The items are right, but the spaces or line ends differ, first on line {line}.",
+    "各项内容正确，但空格或换行不同，最早出现在第 {line} 行。",
+)
+
+FLOAT = re.compile(rb"[+-]?(?:\d++\.?\d*+|\.\d++)(?:[Ee][+-]?\d++)?")
+SPACE = re.compile(rb"\s+")
+SWITCHES = ("case_sensitive", "space_change_sensitive")
+TOLERANCES = {
+    "float_absolute_tolerance": ("absolute",),
+    "float_relative_tolerance": ("relative",),
+    "float_tolerance": ("absolute", "relative"),
+}
 
 
 class Checker(Protocol):
@@ -25,25 +43,97 @@ class Checker(Protocol):
 class TokenChecker:
     """Splits both texts at runs of space, tab, LF, CR, FF and VT, and wants the same tokens.
 
-    Tokens are compared as bytes, so 8.0 and 08 are not 8. Without `case_sensitive`, the ASCII
-    letters are folded first.
+    Without a tolerance, tokens are compared as bytes, so 8.0 and 08 are not 8. Without
+    `case_sensitive`, the ASCII letters are folded first.
     """
 
     case_sensitive: bool = True
+    space_change_sensitive: bool = False
+    absolute_tolerance: float | None = None
+    relative_tolerance: float | None = None
+
+    @classmethod
+    def from_arguments(cls, arguments: Sequence[str]) -> Self:
+        """Raises a `ValueError` that names the faulty argument."""
+        switches, tolerances = set(), dict[str, float]()
+        rest = iter(arguments)
+        for name in rest:
+            if name in SWITCHES:
+                switches.add(name)
+                continue
+            if name not in TOLERANCES:
+                raise ValueError(f"The default output validator has no flag {quoted(name)}.")
+            value = read_float(next(rest, "").encode(errors="replace"))
+            if value is None or value < 0:
+                raise ValueError(f"{name} must be followed by a number that is not negative.")
+            if tolerances.keys() & TOLERANCES[name]:
+                raise ValueError(f"{name} sets a tolerance that is set already.")
+            tolerances |= dict.fromkeys(TOLERANCES[name], value)
+        return cls(
+            "case_sensitive" in switches,
+            "space_change_sensitive" in switches,
+            tolerances.get("absolute"),
+            tolerances.get("relative"),
+        )
 
     def mismatch(self, output: bytes, expected: bytes) -> Wording | None:
-        if self._folded(output).split() == self._folded(expected).split():
+        if output == expected:
             return None
-        got, wanted = output.split(), expected.split()
-        if not got:
-            return NOTHING
-        for number, (token, right) in enumerate(zip(got, wanted, strict=False), start=1):
-            if self._folded(token) != self._folded(right):
+        pairs = zip_longest(_tokens(output), _tokens(expected), fillvalue=b"")
+        for number, (token, right) in enumerate(pairs, start=1):
+            if token == right:
+                continue
+            if not token or not right:
+                return _other_count(output, expected)
+            if not self._matches(token, right):
                 return OTHER_ITEM.format(number=number, got=_shown(token), wanted=_shown(right))
-        return OTHER_COUNT.format(items=counted(len(got), "item"), got=len(got), wanted=len(wanted))
+        return _other_spacing(output, expected) if self.space_change_sensitive else None
 
-    def _folded(self, text: bytes) -> bytes:
-        return text if self.case_sensitive else text.lower()
+    def _matches(self, token: bytes, right: bytes) -> bool:
+        absolute, relative = self.absolute_tolerance, self.relative_tolerance
+        if (absolute, relative) != (None, None) and (wanted := read_float(right)) is not None:
+            got = read_float(token)
+            allowed = max(absolute or 0, (relative or 0) * abs(wanted))
+            return got is not None and abs(got - wanted) <= allowed
+        return not self.case_sensitive and token.lower() == right.lower()
+
+
+def read_float(token: bytes) -> float | None:
+    """Decimal and finite only, where `float` would also take inf, nan and 1_000."""
+    value = float(token) if FLOAT.fullmatch(token) else math.inf
+    return value if math.isfinite(value) else None
+
+
+def _tokens(text: bytes) -> Iterator[bytes]:
+    """Piece by piece: a list of them all takes twenty times the memory of the text."""
+
+    def pieces() -> Iterator[list[bytes]]:
+        start = 0
+        while start < len(text):
+            gap = SPACE.search(text, start + MIB // 4)
+            end = gap.end() if gap else len(text)
+            yield text[start:end].split()
+            start = end
+
+    return chain.from_iterable(pieces())
+
+
+def _other_count(output: bytes, expected: bytes) -> Wording:
+    got, wanted = (sum(1 for _ in _tokens(text)) for text in (output, expected))
+    if not got:
+        return NOTHING
+    return OTHER_COUNT.format(items=counted(got, "item"), got=got, wanted=wanted)
+
+
+def _other_spacing(output: bytes, expected: bytes) -> Wording | None:
+    """Both have as many tokens."""
+    gap_before_token = re.compile(rb"(\s*+)\S*+")
+    gaps = zip_longest(gap_before_token.finditer(output), gap_before_token.finditer(expected))
+    for gap, right in gaps:
+        if (gap[1] if gap else b"") != (right[1] if right else b""):
+            line = 1 + output.count(b"\n", 0, gap.start() if gap else None)
+            return OTHER_SPACING.format(line=line)
+    return None
 
 
 def _shown(token: bytes) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from app.domain.cases import Visibility
 from app.domain.limits import KIB
@@ -40,6 +41,7 @@ class Judgement:
     message: Wording | None = None
     compile_output: str = ""
     cases: Sequence[CaseResult] = ()
+    scoresheet: dict[str, Any] | None = None
 
     @classmethod
     def of_cases(cls, cases: Sequence[CaseResult], compile_output: str = "") -> "Judgement":

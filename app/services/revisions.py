@@ -12,6 +12,7 @@ from app.domain.cases import Visibility
 from app.domain.errors import NotFoundError
 from app.domain.limits import Limits
 from app.domain.text import printable, quoted
+from app.judge.rules import Rules
 
 # Case ids in their order, each with its visibility.
 CaseList = Mapping[int, Visibility]
@@ -58,8 +59,13 @@ def store_case(
 
 
 def first_revision(
-    session: Session, problem: Problem, limits: Limits, checker: dict[str, Any], cases: CaseList
+    session: Session,
+    problem: Problem,
+    limits: Limits,
+    rules: Rules | dict[str, Any],
+    cases: CaseList,
 ) -> Revision:
+    checker = Rules.model_validate(rules).model_dump(mode="json")
     return _store(
         session, Revision(problem_id=problem.id, number=1, checker=checker), limits, cases, {}
     )
@@ -71,12 +77,12 @@ def next_revision(
     *,
     limits: Limits | None = None,
     cases: CaseList | None = None,
+    rules: Rules | None = None,
 ) -> Revision:
+    checker = previous.checker if rules is None else rules.model_dump(mode="json")
     return _store(
         session,
-        Revision(
-            problem_id=previous.problem_id, number=previous.number + 1, checker=previous.checker
-        ),
+        Revision(problem_id=previous.problem_id, number=previous.number + 1, checker=checker),
         limits or previous.limits,
         case_list(previous) if cases is None else cases,
         {entry.case_id: entry.group_name for entry in previous.entries},

@@ -1,6 +1,7 @@
 """Problems, their revisions and their cases."""
 
 from datetime import datetime
+from functools import cached_property
 from typing import Any
 
 from sqlalchemy import JSON, ForeignKey, UniqueConstraint
@@ -9,6 +10,7 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 from app.db.base import Base, BlobHash, CreatedAt, PrimaryKey
 from app.domain.cases import Visibility
 from app.domain.limits import Limits
+from app.judge.rules import Rules
 
 
 class Problem(Base):
@@ -55,6 +57,7 @@ class Revision(Base):
     time_limit_ms: Mapped[int]
     memory_limit_mb: Mapped[int]
     output_limit_kb: Mapped[int]
+    # Read it through `rules`.
     checker: Mapped[dict[str, Any]] = mapped_column(JSON)
     created_at: Mapped[CreatedAt]
 
@@ -64,6 +67,10 @@ class Revision(Base):
     @property
     def limits(self) -> Limits:
         return Limits(self.time_limit_ms, self.memory_limit_mb, self.output_limit_kb)
+
+    @cached_property
+    def rules(self) -> Rules:
+        return Rules.model_validate(self.checker)
 
 
 class RevisionCase(Base):

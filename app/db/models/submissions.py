@@ -1,6 +1,7 @@
 """Submissions, and each time that one was judged."""
 
 from datetime import datetime
+from typing import Any
 
 from sqlalchemy import JSON, ForeignKey, Index, String, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
@@ -77,6 +78,8 @@ class Judging(Base):
     memory_kb: Mapped[int | None]
     message: Mapped[Wording | None]
     compile_output: Mapped[str] = mapped_column(default="")
+    # The points and the results of the groups, for a problem that has them.
+    scoresheet: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
     created_at: Mapped[CreatedAt]
     started_at: Mapped[datetime | None]
     finished_at: Mapped[datetime | None]
@@ -106,5 +109,9 @@ class CaseOutcome(Base):
     feedback: Mapped[Wording | None]
     output: Mapped[str] = mapped_column(deferred=True, deferred_group="streams")
     stderr: Mapped[str] = mapped_column(deferred=True, deferred_group="streams")
+    # What the output validator left for instructors.
+    judge_message: Mapped[str | None] = mapped_column(deferred=True, deferred_group="streams")
+    # As the package counts them.
+    points: Mapped[float | None]
 
     case: Mapped[Case] = relationship()

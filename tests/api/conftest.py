@@ -1,19 +1,59 @@
+"""Servers for the API's tests, on SQLite and on PostgreSQL.
+
+TEST_DATABASES=postgresql, or sqlite, or both with a comma, chooses for every module.
+"""
+
+import os
+import re
+from contextlib import ExitStack
+from functools import cache
+
 import pytest
 
+from tests.support.databases import BOTH, SQLITE
 from tests.support.server import Server
 
+# The modules whose queries differ most between the databases. They run on both.
+ON_BOTH = re.compile(
+    "account|assignment|changing_problems|gradebook|history|odd_input|operations|package"
+    "|password|quota|roster|submitting|trial"
+)
 
-@pytest.fixture(scope="session")
-def server(tmp_path_factory):
-    """Shared by all, so its cases and limits must stay as they are."""
-    with Server(tmp_path_factory.mktemp("shared")) as server:
-        yield server
+
+def pytest_generate_tests(metafunc):
+    if "database_kind" in metafunc.fixturenames:
+        usual = BOTH if ON_BOTH.search(metafunc.definition.path.stem) else [SQLITE]
+        kinds = os.environ.get("TEST_DATABASES", "").replace(",", " ").split() or usual
+        metafunc.parametrize("database_kind", kinds, indirect=True, scope="module")
 
 
 @pytest.fixture(scope="module")
-def own_server(tmp_path_factory):
+def database_kind(request):
+    """A module that starts a server of its own passes this as `database`."""
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def shared_server_on(tmp_path_factory):
+    with ExitStack() as servers:
+
+        @cache
+        def start(kind):
+            return servers.enter_context(Server(tmp_path_factory.mktemp("shared"), database=kind))
+
+        yield start
+
+
+@pytest.fixture(scope="module")
+def server(shared_server_on, database_kind):
+    """Shared by all, so its cases and limits must stay as they are."""
+    return shared_server_on(database_kind)
+
+
+@pytest.fixture(scope="module")
+def own_server(tmp_path_factory, database_kind):
     """For a module that changes cases or limits."""
-    with Server(tmp_path_factory.mktemp("own"), languages="c") as server:
+    with Server(tmp_path_factory.mktemp("own"), database=database_kind, languages="c") as server:
         yield server
 
 

@@ -45,7 +45,7 @@ def test_the_data_folder_is_private_and_holds_no_token(server):
 
 def test_each_installation_makes_its_own_secrets_once(server, tmp_path):
     (tmp_path / "data").mkdir(mode=0o755)
-    with Server(tmp_path, languages="c") as other:
+    with Server(tmp_path, fresh=True, languages="c") as other:
         assert stat.S_IMODE(other.data_dir.stat().st_mode) == 0o700
         assert other.log.count(other.admin_token) == 1
         assert other.admin_token != server.admin_token

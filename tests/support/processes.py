@@ -59,7 +59,7 @@ def upload_solver(server):
     def found():
         for pid in descendants(server):
             with suppress(OSError):
-                if b"serve_parent" in Path(f"/proc/{pid}/cmdline").read_bytes():
+                if b"answer_parent" in Path(f"/proc/{pid}/cmdline").read_bytes():
                     return pid
         return None
 

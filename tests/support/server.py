@@ -1,4 +1,4 @@
-"""Starts real `gridjudge serve` processes on loopback, and talks to them."""
+"""Starts real `gridjudge serve` and `gridjudge worker` processes, and talks to them."""
 
 import itertools
 import os
@@ -9,6 +9,8 @@ import time
 from pathlib import Path
 
 import httpx
+
+from tests.support import databases
 
 ROOT = Path(__file__).resolve().parents[2]
 GRIDJUDGE = [sys.executable, "-m", "app.cli"]
@@ -78,27 +80,110 @@ class Client(httpx.Client):
         return wait_until(finished, f"submission {submission_id}")
 
 
-class Server:
+class Process:
     """Keyword arguments are settings. `start` may be called again after `stop` or `kill`."""
 
-    def __init__(self, folder, command=GRIDJUDGE, cwd=ROOT, **settings):
-        self.data_dir = folder / "data"
-        self.log_file = folder / "server.log"
-        self.settings = {
+    def __init__(self, data_dir, log_file, settings, command=GRIDJUDGE, cwd=ROOT):
+        self.data_dir, self.log_file, self.settings = data_dir, log_file, settings
+        self._command, self._cwd = command, cwd
+        self.process = None
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        self.stop()
+
+    @property
+    def log(self):
+        """What the latest start has printed."""
+        return self.log_file.read_text()
+
+    def start(self, **changed_settings):
+        self.settings |= changed_settings
+        self.launch()
+        return self.wait_until_ready()
+
+    def launch(self):
+        with self.log_file.open("wb") as log:
+            self.process = subprocess.Popen(
+                [*self._command, *self._arguments(), "--data-dir", self.data_dir],
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                cwd=self._cwd,
+                env=clean_environment(**self.settings),
+            )
+
+    def _announcement(self, pattern):
+        def announced():
+            assert self.process.poll() is None, self.log
+            return re.search(pattern, self.log)
+
+        return wait_until(announced, pattern)[1]
+
+    def stop(self):
+        if self.process and self.process.poll() is None:
+            self.process.terminate()
+            try:
+                self.process.wait(PATIENCE_SECONDS)
+            finally:
+                self.kill()
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def sql(self, statement, *values):
+        """Runs one statement on its database. `?` marks a value."""
+        url = self.settings.get("database_url")
+        return databases.run_sql(url, self.data_dir, statement, values)
+
+
+class Worker(Process):
+    """Judges for a server: from the same folder on SQLite, from one of its own on PostgreSQL."""
+
+    def __init__(self, server, folder, **settings):
+        folder.mkdir(parents=True, exist_ok=True)
+        data_dir = folder / "data" if "database_url" in server.settings else server.data_dir
+        if not data_dir.exists():
+            databases.furnish_folder(data_dir)
+        settings = server.settings | {"workers": 1} | settings
+        super().__init__(data_dir, folder / "worker.log", settings)
+
+    def _arguments(self):
+        return ["worker"]
+
+    def wait_until_ready(self):
+        self.id = self._announcement(r"worker (\S+) is ready")
+        return self
+
+
+class Server(Process):
+    """`database` is "sqlite" or "postgresql". Only a `fresh` one makes its own problems' cases."""
+
+    def __init__(
+        self, folder, command=GRIDJUDGE, cwd=ROOT, database="sqlite", fresh=False, **settings
+    ):
+        defaults = {
             "languages": "c,cpp,python",
             "submissions_per_minute": 0,
             "wait_seconds": PATIENCE_SECONDS - 10,
             "workers": 2,
-            **settings,
         }
-        self._command, self._cwd = command, cwd
+        super().__init__(folder / "data", folder / "server.log", defaults | settings, command, cwd)
+        folder.mkdir(parents=True, exist_ok=True)
+        if fresh or command != GRIDJUDGE or "database_url" in settings or self.data_dir.exists():
+            url = databases.empty_database(database)
+        else:
+            databases.furnish_folder(self.data_dir)
+            url = databases.database_with_problems(database, self.data_dir)
+        if url:
+            self.settings["database_url"] = url
         self._numbers = itertools.count(1)
         self._clients = []
-        self.process = self.admin_token = None
+        self.admin_token = None
         self.port = 0
-
-    def __enter__(self):
-        return self.start()
 
     def __exit__(self, *_):
         self.stop()
@@ -109,45 +194,16 @@ class Server:
     def url(self):
         return f"http://127.0.0.1:{self.port}"
 
-    @property
-    def log(self):
-        """What the latest start has printed."""
-        return self.log_file.read_text()
+    def _arguments(self):
+        # A restart keeps the port, so that clients go on working.
+        return ["serve", "--port", str(self.port)]
 
-    def start(self, **changed_settings):
-        """A restart keeps the port, so that clients go on working."""
-        self.settings |= changed_settings
-        with self.log_file.open("wb") as log:
-            self.process = subprocess.Popen(
-                [*self._command, "serve", "--data-dir", self.data_dir, "--port", str(self.port)],
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                cwd=self._cwd,
-                env=clean_environment(**self.settings),
-            )
-
-        def announced():
-            assert self.process.poll() is None, self.log
-            return re.search(r"ready at http://127\.0\.0\.1:(\d+)/", self.log)
-
-        self.port = int(wait_until(announced, "the server")[1])
-        if token := re.search(r"token: (gj_\S+)", self.log):
+    def wait_until_ready(self):
+        self.port = int(self._announcement(r"ready at http://127\.0\.0\.1:(\d+)/"))
+        if token := re.search(r"token: +(gj_\S+)", self.log):
             self.admin_token = token[1]
             self.admin = self.client(self.admin_token, "admin")
         return self
-
-    def stop(self):
-        if self.process.poll() is None:
-            self.process.terminate()
-            try:
-                self.process.wait(PATIENCE_SECONDS)
-            finally:
-                self.kill()
-
-    def kill(self):
-        self.process.kill()
-        self.process.wait()
 
     def client(self, token=None, username=None):
         self._clients.append(Client(self, token, username))

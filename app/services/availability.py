@@ -1,26 +1,118 @@
 """Which problems, cases and help a user has at the moment."""
 
-from sqlalchemy import ColumnElement, true
-from sqlalchemy.orm import Session
+import json
 
-from app.db.models import Problem, Revision, RevisionCase
+from sqlalchemy import ColumnElement, or_, select, true
+from sqlalchemy.orm import Session, object_session
+
+from app.db import blobs
+from app.db.base import now
+from app.db.models import Problem, Revision, RevisionCase, Submission
+from app.db.models.assignments import Assignment, AssignmentProblem, PersonalCase
+from app.domain.cases import Visibility
+from app.domain.errors import NotFoundError
 from app.domain.people import Actor
-from app.services import revisions
+from app.domain.submissions import SubmissionKind
+from app.domain.text import quoted
+from app.services import enrolment, revisions
 
 
 def visible_problem(session: Session, actor: Actor, slug: str) -> Problem:
-    return revisions.find_problem(session, slug)
+    problem = revisions.find_problem(session, slug)
+    if not may_see(session, actor, problem.id):
+        # Word for word what a missing problem gets.
+        raise NotFoundError(f"There is no problem {quoted(slug)}.")
+    return problem
+
+
+def may_see(session: Session, actor: Actor, problem_id: int) -> bool:
+    return actor.is_instructor or _is_revealed(session, actor.id, problem_id)
 
 
 def is_visible_to(actor: Actor) -> ColumnElement[bool]:
     """A condition on `Problem`."""
-    return true()
+    return true() if actor.is_instructor else _is_revealed_to(actor.id)
 
 
 def explanations_allowed(session: Session, user_id: int, problem: Problem) -> bool:
-    return problem.explanations
+    """Of the assignments that are open to the student, the strictest decides."""
+    return (
+        problem.explanations
+        and not _any_open(session, user_id, problem.id, ~Assignment.explanations)
+        and _is_revealed(session, user_id, problem.id)
+    )
+
+
+def has_personal_maps(session: Session, user_id: int, problem_id: int) -> bool:
+    return _any_open(session, user_id, problem_id, Assignment.personal_maps.is_(True))
 
 
 def entries_for(revision: Revision, user_id: int) -> list[RevisionCase]:
-    """The cases that this user is judged on."""
+    """The cases that this user's programs run on. Personal maps are for answers only."""
     return [entry for entry in revision.entries if entry.case.owner_id in (None, user_id)]
+
+
+def open_entries(revision: Revision, user_id: int) -> list[RevisionCase]:
+    """The cases that this user may answer now. Personal maps replace the shared ones."""
+    if has_personal_maps(_session_of(revision), user_id, revision.problem_id):
+        return personal_entries(revision, user_id)
+    return _shared_open_entries(revision, user_id)
+
+
+def entries_of(revision: Revision, submission: Submission) -> list[RevisionCase]:
+    """The cases that a stored submission is judged on, whatever assignments there are today."""
+    if submission.kind is not SubmissionKind.ANSWERS:
+        return entries_for(revision, submission.user_id)
+    if personal := personal_entries(revision, submission.user_id):
+        answers = json.loads(blobs.get(_session_of(revision), submission.files[0].sha256))
+        if any(str(entry.case_id) in answers for entry in personal):
+            return personal
+    return _shared_open_entries(revision, submission.user_id)
+
+
+def personal_entries(revision: Revision, user_id: int) -> list[RevisionCase]:
+    """As if the revision listed them. These objects are never stored."""
+    own = select(PersonalCase).filter_by(user_id=user_id, problem_id=revision.problem_id)
+    return [
+        RevisionCase(
+            case=each.case,
+            case_id=each.case_id,
+            position=each.position,
+            visibility=Visibility.OPEN,
+            group_name="",
+        )
+        for each in _session_of(revision).scalars(own.order_by(PersonalCase.position))
+    ]
+
+
+def _shared_open_entries(revision: Revision, user_id: int) -> list[RevisionCase]:
+    return [each for each in entries_for(revision, user_id) if each.visibility is Visibility.OPEN]
+
+
+def _is_revealed_to(user_id: int) -> ColumnElement[bool]:
+    """Unseen in all sections, lest one tell another; but what was once given stays given."""
+    moment = now()
+    listed = select(AssignmentProblem.problem_id).join(Assignment)
+    withheld = listed.where(Assignment.hide_problems, Assignment.opens_at > moment)
+    given = listed.where(enrolment.is_assigned_to(user_id), Assignment.opens_at <= moment)
+    return or_(Problem.id.not_in(withheld), Problem.id.in_(given))
+
+
+def _is_revealed(session: Session, user_id: int, problem_id: int) -> bool:
+    query = select(Problem.id).where(Problem.id == problem_id, _is_revealed_to(user_id))
+    return session.scalar(query) is not None
+
+
+def _any_open(
+    session: Session, user_id: int, problem_id: int, condition: ColumnElement[bool]
+) -> bool:
+    query = select(Assignment.id).where(
+        condition, enrolment.has_problem(problem_id), enrolment.is_open_to(user_id, now())
+    )
+    return session.scalar(query.limit(1)) is not None
+
+
+def _session_of(revision: Revision) -> Session:
+    if (session := object_session(revision)) is None:
+        raise LookupError("The revision's session has ended.")
+    return session

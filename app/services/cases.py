@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from pydantic import BaseModel, ConfigDict, Field
-from sqlalchemy import or_, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from app.db import blobs
@@ -13,7 +13,7 @@ from app.domain.cases import Visibility
 from app.domain.errors import InvalidInputError, NotFoundError
 from app.domain.people import Actor
 from app.domain.text import printable
-from app.services import availability, revisions, timings
+from app.services import availability, enrolment, personal_maps, revisions, timings
 from app.services.context import Context
 from app.services.paging import Page, PageRequest, page_of_query
 
@@ -50,24 +50,43 @@ def case_view(case: Case, visibility: Visibility) -> CaseView:
 
 
 def list_cases(context: Context, actor: Actor, slug: str, page: PageRequest) -> Page[CaseView]:
+    """A student gets the samples, and the open cases that they may answer now."""
+    if not actor.is_instructor:
+        personal_maps.provide(context, actor, slug)
     with context.database.read() as session:
         revision = revisions.current_revision(
             session, availability.visible_problem(session, actor, slug).id
         )
-        query = select(RevisionCase).filter_by(revision_id=revision.id)
+        shown = revisions.case_list(revision)
         if not actor.is_instructor:
-            query = query.join(Case).where(
-                RevisionCase.visibility != Visibility.HIDDEN,
-                or_(Case.owner_id.is_(None), Case.owner_id == actor.id),
-            )
+            entries = availability.entries_for(revision, actor.id)
+            entries = [each for each in entries if each.visibility is Visibility.SAMPLE]
+            entries += availability.open_entries(revision, actor.id)
+            shown = {each.case_id: each.visibility for each in entries}
 
-        def present(entry: RevisionCase) -> CaseView:
-            view = case_view(entry.case, entry.visibility)
+        def present(case: Case) -> CaseView:
+            view = case_view(case, shown[case.id])
             if actor.is_instructor:
-                view.warnings = timings.current_warnings(session, entry.case_id)
+                view.warnings = timings.current_warnings(session, case.id)
             return view
 
-        return page_of_query(session, query, RevisionCase.case_id, page, present)
+        query = select(Case).where(Case.id.in_(shown))
+        return page_of_query(session, query, Case.id, page, present)
+
+
+def list_personal_cases(
+    context: Context, actor: Actor, slug: str, username: str, page: PageRequest
+) -> Page[CaseView]:
+    """Those that have been made for a student so far."""
+    actor.require_instructor("list a student's personal maps")
+    with context.database.read() as session:
+        query = select(Case).filter_by(
+            problem_id=revisions.find_problem(session, slug).id,
+            owner_id=enrolment.user_named(session, username).id,
+        )
+        return page_of_query(
+            session, query, Case.id, page, lambda case: case_view(case, Visibility.OPEN)
+        )
 
 
 def read_input(context: Context, actor: Actor, case_id: int) -> bytes:
@@ -89,7 +108,10 @@ def visible_case(session: Session, actor: Actor, case_id: int) -> tuple[Case, bo
     case = session.get(Case, case_id)
     if case and actor.is_instructor:
         return case, True
-    if case and case.owner_id in (None, actor.id):
+    is_theirs = case and case.owner_id in (None, actor.id)
+    if case and is_theirs and availability.may_see(session, actor, case.problem_id):
+        if case.owner_id is not None:
+            return case, False
         revision = revisions.current_revision(session, case.problem_id)
         entry = session.get(RevisionCase, (revision.id, case_id))
         if entry and entry.visibility is not Visibility.HIDDEN:

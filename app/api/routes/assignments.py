@@ -1,5 +1,89 @@
 """Assignments and extensions."""
 
-from fastapi import APIRouter
+from typing import Annotated
 
-router = APIRouter()
+from fastapi import APIRouter, BackgroundTasks, Path
+
+from app.api.dependencies import AppContext, Caller, Paging, Slug
+from app.services import assigning, assignments, cases, extensions, personal_maps
+from app.services.assignment_views import AssignmentChange, AssignmentView, NewAssignment
+from app.services.cases import CaseView
+from app.services.extensions import ExtensionView, NewExtension
+from app.services.paging import Page
+
+router = APIRouter(tags=["assignments"])
+
+AssignmentSlug = Annotated[str, Path(examples=["week-3"])]
+
+
+@router.get("/assignments")
+def list_assignments(context: AppContext, caller: Caller, page: Paging) -> Page[AssignmentView]:
+    """Students get their own, with their own times and scores."""
+    return assignments.list_assignments(context, caller, page)
+
+
+@router.post("/assignments", status_code=201)
+def create_assignment(
+    context: AppContext, caller: Caller, new: NewAssignment, afterwards: BackgroundTasks
+) -> AssignmentView:
+    """For instructors. Each time needs a zone."""
+    view = assigning.create_assignment(context, caller, new)
+    afterwards.add_task(personal_maps.prepare, context, view.slug)
+    return view
+
+
+@router.get("/assignments/{slug}")
+def get_assignment(context: AppContext, caller: Caller, slug: AssignmentSlug) -> AssignmentView:
+    return assignments.get_assignment(context, caller, slug)
+
+
+@router.patch("/assignments/{slug}")
+def change_assignment(
+    context: AppContext,
+    caller: Caller,
+    slug: AssignmentSlug,
+    change: AssignmentChange,
+    afterwards: BackgroundTasks,
+) -> AssignmentView:
+    """For instructors. Scores follow at once, also for submissions that were made before."""
+    view = assigning.change_assignment(context, caller, slug, change)
+    afterwards.add_task(personal_maps.prepare, context, view.slug)
+    return view
+
+
+@router.delete("/assignments/{slug}", status_code=204)
+def delete_assignment(context: AppContext, caller: Caller, slug: AssignmentSlug) -> None:
+    """For instructors. Submissions stay."""
+    assigning.delete_assignment(context, caller, slug)
+
+
+@router.get("/assignments/{slug}/extensions")
+def list_extensions(
+    context: AppContext, caller: Caller, slug: AssignmentSlug, page: Paging
+) -> Page[ExtensionView]:
+    """For instructors."""
+    return extensions.list_extensions(context, caller, slug, page)
+
+
+@router.put("/assignments/{slug}/extensions/{username}")
+def grant_extension(
+    context: AppContext, caller: Caller, slug: AssignmentSlug, username: str, new: NewExtension
+) -> ExtensionView:
+    """For instructors. A due time past the closing time moves the student's closing time too."""
+    return extensions.grant_extension(context, caller, slug, username, new)
+
+
+@router.delete("/assignments/{slug}/extensions/{username}", status_code=204)
+def withdraw_extension(
+    context: AppContext, caller: Caller, slug: AssignmentSlug, username: str
+) -> None:
+    """For instructors."""
+    extensions.withdraw_extension(context, caller, slug, username)
+
+
+@router.get("/problems/{slug}/personal-cases/{username}")
+def list_personal_cases(
+    context: AppContext, caller: Caller, slug: Slug, username: str, page: Paging
+) -> Page[CaseView]:
+    """For instructors. A student finds their own in the problem's list of cases."""
+    return cases.list_personal_cases(context, caller, slug, username, page)

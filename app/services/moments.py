@@ -1,0 +1,27 @@
+"""A time as callers give it. Its zone is never guessed."""
+
+import re
+from datetime import UTC, datetime
+from typing import Annotated
+
+from pydantic import AfterValidator, AwareDatetime, BeforeValidator
+
+
+def _as_rfc_3339(value: object) -> object:
+    if isinstance(value, datetime):
+        return value
+    # Pydantic would read 20260301 as seconds since 1970.
+    if not isinstance(value, str) or not re.match(r"\d{4}-\d\d-\d\d.", value):
+        raise ValueError("Give a date, a time and a zone, such as 2026-03-01T08:00:00+08:00")
+    # The + of an offset that was not escaped in a URL arrives as a space.
+    return re.sub(r"(?<=:\d\d)(\.\d+)? (?=\d\d:?\d\d$)", r"\1+", value)
+
+
+def _in_utc(value: datetime) -> datetime:
+    try:
+        return value.astimezone(UTC)
+    except OverflowError as error:
+        raise ValueError("The year is out of range") from error
+
+
+Moment = Annotated[AwareDatetime, BeforeValidator(_as_rfc_3339), AfterValidator(_in_utc)]

@@ -1,0 +1,154 @@
+"""Works out what students have earned in an assignment, from their submissions.
+
+Of the submissions with one raw score, the earliest is the least late. So the database needs to
+give only one row for each student and raw score, and does no arithmetic on times.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+
+from sqlalchemy import ColumnElement, and_, column, exists, func, or_, select, true, values
+from sqlalchemy.orm import Session, aliased
+
+from app.db.models import Case, CaseOutcome, Judging, Problem, Submission
+from app.db.models.assignments import Assignment
+from app.domain.deadlines import Window, after_penalty
+from app.domain.submissions import SubmissionKind
+from app.domain.verdicts import Verdict
+from app.services import revisions
+from app.services.assignment_views import ScoreView
+from app.services.enrolment import Member
+
+POINTS_PER_PROBLEM = 100
+# Keeps a statement's parameters within every database's limit.
+STUDENTS_PER_QUERY = 1000
+
+
+def scores_of(
+    session: Session, assignment: Assignment, members: Sequence[Member]
+) -> dict[int, list[ScoreView]]:
+    """By user id, each list in the order of the assignment's problems."""
+    rows: dict[int, list[ScoreView]] = {member.user.id: [] for member in members}
+    for start in range(0, len(members), STUDENTS_PER_QUERY):
+        windows = {each.user.id: each.window for each in members[start:][:STUDENTS_PER_QUERY]}
+        for entry in assignment.problems:
+            cells = _best_scores(session, assignment, entry.problem, windows)
+            _name_submissions(session, assignment, entry.problem, windows, cells)
+            for user_id, cell in cells.items():
+                cell.score = round(cell.score, 2)
+                cell.raw_score = cell.raw_score and round(cell.raw_score, 2)
+                rows[user_id].append(cell)
+    return rows
+
+
+def total_of(scores: Iterable[float]) -> float:
+    """Of rounded scores, so that a row adds up as it is shown."""
+    return round(sum(scores), 2)
+
+
+def _best_scores(
+    session: Session, assignment: Assignment, problem: Problem, windows: dict[int, Window]
+) -> dict[int, ScoreView]:
+    by_closing: defaultdict[datetime, list[int]] = defaultdict(list)
+    for user_id, window in windows.items():
+        by_closing[window.closes_at].append(user_id)
+    cells = {user_id: ScoreView(problem=problem.slug) for user_id in windows}
+    is_judged = Submission.verdict != Verdict.JE
+    by_raw_score = (
+        select(
+            Submission.user_id,
+            Submission.score,
+            func.count(),
+            func.count().filter(is_judged),
+            func.min(Submission.created_at).filter(is_judged),
+        )
+        .where(_is_attempt(assignment, problem))
+        .group_by(Submission.user_id, Submission.score)
+    )
+    for closes_at, user_ids in by_closing.items():
+        query = by_raw_score.where(
+            Submission.user_id.in_(user_ids), Submission.created_at <= closes_at
+        )
+        for user_id, raw, attempts, judged, earliest in session.execute(query).all():
+            cell = cells[user_id]
+            cell.attempts += attempts
+            if raw is None:
+                cell.pending += attempts
+                continue
+            if judged < attempts:
+                cell.judge_errors += attempts - judged
+            if judged:
+                days = windows[user_id].late_days(earliest)
+                score = after_penalty(raw, days, assignment.late_penalty_percent_per_day)
+                if cell.raw_score is None or (score, -days) > (cell.score, -cell.late_days):
+                    cell.score, cell.raw_score, cell.late_days = score, raw, days
+    return cells
+
+
+def _name_submissions(
+    session: Session,
+    assignment: Assignment,
+    problem: Problem,
+    windows: dict[int, Window],
+    cells: dict[int, ScoreView],
+) -> None:
+    """The newest of equal ones counts: earning a score again clears `older_revision`."""
+    earned = [
+        (user_id, cell.raw_score, windows[user_id].last_moment_of(cell.late_days))
+        for user_id, cell in cells.items()
+        if cell.raw_score is not None
+    ]
+    if not earned:
+        return
+    like = (Submission.user_id, Submission.score, Submission.created_at)
+    best = values(*(column(each.key, each.type) for each in like)).data(earned).cte("best")
+    newest = (
+        select(Submission.id)
+        .where(
+            _is_attempt(assignment, problem),
+            Submission.verdict != Verdict.JE,
+            Submission.user_id == best.c.user_id,
+            Submission.score == best.c.score,
+            Submission.created_at <= best.c.created_at,
+        )
+        .order_by(Submission.created_at.desc())
+        .limit(1)
+    )
+    chosen = aliased(Submission)
+    query = (
+        select(chosen.user_id, chosen.id, chosen.created_at, Judging.revision_id)
+        .join(Judging, Judging.id == chosen.current_judging_id)
+        .where(chosen.id.in_(select(newest.scalar_subquery()).select_from(best)))
+    )
+    current = revisions.current_revision(session, problem.id).id
+    for user_id, submission_id, created_at, revision_id in session.execute(query):
+        cell = cells[user_id]
+        cell.submission_id, cell.submitted_at = submission_id, created_at
+        cell.older_revision = revision_id != current
+
+
+def _is_attempt(assignment: Assignment, problem: Problem) -> ColumnElement[bool]:
+    """All but the closing time, which is each student's own."""
+    kinds = []
+    if assignment.accepts_source:
+        kinds.append(Submission.kind == SubmissionKind.SOURCE)
+    if assignment.accepts_answers:
+        on_right_maps = _may_be_on_personal_maps() if assignment.personal_maps else true()
+        kinds.append(and_(Submission.kind == SubmissionKind.ANSWERS, on_right_maps))
+    return and_(
+        Submission.problem_id == problem.id,
+        Submission.created_at >= assignment.opens_at,
+        or_(*kinds),
+    )
+
+
+def _may_be_on_personal_maps() -> ColumnElement[bool]:
+    """Leaves out answers to shared maps, as from before personal maps were turned on."""
+    graded_on_them = exists().where(
+        CaseOutcome.judging_id == Submission.current_judging_id,
+        CaseOutcome.position == 0,
+        Case.id == CaseOutcome.case_id,
+        Case.owner_id.is_not(None),
+    )
+    return or_(Submission.verdict.is_(None), Submission.verdict == Verdict.JE, graded_on_them)

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from app.db.models.assignments import Assignment, AssignmentProblem, AssignmentSection
 from app.domain.errors import ConflictError, InvalidInputError, NotFoundError
-from app.domain.people import Actor
+from app.domain.people import Actor, tidy
 from app.domain.submissions import SubmissionKind
 from app.domain.text import printable, quoted
 from app.services import assignments, personal_maps, revisions
@@ -61,7 +61,7 @@ def delete_assignment(context: Context, actor: Actor, slug: str) -> None:
 
 
 def one_line(text: str) -> str:
-    return " ".join(printable(text).split())
+    return printable(tidy(text))
 
 
 def _apply(

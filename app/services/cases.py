@@ -13,7 +13,7 @@ from app.domain.cases import Visibility
 from app.domain.errors import InvalidInputError, NotFoundError
 from app.domain.people import Actor
 from app.domain.text import printable
-from app.services import availability, enrolment, personal_maps, revisions, timings
+from app.services import accounts, availability, personal_maps, revisions, timings
 from app.services.context import Context
 from app.services.paging import Page, PageRequest, page_of_query
 
@@ -82,7 +82,7 @@ def list_personal_cases(
     with context.database.read() as session:
         query = select(Case).filter_by(
             problem_id=revisions.find_problem(session, slug).id,
-            owner_id=enrolment.user_named(session, username).id,
+            owner_id=accounts.visible_user(session, actor, username).id,
         )
         return page_of_query(
             session, query, Case.id, page, lambda case: case_view(case, Visibility.OPEN)

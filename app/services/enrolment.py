@@ -15,10 +15,7 @@ from app.db.models.assignments import (
     FormerSection,
 )
 from app.domain.deadlines import Window
-from app.domain.errors import NotFoundError
 from app.domain.people import Role
-from app.domain.text import quoted
-from app.services.accounts import username_key
 
 
 @dataclass(frozen=True)
@@ -28,13 +25,6 @@ class Member:
     extended: bool
     # Has moved to a section without this assignment. The window ends when they moved.
     moved: bool = False
-
-
-def user_named(session: Session, username: str) -> User:
-    user = session.scalar(select(User).filter_by(username_key=username_key(username)))
-    if user is None:
-        raise NotFoundError(f"There is no user named {quoted(username)}.")
-    return user
 
 
 def is_assigned_to(user_id: int) -> ColumnElement[bool]:

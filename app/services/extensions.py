@@ -8,7 +8,7 @@ from sqlalchemy import select
 from app.db.models.assignments import Assignment, Extension
 from app.domain.errors import InvalidInputError, NotFoundError
 from app.domain.people import Actor, Role
-from app.services import assignments, enrolment
+from app.services import accounts, assignments
 from app.services.assigning import one_line
 from app.services.context import Context
 from app.services.moments import Moment
@@ -54,7 +54,7 @@ def grant_extension(
         raise InvalidInputError("The extension's `closes_at` is before its `due_at`.")
     with context.database.write() as session:
         assignment = assignments.find(session, slug, to_change=True)
-        user = enrolment.user_named(session, username)
+        user = accounts.visible_user(session, actor, username)
         if user.role is not Role.STUDENT:
             raise InvalidInputError(f"{user.username} is not a student.")
         if new.due_at < assignment.due_at:
@@ -79,7 +79,7 @@ def withdraw_extension(context: Context, actor: Actor, slug: str, username: str)
     actor.require_instructor("withdraw extensions")
     with context.database.write() as session:
         assignment = assignments.find(session, slug, to_change=True)
-        user = enrolment.user_named(session, username)
+        user = accounts.visible_user(session, actor, username)
         extension = session.get(Extension, (assignment.id, user.id))
         if extension is None:
             raise NotFoundError(f"{user.username} has no extension for {assignment.slug}.")

@@ -1,0 +1,85 @@
+"""What LaTeX's commands and environments mean for a statement."""
+
+import re
+import unicodedata
+from functools import cache
+
+from pylatexenc.latex2text import get_default_latex_context_db  # type: ignore[import-untyped]
+
+STYLES = {"emph": "em", "textit": "em", "textsl": "em", "textbf": "strong", "texttt": "code"}
+STYLES |= {"underline": "u", "uline": "u", "sout": "s", "path": "code"}
+STYLES |= {"textsuperscript": "sup", "textsubscript": "sub"}
+# These last until their group ends.
+SWITCHES = {"em": "em", "it": "em", "itshape": "em", "sl": "em", "slshape": "em"}
+SWITCHES |= {"bf": "strong", "bfseries": "strong", "tt": "code", "ttfamily": "code"}
+HEADINGS = {"chapter": 2, "section": 2, "subsection": 3, "subsubsection": 4, "paragraph": 5}
+ACCENTS = {"`": "\u0300", "'": "\u0301", "^": "\u0302", "~": "\u0303", "=": "\u0304"}
+ACCENTS |= {"u": "\u0306", ".": "\u0307", '"': "\u0308", "r": "\u030a", "H": "\u030b"}
+ACCENTS |= {"v": "\u030c", "d": "\u0323", "c": "\u0327", "k": "\u0328", "b": "\u0331"}
+SYMBOLS = {character: character for character in "#$%&_{} "} | {
+    "\n": " ",
+    ",": "\u202f",
+    "-": "",
+    "/": "",
+    "@": "",
+    "textbackslash": "\\",
+    "textasciicircum": "^",
+    "textasciitilde": "~",
+    "textasciigrave": "`",
+    "textquotedbl": '"',
+    "textquotesingle": "'",
+    "textless": "<",
+    "textgreater": ">",
+    "textbar": "|",
+    "textunderscore": "_",
+    "LaTeX": "LaTeX",
+    "TeX": "TeX",
+}
+# The arguments that are layout and not text: * a star, [ an optional one, { a required one.
+LAYOUT_ARGUMENTS = {
+    name: signature
+    for signature, names in {
+        "{": "label pagestyle thispagestyle phantom hphantom vphantom cline lstset hypersetup "
+        "graphicspath usetikzlibrary selectlanguage index hyphenation linespread",
+        "*{": "vspace hspace",
+        "[{": "documentclass usepackage color textcolor colorbox cellcolor rowcolor parbox "
+        "scalebox rotatebox raisebox minipage subfigure",
+        "{{": "setlength addtolength setcounter addtocounter resizebox fontsize multicolumn "
+        "multirow",
+        "[{{": "rule wrapfigure wraptable",
+        "{{{": "definecolor",
+        "{[[{{": "newenvironment renewenvironment",
+        "[[": "makebox framebox",
+        "[": "figure figure* table table* itemize enumerate description caption footnote "
+        "subfloat pagebreak linebreak",
+    }.items()
+    for name in names.split()
+}
+LAYOUT_ARGUMENTS |= dict.fromkeys(HEADINGS, "*[") | {"\\": "*[", "multicols": "{"}
+LAYOUT_ARGUMENTS |= {"includegraphics": "*[", "illustration": "{", "lstinputlisting": "["}
+LAYOUT_ARGUMENTS |= {"tabular": "[", "longtable": "[", "tabularx": "{[", "tabular*": "{["}
+TABLES = {"tabular", "tabular*", "tabularx", "longtable"}
+DRAWINGS = {"tikzpicture", "picture", "pspicture"}
+READS_A_FILE = {"input", "include", "verbatiminput", "VerbatimInput", "lstinputlisting"}
+# Each becomes this environment inside a displayed formula, or none.
+MATHS = {"equation": "", "displaymath": "", "align": "aligned", "flalign": "aligned"}
+MATHS |= {"eqnarray": "aligned", "gather": "matrix", "multline": "matrix"}
+NOT_FOR_MATHML = re.compile(r"\\label\{[^{}]*\}|\\(?:nonumber|notag|ensuremath|xspace)\b")
+
+
+@cache
+def symbols() -> dict[str, str]:
+    specs = get_default_latex_context_db().iter_macro_specs()
+    known = {spec.macroname: spec.simplify_repl for spec in specs}
+    return {
+        name: text.replace("\n", " ")
+        for name, text in known.items()
+        if isinstance(text, str) and "%" not in text and name not in LAYOUT_ARGUMENTS
+    } | SYMBOLS
+
+
+def accented(command: str, letters: str) -> str:
+    if not letters:
+        return "" if command.isalpha() else command
+    base = {"ı": "i", "ȷ": "j"}.get(letters[0], letters[0])
+    return unicodedata.normalize("NFC", base + ACCENTS[command]) + letters[1:]

@@ -1,0 +1,184 @@
+"""Turns LaTeX's tokens into pieces of Markdown. What it does not know keeps its text."""
+
+from collections.abc import Collection
+from urllib.parse import quote
+
+from app.domain.text import quoted
+from app.statements import latex_names as names
+from app.statements import pieces as write
+from app.statements.latex_layout import (
+    alignments_of,
+    cells_of,
+    formula,
+    skip_layout,
+    split,
+    without_styles,
+)
+from app.statements.latex_tokens import CLOSE, DOLLAR, OPEN, Stream, Token
+from app.statements.pieces import LINE_BREAK, PARAGRAPH, SPACE, Piece
+from app.statements.sanitising import is_web_link, own_file
+
+MAX_DEPTH = 20
+IMAGE_SUFFIXES = ("", ".png", ".jpg", ".jpeg", ".svg", ".pdf")
+
+
+class Reader:
+    def __init__(self, files: Collection[str], labels: dict[str, str]) -> None:
+        self.title = ""
+        self.images: list[str] = []
+        self.footnotes: list[str] = []
+        self.notes: list[str] = []
+        self._files = files
+        self._depth = 0
+        self._labels = labels
+
+    def read(self, tokens: Stream) -> list[Piece]:
+        if self._depth >= MAX_DEPTH:
+            return [Piece("text", t.source) for t in tokens if t.kind in ("text", "space", "par")]
+        self._depth += 1
+        pieces: list[Piece] = []
+        switched: dict[str, int] = {}
+        while tokens:
+            token = tokens.popleft()
+            if token.kind == "command" and token.text.isalpha():
+                tokens.skip_spaces()
+            if token.kind == "command" and token.text in names.SWITCHES:
+                switched.setdefault(names.SWITCHES[token.text], len(pieces))
+            else:
+                pieces += self.token(token, tokens)
+        if "code" in switched:
+            start = switched.pop("code")
+            pieces[start:] = write.styled("code", pieces[start:])
+        for style, start in reversed(switched.items()):
+            pieces[start:] = write.styled(style, pieces[start:])
+        self._depth -= 1
+        return pieces
+
+    def line(self, tokens: Stream) -> str:
+        return write.line(self.read(tokens)).strip()
+
+    def token(self, token: Token, rest: Stream) -> list[Piece]:
+        match token.kind, token.text:
+            case "command", name:
+                skip_layout(name, rest)
+                return self.command(name, rest)
+            case "begin", name:
+                body = rest.until(Token("end", name), token, Token("end", name))
+                skip_layout(name, body)
+                return [PARAGRAPH, *self.environment(name, body), PARAGRAPH]
+            case "sign", "{":
+                return self.read(rest.until(CLOSE))
+            case "sign", "$":
+                display = rest.accept(DOLLAR)
+                source = rest.until(DOLLAR)
+                if display:
+                    rest.accept(DOLLAR)
+                return formula(source, display=display)
+            case "sign", "~":
+                return [Piece("text", "\u00a0")]
+            case ("sign", "}") | ("end", _):
+                return []
+            case "listing", text:
+                return [write.code_block(text)]
+            case "verb", text:
+                return [Piece("code", text)]
+            case "par", _:
+                return [PARAGRAPH]
+            case "space", _:
+                return [SPACE]
+        return [Piece("typed", token.text)]
+
+    def command(self, name: str, rest: Stream) -> list[Piece]:
+        if name in names.STYLES:
+            return write.styled(names.STYLES[name], self.read(rest.argument()))
+        if name in names.HEADINGS:
+            return [Piece("block", f"{'#' * names.HEADINGS[name]} {self.line(rest.argument())}")]
+        if name in names.ACCENTS:
+            return [Piece("text", names.accented(name, write.plain(self.read(rest.argument()))))]
+        if name in names.READS_A_FILE:
+            self.notes.append(f"The statement leaves out {quoted(rest.argument().source())}.")
+            return []
+        match name:
+            case "problemname":
+                self.title = write.plain(self.read(without_styles(rest.argument())))
+            case "(" | "[":
+                closer = Token("command", ")" if name == "(" else "]")
+                return formula(rest.until(closer), display=name == "[")
+            case "ensuremath":
+                return formula(rest.argument(), display=False)
+            case "\\" | "newline" | "linebreak":
+                rest.skip_spaces()
+                return [LINE_BREAK]
+            case "par" | "item":
+                return [PARAGRAPH]
+            case "xspace":
+                return [SPACE] if rest and rest[0].source[:1] not in ".,;:!?)'}" else []
+            case "footnote":
+                self.footnotes.append(write.blocks(self.read(rest.argument())))
+                return [Piece("inline", f"[^{len(self.footnotes)}]")]
+            case "url" | "href":
+                return self.link(name, rest)
+            case "includegraphics":
+                return self.image(rest.argument())
+            case "illustration":
+                return [PARAGRAPH, *self.image(rest.argument()), *self.caption(rest.argument())]
+            case "caption":
+                return self.caption(rest.argument())
+            case "ref" | "eqref" | "autoref" | "cref":
+                return [Piece("text", self._labels.get(rest.argument().source(), "?"))]
+            case _ if name in names.symbols():
+                return [Piece("text", names.symbols()[name])]
+        return []
+
+    def caption(self, tokens: Stream) -> list[Piece]:
+        return [PARAGRAPH, *write.styled("em", self.read(tokens)), PARAGRAPH]
+
+    def link(self, command: str, rest: Stream) -> list[Piece]:
+        address = rest.argument().source().strip()
+        label = self.read(rest.argument()) if command == "href" else [Piece("text", address)]
+        if not is_web_link(address):
+            return label
+        return [Piece("inline", f"[{write.line(label)}]({quote(address, safe='%#&/:?=@+,;')})")]
+
+    def image(self, argument: Stream) -> list[Piece]:
+        written = Stream(token for token in argument if token not in (OPEN, CLOSE)).source()
+        name = own_file(quote(written.replace("\\_", "_")))
+        if name is None:
+            self.notes.append(f"The image {quoted(written)} is not beside the statement.")
+            return []
+        name = next((name + end for end in IMAGE_SUFFIXES if name + end in self._files), name)
+        self.images.append(name)
+        # Browsers show no PDF as an image, so that becomes a link.
+        mark = "" if name.lower().endswith(".pdf") else "!"
+        return [Piece("inline", f"{mark}[{write.escaped(name)}]({quote(name)})")]
+
+    def environment(self, name: str, body: Stream) -> list[Piece]:
+        if name.removesuffix("*") in names.MATHS:
+            return formula(body, display=True, environment=names.MATHS[name.removesuffix("*")])
+        if name in names.TABLES:
+            alignments = alignments_of(body.argument())
+            rows = [[self.line(cell) for cell in row] for row in cells_of(body)]
+            rows = [row for row in rows if any(row)]
+            return [write.table(rows, alignments)] if rows else []
+        if name in names.DRAWINGS:
+            self.notes.append(f"The statement leaves out a {name} drawing. Supply it as an image.")
+            return []
+        match name:
+            case "itemize" | "enumerate" | "description":
+                return self.items(body, numbered=name == "enumerate")
+            case "quote" | "quotation" | "verse":
+                return [Piece("block", "> " + write.blocks(self.read(body)).replace("\n", "\n> "))]
+            case "Input" | "Output" | "Interaction":
+                return [Piece("block", f"## {name}"), *self.read(body)]
+        return self.read(body)
+
+    def items(self, body: Stream, *, numbered: bool) -> list[Piece]:
+        before, *items = split(body, {Token("command", "item")})
+        lead = self.read(before)
+        lines = []
+        for number, item in enumerate(items, 1):
+            item.skip_spaces()
+            label = write.styled("strong", self.read(item.option() or Stream()))
+            text = write.blocks([*label, SPACE, *self.read(item)])
+            lines.append(write.hanging(f"{number}. " if numbered else "- ", text))
+        return [*lead, Piece("block", "\n".join(lines))]

@@ -1,0 +1,127 @@
+"""Writes Markdown from pieces, so that text stays text and neighbours do not merge."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Literal
+
+SPECIAL = re.compile(r"[\\`*_\[\]<>&$~|#]")
+STARTS_A_BLOCK = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+=:]))")
+# The end of one piece and the start of the next that would read as something else together.
+CLASH = re.compile(r"\*\*|``|\$[$\d]|\d\$|!\[|\][(:]")
+SEPARATOR = "<!---->"
+LIGATURES = {"---": "—", "--": "–", "``": "“", "''": "”", "`": "‘", "<<": "«", ">>": "»"}
+LIGATURE = re.compile("|".join(LIGATURES))
+MARKS = {"em": "*", "strong": "**"}
+
+
+@dataclass(frozen=True)
+class Piece:
+    # "typed" is text that TeX's ligatures apply to; "inline" and "block" are finished Markdown.
+    kind: Literal["typed", "text", "code", "inline", "block"]
+    text: str
+
+
+PARAGRAPH = Piece("block", "")
+LINE_BREAK = Piece("inline", "<br>")
+SPACE = Piece("text", " ")
+
+
+def escaped(text: str) -> str:
+    return SPECIAL.sub(r"\\\g<0>", text)
+
+
+def shown(piece: Piece) -> str:
+    if piece.kind == "typed":
+        return LIGATURE.sub(lambda match: LIGATURES[match[0]], piece.text)
+    return piece.text
+
+
+def plain(pieces: Iterable[Piece]) -> str:
+    return " ".join("".join(map(shown, pieces)).split())
+
+
+def ticks_for(text: str, at_least: int) -> str:
+    return "`" * max([at_least, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+def code_span(text: str) -> str:
+    ticks = ticks_for(text, 1)
+    padding = " " if text.strip(" ") and (text[0] in "` " or text[-1] in "` ") else ""
+    return f"{ticks}{padding}{text}{padding}{ticks}" if text else ""
+
+
+def code_block(text: str) -> Piece:
+    text = re.sub(r"\A[ \t]*\n", "", text).rstrip()
+    return Piece("block", f"{ticks_for(text, 3)}\n{text}\n{ticks_for(text, 3)}")
+
+
+def line(pieces: Iterable[Piece]) -> str:
+    """One line of Markdown, as a heading or a table's cell needs."""
+    parts: list[str] = []
+    for kind, run in groupby(pieces, lambda piece: piece.kind.replace("typed", "text")):
+        texts = [shown(piece) for piece in run]
+        if kind == "text":
+            texts = [escaped(re.sub(" +", " ", "".join(texts)))]
+        elif kind == "code":
+            texts = [code_span("".join(texts))]
+        elif kind == "block":
+            texts = [" ".join(["", *" ".join(texts).split(), ""]) or " "]
+        for text in filter(None, texts):
+            parts.append(
+                SEPARATOR + text if parts and CLASH.match(parts[-1][-1] + text[0]) else text
+            )
+    return "".join(parts)
+
+
+def runs(pieces: Iterable[Piece]) -> list[tuple[bool, list[Piece]]]:
+    return [(block, list(run)) for block, run in groupby(pieces, lambda p: p.kind == "block")]
+
+
+def blocks(pieces: Iterable[Piece]) -> str:
+    parts = []
+    for is_block, run in runs(pieces):
+        if is_block:
+            parts += [piece.text for piece in run]
+        else:
+            text = line(run).strip().removeprefix("<br>").removesuffix("<br>").strip()
+            parts.append(STARTS_A_BLOCK.sub(r"\1\\", text))
+    return "\n\n".join(filter(None, parts))
+
+
+def styled(tag: str, pieces: list[Piece]) -> list[Piece]:
+    if tag == "code":
+        return [Piece("code", p.text) if p.kind in ("typed", "text") else p for p in pieces]
+    result = []
+    for is_block, run in runs(pieces):
+        whole = "" if is_block else line(run)
+        text = whole.strip(" ")
+        if not text:
+            result += run
+            continue
+        # Asterisks depend on what stands next to them, unless letters do.
+        if tag in MARKS and text[0].isalnum() and text[-1].isalnum() and "*" not in text:
+            marked = MARKS[tag] + text + MARKS[tag]
+        else:
+            marked = f"<{tag}>{text}</{tag}>"
+        result += [SPACE] * whole.startswith(" ")
+        result += [Piece("inline", marked), *[SPACE] * whole.endswith(" ")]
+    return result
+
+
+def hanging(marker: str, text: str, indent: int | None = None) -> str:
+    return marker + re.sub(r"\n(?=.)", "\n" + " " * (indent or len(marker)), text)
+
+
+def table(rows: list[list[str]], alignments: str) -> Piece:
+    width = max(map(len, rows))
+    rules = [{"c": ":-:", "r": "--:"}.get(letter, "---") for letter in alignments.ljust(width)]
+    # Markdown fills up short rows, but takes the number of columns from the first.
+    head = rows[0] + [""] * (width - len(rows[0]))
+    lines = [
+        # A table unescapes bars once more than other text does.
+        "| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |"
+        for row in [head, rules[:width], *rows[1:]]
+    ]
+    return Piece("block", "\n".join(lines))

@@ -6,7 +6,7 @@ from random import Random
 from app.domain.grid import GridMap
 from app.domain.hints import Hint
 from app.domain.verdicts import Verdict
-from app.explain.fresh_maps import SMALL_CELLS, TINY_CELLS, maps_within, pack
+from app.explain.fresh_maps import SMALL_CELLS, TINY_CELLS, maps_within
 from app.explain.lab import Lab, Trial
 from app.explain.reductions import FINE_CELLS, descendants
 from app.problems.authoring import Model, Outcome
@@ -28,7 +28,7 @@ def probe_maps(lab: Lab, counterexample: Trial, rng: Random) -> list[GridMap]:
         if grid.area <= FINE_CELLS:
             maps += descendants(problem.map_format, grid, rng, 0)[:20]
     rng.shuffle(maps)
-    return next(pack(maps, lab.effort), list(counterexample.maps))
+    return next(lab.pack(maps), list(counterexample.maps))
 
 
 def behaviour_hints(lab: Lab, probe: Trial, counterexample: Trial, rng: Random) -> list[Hint]:
@@ -56,7 +56,7 @@ def _telling_inputs(
     yield probe_maps(lab, counterexample, rng)
     for code in sorted(field.likeliest_codes):
         if expose := lab.problem.mistakes[code].exposed_by:
-            yield from pack(expose(rng), lab.effort)
+            yield from lab.pack(expose(rng))
 
 
 class _Field:

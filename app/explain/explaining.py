@@ -54,12 +54,13 @@ def explain(workshop: Workshop, subject: Subject, rejection: Rejection, seed: in
         if failing is None:
             return Explanation(Finding.NOT_FOUND)
         reruns = _run_again(lab, failing)
+        causes = _code_hints(workshop, subject, rejection, failing)
         if any(_gist(rerun) != _gist(failing) for rerun in reruns):
             example = Counterexample.of(failing) if all(each.failed for each in reruns) else None
-            hints.append(Hint("non-deterministic", NON_DETERMINISTIC))
+            hints += [*causes, Hint("non-deterministic", NON_DETERMINISTIC)]
             return Explanation(Finding.NON_DETERMINISTIC, tuple(hints), example)
         lab.allow(HINT_SECONDS)
-        causes = _code_hints(workshop, subject, rejection, failing) or _run_hints(lab, failing, rng)
+        causes = causes or _run_hints(lab, failing, rng)
         return Explanation(Finding.FOUND, (*causes, *hints), Counterexample.of(failing))
 
 

@@ -1,16 +1,17 @@
 """Runs one program on maps of our choosing, and keeps count of what that costs."""
 
-import hashlib
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from app.domain.grid import GridMap
 from app.domain.limits import KIB, Limits
 from app.domain.verdicts import Verdict
 from app.domain.wording import Wording
+from app.explain.fresh_maps import pack
+from app.explain.withheld import Withheld
 from app.judge.checking import Checker
 from app.judge.compiling import Build
 from app.judge.grading import assess
@@ -38,8 +39,7 @@ class Subject:
     build: Build
     limits: Limits
     checker: Checker
-    # Inputs that must not be shown, because a hidden case happens to be the same.
-    forbidden_sha256: frozenset[str] = frozenset()
+    withheld: Withheld = field(default_factory=Withheld)
 
 
 @dataclass(frozen=True)
@@ -101,8 +101,17 @@ class Lab:
         return self._spent() < self._deadline
 
     def may_show(self, maps: Sequence[GridMap]) -> bool:
-        text = self.problem.map_format.write(maps)
-        return hashlib.sha256(text.encode()).hexdigest() not in self.subject.forbidden_sha256
+        return not self.subject.withheld.holds_input(self.problem.map_format, maps)
+
+    def pack(self, maps: Iterable[GridMap], share: float = 1) -> Iterator[list[GridMap]]:
+        """Inputs for trials, without any map that is withheld or that a generator got wrong."""
+        map_format, withheld = self.problem.map_format, self.subject.withheld
+        usable = (
+            grid
+            for grid in maps
+            if map_format.allows(grid) and not withheld.holds_map(map_format, grid)
+        )
+        return pack(usable, self.effort, share)
 
     def try_maps(self, maps: Sequence[GridMap], *, hasty: bool = False) -> Trial:
         """A hasty trial has tight limits: it finds endless loops cheaply, but proves nothing."""

@@ -51,11 +51,12 @@ ENDLESS_LOOP = Wording(
     "请找一找哪个循环或搜索会不断回到同一个状态。",
 )
 TOO_MUCH_MEMORY = Wording(
-    "Your program runs out of memory even on an input this small. Look for an array that is far "
+    "Your program runs out of memory even on a small input. Look for an array that is far "
     "larger than the limits of the problem need, or a list or queue that never stops growing.",
-    "即使输入这么小，你的程序也耗尽了内存。请检查是否有数组远远大于题目范围的需要，"
+    "即使输入很小，你的程序也耗尽了内存。请检查是否有数组远远大于题目范围的需要，"
     "或者是否有列表或队列在不停地增长。",
 )
+MEMORY_HINT = Hint("memory-on-small-input", TOO_MUCH_MEMORY)
 CARRIED_OVER = Wording(
     "Your program is right on each of these maps alone, but not on one after the other. "
     "Something from the earlier map is still there when the next one begins.",
@@ -86,7 +87,7 @@ def format_hints(lab: Lab, probe: Trial) -> list[Hint]:
 def runaway_hints(lab: Lab, counterexample: Trial) -> list[Hint]:
     """For a small input on which the program ran out of time, memory or room for output."""
     if counterexample.verdict is Verdict.MLE:
-        return [Hint("memory-on-small-input", TOO_MUCH_MEMORY)]
+        return [MEMORY_HINT]
     began_well = (
         counterexample.run.stdout.split()[:1] == counterexample.expected.encode().split()[:1]
     )

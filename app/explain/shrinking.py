@@ -6,7 +6,6 @@ from random import Random
 
 from app.domain.grid import GridMap
 from app.domain.verdicts import Verdict
-from app.explain.fresh_maps import pack
 from app.explain.lab import Lab, Trial
 from app.explain.reductions import FINE_CELLS, complexity, descendants, finest_pieces, reductions
 
@@ -99,7 +98,7 @@ class _Shrinker:
         maps = self._best.maps
         alone = len(maps) == 1
         # Beside other maps, a fault depends on what came before, so candidates cannot share a run.
-        for batch in pack(candidates, self._lab.effort, share if alone else 0):
+        for batch in self._lab.pack(candidates, share if alone else 0):
             if not self._lab.has_time:
                 break
             if (

@@ -6,7 +6,7 @@ from random import Random
 from app.domain.hints import Hint
 from app.domain.verdicts import Verdict
 from app.domain.wording import Wording
-from app.explain.fresh_maps import MOST_MAPS, largest_maps, pack
+from app.explain.fresh_maps import MOST_MAPS, largest_maps
 from app.explain.lab import Lab, Trial
 from app.problems.authoring import Generator
 
@@ -30,7 +30,7 @@ def find_slowness(lab: Lab, rng: Random) -> Slowness | None:
     problem = lab.problem
     slow: list[tuple[Generator, Trial]] = []
     for generator in problem.generators:
-        batch = next(pack(largest_maps(problem, rng, generator, MOST_MAPS), lab.effort), None)
+        batch = next(lab.pack(largest_maps(problem, rng, generator, MOST_MAPS)), None)
         if batch and (trial := lab.try_maps(batch)).verdict is Verdict.TLE:
             slow.append((generator, trial))
         if len(slow) == KINDS_NAMED or not lab.has_time:
@@ -54,9 +54,9 @@ def _single_slow_map(lab: Lab, rng: Random, generator: Generator) -> Trial | Non
     while lab.has_time and (rows, columns) != map_format.largest_size:
         rows = min(map_format.rows.maximum, rows + max(1, rows // 2))
         columns = min(map_format.columns.maximum, columns + max(1, columns // 2))
-        grid = generator.make(rng, rows, columns)
-        if lab.effort(grid) <= 1 and (trial := lab.try_maps([grid])).verdict is Verdict.TLE:
-            return trial
+        for maps in lab.pack([generator.make(rng, rows, columns)]):
+            if (trial := lab.try_maps(maps)).verdict is Verdict.TLE:
+                return trial
     return None
 
 

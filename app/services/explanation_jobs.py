@@ -7,14 +7,16 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from app.db import blobs
-from app.db.models import Revision, StoredExplanation, StoredHint, Submission
+from app.db.models import StoredExplanation, StoredHint, Submission
 from app.domain.cases import Visibility
+from app.domain.grid import MapFormat
 from app.domain.submissions import SubmissionKind
 from app.domain.verdicts import Verdict
 from app.domain.wording import Wording
 from app.explain.explanation import Counterexample, Explanation
+from app.explain.withheld import Withheld, input_sha256
 from app.jobs.queue import JobKind
-from app.services import background, revisions
+from app.services import availability, background, revisions
 from app.services.context import Context
 
 RUN_FAILURES = (Verdict.WA, Verdict.RE, Verdict.TLE, Verdict.MLE, Verdict.OLE)
@@ -56,18 +58,29 @@ def schedule(context: Context, session: Session, submission: Submission, revisio
     )
 
 
-def hidden_inputs(session: Session, judged_on: Revision) -> frozenset[str]:
-    """Only their hashes, so that a search can avoid them without knowing them."""
-    current = revisions.current_revision(session, judged_on.problem_id)
-    return frozenset(
-        entry.case.input_sha256
-        for entry in (*judged_on.entries, *current.entries)
-        if entry.visibility is Visibility.HIDDEN
+def withheld(session: Session, job: StoredExplanation, map_format: MapFormat) -> Withheld:
+    """From the cases that the submission was judged on, and from today's."""
+    entries = [
+        entry
+        for revision in (job.revision, revisions.current_revision(session, job.revision.problem_id))
+        for entry in availability.entries_for(revision, job.submission.user_id)
+    ]
+
+    def inputs(visibility: Visibility) -> frozenset[str]:
+        return frozenset(
+            entry.case.input_sha256 for entry in entries if entry.visibility is visibility
+        )
+
+    open_maps = (
+        input_sha256(map_format, [grid])
+        for sha256 in inputs(Visibility.OPEN)
+        for grid in map_format.read(blobs.get(session, sha256).decode())
     )
+    return Withheld(inputs(Visibility.HIDDEN), frozenset(open_maps))
 
 
-def was_shown(session: Session, input_sha256: str) -> bool:
-    shown = select(StoredExplanation.id).filter_by(input_sha256=input_sha256).limit(1)
+def was_shown(session: Session, sha256: str) -> bool:
+    shown = select(StoredExplanation.id).filter_by(input_sha256=sha256).limit(1)
     return session.scalar(shown) is not None
 
 

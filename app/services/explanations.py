@@ -33,8 +33,8 @@ State = Literal[
 MESSAGES: dict[State, Wording] = {
     "searching": Wording("The judge is still looking.", "评测机仍在查找。"),
     "found": Wording(
-        "Your program fails on this input, which is not one of the hidden cases.",
-        "你的程序在这份输入上出错。它不是隐藏测试点之一。",
+        "Your program fails on this input. It was made afresh, not taken from a hidden case.",
+        "你的程序在这份输入上出错。它是新生成的，并非取自隐藏测试点。",
     ),
     "not_found": Wording(
         "No failing input was found among the fresh maps that there was time for. "

@@ -36,7 +36,7 @@ class Generation(BaseModel):
         default=None,
         ge=0,
         lt=2**63,
-        description="Gives the same maps again on this installation, and on no other.",
+        description="The same request gives the same maps again, on this installation only.",
     )
     visibility: Visibility = Visibility.HIDDEN
     name: str | None = Field(default=None, max_length=100)
@@ -70,7 +70,9 @@ def generate_case(context: Context, actor: Actor, slug: str, wanted: Generation)
     label = f"{wanted.kind}-{rows}x{columns}-{seed}"
     # Anyone can read the generators, and anyone could guess a seed such as 1.
     secret = installation.case_secret(context.database)
-    key = hmac.digest(secret, f"generated/{slug}/{label}".encode(), "sha256")
+    # With the whole request, or an open case could be the first maps of a hidden one.
+    request = f"generated/{slug}/{label}/{wanted.maps}/{wanted.visibility}"
+    key = hmac.digest(secret, request.encode(), "sha256")
     name = " ".join(printable(wanted.name or "").split()) or label
     file = in_child(generate_file, problem, name, wanted.kind, (rows, columns), wanted.maps, key)
     return uploads.add_cases(context, slug, [file], wanted.visibility)

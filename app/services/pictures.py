@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from app.db import blobs
-from app.domain.errors import ForbiddenError, NotFoundError
+from app.db.models import Problem
+from app.domain.errors import ForbiddenError, InvalidInputError, NotFoundError
 from app.domain.grid import GridMap
 from app.domain.people import Actor
 from app.domain.text import counted
@@ -12,10 +13,9 @@ from app.pictures import draw_svg, draw_text
 from app.problems.child import in_child
 from app.problems.folder import GridProblem
 from app.problems.reading import read_upload
-from app.services import cases, explanations
+from app.services import availability, cases, explanations
 from app.services.context import Context
 from app.services.history import visible_submission
-from app.services.uploads import grid_problem
 
 
 class PictureFormat(StrEnum):
@@ -37,21 +37,20 @@ class PictureRequest:
 def draw_case(context: Context, actor: Actor, case_id: int, request: PictureRequest) -> str:
     with context.database.read() as session:
         case, may_see_answer = cases.visible_case(session, actor, case_id)
-        slug, text = case.problem.slug, blobs.get(session, case.input_sha256).decode()
-    problem = grid_problem(context, slug)
+        problem = _drawable(context, case.problem)
+        text = blobs.get(session, case.input_sha256).decode()
     return _draw(problem, problem.map_format.read(text), request, actor, may_see_answer)
 
 
 def draw_counterexample(
     context: Context, actor: Actor, submission_id: int, request: PictureRequest
 ) -> str:
-    example = explanations.get_explanation(context, actor, submission_id).counterexample
-    if example is None:
-        raise NotFoundError(f"Submission {submission_id} has no counterexample.")
+    explanation = explanations.get_explanation(context, actor, submission_id)
+    if (example := explanation.counterexample) is None:
+        yet = " yet" if explanation.state == "searching" else ""
+        raise NotFoundError(f"Submission {submission_id} has no counterexample{yet}.")
     with context.database.read() as session:
-        problem = context.grid_problems[
-            visible_submission(session, actor, submission_id).problem.slug
-        ]
+        problem = _drawable(context, visible_submission(session, actor, submission_id).problem)
     wanted = PictureRequest(request.format, request.map or example.map, request.route)
     return _draw(problem, problem.map_format.read(example.input), wanted, actor, True)
 
@@ -60,11 +59,18 @@ def draw_own_map(
     context: Context, actor: Actor, slug: str, data: bytes, request: PictureRequest
 ) -> str:
     """Students get no route here, or they could have an open case solved for them."""
-    problem = grid_problem(context, slug)
+    with context.database.read() as session:
+        problem = _drawable(context, availability.visible_problem(session, actor, slug))
     formats = {each.slug: each.map_format for each in context.grid_problems.values()}
     upload = in_child(read_upload, data, "map", slug, formats)
     maps = [grid for file in upload.files for grid in file.maps]
     return _draw(problem, maps, request, actor, actor.is_instructor)
+
+
+def _drawable(context: Context, problem: Problem) -> GridProblem:
+    if problem.slug not in context.grid_problems:
+        raise InvalidInputError(f"{problem.slug} is not a grid problem, so it has no maps to draw.")
+    return context.grid_problems[problem.slug]
 
 
 def _draw(

@@ -4,8 +4,8 @@ from pydantic import BaseModel, Field
 from sqlalchemy import Select, distinct, func, select
 
 from app.db import blobs
-from app.db.models import StoredExplanation, StoredHint, Submission
-from app.domain.people import Actor
+from app.db.models import StoredExplanation, StoredHint, Submission, User
+from app.domain.people import Actor, Role
 from app.domain.submissions import SubmissionKind
 from app.domain.verdicts import Verdict
 from app.explain.strength import StoredCase, measure_strength
@@ -39,7 +39,7 @@ class HintCountView(BaseModel):
 
 
 class MistakesView(BaseModel):
-    rejected: int = Field(description="Programs whose verdict is neither AC nor JE.")
+    rejected: int = Field(description="Students' programs whose verdict is neither AC nor JE.")
     without_hint: int = Field(description="Of those, how many got no hint, or none yet.")
     items: list[HintCountView] = Field(description="The most common first.")
 
@@ -77,7 +77,7 @@ def class_mistakes(context: Context, actor: Actor, slug: str) -> MistakesView:
         rejected = _rejected(revisions.find_problem(session, slug).id).subquery()
         hinted = (
             select(StoredHint.code, StoredHint.explanation_id, rejected.c.id, rejected.c.user_id)
-            .join(StoredExplanation)
+            .join_from(StoredHint, StoredExplanation)
             .join(rejected, rejected.c.id == StoredExplanation.submission_id)
             .where(rejected.c.verdict == StoredExplanation.verdict)
             .subquery()
@@ -106,6 +106,7 @@ def class_mistakes(context: Context, actor: Actor, slug: str) -> MistakesView:
 def _rejected(problem_id: int) -> Select[int, int, Verdict | None]:
     return select(Submission.id, Submission.user_id, Submission.verdict).where(
         Submission.problem_id == problem_id,
+        Submission.user.has(User.role == Role.STUDENT),
         Submission.kind == SubmissionKind.SOURCE,
         Submission.verdict.not_in([Verdict.AC, Verdict.JE]),
     )

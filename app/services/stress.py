@@ -70,13 +70,19 @@ def start(context: Context, actor: Actor, slug: str) -> StressView:
             problem_id=problem.id, verdict=Verdict.AC, kind=SubmissionKind.SOURCE
         )
         submission_ids = session.scalars(accepted.order_by(Submission.id.desc())).all()
-    for first in range(0, len(submission_ids), BATCH):
-        with context.database.write() as session:
+
+        def enqueue_batch(session: Session, first: int) -> None:
             for submission_id in submission_ids[first : first + BATCH]:
                 job = StressTrial(
                     run_id=run.id, submission_id=submission_id, revision_id=revision_id
                 )
                 background.enqueue(context, session, JobKind.STRESS, job, STRESS_PRIORITY)
+
+        # With the run itself, which would otherwise look finished for a moment.
+        enqueue_batch(session, 0)
+    for first in range(BATCH, len(submission_ids), BATCH):
+        with context.database.write() as session:
+            enqueue_batch(session, first)
     context.queue.wake()
     return get_run(context, actor, run.id)
 
@@ -127,7 +133,7 @@ def get_run(context: Context, actor: Actor, run_id: int) -> StressView:
 
 
 def adopt(context: Context, actor: Actor, run_id: int, adoption: Adoption) -> UploadView:
-    """Makes a hidden case of each failing input that has not been adopted yet."""
+    """Makes a hidden case of each failing input that is new, and that no student has seen."""
     actor.require_instructor("adopt cases")
     with context.database.write() as session:
         run = _find(session, run_id)
@@ -138,13 +144,25 @@ def adopt(context: Context, actor: Actor, run_id: int, adoption: Adoption) -> Up
             raise InvalidInputError(
                 f"Submission {min(strays)} did not fail in stress run {run_id}."
             )
-        trials = [failed[each] for each in wanted if failed[each].adopted_case_id is None]
+        reasons = {each: _why_not_adopted(session, failed[each]) for each in wanted}
+        trials = [failed[each] for each, reason in reasons.items() if reason is None]
         files = [_as_file(session, trial) for trial in trials]
         result = uploads.store_cases(context, session, problem, files, Visibility.HIDDEN)
         for trial, case in zip(trials, result.items, strict=True):
             trial.adopted_case_id = case.id
+    result.notes += [f"Submission {each}: {why}" for each, why in reasons.items() if why]
+    if not failed:
+        result.notes.append(f"No program has failed in stress run {run_id}.")
     context.queue.wake()
     return result
+
+
+def _why_not_adopted(session: Session, trial: StressTrial) -> str | None:
+    if trial.adopted_case_id is not None:
+        return f"its input is case {trial.adopted_case_id} already."
+    if trial.input_sha256 and explanation_jobs.was_shown(session, trial.input_sha256):
+        return "left out, since a student has had its input as a counterexample."
+    return None
 
 
 def _as_file(session: Session, trial: StressTrial) -> SolvedFile:

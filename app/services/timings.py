@@ -45,10 +45,14 @@ def warnings_about(timings: Sequence[Timing], limits: Limits) -> list[str]:
     return warnings
 
 
+def newest_timing(session: Session, case_id: int) -> CaseTiming | None:
+    newest = select(CaseTiming).filter_by(case_id=case_id).order_by(CaseTiming.id.desc())
+    return session.scalar(newest.limit(1))
+
+
 def current_warnings(session: Session, case_id: int) -> list[str] | None:
     """None while the case is being timed. The cases that ship with a problem have none."""
-    newest = select(CaseTiming).filter_by(case_id=case_id).order_by(CaseTiming.id.desc())
-    timing = session.scalar(newest.limit(1))
+    timing = newest_timing(session, case_id)
     if timing is None:
         return []
     if timing.finished_at is None:

@@ -13,6 +13,7 @@ from app.explain.code_hints import compile_hints
 from app.explain.explaining import Rejection, explain
 from app.explain.explanation import Explanation, Finding
 from app.explain.lab import Subject, Workshop
+from app.explain.output_hints import MEMORY_HINT
 from app.explain.stress import stress
 from app.judge.build_store import BuildStore
 from app.judge.compiling import Build, compile_source
@@ -59,16 +60,22 @@ class BackgroundWork:
             submission, revision = job.submission, job.revision
             source = blobs.get(session, submission.files[0].sha256)
             rejection = Rejection(job.verdict, source, submission.current_judging.compile_output)
-            slug, hidden = revision.problem.slug, explanation_jobs.hidden_inputs(session, revision)
+            problem = context.grid_problems.get(revision.problem.slug)
+            withheld = problem and explanation_jobs.withheld(session, job, problem.map_format)
         language = all_languages()[submission.language or ""]
         if rejection.verdict is Verdict.CE:
             result = self._assistants.call(_explain_compile_error, language, rejection)
+        elif not (problem and withheld):
+            # Its folder has been taken away since the verdict.
+            result = Explanation(Finding.NOT_FOUND)
         elif build := self._builds.take(submission.id) or self._compile(language.id, source):
-            checker = tasks.checker_of(revision)
-            subject = Subject(context.grid_problems[slug], build, revision.limits, checker, hidden)
+            subject = Subject(problem, build, revision.limits, tasks.checker_of(revision), withheld)
             result = self._assistants.call(explain, subject, rejection, secrets.randbits(128))
+        elif rejection.verdict is Verdict.MLE:
+            # Global arrays so large that the linker refuses them.
+            result = Explanation(Finding.HINTS_ONLY, (MEMORY_HINT,))
         else:
-            result = Explanation(Finding.HINTS_ONLY)
+            raise RuntimeError("A program that ran no longer compiles.")
         record = partial(explanation_jobs.record, explanation=result)
         background.finish(context, StoredExplanation, job_id, record)
         context.changes.announce(submission.id)
@@ -98,8 +105,11 @@ class BackgroundWork:
                 blobs.get(session, job.case.expected_sha256),
             )
             revision, problem = job.revision, context.grid_problems[job.case.problem.slug]
+            still_counts = (
+                timings.newest_timing(session, job.case_id) is job and not job.case.retired_at
+            )
         times = []
-        if toolchains := context.machine.toolchains:
+        if still_counts and (toolchains := context.machine.toolchains):
             checker = tasks.checker_of(revision)
             times = self._assistants.call(
                 timing.time_examples, problem, toolchains, case, revision.limits, checker

@@ -1,0 +1,28 @@
+"""What a counterexample must not be. Only hashes, so a search avoids it without knowing it."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from app.domain.grid import GridMap, MapFormat
+
+
+def input_sha256(map_format: MapFormat, maps: Iterable[GridMap]) -> str:
+    return hashlib.sha256(map_format.write(maps).encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class Withheld:
+    # Whole inputs of hidden cases. Not their single maps: steering around those would make what
+    # a student sees depend on them, and hidden cases hold most of the smallest maps there are.
+    hidden_inputs: frozenset[str] = frozenset()
+    # Each map of an open case, as an input by itself. A counterexample comes with its answer.
+    open_maps: frozenset[str] = frozenset()
+
+    def holds_map(self, map_format: MapFormat, grid: GridMap) -> bool:
+        return bool(self.open_maps) and input_sha256(map_format, [grid]) in self.open_maps
+
+    def holds_input(self, map_format: MapFormat, maps: Sequence[GridMap]) -> bool:
+        return input_sha256(map_format, maps) in self.hidden_inputs or any(
+            self.holds_map(map_format, grid) for grid in maps
+        )

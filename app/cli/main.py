@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from app import __version__
+from app.cli.client import client_commands
 from app.cli.operating import operating_commands
 from app.cli.options import DataDir, MapFile, Slug
 from app.cli.problems import problem_commands
@@ -18,6 +19,7 @@ commands = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+commands.add_typer(client_commands)
 commands.add_typer(operating_commands)
 commands.add_typer(user_commands, name="user")
 commands.add_typer(problem_commands, name="problem")

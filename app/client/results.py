@@ -1,0 +1,132 @@
+"""Shows verdicts, hints, counterexamples and the history."""
+
+import time
+from collections import Counter
+from datetime import datetime
+
+from rich.text import Text
+
+from app.client.connection import Connection, Json
+from app.client.terminal import Terminal, plain, verdict_label
+from app.domain.verdicts import Verdict
+from app.domain.wording import Wording
+
+# 1 is any error, and 2 is wrong usage.
+EXIT_STATUS = {
+    Verdict.AC: 0,
+    Verdict.WA: 10,
+    Verdict.TLE: 11,
+    Verdict.MLE: 12,
+    Verdict.OLE: 13,
+    Verdict.RE: 14,
+    Verdict.CE: 15,
+    Verdict.JE: 16,
+}
+EXPLANATION_PATIENCE_SECONDS = 60
+
+SCORE = Wording("Score {score:g}", "得分 {score:g}")
+COMPILER = Wording("The compiler said", "编译器输出")
+SAMPLE = Wording("On the sample {name}: {message}", "样例 {name}：{message}")
+INPUT = Wording("Input", "输入")
+EXPECTED = Wording("Expected", "正确输出")
+OUTPUT = Wording("Your output", "你的输出")
+STDERR = Wording("Your program's errors", "你的程序的错误输出")
+HINT = Wording("Hint: {message}", "提示：{message}")
+HINT_AT_LINE = Wording("Hint, line {line}: {message}", "提示（第 {line} 行）：{message}")
+LATER = Wording("Ask again with: gridjudge show {id}", "稍后可运行：gridjudge show {id}")
+NO_SUBMISSIONS = Wording("There is no such submission yet.", "还没有这样的提交。")
+HISTORY_HEADINGS = Wording(
+    "Id,Received,User,Problem,Language,Verdict,Score", "编号,提交时间,用户,题目,语言,结果,得分"
+)
+
+
+def show_result(judge: Connection, terminal: Terminal, submission: Json) -> int:
+    """Returns the exit status."""
+    verdict = Verdict(submission["verdict"])
+    terminal.out.print(verdict_label(verdict), plain(submission["message"]))
+    terminal.say(_summary(terminal, submission))
+    if submission["compile_output"].strip():
+        terminal.say()
+        terminal.block(terminal.phrase(COMPILER), submission["compile_output"])
+    if verdict not in (Verdict.AC, Verdict.JE):
+        explanation = _explanation(judge, submission["id"])
+        if not explanation["counterexample"]:
+            _show_failed_sample(terminal, submission)
+        _show_explanation(judge, terminal, submission["id"], explanation)
+    terminal.say(f"\n{judge.url}/submissions/{submission['id']}", "dim")
+    return EXIT_STATUS[verdict]
+
+
+def _summary(terminal: Terminal, submission: Json) -> str:
+    parts = [terminal.phrase(SCORE, score=round(submission["score"] or 0, 2))]
+    counts = Counter(case["verdict"] for case in submission["cases"] if case["verdict"])
+    if counts:
+        parts.append(", ".join(f"{count} {verdict}" for verdict, count in counts.most_common()))
+    if submission["time_ms"] is not None and submission["memory_kb"] is not None:
+        parts.append(f"{submission['time_ms']} ms, {submission['memory_kb'] / 1024:.0f} MiB")
+    return " | ".join(parts)
+
+
+def _explanation(judge: Connection, submission_id: int) -> Json:
+    deadline = time.monotonic() + EXPLANATION_PATIENCE_SECONDS
+    while True:
+        found = judge.json_patiently("GET", f"/submissions/{submission_id}/explanation?wait=true")
+        if found["state"] != "searching" or time.monotonic() > deadline:
+            return found
+        time.sleep(0.2)
+
+
+def _show_failed_sample(terminal: Terminal, submission: Json) -> None:
+    for case in submission["cases"]:
+        if case["visibility"] == "sample" and case["verdict"] not in (None, "AC"):
+            terminal.say()
+            terminal.say(terminal.phrase(SAMPLE, name=case["name"], message=case["message"]))
+            _show_run(terminal, case)
+            return
+
+
+def _show_explanation(
+    judge: Connection, terminal: Terminal, submission_id: int, explanation: Json
+) -> None:
+    for hint in explanation["hints"]:
+        terminal.say()
+        terminal.say(terminal.phrase(HINT_AT_LINE if hint["line"] else HINT, **hint), "yellow")
+    if explanation["state"] in ("not_needed", "hints_only"):
+        return
+    terminal.say(f"\n{explanation['message']}")
+    if explanation["state"] == "searching":
+        terminal.say(terminal.phrase(LATER, id=submission_id))
+    if example := explanation["counterexample"]:
+        _show_run(terminal, example)
+        if example["picture"]:
+            path = f"/submissions/{submission_id}/explanation/picture?format=ansi"
+            # Rich keeps the colours where they can be shown, and drops every other code.
+            terminal.say()
+            terminal.out.print(Text.from_ansi(judge.send("GET", path).text.rstrip("\n")))
+
+
+def _show_run(terminal: Terminal, run: Json) -> None:
+    for title, field in ((INPUT, "input"), (EXPECTED, "expected"), (OUTPUT, "output")):
+        if run[field] is not None:
+            terminal.block(terminal.phrase(title), run[field])
+    if run["stderr"]:
+        terminal.block(terminal.phrase(STDERR), run["stderr"])
+
+
+def show_history(terminal: Terminal, submissions: list[Json]) -> None:
+    if not submissions:
+        terminal.note(terminal.phrase(NO_SUBMISSIONS))
+        return
+    rows = (
+        (
+            each["id"],
+            f"{datetime.fromisoformat(each['created_at']).astimezone():%Y-%m-%d %H:%M %z}",
+            each["user"],
+            each["problem"],
+            each["language"] or each["kind"],
+            verdict_label(each["verdict"]) if each["verdict"] else each["status"],
+            None if each["score"] is None else f"{round(each['score'], 2):g}",
+        )
+        for each in submissions
+    )
+    terminal.table(terminal.phrase(HISTORY_HEADINGS).split(","), rows)

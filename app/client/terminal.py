@@ -1,0 +1,68 @@
+"""Prints for a person. Text from the judge can be a student's, so it never drives the terminal."""
+
+import io
+import locale
+import os
+import sys
+from collections.abc import Iterable, Sequence
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from app.domain.text import printable
+from app.domain.wording import Wording
+
+MOST_LINES_SHOWN = 25
+
+
+def reader_language(chosen: str | None) -> str:
+    names = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
+    name = chosen or next(filter(None, names), None) or locale.getlocale()[0] or ""
+    # Windows calls it "Chinese (Simplified)_China".
+    return "zh" if name.lower().startswith(("zh", "chinese")) else "en"
+
+
+def plain(value: object, style: str = "") -> Text:
+    text = "" if value is None else str(value)
+    return Text(printable(text.replace("\r\n", "\n").replace("\r", "\ufffd")), style)
+
+
+def verdict_label(verdict: str) -> Text:
+    return plain(verdict, {"AC": "bold green", "JE": "bold yellow"}.get(verdict, "bold red"))
+
+
+class Terminal:
+    def __init__(self, language: str | None = None) -> None:
+        self.language = reader_language(language)
+        for stream in (sys.stdout, sys.stderr):
+            # A Windows code page lacks most characters.
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors="replace")
+        self.out = Console(soft_wrap=True)
+        self.err = Console(soft_wrap=True, stderr=True)
+
+    def phrase(self, wording: Wording, **values: object) -> str:
+        return wording.format(**values).in_language(self.language)
+
+    def say(self, text: object = "", style: str = "") -> None:
+        self.out.print(plain(text, style))
+
+    def note(self, text: object) -> None:
+        """Beside the result, so that a pipe gets the result alone."""
+        self.err.print(plain(text))
+
+    def block(self, title: str, text: str) -> None:
+        self.say(title, "bold")
+        lines = text.rstrip("\n").split("\n")
+        for line in lines[:MOST_LINES_SHOWN] + ["..."] * (len(lines) > MOST_LINES_SHOWN):
+            self.say(f"    {line}".rstrip())
+
+    def table(self, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+        table = Table(*map(plain, headings), box=None, pad_edge=False)  # type: ignore[arg-type]
+        for column in table.columns:
+            column.overflow = "fold"
+        for row in rows:
+            table.add_row(*(cell if isinstance(cell, Text) else plain(cell) for cell in row))
+        # In a pipe, each row stays on one line.
+        (Console() if self.out.is_terminal else Console(width=10_000)).print(table)

@@ -16,8 +16,18 @@ Cases = Sequence[tuple[str, str]]
 
 LANGUAGES = {"c": "C", "cpp": "CPP17", "python": "PY3", "java": "JAVA"}
 SYSTEM_PYTHON = "/usr/bin/python3"
-JAVA_SETTINGS = list(Path("/etc").glob("java-*"))
+JAVA_SETTINGS = [str(folder) for folder in Path("/etc").glob("java-*")]
 PROMPT = b"dmoj> "
+# dmoj-cli, except that javac may read its settings too, which `extra_fs` does not cover.
+START = f"""
+from dmoj import judgeenv
+judgeenv.load_env(cli=True)
+from dmoj import cli
+from dmoj.cptbox.filesystem_policies import RecursiveDir
+from dmoj.executors import java_executor
+java_executor.JavacExecutor.compiler_read_fs = list(map(RecursiveDir, {JAVA_SETTINGS}))
+cli.main()
+"""
 
 
 def install(folder: Path) -> None:
@@ -65,12 +75,12 @@ def running_peer(installed_in: Path, problems: Mapping[str, Cases]) -> Iterator[
             "problem_storage_globs": [f"{folder}/problems/*"],
             "runtime": _runtimes(),
             # Debian keeps the JDK's settings there.
-            "extra_fs": {"JAVA": [{"recursive_dir": str(each)} for each in JAVA_SETTINGS]},
+            "extra_fs": {"JAVA": [{"recursive_dir": each} for each in JAVA_SETTINGS]},
         }
         (folder / "judge.yml").write_text(json.dumps(settings))
-        command = [f"{installed_in}/bin/dmoj-cli", "-c", f"{folder}/judge.yml", "--no-ansi"]
+        command = [f"{installed_in}/bin/python", "-c", START, "-c", f"{folder}/judge.yml"]
         with subprocess.Popen(
-            [*command, "-e", ",".join(LANGUAGES.values())],
+            [*command, "--no-ansi", "-e", ",".join(LANGUAGES.values())],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

@@ -82,7 +82,7 @@ def seconds_to_spawn(program: Path, count: int) -> float:
     ]
     started = time.perf_counter()
     for _ in range(count):
-        os.waitpid(os.posix_spawn(program, [program], {}, file_actions=actions), 0)
+        os.waitpid(os.posix_spawn(program, [program.name], {}, file_actions=actions), 0)
     return time.perf_counter() - started
 
 

@@ -1,18 +1,21 @@
 """A student's submissions per minute."""
 
 from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.support.api import SUBMIT, refusal, sql
+from tests.support.api import SUBMIT, refusal
 from tests.support.programs import SLUG, WRONG
 from tests.support.server import Server
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
+def server(tmp_path_factory, database_kind):
     folder = tmp_path_factory.mktemp("quota")
-    with Server(folder, languages="c", workers=0, submissions_per_minute=3) as server:
+    with Server(
+        folder, database=database_kind, languages="c", workers=0, submissions_per_minute=3
+    ) as server:
         yield server
 
 
@@ -25,7 +28,9 @@ def test_the_quota_holds_for_requests_sent_at_once(server, student):
     assert 1 <= int(refused.headers["retry-after"]) <= 60
     assert server.new_user().post(SUBMIT, json=WRONG).status_code == 202
 
-    sql(server, "UPDATE submissions SET created_at = datetime(created_at, '-61 seconds')")
+    server.sql(
+        "UPDATE submissions SET created_at = ?", str(datetime.now(UTC) - timedelta(seconds=61))
+    )
     assert student.post(SUBMIT, json=WRONG).status_code == 202
 
 

@@ -1,8 +1,6 @@
 """Steps and checks that many tests of the API share."""
 
 import json
-import sqlite3
-from contextlib import closing
 
 from tests.support.programs import SLUG
 from tests.support.server import wait_until
@@ -76,7 +74,4 @@ def finished_judgings(client, submission_id):
 
 def sql(server, statement, *values):
     """Runs one statement on the server's own database."""
-    with closing(sqlite3.connect(server.data_dir / "gridjudge.db", timeout=60)) as database:
-        rows = database.execute(statement, values).fetchall()
-        database.commit()
-        return rows
+    return server.sql(statement, *values)

@@ -1,7 +1,25 @@
-"""Adds the pages to the application."""
+"""Adds the pages to the application. The guards are here, so that no page can forget one."""
 
-from fastapi import FastAPI
+from fastapi import Depends, FastAPI
+
+from app.web import assets, teaching
+from app.web.dependencies import check_form, require_instructor, require_login
+from app.web.errors import install_error_pages
+from app.web.pages import account, entrance, home
+from app.web.security import BrowserHeaders
+
+MEMBER_PAGES = (home, account)
 
 
 def add_pages(application: FastAPI) -> None:
-    pass
+    guarded = [
+        (assets.router, []),
+        (entrance.router, [check_form]),
+        *((module.router, [require_login, check_form]) for module in MEMBER_PAGES),
+        (teaching.router, [require_instructor, check_form]),
+    ]
+    for router, guards in guarded:
+        dependencies = [Depends(guard) for guard in guards]
+        application.include_router(router, dependencies=dependencies, include_in_schema=False)
+    install_error_pages(application)
+    application.add_middleware(BrowserHeaders)

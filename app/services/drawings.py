@@ -1,0 +1,53 @@
+"""Small maps as SVG to put into a page, each with the steps that play its route."""
+
+from dataclasses import dataclass
+
+from app.domain.grid import GridMap
+from app.domain.people import Actor
+from app.domain.routes import Cell
+from app.pictures import draw_svg
+from app.problems.folder import GridProblem
+from app.services import cases
+from app.services.context import Context
+from app.services.explanations import MOST_CELLS_DRAWN_INLINE, CounterexampleView
+
+MOST_MAPS_OF_A_SAMPLE = 6
+MOST_SAMPLE_BYTES = 16_384
+
+
+@dataclass(frozen=True)
+class Drawing:
+    svg: str
+    # Each step's name, such as "SR", with where it starts and where it ends or hits.
+    legs: tuple[tuple[str, Cell, Cell], ...]
+
+
+def with_route(problem: GridProblem, grid: GridMap, language: str) -> Drawing | None:
+    """Only for a reader who may know the answer. None if the map is too large."""
+    if grid.area > MOST_CELLS_DRAWN_INLINE:
+        return None
+    route = problem.route_rules.best_route(grid) if problem.route_rules else None
+    return Drawing(
+        draw_svg(problem.map_format, grid, route, language=language),
+        tuple((str(leg.step), leg.origin, leg.end) for leg in route or ()),
+    )
+
+
+def of_counterexample(
+    context: Context, actor: Actor, slug: str, example: CounterexampleView
+) -> Drawing | None:
+    problem = context.grid_problems[slug]
+    grid = problem.map_format.read(example.input)[example.map - 1]
+    return with_route(problem, grid, actor.language)
+
+
+def of_sample(context: Context, actor: Actor, slug: str, case_id: int) -> dict[int, Drawing]:
+    """Its first small maps, by their number from 1."""
+    cases.read_expected(context, actor, case_id)  # refuses who may not know the answer
+    data = cases.read_input(context, actor, case_id)
+    if slug not in context.grid_problems or len(data) > MOST_SAMPLE_BYTES:
+        return {}
+    problem = context.grid_problems[slug]
+    maps = problem.map_format.read(data.decode())[:MOST_MAPS_OF_A_SAMPLE]
+    drawings = (with_route(problem, grid, actor.language) for grid in maps)
+    return {number: drawing for number, drawing in enumerate(drawings, start=1) if drawing}

@@ -1,0 +1,79 @@
+"""What a browser posted, read into memory once."""
+
+import re
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from fastapi import Request
+from pydantic import BaseModel, ValidationError
+
+from app.api.errors import describe_faults
+from app.domain.errors import InvalidInputError
+from app.domain.limits import MIB
+from app.domain.text import quoted
+
+Model = TypeVar("Model", bound=BaseModel)
+
+MOST_FILES = 200
+MOST_FIELDS = 2000
+# The route's own limit on the body is the one that counts.
+LARGEST_FIELD = 64 * MIB
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    data: bytes
+
+
+@dataclass(frozen=True)
+class Form:
+    fields: dict[str, list[str]] = field(default_factory=dict)
+    uploads: dict[str, list[Upload]] = field(default_factory=dict)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.fields
+
+    def text(self, name: str, default: str = "") -> str:
+        return self.fields.get(name, [default])[0]
+
+    def texts(self, name: str) -> list[str]:
+        return self.fields.get(name, [])
+
+    def integer(self, name: str) -> int | None:
+        """None if the field was left empty."""
+        text = self.text(name).strip()
+        if text and not re.fullmatch(r"-?\d{1,15}", text):
+            raise InvalidInputError(f"{quoted(text)} is not a whole number.")
+        return int(text) if text else None
+
+    def files(self, name: str) -> list[Upload]:
+        return self.uploads.get(name, [])
+
+
+def validated(model: type[Model], /, **values: object) -> Model:
+    """Builds a service's input from a form's values, with an error that the form can show."""
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        raise InvalidInputError(describe_faults(error.errors())) from error
+
+
+async def read_form(request: Request) -> Form:
+    try:
+        sent = await request.form(
+            max_files=MOST_FILES, max_fields=MOST_FIELDS, max_part_size=LARGEST_FIELD
+        )
+    except (ValueError, LookupError) as error:
+        raise InvalidInputError("The body is not a valid form.") from error
+    form = Form()
+    try:
+        for name, value in sent.multi_items():
+            if isinstance(value, str):
+                # Browsers send every line end of a text field as CRLF.
+                form.fields.setdefault(name, []).append(value.replace("\r\n", "\n"))
+            elif value.filename:  # a file field that was left empty has none
+                form.uploads.setdefault(name, []).append(Upload(value.filename, await value.read()))
+    finally:
+        await sent.close()
+    return form

@@ -1,0 +1,78 @@
+"""A user's own password, API tokens and preferences."""
+
+from functools import partial
+
+from anyio import to_thread
+from fastapi import APIRouter, Response
+
+from app.api.dependencies import Id
+from app.api.routes.accounts import MAX_LOGIN_BYTES
+from app.domain.errors import GridjudgeError, InvalidInputError
+from app.services import accounts, hashing, passwords
+from app.web import cookies, times
+from app.web.dependencies import CurrentVisit, every
+from app.web.visit import MENDABLE, Visit
+
+router = APIRouter(prefix="/account")
+
+LONGEST_LABEL = 100
+
+
+@router.get("")
+def account_page(visit: CurrentVisit) -> Response:
+    return _page(visit)
+
+
+@router.post("/password", max_body_size=MAX_LOGIN_BYTES)
+async def change_password(visit: CurrentVisit) -> Response:
+    form = visit.form
+    try:
+        if form.text("new") != form.text("repeated"):
+            raise InvalidInputError(visit.say("The two new passwords differ."))
+        await hashing.in_turn(
+            passwords.change_password,
+            visit.context.database,
+            visit.actor,
+            form.text("old"),
+            form.text("new"),
+            visit.client_address,
+            keep=visit.cookies.get(cookies.SESSION),
+        )
+    except MENDABLE as error:
+        return await to_thread.run_sync(_page, visit, error)
+    return visit.redirect(
+        "/account", visit.say("Your password is changed. Your other devices are logged out.")
+    )
+
+
+@router.post("/tokens")
+def add_token(visit: CurrentVisit) -> Response:
+    """Answers with the page itself: a redirect would have to carry the secret."""
+    actor, label = visit.actor, visit.form.text("label")[:LONGEST_LABEL]
+    try:
+        made = accounts.add_token(visit.context.database, actor, actor.username, label)
+    except MENDABLE as error:
+        return _page(visit, error)
+    return _page(visit, new_token=made.token)
+
+
+@router.post("/tokens/{token_id}/revoke")
+def revoke_token(visit: CurrentVisit, token_id: Id) -> Response:
+    accounts.revoke_tokens(visit.context.database, visit.actor, visit.actor.username, token_id)
+    return visit.redirect("/account", visit.say("The token is revoked."))
+
+
+def _page(visit: Visit, error: GridjudgeError | None = None, new_token: str = "") -> Response:
+    database, actor = visit.context.database, visit.actor
+    tokens = every(partial(accounts.list_tokens, database, actor, actor.username))
+    return visit.form_page(
+        "account.html",
+        error,
+        account=accounts.get_user(database, actor, actor.username),
+        tokens=[token for token in tokens if token.revoked_at is None],
+        new_token=new_token,
+        zones=[(name, name) for name in times.zone_names()],
+        chosen_zone=visit.cookies.get(cookies.ZONE),
+        shortest_password=passwords.MIN_LENGTH,
+        longest_label=LONGEST_LABEL,
+    )

@@ -1,0 +1,66 @@
+"""Logging in and out, and the choices that need no account."""
+
+from anyio import to_thread
+from fastapi import APIRouter, Response
+
+from app.api.routes.accounts import MAX_LOGIN_BYTES
+from app.domain.errors import InvalidInputError, NotAuthenticatedError, RateLimitedError
+from app.domain.text import quoted
+from app.services import hashing, sessions
+from app.web import cookies, security, times, translations
+from app.web.dependencies import CurrentVisit
+
+router = APIRouter()
+
+
+@router.get("/login")
+def login_page(visit: CurrentVisit, next: str = "/") -> Response:
+    destination = security.local_address(next)
+    if visit.user:
+        return visit.redirect(destination)
+    return visit.page("login.html", next=destination)
+
+
+@router.post("/login", max_body_size=MAX_LOGIN_BYTES)
+async def log_in(visit: CurrentVisit) -> Response:
+    form, context = visit.form, visit.context
+    destination = security.local_address(form.text("next"))
+    try:
+        secret = await hashing.in_turn(
+            sessions.log_in,
+            context,
+            form.text("username"),
+            form.text("password"),
+            visit.client_address,
+            visit.language,
+        )
+    except (NotAuthenticatedError, RateLimitedError) as error:
+        return visit.form_page("login.html", error, next=destination)
+    if earlier := visit.cookies.get(cookies.SESSION):
+        await to_thread.run_sync(sessions.log_out, context.database, earlier)
+    visit.cookies.set(cookies.SESSION, secret, int(sessions.LIFETIME.total_seconds()))
+    return visit.redirect(destination)
+
+
+@router.post("/logout")
+def log_out(visit: CurrentVisit) -> Response:
+    if secret := visit.cookies.get(cookies.SESSION):
+        sessions.log_out(visit.context.database, secret)
+    visit.cookies.delete(cookies.SESSION)
+    return visit.redirect("/login", visit.say("You are logged out."))
+
+
+@router.post("/preferences")
+def set_preferences(visit: CurrentVisit) -> Response:
+    """They belong to the browser, so that the login page has them too."""
+    choices = {cookies.LANGUAGE: translations.LANGUAGES, cookies.ZONE: times.zone_names()}
+    for name, offered in choices.items():
+        if name not in visit.form:
+            continue
+        if not (value := visit.form.text(name)):
+            visit.cookies.delete(name)
+        elif value in offered:
+            visit.cookies.set(name, value, cookies.YEAR_SECONDS)
+        else:
+            raise InvalidInputError(f"There is no {name} {quoted(value)}.")
+    return visit.redirect(security.local_address(visit.form.text("next")))

@@ -1,0 +1,84 @@
+"""The Jinja environment. Everything is escaped unless a function here has made it markup."""
+
+from datetime import datetime
+from pathlib import Path
+from urllib.parse import quote
+
+from jinja2 import (
+    ChoiceLoader,
+    Environment,
+    FileSystemLoader,
+    PrefixLoader,
+    StrictUndefined,
+    pass_context,
+)
+from jinja2.runtime import Context
+from markupsafe import Markup
+
+from app import __version__
+from app.domain.text import printable
+from app.domain.wording import Wording
+from app.web import assets, highlighting, times, translations
+
+HERE = Path(__file__).parent
+
+
+@pass_context
+def _say(context: Context, phrase: str | Wording, /, **values: object) -> Markup:
+    """Values are escaped, unless they are markup already."""
+    language = context["visit"].language
+    if isinstance(phrase, Wording):
+        return Markup.escape(phrase.in_language(language))
+    return Markup.escape(translations.translate(phrase, language)).format(**values)
+
+
+@pass_context
+def _time(context: Context, moment: datetime | None, seconds: bool = False) -> str:
+    return times.time_element(moment, context["visit"].zone, seconds=seconds) if moment else "–"
+
+
+@pass_context
+def _time_field(context: Context, moment: datetime | None) -> str:
+    return times.field_value(moment, context["visit"].zone)
+
+
+def _number(value: float | None) -> str:
+    return "–" if value is None else f"{value:,.2f}".rstrip("0").rstrip(".")
+
+
+def _segment(text: object) -> str:
+    """For one part of a path. Jinja's `urlencode` lets slashes through."""
+    return quote(str(text), safe="", errors="replace")
+
+
+environment = Environment(
+    loader=ChoiceLoader(
+        [
+            FileSystemLoader(HERE / "templates"),
+            PrefixLoader({"teaching": FileSystemLoader(HERE / "teaching" / "templates")}),
+        ]
+    ),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+environment.globals |= {
+    "_": _say,
+    "static": assets.static_url,
+    "highlighted_lines": highlighting.highlighted_lines,
+    "LANGUAGES": translations.LANGUAGES,
+    "VERSION": __version__,
+}
+environment.filters |= {
+    "time": _time,
+    "time_field": _time_field,
+    "number": _number,
+    "segment": _segment,
+    "syntax": highlighting.syntax_of,
+}
+
+
+def render(template: str, **values: object) -> str:
+    return printable(environment.get_template(template).render(values))

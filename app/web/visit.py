@@ -1,0 +1,130 @@
+"""One request for a page: who asks, how they read, and the ways to answer them."""
+
+import secrets
+from dataclasses import replace
+from typing import TypeVar
+from urllib.parse import quote, urlencode
+
+from fastapi import Request, Response
+from fastapi.responses import HTMLResponse, RedirectResponse
+
+from app.domain.errors import (
+    ConflictError,
+    GridjudgeError,
+    InvalidInputError,
+    NotAuthenticatedError,
+    RateLimitedError,
+    TooLargeError,
+)
+from app.domain.people import Actor
+from app.services.context import Context
+from app.web import cookies, security, templating, times, translations
+from app.web.forms import Form
+
+AnyResponse = TypeVar("AnyResponse", bound=Response)
+
+# What a person can mend in the form that they sent. Other errors get a page of their own.
+MENDABLE = (InvalidInputError, TooLargeError, ConflictError, RateLimitedError)
+STATUSES = ((RateLimitedError, 429), (ConflictError, 409))
+# In characters. A Chinese one takes nine bytes of a cookie's 4,096.
+LONGEST_FLASH = 400
+
+
+class Visit:
+    def __init__(self, request: Request) -> None:
+        self.request = request
+        self.context: Context = request.app.state.context
+        self.cookies = cookies.Cookies(request, self.context.settings)
+        self.language = self.cookies.get(cookies.LANGUAGE)
+        if self.language not in translations.LANGUAGES:
+            accepted = request.headers.get("accept-language", "")
+            self.language = translations.preferred_language(accepted)
+        self.zone = times.zone_named(
+            self.cookies.get(cookies.ZONE), self.context.settings.time_zone
+        )
+        self.style_nonce = secrets.token_urlsafe(16)
+        # What was posted; empty for a GET.
+        self.form = Form()
+        self.user: Actor | None = None
+
+    def identify(self, actor: Actor) -> None:
+        self.user = replace(actor, language=self.language)
+
+    @property
+    def actor(self) -> Actor:
+        if self.user is None:
+            raise NotAuthenticatedError("Log in to go on.")
+        return self.user
+
+    @property
+    def csrf_token(self) -> str:
+        secret = self.cookies.get(cookies.SESSION) or self.cookies.get(cookies.VISITOR)
+        if not secret:
+            secret = secrets.token_urlsafe(32)
+            self.cookies.set(cookies.VISITOR, secret)
+        return security.csrf_token(secret)
+
+    @property
+    def client_address(self) -> str:
+        return self.request.client.host if self.request.client else ""
+
+    @property
+    def path(self) -> str:
+        return quote(self.request.scope["path"], errors="replace")
+
+    @property
+    def return_address(self) -> str:
+        """The page to come back to. The address of a POST may have no page of its own."""
+        if self.request.method == "GET":
+            return self.address()
+        _, _, referrer = self.request.headers.get("referer", "").partition("://")
+        return security.local_address("/" + referrer.partition("/")[2])
+
+    def address(self, **changes: object) -> str:
+        """This page's own, with some query parameters changed. None removes one."""
+        kept = [pair for pair in self.request.query_params.multi_items() if pair[0] not in changes]
+        pairs = kept + [(name, str(value)) for name, value in changes.items() if value is not None]
+        return self.path + (f"?{urlencode(pairs, errors='replace')}" if pairs else "")
+
+    def say(self, phrase: str, /, **values: object) -> str:
+        return translations.translate(phrase, self.language).format(**values)
+
+    def page(self, template: str, /, *, status: int = 200, **values: object) -> HTMLResponse:
+        if flash := self.cookies.get(cookies.FLASH):
+            self.cookies.delete(cookies.FLASH)
+        return self.fragment(template, status=status, flash=flash, **values)
+
+    def fragment(self, template: str, /, *, status: int = 200, **values: object) -> HTMLResponse:
+        """A part that a script puts into a page. It leaves a flash message for the next page."""
+        values = {"visit": self, "error": None, "flash": "", **values}
+        headers = {"Content-Security-Policy": security.page_policy(self.style_nonce)}
+        return self.send(HTMLResponse(templating.render(template, **values), status, headers))
+
+    def explain(self, error: GridjudgeError) -> str:
+        return translations.translate_refusal(str(error), self.language)
+
+    def form_page(
+        self, template: str, error: GridjudgeError | None, /, **values: object
+    ) -> HTMLResponse:
+        """A page with a form. After a refusal it shows the error beside all that was typed."""
+        if error is None:
+            return self.page(template, status=200, **values)
+        status = next((code for kind, code in STATUSES if isinstance(error, kind)), 422)
+        return self.page(template, status=status, error=self.explain(error), **values)
+
+    def redirect(self, address: str, flash: str = "") -> RedirectResponse:
+        """The next page shows `flash` once. An address on another site leads home instead."""
+        if flash:
+            self.cookies.set(cookies.FLASH, flash[:LONGEST_FLASH], 60)
+        encoded = quote(address, safe="/?&=#%+:@,;", errors="replace")
+        return self.send(RedirectResponse(security.local_address(encoded), 303))
+
+    def download(
+        self, name: str, content: bytes, media_type: str = "application/octet-stream"
+    ) -> Response:
+        disposition = f"attachment; filename*=UTF-8''{quote(name, safe='', errors='replace')}"
+        return Response(content, 200, {"Content-Disposition": disposition}, media_type)
+
+    def send(self, response: AnyResponse) -> AnyResponse:
+        self.cookies.write_to(response)
+        return response

@@ -2,14 +2,17 @@
 
 import shutil
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from app.domain.errors import InvalidInputError
 from app.domain.limits import KIB, MIB
 from app.domain.text import counted, excerpt
 from app.domain.verdicts import Verdict
 from app.domain.wording import Wording
+from app.judge.rules import ProgramLimits
+from app.judge.task import Task, as_bytes
 from app.languages import java
-from app.languages.sources import SourceFile, prepare_source
+from app.languages.projects import Project, lay_out, single_file
 from app.languages.toolchain import Toolchain
 from app.sandbox import Profile, RunLimits, RunResult, SandboxError, SandboxHost, StopReason
 
@@ -17,6 +20,7 @@ COMPILER_MEMORY_MB = 1024
 COMPILER_MESSAGE_BYTES = 1 * MIB
 KEPT_MESSAGE_BYTES = 16 * KIB
 MAX_BUILD_MB = 64
+OWN_LIMITS = ProgramLimits()
 
 HUGE_GLOBALS = Wording(
     "The program's global arrays take gigabytes, far more than the memory limit.",
@@ -31,6 +35,7 @@ NO_MAIN = Wording(
     "No class has a method public static void main(String[] args).",
     "没有任何类含有 public static void main(String[] args) 方法。",
 )
+BAD_FILES = Wording("The files do not make a program.", "这些文件无法构成一个程序。")
 NO_PROGRAM = Wording(
     "The compiler made no program from this source.", "编译器没有从这份源代码生成程序。"
 )
@@ -43,6 +48,12 @@ class Build:
     source_name: str
     # The class to start, for Java.
     entry: str = ""
+    # For its working directory.
+    resources: Mapping[str, bytes] = field(default_factory=dict)
+
+    @property
+    def size(self) -> int:
+        return sum(map(len, (*self.files.values(), *self.resources.values())))
 
 
 @dataclass(frozen=True)
@@ -55,54 +66,94 @@ class Compilation:
 
 
 def compile_source(host: SandboxHost, toolchain: Toolchain, data: bytes) -> Compilation:
-    language = toolchain.language
-    source = prepare_source(language, data)
-    with host.open(
-        Profile.COMPILE, {source.name: source.text.encode()}, toolchain.readable
-    ) as sandbox:
-        result = sandbox.run(
-            toolchain.fill((*language.compile, *toolchain.extra_flags), source=source.name),
-            compiler_limits(language.compile_seconds),
-            environment=language.environment,
-        )
-        said = sandbox.without_folders(result.stdout + result.stderr)
-        output = excerpt(said, KEPT_MESSAGE_BYTES)
-        if result.succeeded:
-            return _finish(toolchain, source, sandbox.read_scratch(language.build_files), output)
-        if shutil.disk_usage(sandbox.scratch_dir).free < MAX_BUILD_MB * MIB:
-            raise SandboxError("The disk that holds the sandboxes is full.")
-    if language.too_large and language.too_large.search(output):
-        return Compilation(output, verdict=Verdict.MLE, message=HUGE_GLOBALS)
-    return Compilation(output, message=_why_it_failed(result, language.compile_seconds))
+    return _compile(host, toolchain, single_file(toolchain.language, data), OWN_LIMITS)
 
 
-def compiler_limits(seconds: int) -> RunLimits:
+def compile_files(
+    host: SandboxHost,
+    toolchain: Toolchain,
+    files: Mapping[str, bytes],
+    entry_point: str | None = None,
+    limits: ProgramLimits = OWN_LIMITS,
+    included: Mapping[str, bytes] | None = None,
+) -> Compilation:
+    try:
+        project = lay_out(toolchain.language, files, included or {}, entry_point)
+    except InvalidInputError as error:
+        return Compilation(str(error), message=BAD_FILES)
+    return _compile(host, toolchain, project, limits)
+
+
+def compile_submission(
+    host: SandboxHost,
+    toolchain: Toolchain,
+    files: Mapping[str, bytes],
+    task: Task,
+    entry_point: str | None = None,
+) -> Compilation:
+    """With the problem's included files, and nothing else of the problem in the sandbox."""
+    hashes = task.rules.included_for(toolchain.language.id)
+    included = {name: as_bytes(task.fetch(sha256)) for name, sha256 in hashes.items()}
+    return compile_files(host, toolchain, files, entry_point, task.rules.limits, included)
+
+
+def compiler_limits(seconds: int, stated: ProgramLimits = OWN_LIMITS) -> RunLimits:
+    seconds = stated.compilation_seconds or seconds
     return RunLimits(
         cpu_ms=seconds * 1000,
         wall_ms=seconds * 4000,
-        memory_bytes=COMPILER_MEMORY_MB * MIB,
+        memory_bytes=(stated.compilation_memory_mb or COMPILER_MEMORY_MB) * MIB,
         stdout_bytes=COMPILER_MESSAGE_BYTES,
         stderr_bytes=COMPILER_MESSAGE_BYTES,
         stack_bytes=64 * MIB,
     )
 
 
+def _compile(
+    host: SandboxHost, toolchain: Toolchain, project: Project, stated: ProgramLimits
+) -> Compilation:
+    language = toolchain.language
+    limits = compiler_limits(language.compile_seconds, stated)
+    command = [
+        word
+        for part in (*language.compile, *toolchain.extra_flags)
+        for word in (project.sources if part == "{source}" else toolchain.fill([part]))
+    ]
+    with host.open(Profile.COMPILE, project.files, toolchain.readable) as sandbox:
+        result = sandbox.run(command, limits, environment=language.environment)
+        said = sandbox.without_folders(result.stdout + result.stderr)
+        output = excerpt(said, KEPT_MESSAGE_BYTES)
+        if result.succeeded:
+            return _finish(toolchain, project, sandbox.read_scratch(language.build_files), output)
+        if shutil.disk_usage(sandbox.scratch_dir).free < MAX_BUILD_MB * MIB:
+            raise SandboxError("The disk that holds the sandboxes is full.")
+    if language.too_large and language.too_large.search(output):
+        return Compilation(output, verdict=Verdict.MLE, message=HUGE_GLOBALS)
+    return Compilation(output, message=why_it_failed(result, limits))
+
+
 def _finish(
-    toolchain: Toolchain, source: SourceFile, files: Mapping[str, bytes], output: str
+    toolchain: Toolchain, project: Project, files: Mapping[str, bytes], output: str
 ) -> Compilation:
     if sum(map(len, files.values())) > MAX_BUILD_MB * MIB:
         return Compilation(output, message=BUILD_TOO_LARGE)
     entry = ""
     if toolchain.language.source_rules == "java":
-        entry = java.entry_point(files, source.name) or ""
+        # A class file that was sent along may be anything.
+        compiled = {name: data for name, data in files.items() if data != project.files.get(name)}
+        entry = java.entry_point(compiled, project.main) or ""
         if not entry:
             return Compilation(output or NO_MAIN.en, message=NO_MAIN)
     if not files:
         return Compilation(output, message=NO_PROGRAM)
-    return Compilation(output, Build(toolchain, files, source.name, entry))
+    # An interpreter looks for data beside the source as well.
+    beside = project.resources if project.main in files else {}
+    build = Build(toolchain, {**beside, **files}, project.main, entry, project.resources)
+    return Compilation(output, build)
 
 
-def _why_it_failed(result: RunResult, seconds: int) -> Wording:
+def why_it_failed(result: RunResult, limits: RunLimits) -> Wording:
+    seconds, memory_mb = limits.cpu_ms // 1000, limits.memory_bytes // MIB
     match result.stopped_for:
         case None:
             return Wording("The program does not compile.", "程序无法通过编译。")
@@ -113,8 +164,8 @@ def _why_it_failed(result: RunResult, seconds: int) -> Wording:
             )
         case StopReason.MEMORY:
             return Wording(
-                f"Compiling took more than {COMPILER_MEMORY_MB} MiB of memory.",
-                f"编译使用的内存超过了 {COMPILER_MEMORY_MB} MiB。",
+                f"Compiling took more than {memory_mb} MiB of memory.",
+                f"编译使用的内存超过了 {memory_mb} MiB。",
             )
         case StopReason.STDOUT | StopReason.STDERR:
             return Wording("The compiler printed too many messages.", "编译器输出的信息太多。")

@@ -8,7 +8,8 @@ from app.domain.limits import KIB, Limits, describe_size
 from app.domain.text import printable
 from app.domain.verdicts import Verdict
 from app.domain.wording import Wording
-from app.judge.running import STDERR_BYTES, wall_limit_ms
+from app.judge.checking import Checker
+from app.judge.running import STDERR_BYTES, Program, wall_limit_ms
 from app.languages.catalog import Language
 from app.sandbox import Profile, RunResult, StopReason
 
@@ -117,6 +118,16 @@ class Failure:
     verdict: Verdict
     # May quote the program, so it is as secret as the program's output.
     message: Wording
+
+
+def assess(
+    program: Program, run: RunResult, expected: bytes, limits: Limits, checker: Checker
+) -> Failure | None:
+    """None if the run is accepted."""
+    if failure := diagnose(run, program.build.toolchain.language, limits):
+        return failure
+    mismatch = checker.mismatch(run.stdout, expected)
+    return Failure(Verdict.WA, mismatch) if mismatch else None
 
 
 def diagnose(result: RunResult, language: Language, limits: Limits) -> Failure | None:

@@ -1,70 +1,162 @@
-"""Takes a submission through all the steps, case by case."""
+"""Takes a submission through all the steps. Every kind of problem goes this one way."""
 
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
 
-from app.domain.limits import Limits
+from app.domain.cases import Visibility
 from app.domain.text import excerpt
 from app.domain.verdicts import Verdict
 from app.domain.wording import Wording
-from app.judge.checking import Checker
+from app.judge.case_runner import CaseRunner
 from app.judge.compiling import Compilation
-from app.judge.failures import Failure, diagnose
+from app.judge.failures import assess
+from app.judge.package_programs import PackageProgramError, open_package_program
 from app.judge.results import KEPT_OUTPUT_BYTES, CaseResult, Judgement
-from app.judge.running import Program, open_program
+from app.judge.rules import GroupScoring, LegacyScoring, PassFail, ShareOfCases
+from app.judge.running import open_program
+from app.judge.scoring.flat import score_pass_fail, score_share
+from app.judge.scoring.groups import score_groups
+from app.judge.scoring.legacy import score_legacy
+from app.judge.scoring.tree import ScoringError, Total
 from app.judge.task import Case, Task
-from app.sandbox import RunResult, SandboxHost
+from app.judge.validating import Ruling, open_validators
+from app.sandbox import SandboxHost
+
+__all__ = ["assess", "judge_program"]
 
 TIMEOUTS_BEFORE_STOPPING = 3
 SKIPPED = Wording(
     f"Skipped, after {TIMEOUTS_BEFORE_STOPPING} cases had run out of time.",
     f"已有 {TIMEOUTS_BEFORE_STOPPING} 个测试点超时，因此跳过。",
 )
+NOT_NEEDED = Wording("Skipped, because an earlier case failed.", "前面的测试点没有通过，因此跳过。")
+PACKAGE_FAULT = Wording(
+    "The problem's own validator or scoring failed. This is not your fault: tell an instructor.",
+    "这道题自带的校验或计分程序出错，这不是你的问题，请联系教师。",
+)
+
+Progress = Callable[[Sequence[CaseResult]], None]
 
 
 def judge_program(
     host: SandboxHost,
     compilation: Compilation,
     task: Task,
-    on_progress: Callable[[Sequence[CaseResult]], None] = lambda _: None,
+    on_progress: Progress = lambda _: None,
+    *,
+    run_all: bool = False,
 ) -> Judgement:
+    """With `run_all`, every case runs exactly once, whether or not the score needs it."""
     if compilation.build is None:
         return Judgement(compilation.verdict, 0, compilation.message, compilation.output)
-    results: list[CaseResult] = []
-    timeouts = 0
-    with open_program(host, compilation.build) as program:
-        # What a student sees runs first, before the program can have read anything hidden.
-        for case in sorted(task.cases, key=lambda case: case.visibility.secrecy):
-            if timeouts >= TIMEOUTS_BEFORE_STOPPING:
-                results.append(CaseResult(case.id, case.visibility, None, message=SKIPPED))
-                continue
-            results.append(_run_case(program, case, task))
-            timeouts += results[-1].verdict is Verdict.TLE
-            on_progress(results)
-    return Judgement.of_cases(results, compilation.output)
+    # What a student sees runs first, before the program can have read anything hidden.
+    cases = sorted(task.cases, key=lambda case: case.visibility.secrecy)
+    record = _Record(cases)
+    try:
+        with (
+            open_validators(host, task) as validators,
+            open_program(host, compilation.build) as program,
+        ):
+            runner = CaseRunner(program, validators, reruns=not run_all)
+            examiner = _Examiner(runner, record, on_progress)
+            for case in cases:
+                if run_all:
+                    examiner.ruling(case)
+                elif case.visibility is not Visibility.HIDDEN:
+                    examiner.for_information(case)
+            total = _score(host, task, cases, examiner)
+    except (PackageProgramError, ScoringError) as fault:
+        record.blame(fault.case if isinstance(fault, ScoringError) else None, str(fault))
+        return Judgement(Verdict.JE, 0, PACKAGE_FAULT, compilation.output, record.results())
+    sheet = total.sheet.model_dump(mode="json") if total.sheet else None
+    return Judgement(total.verdict, total.score, None, compilation.output, record.results(), sheet)
 
 
-def assess(
-    program: Program, run: RunResult, expected: bytes, limits: Limits, checker: Checker
-) -> Failure | None:
-    """None if the run is accepted."""
-    if failure := diagnose(run, program.build.toolchain.language, limits):
-        return failure
-    mismatch = checker.mismatch(run.stdout, expected)
-    return Failure(Verdict.WA, mismatch) if mismatch else None
+def _score(host: SandboxHost, task: Task, cases: list[Case], examiner: "_Examiner") -> Total:
+    match scoring := task.rules.scoring:
+        case ShareOfCases():
+            return score_share(cases, examiner)
+        case PassFail():
+            return score_pass_fail(cases, examiner)
+        case GroupScoring():
+            return score_groups(cases, scoring, examiner)
+        case LegacyScoring():
+            with ExitStack() as stack:
+                grader = None
+                if scoring.grader and any(each.custom_grader for each in scoring.groups.values()):
+                    grader = stack.enter_context(
+                        open_package_program(host, scoring.grader, task.fetch, task.rules.limits)
+                    )
+                return score_legacy(cases, scoring, examiner, grader)
 
 
-def _run_case(program: Program, case: Case, task: Task) -> CaseResult:
-    run = program.run(case.read_input(), task.limits)
-    failure = assess(program, run, case.read_expected(), task.limits, task.checker)
-    return CaseResult(
-        case.id,
-        case.visibility,
-        failure.verdict if failure else Verdict.AC,
-        time_ms=run.cpu_ms,
-        memory_kb=run.peak_kb,
-        exit_code=None if run.signal else run.exit_code,
-        signal=run.signal or None,
-        message=failure.message if failure else None,
-        output=excerpt(run.stdout, KEPT_OUTPUT_BYTES),
-        stderr=excerpt(run.stderr, KEPT_OUTPUT_BYTES),
-    )
+class _Record:
+    """The results so far, by case id."""
+
+    def __init__(self, cases: Sequence[Case]) -> None:
+        self._cases = cases
+        self.ran: dict[int, CaseResult] = {}
+        self.timed_out_of: set[int] = set()
+
+    def results(self) -> list[CaseResult]:
+        return [self.ran.get(case.id) or self._skipped(case) for case in self._cases]
+
+    def blame(self, case: Case | None, cause: str) -> None:
+        """Only cases hold words for instructors, so a fault of no case goes to the first."""
+        for blamed in [case] if case else self._cases[:1]:
+            result = self.ran.get(blamed.id) or self._skipped(blamed)
+            said = f"{cause}\n{result.judge_message or ''}".strip()
+            self.ran[blamed.id] = replace(
+                result, verdict=Verdict.JE, message=None, feedback=None, judge_message=said
+            )
+
+    def _skipped(self, case: Case) -> CaseResult:
+        why = SKIPPED if case.id in self.timed_out_of else NOT_NEEDED
+        return CaseResult(case.id, case.visibility, None, message=why)
+
+
+class _Examiner:
+    def __init__(self, runner: CaseRunner, record: _Record, on_progress: Progress) -> None:
+        self._runner = runner
+        self._record = record
+        self._on_progress = on_progress
+        self._rulings: dict[int, Ruling] = {}
+        self._timeouts = 0
+
+    def ruling(self, case: Case) -> Ruling:
+        if case.id not in self._rulings:
+            self._run(case)
+        return self._rulings[case.id]
+
+    def for_information(self, case: Case) -> Ruling | None:
+        if case.id in self._rulings or self._timeouts < TIMEOUTS_BEFORE_STOPPING:
+            return self.ruling(case)
+        self._record.timed_out_of.add(case.id)
+        return None
+
+    def award(self, case: Case, points: float) -> None:
+        self._record.ran[case.id] = replace(self._record.ran[case.id], points=points)
+
+    def _run(self, case: Case) -> None:
+        attempt = self._runner.judge(case)
+        run, ruling = attempt.run, attempt.ruling
+        self._rulings[case.id] = ruling
+        self._timeouts += ruling.verdict is Verdict.TLE
+        self._record.ran[case.id] = CaseResult(
+            case.id,
+            case.visibility,
+            ruling.verdict,
+            time_ms=run.cpu_ms,
+            memory_kb=run.peak_kb,
+            exit_code=None if run.signal else run.exit_code,
+            signal=None if run.interrupted else run.signal or None,
+            message=ruling.message,
+            feedback=ruling.team_message,
+            output=excerpt(run.stdout, KEPT_OUTPUT_BYTES),
+            stderr=excerpt(run.stderr, KEPT_OUTPUT_BYTES),
+            judge_message=ruling.judge_message,
+        )
+        if ruling.verdict is Verdict.JE:
+            raise ScoringError("", case)
+        self._on_progress(list(self._record.ran.values()))

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from pydantic import BaseModel, Field
+
 from app.domain.cases import Visibility
 from app.domain.limits import KIB
 from app.domain.verdicts import Verdict
@@ -27,10 +29,28 @@ class CaseResult:
     feedback: Wording | None = None
     output: str = ""
     stderr: str = ""
+    # From the output validator, for instructors only.
+    judge_message: str | None = None
+    # As the package counts them; None where cases have no points of their own.
+    points: float | None = None
 
     @property
     def score(self) -> float:
         return float(self.verdict is Verdict.AC)
+
+
+class GroupResult(BaseModel):
+    name: str = Field(examples=["secret/small"])
+    verdict: Verdict | None = Field(description="Null if the group was skipped.")
+    points: float | None = Field(description="Null unless the problem is scored.")
+    max_points: float | None = Field(description="Null also if there is no bound.")
+    case_ids: list[int] = Field(description="The cases that lie directly in it.")
+
+
+class Scoresheet(BaseModel):
+    points: float | None = None
+    max_points: float | None = None
+    groups: list[GroupResult] = []
 
 
 @dataclass(frozen=True)
@@ -41,6 +61,7 @@ class Judgement:
     message: Wording | None = None
     compile_output: str = ""
     cases: Sequence[CaseResult] = ()
+    # A `Scoresheet`, as it is stored.
     scoresheet: dict[str, Any] | None = None
 
     @classmethod
@@ -50,6 +71,10 @@ class Judgement:
         scored = [case.score for case in cases if case.visibility is not Visibility.SAMPLE]
         share = sum(scored) / len(scored) if scored else float(verdict is Verdict.AC)
         return cls(verdict, 100 * share, compile_output=compile_output, cases=cases)
+
+    @property
+    def points(self) -> float | None:
+        return Scoresheet.model_validate(self.scoresheet or {}).points
 
     @property
     def time_ms(self) -> int | None:

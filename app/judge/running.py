@@ -1,12 +1,13 @@
 """Step two: runs a build on inputs, all in one sandbox."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 
 from app.domain.limits import KIB, MIB, Limits
 from app.judge.compiling import Build
-from app.sandbox import Profile, RunLimits, RunResult, Sandbox, SandboxHost
+from app.judge.task import Data
+from app.sandbox import Pipes, Profile, Run, RunLimits, RunResult, Sandbox, SandboxHost, StopReason
 
 # Generous, so that debug prints left in a correct program do not cost it its verdict.
 STDERR_BYTES = 16 * MIB
@@ -24,8 +25,40 @@ class Program:
     build: Build
     sandbox: Sandbox
 
-    def run(self, stdin: bytes, limits: Limits) -> RunResult:
-        """`limits` are the problem's; the language's allowance is added here."""
+    def run(
+        self,
+        stdin: Data,
+        limits: Limits,
+        *,
+        args: Sequence[str] = (),
+        files: Mapping[str, Data] | None = None,
+    ) -> RunResult:
+        with self.start(stdin, limits, args=args, files=files) as run:
+            return self.finish(run, limits)
+
+    def finish(self, run: Run, limits: Limits) -> RunResult:
+        result = run.wait()
+        if result.stopped_for is None and result.cpu_ms > self.cpu_limit_ms(limits):
+            result = replace(result, stopped_for=StopReason.CPU)
+        return replace(result, stderr=self.sandbox.without_folders(result.stderr))
+
+    def cpu_limit_ms(self, limits: Limits) -> int:
+        return self.build.toolchain.language.allowance.apply(limits).time_ms
+
+    def start(
+        self,
+        stdin: Data | Pipes,
+        limits: Limits,
+        *,
+        args: Sequence[str] = (),
+        files: Mapping[str, Data] | None = None,
+        overtime_ms: int = 0,
+        extra_wall_ms: int = 0,
+    ) -> AbstractContextManager[Run]:
+        """`limits` are the problem's; the language's allowance is added here.
+
+        A program that ends within `overtime_ms` is too slow all the same, but shows by how much.
+        """
         toolchain = self.build.toolchain
         language = toolchain.language
         allowed = language.allowance.apply(limits)
@@ -40,19 +73,19 @@ class Program:
             "stack_kb": stack_mb * KIB,
         }
         environment = {**language.environment, **language.run_environment}
-        result = self.sandbox.run(
-            toolchain.fill(language.run, **values),
+        return self.sandbox.start(
+            [*toolchain.fill(language.run, **values), *args],
             RunLimits(
-                cpu_ms=allowed.time_ms,
-                wall_ms=wall_limit_ms(allowed.time_ms),
+                cpu_ms=allowed.time_ms + overtime_ms,
+                wall_ms=wall_limit_ms(allowed.time_ms) + extra_wall_ms,
                 memory_bytes=allowed.memory_mb * MIB,
                 stdout_bytes=limits.output_kb * KIB,
                 stderr_bytes=STDERR_BYTES,
             ),
             stdin=stdin,
             environment={name: value.format(**values) for name, value in environment.items()},
+            files={**self.build.resources, **(files or {})},
         )
-        return replace(result, stderr=self.sandbox.without_folders(result.stderr))
 
 
 @contextmanager

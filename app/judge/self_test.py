@@ -10,7 +10,7 @@ from app.domain.limits import Limits
 from app.domain.text import excerpt
 from app.judge.checking import TokenChecker
 from app.judge.compiling import compile_source, compiler_limits
-from app.judge.grading import assess
+from app.judge.failures import assess
 from app.judge.running import open_program
 from app.languages.catalog import Language
 from app.languages.toolchain import Toolchain, candidate_toolchains

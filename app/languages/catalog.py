@@ -50,6 +50,13 @@ class Language(BaseModel):
     install: str
     version: tuple[str, ...]
     source_name: str
+    # Endings of its source files, and of the other text that the compiler reads.
+    source_endings: tuple[str, ...]
+    header_endings: tuple[str, ...] = ()
+    # Whether the compiler is given every source file, or finds the rest from the main one.
+    compiles_all: bool = True
+    # The names of a main file, for a language that is started from one.
+    main_names: tuple[str, ...] = ()
     source_rules: Literal["plain", "python", "java"] = "plain"
     compile: tuple[str, ...]
     # Added to the compile command if the self-test passes with them.

@@ -13,12 +13,15 @@ from app.sandbox.process import (
     SandboxUnavailableError,
     StopReason,
 )
+from app.sandbox.run import Pipes, Run, open_pipe
 from app.sandbox.sandbox import Sandbox
 
 __all__ = [
     "Isolation",
     "IsolationChoice",
+    "Pipes",
     "Profile",
+    "Run",
     "RunLimits",
     "RunResult",
     "Sandbox",
@@ -26,4 +29,5 @@ __all__ = [
     "SandboxHost",
     "SandboxUnavailableError",
     "StopReason",
+    "open_pipe",
 ]

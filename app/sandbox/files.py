@@ -7,17 +7,17 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 
+from app.domain.limits import MIB
+
 ALL_SEALS = fcntl.F_SEAL_WRITE | fcntl.F_SEAL_GROW | fcntl.F_SEAL_SHRINK | fcntl.F_SEAL_SEAL
 
 
 @contextmanager
-def sealed_input(data: bytes) -> Iterator[int]:
+def sealed_input(data: bytes | Path) -> Iterator[int]:
     """A file that nobody can change, even by opening it again through /proc."""
     fd = os.memfd_create("input", os.MFD_CLOEXEC | os.MFD_ALLOW_SEALING)
     try:
-        rest = memoryview(data)
-        while rest:
-            rest = rest[os.write(fd, rest) :]
+        _fill(fd, data)
         fcntl.fcntl(fd, fcntl.F_ADD_SEALS, ALL_SEALS)
         os.lseek(fd, 0, os.SEEK_SET)
         yield fd
@@ -44,6 +44,11 @@ def write_tree(folder: Path, files: Mapping[str, bytes]) -> None:
     """Fills a new folder that no sandbox has seen yet. Modes do not depend on the umask."""
     folder.mkdir()
     folder.chmod(0o755)
+    add_files(folder, files)
+
+
+def add_files(folder: Path, files: Mapping[str, bytes | Path]) -> None:
+    """`folder` must hold nothing that a sandbox has made."""
     for name, content in files.items():
         relative = PurePosixPath(name)
         if relative.is_absolute() or ".." in relative.parts:
@@ -51,9 +56,24 @@ def write_tree(folder: Path, files: Mapping[str, bytes]) -> None:
         for parent in reversed(relative.parents[:-1]):
             (folder / parent).mkdir(exist_ok=True)
             (folder / parent).chmod(0o755)
-        # Executable, because a build may be.
-        (folder / relative).write_bytes(content)
-        (folder / relative).chmod(0o755)
+        fd = os.open(folder / relative, os.O_WRONLY | os.O_CREAT | os.O_EXCL)
+        try:
+            _fill(fd, content)
+            # Executable, because a build may be.
+            os.fchmod(fd, 0o755)
+        finally:
+            os.close(fd)
+
+
+def read_start(path: Path, limit: int) -> bytes | None:
+    """The first bytes of a file directly in a scratch folder. None unless it is a regular one."""
+    try:
+        if not stat.S_ISREG(path.lstat().st_mode):
+            return None
+    except FileNotFoundError:
+        return None
+    with os.fdopen(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
+        return file.read(limit)
 
 
 def read_tree(folder: Path, pattern: str) -> dict[str, bytes]:
@@ -68,3 +88,15 @@ def read_tree(folder: Path, pattern: str) -> dict[str, bytes]:
                 with os.fdopen(fd, "rb") as file:
                     found[relative.as_posix()] = file.read()
     return found
+
+
+def _fill(fd: int, data: bytes | Path) -> None:
+    if isinstance(data, Path):
+        with data.open("rb") as file:
+            # The kernel copies, so the content never enters this process.
+            while os.sendfile(fd, file.fileno(), None, 64 * MIB):
+                pass
+        return
+    rest = memoryview(data)
+    while rest:
+        rest = rest[os.write(fd, rest) :]

@@ -64,6 +64,11 @@ class SandboxHost:
             self.isolation = self._find_isolation(choice)
             on_failure.pop_all()
 
+    @property
+    def folder(self) -> Path:
+        """Holds every sandbox's files."""
+        return self._runtime.path
+
     @contextmanager
     def open(
         self, profile: Profile, files: Mapping[str, bytes], readable: Iterable[Path] = ()
@@ -103,11 +108,12 @@ class SandboxHost:
         self, folder: Path, profile: Profile, files: Mapping[str, bytes]
     ) -> tuple[Path, Path]:
         program_dir, scratch = folder / "program", folder / "scratch"
-        write_tree(program_dir, {} if profile is Profile.COMPILE else files)
-        write_tree(scratch, files if profile is Profile.COMPILE else {})
+        write_tree(program_dir, {} if profile.value.builds else files)
+        write_tree(scratch, files if profile.value.builds else {})
         if self._is_root:
             # Both are new and closed to others until now, so no link can have been planted.
-            os.chown(scratch, self.uid, self.uid)
+            for path in (scratch, *scratch.rglob("*")):
+                os.chown(path, self.uid, self.uid)
             os.chown(folder, 0, self.uid)
             folder.chmod(0o710)
         return program_dir, scratch
@@ -122,7 +128,11 @@ class SandboxHost:
         command += ["may-spawn", "yes" if profile.value.may_spawn else "no"]
         command += ["instrumented", "yes" if profile.value.instrumented else "no"]
         if isolation.landlock_abi:
-            command += ["landlock", "yes", *view.landlock_options()]
+            command += [
+                "landlock",
+                "yes",
+                *view.landlock_options(runs_scratch=profile.value.runs_scratch),
+            ]
         return command
 
     def _find_isolation(self, choice: IsolationChoice) -> Isolation:

@@ -16,7 +16,7 @@ class SandboxUnavailableError(SandboxError):
 
 @dataclass(frozen=True)
 class Confinement:
-    # May start processes and make folders; its scratch folder lasts from run to run.
+    # May start processes and make folders.
     may_spawn: bool
     # Threads and processes alive at once.
     tasks: int
@@ -25,16 +25,30 @@ class Confinement:
     scratch_bytes: int
     # For a sanitizer, which reserves terabytes at fixed addresses and reads its own memory map.
     instrumented: bool = False
+    # Finds its files in the scratch folder, which is not emptied between runs.
+    builds: bool = False
+    # May start the programs in its scratch folder.
+    runs_scratch: bool = False
 
 
 class Profile(Enum):
     COMPILE = Confinement(
-        may_spawn=True, tasks=256, files=5000, file_bytes=256 * MIB, scratch_bytes=512 * MIB
+        may_spawn=True,
+        tasks=256,
+        files=5000,
+        file_bytes=256 * MIB,
+        scratch_bytes=512 * MIB,
+        builds=True,
     )
+    BUILD_SCRIPT = replace(COMPILE, runs_scratch=True)
     RUN = Confinement(
         may_spawn=False, tasks=64, files=64, file_bytes=16 * MIB, scratch_bytes=16 * MIB
     )
     SANITIZE = replace(RUN, instrumented=True)
+    # A package's validators and grader, which may be shell scripts.
+    VALIDATE = Confinement(
+        may_spawn=True, tasks=128, files=1000, file_bytes=256 * MIB, scratch_bytes=256 * MIB
+    )
 
 
 @dataclass(frozen=True)
@@ -81,6 +95,10 @@ class RunResult:
     # Each is cut at its limit.
     stdout: bytes
     stderr: bytes
+    # `Run.stop` ended it.
+    interrupted: bool = False
+    # How much of `stdout` has been passed on to its partner.
+    relayed_bytes: int = 0
 
     @property
     def succeeded(self) -> bool:

@@ -1,26 +1,25 @@
-"""One sandbox: a launcher process and the judge's side of the conversation with it."""
+"""One sandbox: a launcher process with its folders, which runs one program at a time."""
 
 import errno
-import json
 import os
 import re
-import socket
-import subprocess
 import time
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
 
 from app.domain.limits import MIB
-from app.sandbox.files import output_file, read_output, read_tree, sealed_input
-from app.sandbox.process import Profile, RunLimits, RunResult, SandboxError, StopReason
+from app.sandbox.files import add_files, output_file, read_start, read_tree, sealed_input
+from app.sandbox.launcher_link import LauncherLink
+from app.sandbox.process import Profile, RunLimits, RunResult, SandboxError
+from app.sandbox.run import Pipes, Run
+from app.sandbox.runtime_dir import remove_tree
 
-# How long past a run's own wall-clock limit the launcher may stay silent.
-GRACE_SECONDS = 30
 # Runtimes reserve far more address space than they use. This only bounds the absurd.
 SPARE_ADDRESS_SPACE = 64 * 1024 * MIB
 BUSY_RETRIES = 100
+# No file of a program can have this name.
+LENT_FOLDER = ".lent"
 
 
 class Sandbox:
@@ -34,48 +33,66 @@ class Sandbox:
         # Its working directory, and the only place where it can write.
         self.scratch_dir = scratch_dir
         self._confinement = profile.value
-        with ExitStack() as stack:
-            self._complaints = stack.enter_context(output_file())
-            self._socket, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
-            stack.enter_context(self._socket)
-            with theirs:
-                self._launcher = _start(command, theirs.fileno(), self._complaints)
-            stack.callback(self._stop_launcher)
-            self.landlock_abi: int = self._receive(GRACE_SECONDS)["landlock_abi"]
-            self._cleanup = stack.pop_all()
+        self._has_leftovers = False
+        self._link = LauncherLink(command)
+        self.landlock_abi = self._link.landlock_abi
 
     def run(
         self,
         command: Sequence[str],
         limits: RunLimits,
         *,
-        stdin: bytes = b"",
+        stdin: bytes | Path = b"",
         environment: Mapping[str, str] | None = None,
     ) -> RunResult:
-        request = self._request(command, limits, environment or {})
-        with sealed_input(stdin) as source, output_file() as stdout, output_file() as stderr:
-            report = self._exchange(request, [source, stdout, stderr], limits.wall_ms)
-            result = RunResult(
-                stopped_for=StopReason(report["stopped_for"]) if report["stopped_for"] else None,
-                exit_code=report["exit_code"],
-                signal=report["signal"],
-                cpu_ms=-(-report["cpu_us"] // 1000),
-                wall_ms=-(-report["wall_us"] // 1000),
-                peak_kb=report["peak_kb"],
-                allocation_refused=bool(report["allocation_refused"]),
-                stack_overflow=bool(report["stack_overflow"]),
-                null_pointer=bool(report["null_pointer"]),
-                stdout=read_output(stdout, limits.stdout_bytes),
-                stderr=read_output(stderr, limits.stderr_bytes),
-            )
-        if report["start_errno"]:
-            raise SandboxError(f"Cannot start {command[0]}: {os.strerror(report['start_errno'])}.")
-        if report["killed_from_outside"]:
-            raise SandboxError("The program was sent a signal from outside its sandbox.")
-        if report["files_left"] and not self._confinement.may_spawn:
-            for leftover in self.scratch_dir.iterdir():
-                leftover.unlink()
-        return result
+        with self.start(command, limits, stdin=stdin, environment=environment) as run:
+            return run.wait()
+
+    @contextmanager
+    def start(
+        self,
+        command: Sequence[str],
+        limits: RunLimits,
+        *,
+        stdin: bytes | Path | Pipes = b"",
+        environment: Mapping[str, str] | None = None,
+        files: Mapping[str, bytes | Path] | None = None,
+    ) -> Iterator[Run]:
+        """The program finds `files`, and nothing from an earlier run, in its working directory."""
+        with ExitStack() as stack:
+            try:
+                placed = self._furnish_scratch(files or {})
+                stdout, stderr = (stack.enter_context(output_file()) for _ in range(2))
+                if not isinstance(stdin, Pipes):
+                    streams = [stack.enter_context(sealed_input(stdin)), stdout, stderr]
+                elif stdin.relayed:
+                    streams = [stdin.incoming, stdout, stderr, stdin.outgoing]
+                else:
+                    streams = [stdin.incoming, stdin.outgoing, stderr]
+            except OSError as error:
+                raise SandboxError(f"Cannot prepare a program's files: {error}") from error
+            request = self._request(command, limits, environment or {}, placed)
+            if failure := self._launch(request, streams):
+                raise SandboxError(f"Cannot start {command[0]}: {os.strerror(failure)}.")
+            run = Run(self._link, limits, stdout, stderr, self._note_leftovers)
+            try:
+                yield run
+            finally:
+                if run.result is None:
+                    self._link.stop()
+
+    def lend(self, files: Mapping[str, bytes | Path]) -> Path:
+        """Returns a read-only folder that holds these files until the next call."""
+        remove_tree(self.program_dir / LENT_FOLDER)
+        try:
+            add_files(self.program_dir, {f"{LENT_FOLDER}/{name}": files[name] for name in files})
+        except OSError as error:
+            raise SandboxError(f"Cannot prepare a program's files: {error}") from error
+        return self.program_dir / LENT_FOLDER
+
+    def read_left(self, name: str, limit: int) -> bytes | None:
+        """The start of a file that the last run left in its working directory."""
+        return read_start(self.scratch_dir / name, limit)
 
     def without_folders(self, text: bytes) -> bytes:
         """Makes paths relative: in this sandbox, and in the one that a build came from."""
@@ -86,10 +103,33 @@ class Sandbox:
         return read_tree(self.scratch_dir, pattern)
 
     def close(self) -> None:
-        self._cleanup.close()
+        self._link.close()
+
+    def _note_leftovers(self) -> None:
+        self._has_leftovers = not self._confinement.builds
+
+    def _furnish_scratch(self, files: Mapping[str, bytes | Path]) -> list[int]:
+        """Returns the size of each entry that it made."""
+        if self._has_leftovers:
+            for leftover in self.scratch_dir.iterdir():
+                if leftover.is_dir() and not leftover.is_symlink():
+                    remove_tree(leftover)
+                else:
+                    leftover.unlink()
+            if any(self.scratch_dir.iterdir()):
+                raise SandboxError("Cannot empty the sandbox's working directory.")
+        self._has_leftovers = bool(files)
+        if not files:
+            return []
+        add_files(self.scratch_dir, files)
+        return [path.stat().st_size for path in self.scratch_dir.rglob("*")]
 
     def _request(
-        self, command: Sequence[str], limits: RunLimits, environment: Mapping[str, str]
+        self,
+        command: Sequence[str],
+        limits: RunLimits,
+        environment: Mapping[str, str],
+        placed: Sequence[int],
     ) -> bytes:
         confinement = self._confinement
         address_space = SPARE_ADDRESS_SPACE + 16 * limits.memory_bytes
@@ -103,8 +143,8 @@ class Sandbox:
             "stderr_bytes": limits.stderr_bytes,
             # The streams are files too, and passing a limit must be possible to be seen.
             "file_bytes": 1 + max(confinement.file_bytes, limits.stdout_bytes, limits.stderr_bytes),
-            "files": confinement.files,
-            "scratch_bytes": confinement.scratch_bytes,
+            "files": confinement.files + len(placed),
+            "scratch_bytes": confinement.scratch_bytes + sum(placed),
             "tasks": confinement.tasks,
         }
         scratch = str(self.scratch_dir)
@@ -118,60 +158,15 @@ class Sandbox:
             raise ValueError("A command cannot hold a NUL character.")
         return b"".join(os.fsencode(field) + b"\0" for field in fields)
 
-    def _exchange(self, request: bytes, streams: list[int], wall_ms: int) -> dict[str, Any]:
+    def _launch(self, request: bytes, streams: Sequence[int]) -> int:
+        """Returns 0, or the number of the error that kept the program from starting."""
         for _ in range(BUSY_RETRIES):
-            try:
-                socket.send_fds(self._socket, [request], streams)
-            except OSError as error:
-                raise self._failure(str(error)) from error
-            report = self._receive(wall_ms / 1000 + GRACE_SECONDS)
-            if report["start_errno"] != errno.ETXTBSY:
+            self._link.send(request, streams)
+            failure: int = self._link.receive()["start_errno"]
+            if failure:
+                self._link.receive()
+            if failure != errno.ETXTBSY:
                 break
             # A child that another thread was starting still held the build open for writing.
             time.sleep(0.01)
-        return report
-
-    def _receive(self, timeout_seconds: float) -> dict[str, Any]:
-        self._socket.settimeout(timeout_seconds)
-        try:
-            packet = self._socket.recv(4096)
-        except OSError as error:
-            raise self._failure(str(error)) from error
-        if not packet:
-            raise self._failure("it ended unexpectedly")
-        reply: dict[str, Any] = json.loads(packet)
-        return reply
-
-    def _failure(self, symptom: str) -> SandboxError:
-        self._stop_launcher()
-        complaint = read_output(self._complaints, 2000).decode(errors="replace").strip()
-        return SandboxError(f"The sandbox's launcher failed: {complaint or symptom}")
-
-    def _stop_launcher(self) -> None:
-        if self._launcher.returncode is not None:
-            return
-        # It kills what it runs, then exits, which closes its end. Popen.wait(timeout) would poll.
-        try:
-            self._socket.shutdown(socket.SHUT_WR)
-            self._socket.settimeout(5)
-            while self._socket.recv(4096):
-                pass
-        except OSError:
-            self._launcher.kill()
-        self._launcher.wait()
-
-
-def _start(command: Sequence[str], control: int, complaints: int) -> subprocess.Popen[bytes]:
-    try:
-        # A session of its own: Ctrl-C at the judge's terminal must not reach a program.
-        return subprocess.Popen(
-            command,
-            stdin=control,
-            stdout=complaints,
-            stderr=complaints,
-            cwd="/",
-            env={},
-            start_new_session=True,
-        )
-    except OSError as error:
-        raise SandboxError(f"Cannot start the sandbox's launcher: {error}") from error
+        return failure

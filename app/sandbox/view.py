@@ -34,12 +34,14 @@ class View:
         )
         return cls(roots, _outermost(inside), scratch)
 
-    def landlock_options(self) -> Iterator[str]:
+    def landlock_options(self, *, runs_scratch: bool = False) -> Iterator[str]:
         for root in self.readable:
             yield from self._rules_around_masked(root)
         for device, access in DEVICES.items():
             yield from (access, device)
         yield from ("write", str(self.scratch))
+        if runs_scratch:
+            yield from ("read", str(self.scratch))
 
     def _rules_around_masked(self, path: Path) -> Iterator[str]:
         """Landlock has no deny rule, so a folder above a masked one is allowed entry by entry."""

@@ -72,6 +72,8 @@ class Disclosure:
         """The more secret of what the case was when it ran, and what it is now."""
         if self._actor.is_instructor:
             return Visibility.SAMPLE
+        if outcome.case.owner_id is not None:
+            return outcome.visibility
         listed = self._cases_now(outcome.case.problem_id).get(outcome.case_id)
         today = listed or self._last_visibility(outcome.case_id)
         return max(outcome.visibility, today, key=lambda visibility: visibility.secrecy)

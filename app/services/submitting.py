@@ -15,7 +15,6 @@ from sqlalchemy.orm import Session
 from app.db import blobs
 from app.db.base import now
 from app.db.models import Judging, Revision, Submission, SubmissionFile
-from app.domain.cases import Visibility
 from app.domain.errors import ConflictError, InvalidInputError, RateLimitedError, TooLargeError
 from app.domain.limits import describe_size
 from app.domain.people import Actor
@@ -23,7 +22,7 @@ from app.domain.submissions import MAX_SOURCE_BYTES, Status, SubmissionKind
 from app.domain.text import printable, quoted
 from app.languages.catalog import all_languages
 from app.languages.sources import check_is_source
-from app.services import accounts, availability, judgings, revisions
+from app.services import accounts, availability, judgings, personal_maps, revisions
 from app.services.context import Context
 from app.services.languages import choose_language
 
@@ -76,6 +75,8 @@ def submit(
     described = json.dumps([slug, draft.kind, draft.language]).encode()
     fingerprint = hashlib.sha256(described + draft.content).hexdigest()
     key = printable(idempotency_key) if idempotency_key else None
+    if draft.answered_cases:
+        personal_maps.provide(context, actor, slug)
     with context.database.write() as session:
         accounts.lock_user(session, actor.id)
         revision = revisions.current_revision(
@@ -129,7 +130,7 @@ def _check_cases(revision: Revision, actor: Actor, draft: Draft) -> None:
     slug = revision.problem.slug
     if not entries:
         raise ConflictError(f"{slug} has no test case, so nothing can be judged.")
-    open_ids = {entry.case_id for entry in entries if entry.visibility is Visibility.OPEN}
+    open_ids = {entry.case_id for entry in availability.open_entries(revision, actor.id)}
     if strays := draft.answered_cases - open_ids:
         listed = ", ".join(map(str, sorted(open_ids)[:20])) or "none"
         raise InvalidInputError(

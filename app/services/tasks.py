@@ -2,30 +2,36 @@
 
 from functools import partial
 
-from app.db.models import Revision
-from app.judge.checking import Checker, TokenChecker
-from app.judge.task import Case, Task
+from app.db.models import Revision, Submission
+from app.judge.checking import Checker
+from app.judge.task import Case, Task, default_checker
 from app.services import availability
 from app.services.context import Context
-from app.services.stored_data import read_blob
+from app.services.stored_data import blob_path
 
 
-def task_of(context: Context, revision: Revision, user_id: int) -> Task:
-    return Task(
-        revision.limits,
-        checker_of(revision),
-        [
-            Case(
-                entry.case_id,
-                entry.visibility,
-                partial(read_blob, context, entry.case.input_sha256),
-                partial(read_blob, context, entry.case.expected_sha256),
-            )
-            for entry in availability.entries_for(revision, user_id)
-        ],
-        context.grid_problems.get(revision.problem.slug),
-    )
+def task_of(
+    context: Context, revision: Revision, user_id: int, submission: Submission | None = None
+) -> Task:
+    if submission:
+        entries = availability.entries_of(revision, submission)
+    else:
+        entries = availability.entries_for(revision, user_id)
+    fetch = partial(blob_path, context)
+    cases = [
+        Case(
+            entry.case_id,
+            entry.visibility,
+            partial(fetch, entry.case.input_sha256),
+            partial(fetch, entry.case.expected_sha256),
+            entry.case.name,
+        )
+        for entry in entries
+    ]
+    grid_problem = context.grid_problems.get(revision.problem.slug)
+    return Task.of(revision.limits, revision.rules, cases, fetch, grid_problem)
 
 
 def checker_of(revision: Revision) -> Checker:
-    return TokenChecker(case_sensitive=revision.checker["case_sensitive"])
+    """For a problem whose cases are all compared alike, by the default validator."""
+    return default_checker(revision.rules)

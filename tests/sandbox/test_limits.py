@@ -35,7 +35,6 @@ def test_is_stopped_at_the_limit_and_the_sandbox_goes_on(judge, action, limits, 
     assert result.stopped_for is reason
     assert len(result.stdout) <= LIMITS.stdout_bytes
     assert len(result.stderr) <= LIMITS.stderr_bytes
-    assert list(box.scratch_dir.iterdir()) == []
     assert box.attempt("write", "next") == "done\n"
 
 

@@ -20,11 +20,14 @@ struct sandbox {
     int child_events;  /* a signalfd for SIGCHLD */
 };
 
+/* The pipe to which an interactive program's output is relayed. */
+#define PARTNER 3
+
 /* One program to run. */
 struct request {
     char *argv[256];
     char *envp[64];
-    int streams[3];
+    int streams[4]; /* the standard three, and PARTNER or -1 */
     int64_t cpu_ms, wall_ms, tasks, files;
     int64_t memory_bytes, stack_bytes, address_space_bytes; /* 0 address space: no limit */
     int64_t stdout_bytes, stderr_bytes, file_bytes, scratch_bytes;
@@ -34,7 +37,7 @@ struct request {
 struct report {
     const char *stopped_for; /* the limit that it passed, or NULL */
     int start_errno, exit_code, signal;
-    int64_t cpu_us, wall_us, peak_kb, files_left;
+    int64_t cpu_us, wall_us, peak_kb, files_left, relayed_bytes;
     bool allocation_refused, stack_overflow, null_pointer, killed_from_outside;
 };
 
@@ -47,8 +50,11 @@ _Noreturn void die(const char *what);
 
 /* protocol.c */
 #define CONTROL_FD 0
+/* One-byte packets that end the running program: at once, or when it does nothing but wait. */
+enum { STOP_NOW = 'k', STOP_WHEN_IDLE = 'i' };
 bool receive_request(struct request *request);
 void send_ready(int landlock_abi);
+void send_started(int start_errno);
 void send_report(const struct report *report);
 
 /* landlock.c */
@@ -64,10 +70,22 @@ int seccomp_enter(bool may_spawn, pid_t self);
 /* spawn.c */
 pid_t spawn_confined(const struct sandbox *sandbox, const struct request *request, int *error);
 
+/* relay.c */
+struct relay {
+    int source, program_end; /* of the pipe that is the program's output; -1 without a partner */
+    int file, partner;
+    int64_t taken, given;
+};
+struct relay relay_open(const struct request *request);
+bool relay_take(struct relay *relay);
+void relay_give(struct relay *relay);
+void relay_close(struct relay *relay);
+
 /* measure.c */
 struct task_status {
     pid_t process, tracer;
     int64_t memory_kb, stack_kb, peak_address_space_kb;
+    bool sleeping;
 };
 struct scratch_usage {
     int64_t files, bytes;
@@ -101,9 +119,10 @@ void tasks_remove(struct tasks *tasks, pid_t id);
 int tasks_alive(const struct tasks *tasks);
 int64_t tasks_cpu_us(struct tasks *tasks);
 struct task_status tasks_memory(const struct tasks *tasks);
+bool tasks_idle(const struct tasks *tasks);
 void tasks_kill(const struct tasks *tasks);
 
 /* supervise.c */
-struct report supervise(const struct sandbox *sandbox, const struct request *request);
+struct report supervise(const struct sandbox *sandbox, struct request *request);
 
 #endif

@@ -111,7 +111,8 @@ static int serve(char **options)
     while (receive_request(&request)) {
         struct report report = supervise(&sandbox, &request);
         for (size_t i = 0; i < COUNT(request.streams); i++)
-            close(request.streams[i]);
+            if (request.streams[i] >= 0)
+                close(request.streams[i]);
         send_report(&report);
     }
     return 0;

@@ -66,6 +66,7 @@ bool read_task_status(pid_t task, struct task_status *status)
                      status_field(text, "\nVmPTE:"),
         .stack_kb = status_field(text, "\nVmStk:"),
         .peak_address_space_kb = status_field(text, "\nVmPeak:"),
+        .sleeping = strstr(text, "\nState:\tS") != NULL,
     };
     return true;
 }

@@ -1,6 +1,7 @@
 /*
  * The conversation with the judge, one packet a message.
- * A request is NUL-terminated "name=value" fields plus three descriptors. A reply is JSON.
+ * A request is NUL-terminated "name=value" fields plus three or four descriptors. It gets two
+ * replies in JSON: one when the program has started, and the report when it has ended.
  */
 #include "launcher.h"
 
@@ -79,13 +80,17 @@ bool receive_request(struct request *request)
     ssize_t length = recvmsg(CONTROL_FD, &message, MSG_CMSG_CLOEXEC);
     if (length <= 0)
         return false;
+    /* An order to stop that came after the program had ended. */
+    if (length == 1)
+        return receive_request(request);
 
     struct cmsghdr *streams = CMSG_FIRSTHDR(&message);
     if ((message.msg_flags & (MSG_TRUNC | MSG_CTRUNC)) || packet[length - 1] || !streams ||
-        streams->cmsg_len != CMSG_LEN(sizeof request->streams))
+        streams->cmsg_len < CMSG_LEN(PARTNER * sizeof(int)))
         bad_request();
     memset(request, 0, sizeof *request);
-    memcpy(request->streams, CMSG_DATA(streams), sizeof request->streams);
+    request->streams[PARTNER] = -1;
+    memcpy(request->streams, CMSG_DATA(streams), streams->cmsg_len - CMSG_LEN(0));
     for (char *field = packet, *next; field < packet + length; field = next) {
         next = field + strlen(field) + 1;
         read_field(request, field);
@@ -108,15 +113,22 @@ void send_ready(int landlock_abi)
     send_packet(text);
 }
 
+void send_started(int start_errno)
+{
+    char text[64];
+    snprintf(text, sizeof text, "{\"start_errno\":%d}", start_errno);
+    send_packet(text);
+}
+
 void send_report(const struct report *report)
 {
     char text[512];
     snprintf(text, sizeof text,
-             "{\"stopped_for\":\"%s\",\"start_errno\":%d,\"exit_code\":%d,\"signal\":%d,"
+             "{\"stopped_for\":\"%s\",\"relayed_bytes\":%" PRId64 ",\"exit_code\":%d,\"signal\":%d,"
              "\"cpu_us\":%" PRId64 ",\"wall_us\":%" PRId64 ",\"peak_kb\":%" PRId64
              ",\"files_left\":%" PRId64 ",\"allocation_refused\":%d,\"stack_overflow\":%d,"
              "\"null_pointer\":%d,\"killed_from_outside\":%d}",
-             report->stopped_for ? report->stopped_for : "", report->start_errno,
+             report->stopped_for ? report->stopped_for : "", report->relayed_bytes,
              report->exit_code, report->signal, report->cpu_us, report->wall_us, report->peak_kb,
              report->files_left, report->allocation_refused, report->stack_overflow,
              report->null_pointer, report->killed_from_outside);

@@ -7,10 +7,13 @@
 #include <sys/ptrace.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #define CHECK_INTERVAL_US 5000
+#define CHECKS_TO_BE_IDLE 3
 #define CALL_RETURNED (SIGTRAP | 0x80)
 #define TRACE_OPTIONS                                                                          \
     (PTRACE_O_EXITKILL | PTRACE_O_TRACECLONE | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK |      \
@@ -20,10 +23,12 @@ struct run {
     const struct request *request;
     struct report report;
     struct tasks tasks;
+    struct relay relay;
     pid_t program;
     uint64_t stack_top;
     int64_t started_us;
-    bool loaded, killing, killed_itself;
+    int idle_checks;
+    bool loaded, killing, killed_itself, stop_when_idle;
 };
 
 static int64_t larger(int64_t a, int64_t b)
@@ -194,30 +199,73 @@ static void on_program_end(struct run *run, int status, const struct rusage *usa
     kill_everything(run);
 }
 
+static void on_order(struct run *run)
+{
+    char order = 0;
+    /* Anything but an order is the judge's end of the socket closing. */
+    if (recv(CONTROL_FD, &order, 1, MSG_DONTWAIT) != 1)
+        run->report.killed_from_outside = true;
+    if (order == STOP_WHEN_IDLE)
+        run->stop_when_idle = true;
+    else
+        kill_everything(run);
+}
+
+static void check_idleness(struct run *run)
+{
+    run->idle_checks = run->stop_when_idle && tasks_idle(&run->tasks) ? run->idle_checks + 1 : 0;
+    if (run->idle_checks >= CHECKS_TO_BE_IDLE)
+        kill_everything(run);
+}
+
 static void wait_for_event(const struct sandbox *sandbox, struct run *run, int64_t until_us)
 {
     struct signalfd_siginfo drained;
-    struct pollfd sources[] = {{sandbox->child_events, POLLIN, 0}, {CONTROL_FD, POLLIN, 0}};
-    int timeout_ms = (int)larger(0, (until_us - now_us() + 999) / 1000);
-    poll(sources, run->killing ? 1 : 2, timeout_ms);
+    struct relay *relay = &run->relay;
+    /* poll passes over a negative descriptor. */
+    struct pollfd sources[] = {
+        {sandbox->child_events, POLLIN, 0},
+        {run->killing ? -1 : CONTROL_FD, POLLIN, 0},
+        {relay->taken > run->request->stdout_bytes ? -1 : relay->source, POLLIN, 0},
+        {relay->given < relay->taken ? relay->partner : -1, POLLOUT, 0},
+    };
+    poll(sources, COUNT(sources), (int)larger(0, (until_us - now_us() + 999) / 1000));
     if (sources[0].revents && read(sandbox->child_events, &drained, sizeof drained) < 0 &&
         errno != EAGAIN)
         die("signalfd");
-    /* The judge sends nothing during a run, so this is its end of the socket closing. */
-    if (sources[1].revents) {
-        run->report.killed_from_outside = true;
-        kill_everything(run);
-    }
+    if (sources[1].revents)
+        on_order(run);
+    if (sources[2].revents)
+        relay_take(relay);
+    relay_give(relay);
 }
 
-struct report supervise(const struct sandbox *sandbox, const struct request *request)
+static void start(const struct sandbox *sandbox, struct run *run, struct request *request)
+{
+    struct request wired = *request;
+    struct stat output;
+    run->relay = relay_open(request);
+    if (run->relay.program_end >= 0)
+        wired.streams[1] = run->relay.program_end;
+    run->program = spawn_confined(sandbox, &wired, &run->report.start_errno);
+    /* Whoever reads a pipe sees its end only when the last writer has closed it. */
+    if (!fstat(request->streams[1], &output) && S_ISFIFO(output.st_mode)) {
+        close(request->streams[1]);
+        request->streams[1] = -1;
+    }
+    send_started(run->report.start_errno);
+}
+
+struct report supervise(const struct sandbox *sandbox, struct request *request)
 {
     static struct run state;
     struct run *run = &state;
     *run = (struct run){.request = request, .started_us = now_us()};
-    run->program = spawn_confined(sandbox, request, &run->report.start_errno);
-    if (run->program < 0)
+    start(sandbox, run, request);
+    if (run->program < 0) {
+        relay_close(&run->relay);
         return run->report;
+    }
     /* Entered by hand: /proc may hide it until execve has finished. */
     run->tasks.all[run->tasks.count++] = (struct task){.id = run->program, .process = run->program};
 
@@ -239,9 +287,12 @@ struct report supervise(const struct sandbox *sandbox, const struct request *req
         }
         if (now_us() >= next_check_us) {
             check_limits(run);
+            check_idleness(run);
             next_check_us = now_us() + CHECK_INTERVAL_US;
         }
     }
+    relay_close(&run->relay);
+    run->report.relayed_bytes = run->relay.given;
     check_limits(run);
     return run->report;
 }

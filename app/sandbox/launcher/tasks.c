@@ -94,6 +94,16 @@ struct task_status tasks_memory(const struct tasks *tasks)
     return total;
 }
 
+/* A task that only lacks a processor is not idle. */
+bool tasks_idle(const struct tasks *tasks)
+{
+    struct task_status status;
+    for (int i = 0; i < tasks->count; i++)
+        if (!read_task_status(tasks->all[i].id, &status) || !status.sleeping)
+            return false;
+    return true;
+}
+
 void tasks_kill(const struct tasks *tasks)
 {
     for (int i = 0; i < tasks->count; i++)

@@ -1,0 +1,110 @@
+"""Judges one case: runs the program, again if the machine may be to blame, and validates."""
+
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+
+from app.domain.verdicts import Verdict
+from app.judge.failures import diagnose
+from app.judge.interacting import interact
+from app.judge.running import Program, wall_limit_ms
+from app.judge.task import Case, Data, Task
+from app.judge.validating import Ruling, Validators, ruling_of
+from app.sandbox import Pipes, Run, RunResult, StopReason
+
+# A run that ends within this share of the limit past it is borderline.
+OVERTIME_SHARE = 0.25
+RERUNS_OF_A_CASE = 2
+# How many reruns of one submission may change nothing.
+VAIN_BORDERLINE_RERUNS = 4
+VAIN_WALL_RERUNS = 1
+# A validator that used this share of the wall-clock limit may be why it ran out.
+BUSY_VALIDATOR_SHARE = 0.1
+
+
+@dataclass(frozen=True)
+class Attempt:
+    run: RunResult
+    ruling: Ruling
+    validator_cpu_ms: int = 0
+
+
+class CaseRunner:
+    def __init__(self, program: Program, validators: Validators, *, reruns: bool) -> None:
+        self._program = program
+        self._validators = validators
+        self._task: Task = validators.task
+        self._cpu_ms = program.cpu_limit_ms(self._task.limits)
+        self._overtime_ms = int(self._cpu_ms * OVERTIME_SHARE) if reruns else 0
+        self._reruns_left = {
+            StopReason.CPU: VAIN_BORDERLINE_RERUNS * reruns,
+            StopReason.WALL: VAIN_WALL_RERUNS * reruns,
+        }
+        self._extra_wall_ms = 0
+
+    def judge(self, case: Case) -> Attempt:
+        attempt = self._attempt(case)
+        if self._waited_for_validator(attempt):
+            # The validator's thinking is not the submission's waiting.
+            self._extra_wall_ms = self._validators.programs[0].limits.time_ms * 4
+            attempt = self._attempt(case)
+        for _ in range(RERUNS_OF_A_CASE):
+            doubt = self._doubt(attempt)
+            if doubt is None or not self._reruns_left[doubt]:
+                break
+            attempt = self._attempt(case)
+            self._reruns_left[doubt] -= attempt.ruling.verdict is Verdict.TLE
+        return attempt
+
+    def _doubt(self, attempt: Attempt) -> StopReason | None:
+        run = attempt.run
+        if attempt.ruling.verdict is not Verdict.TLE:
+            return None
+        if run.stopped_for is StopReason.CPU:
+            return StopReason.CPU if run.cpu_ms <= self._cpu_ms + self._overtime_ms else None
+        return StopReason.WALL if run.cpu_ms <= self._cpu_ms else None
+
+    def _waited_for_validator(self, attempt: Attempt) -> bool:
+        return (
+            not self._extra_wall_ms
+            and attempt.ruling.verdict is Verdict.TLE
+            and attempt.run.stopped_for is StopReason.WALL
+            and attempt.validator_cpu_ms > BUSY_VALIDATOR_SHARE * wall_limit_ms(self._cpu_ms)
+        )
+
+    def _attempt(self, case: Case) -> Attempt:
+        if self._task.rules.interactive:
+            return self._interact(case)
+        with self._start(case, case.input()) as started:
+            run = self._program.finish(started, self._task.limits)
+        return Attempt(run, self._failure(run) or self._validators.check(case, run.stdout))
+
+    def _interact(self, case: Case) -> Attempt:
+        validator = self._validators.programs[0]
+        ended, said = interact(
+            lambda pipes: self._start(case, pipes),
+            validator,
+            self._validators.arguments(validator, case),
+            wall_limit_ms(self._cpu_ms) + self._extra_wall_ms,
+        )
+        run = self._program.finish(ended, self._task.limits)
+        ruling = None if said.interrupted else ruling_of(validator, said)
+        if ruling is None or ruling.verdict is Verdict.AC:
+            ruling = self._failure(run) or ruling
+        if ruling is None:
+            raise AssertionError("A validator is only interrupted after a failure.")
+        return Attempt(run, ruling, said.cpu_ms)
+
+    def _start(self, case: Case, stdin: Data | Pipes) -> AbstractContextManager[Run]:
+        rules = self._task.rules.of_case(case.name)
+        return self._program.start(
+            stdin,
+            self._task.limits,
+            args=rules.args,
+            files={name: self._task.fetch(sha256) for name, sha256 in rules.files.items()},
+            overtime_ms=self._overtime_ms,
+            extra_wall_ms=self._extra_wall_ms,
+        )
+
+    def _failure(self, run: RunResult) -> Ruling | None:
+        failure = diagnose(run, self._program.build.toolchain.language, self._task.limits)
+        return Ruling(failure.verdict, failure.message) if failure else None

@@ -1,0 +1,186 @@
+"""Builds and runs a package's own programs: its validators and its grader."""
+
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from pathlib import Path
+from weakref import WeakKeyDictionary
+
+from app.domain.limits import KIB, MIB, Limits
+from app.domain.text import excerpt
+from app.judge.compiling import (
+    KEPT_MESSAGE_BYTES,
+    MAX_BUILD_MB,
+    Build,
+    compile_files,
+    compiler_limits,
+    why_it_failed,
+)
+from app.judge.rules import PackageProgram, ProgramLimits
+from app.judge.running import Program, open_program
+from app.judge.self_test import check_language
+from app.judge.task import Data, Fetch, as_bytes
+from app.languages.catalog import all_languages
+from app.languages.toolchain import Toolchain, candidate_toolchains
+from app.sandbox import Pipes, Profile, Run, RunResult, SandboxHost
+
+CACHED_BYTES = 128 * MIB
+COMPILE_SECONDS = 60
+COMPILE_MEMORY_MB = 2048
+SHELL = "/bin/sh"
+DEFAULT_LIMITS = ProgramLimits()
+
+
+class PackageProgramError(Exception):
+    """The package's fault, never the student's. The text is for instructors only."""
+
+
+@dataclass
+class _Cache:
+    # Least recently used first.
+    builds: dict[str, Build] = field(default_factory=dict)
+    toolchains: dict[str, Toolchain] = field(default_factory=dict)
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    # Makes a class that submits at once wait for one compiler.
+    building: threading.Lock = field(default_factory=threading.Lock)
+
+    def get(self, key: str) -> Build | None:
+        with self.lock:
+            if key in self.builds:
+                self.builds[key] = self.builds.pop(key)
+            return self.builds.get(key)
+
+    def put(self, key: str, build: Build) -> None:
+        with self.lock:
+            self.builds[key] = build
+            while sum(each.size for each in self.builds.values()) > CACHED_BYTES:
+                del self.builds[next(iter(self.builds))]
+
+
+_caches: WeakKeyDictionary[SandboxHost, _Cache] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True)
+class OpenPackageProgram:
+    name: str
+    program: Program
+    limits: Limits
+
+    def run(
+        self, stdin: Data, args: Sequence[str] = (), files: Mapping[str, Data] | None = None
+    ) -> RunResult:
+        return self.program.run(stdin, self.limits, args=args, files=files)
+
+    def start(
+        self, pipes: Pipes, args: Sequence[str], extra_wall_ms: int
+    ) -> AbstractContextManager[Run]:
+        return self.program.start(pipes, self.limits, args=args, extra_wall_ms=extra_wall_ms)
+
+
+@contextmanager
+def open_package_program(
+    host: SandboxHost, program: PackageProgram, fetch: Fetch, limits: ProgramLimits = DEFAULT_LIMITS
+) -> Iterator[OpenPackageProgram]:
+    build = build_program(host, program, fetch, limits)
+    allowed = Limits(
+        limits.validation_seconds * 1000,
+        limits.validation_memory_mb,
+        limits.validation_output_mb * KIB,
+    )
+    with open_program(host, build, Profile.VALIDATE) as opened:
+        yield OpenPackageProgram(program.name, opened, allowed)
+
+
+def build_program(
+    host: SandboxHost, program: PackageProgram, fetch: Fetch, limits: ProgramLimits = DEFAULT_LIMITS
+) -> Build:
+    cache = _caches.setdefault(host, _Cache())
+    key = program.model_dump_json() + limits.model_dump_json()
+    if build := cache.get(key):
+        return build
+    limits = limits.model_copy(
+        update={
+            # Never less than our own: a package's limit is meant for submissions.
+            "compilation_seconds": max(limits.compilation_seconds or 0, COMPILE_SECONDS),
+            "compilation_memory_mb": max(limits.compilation_memory_mb or 0, COMPILE_MEMORY_MB),
+        }
+    )
+    with cache.building:
+        if not (build := cache.get(key)):
+            files = {name: as_bytes(fetch(sha256)) for name, sha256 in program.files.items()}
+            make = _compile if program.language else _run_build_script
+            build = make(host, program, files, limits)
+            cache.put(key, build)
+    return build
+
+
+def _toolchain(host: SandboxHost, program: PackageProgram, language_id: str) -> Toolchain:
+    """Found here, since a validator may be in a language that students are not offered."""
+    known = _caches[host].toolchains
+    if language_id not in known:
+        status = check_language(host, all_languages()[language_id])
+        if status.toolchain is None:
+            raise PackageProgramError(
+                f"{program.name} needs {status.language.name}. {status.why_not}"
+            )
+        known[language_id] = status.toolchain
+    return known[language_id]
+
+
+def _compile(
+    host: SandboxHost, program: PackageProgram, files: dict[str, bytes], limits: ProgramLimits
+) -> Build:
+    toolchain = _toolchain(host, program, program.language or "")
+    compilation = compile_files(host, toolchain, files, program.entry_point, limits)
+    if compilation.build is None:
+        cause = compilation.message.en if compilation.message else ""
+        raise PackageProgramError(f"{program.name}: {cause}\n{compilation.output}".strip())
+    # Its other files lie beside it, and its working directory is for feedback alone.
+    build = compilation.build
+    return replace(build, files={**build.resources, **build.files}, resources={})
+
+
+def _run_build_script(
+    host: SandboxHost, program: PackageProgram, files: dict[str, bytes], limits: ProgramLimits
+) -> Build:
+    python = _toolchain(host, program, "python")
+    readable = (*python.readable, *_every_compiler())
+    environment = {"PATH": f"{python.tool.parent}:/usr/bin:/bin", "PYTHONDONTWRITEBYTECODE": "1"}
+    for name in files.keys() & {"build", "run"}:
+        if b"\0" not in files[name]:
+            files[name] = files[name].replace(b"\r\n", b"\n")
+    if "build" in files:
+        with host.open(Profile.BUILD_SCRIPT, files, readable) as sandbox:
+            allowed = compiler_limits(COMPILE_SECONDS, limits)
+            result = sandbox.run(_script_command("./build"), allowed, environment=environment)
+            if not result.succeeded:
+                said = excerpt(result.stdout + result.stderr, KEPT_MESSAGE_BYTES)
+                cause = why_it_failed(result, allowed).en
+                raise PackageProgramError(f"{program.name}: {cause}\n{said}".strip())
+            files = sandbox.read_scratch("*")
+    if "run" not in files:
+        raise PackageProgramError(f"{program.name} has no `run` file once it is built.")
+    language = python.language.model_copy(
+        update={
+            "run": _script_command("{program_dir}/run"),
+            "environment": environment,
+            "allowance": all_languages()["c"].allowance,
+        }
+    )
+    build = Build(replace(python, language=language, readable=readable), files, "run")
+    if build.size > MAX_BUILD_MB * MIB:
+        raise PackageProgramError(f"{program.name} is over {MAX_BUILD_MB} MiB once it is built.")
+    return build
+
+
+def _script_command(path: str) -> tuple[str, ...]:
+    """The shell also starts a script without a #! line, and reports a missing interpreter."""
+    return (SHELL, "-c", 'exec "$0" "$@"', path)
+
+
+def _every_compiler() -> Iterator[Path]:
+    for language in all_languages().values():
+        for toolchain in islice(candidate_toolchains(language), 1):
+            yield from toolchain.readable

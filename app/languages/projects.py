@@ -1,0 +1,127 @@
+"""Lays out a program of several files for its compiler."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from app.domain.errors import InvalidInputError
+from app.domain.text import quoted
+from app.languages import java
+from app.languages.catalog import Language
+from app.languages.sources import prepare_source
+
+# No part can pass for a compiler's option, a hidden file or a way up.
+SAFE_NAME = re.compile(r"\w[\w.+ ()-]{0,99}(/\w[\w.+ ()-]{0,99}){0,7}")
+MAX_NAME_BYTES = 250
+
+
+@dataclass(frozen=True)
+class Project:
+    files: Mapping[str, bytes]
+    main: str
+    # What the compiler is told to compile.
+    sources: tuple[str, ...]
+    # The files that are not code. The program finds them in its working directory.
+    resources: Mapping[str, bytes] = field(default_factory=dict)
+
+
+def single_file(language: Language, data: bytes) -> Project:
+    """Whatever the file was called."""
+    source = prepare_source(language, data)
+    return Project({source.name: source.text.encode()}, source.name, (source.name,))
+
+
+def lay_out(
+    language: Language,
+    own: Mapping[str, bytes],
+    included: Mapping[str, bytes],
+    entry_point: str | None = None,
+) -> Project:
+    """`included` files overwrite, and a main file among them is the one that starts."""
+    if len(own) == 1 and not included:
+        return single_file(language, *own.values())
+    files: dict[str, bytes] = {}
+    resources: dict[str, bytes] = {}
+    saved_as = {}
+    for name, data in (*own.items(), *included.items()):
+        saved_as[name], content = _prepared(language, name, data)
+        files[saved_as[name]] = content
+        if not _is_code(language, name):
+            resources[name] = content
+    check_names(files)
+    main = saved_as[choose_main(language, own, included, entry_point)]
+    sources = sorted(name for name in files if is_source(language, name))
+    return Project(files, main, tuple(sources) if language.compiles_all else (main,), resources)
+
+
+def is_safe_name(name: str) -> bool:
+    return bool(SAFE_NAME.fullmatch(name)) and len(name.encode()) <= MAX_NAME_BYTES
+
+
+def is_source(language: Language, name: str) -> bool:
+    return name.endswith(language.source_endings)
+
+
+def check_names(names: Collection[str]) -> None:
+    for name in names:
+        if not is_safe_name(name):
+            raise InvalidInputError(
+                f"{quoted(name)} cannot be a file's name. Use a short relative path whose parts "
+                "start with a letter, a digit or _, and go on with those or . + - ( ) and spaces."
+            )
+        for folder in map(str, PurePosixPath(name).parents):
+            if folder in names:
+                raise InvalidInputError(f"{quoted(folder)} is both a file and a folder.")
+
+
+def choose_main(
+    language: Language, own: Collection[str], included: Collection[str], entry_point: str | None
+) -> str:
+    sources = [name for name in dict.fromkeys((*own, *included)) if is_source(language, name)]
+    if not sources:
+        raise InvalidInputError(
+            f"No file is {language.name} source: none ends in {language.source_endings[0]}."
+        )
+    wanted = entry_point and _named(language, sources, entry_point)
+    usual = language.main_names or (language.source_name,)
+    own_sources = [name for name in sources if name in own]
+    candidates = [
+        *(name for name in usual if name in included),
+        *([wanted] if wanted else []),
+        *(name for name in usual if name in own),
+        # Where the compiler finds the main function, any file will do.
+        *(own_sources if len(own_sources) == 1 else []),
+        *(sources if len(sources) == 1 or not language.main_names else []),
+    ]
+    if not candidates:
+        raise InvalidInputError(
+            f"It is not clear which file starts the program. Call it {language.source_name}, "
+            "or name it in `entry_point`."
+        )
+    return candidates[0]
+
+
+def _named(language: Language, sources: Collection[str], entry_point: str) -> str:
+    """The file that is meant by a file's, a module's or a class's name."""
+    path = entry_point.replace(".", "/") + language.source_endings[0]
+    for name in (entry_point, path):
+        if name in sources:
+            return name
+    for name in sources:
+        if PurePosixPath(name).name == PurePosixPath(path).name:
+            return name
+    raise InvalidInputError(f"The entry point {quoted(entry_point)} is none of the source files.")
+
+
+def _is_code(language: Language, name: str) -> bool:
+    return is_source(language, name) or name.endswith(language.header_endings)
+
+
+def _prepared(language: Language, name: str, data: bytes) -> tuple[str, bytes]:
+    if not _is_code(language, name):
+        return name, data
+    source = prepare_source(language, data)
+    if language.source_rules == "java" and java.public_type(source.text):
+        name = str(PurePosixPath(name).with_name(source.name))
+    return name, source.text.encode()

@@ -28,3 +28,14 @@ def test_a_refusal_prints_no_token(server):
         result = user(server, *arguments)
         assert (result.returncode, result.stdout) == (1, b"")
         assert cause in result.stderr
+
+
+def test_password_deactivate_and_activate(server):
+    student = server.new_user()
+    password = user(server, "password", student.username).stdout.decode().removesuffix("\n")
+    login = {"username": student.username, "password": password}
+    assert server.client().post("/login", json=login).status_code == 201
+
+    for command, status in (("deactivate", 401), ("activate", 200)):
+        assert user(server, command, student.username).returncode == 0
+        assert student.get("/me").status_code == status

@@ -1,5 +1,69 @@
 """Importing a class."""
 
-from fastapi import APIRouter
+from functools import partial
+from http import HTTPStatus
+from typing import Annotated
 
-router = APIRouter()
+from anyio import CapacityLimiter, to_thread
+from fastapi import APIRouter, Query, Request
+from fastapi.responses import JSONResponse, Response
+
+from app.api import bodies
+from app.api.dependencies import AppContext, Caller
+from app.api.errors import MEDIA_TYPE, ProblemDetails
+from app.domain.errors import InvalidInputError
+from app.domain.text import quoted
+from app.services import roster
+from app.services.roster import RosterError, RosterView, RowFault
+
+router = APIRouter(tags=["accounts"])
+
+XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+ROSTER_BODY = bodies.documented_body(
+    {
+        "text/csv": {"schema": {"type": "string"}, "example": "student id,name\n0042,Student 42\n"},
+        XLSX: {"schema": bodies.BINARY_SCHEMA},
+        **bodies.multipart_schema(),
+    }
+)
+PARAMETERS = {"dry_run", "section", "format", "lang"}
+# A workbook takes much memory while it is read.
+readers = CapacityLimiter(1)
+
+
+class RosterProblem(ProblemDetails):
+    errors: list[RowFault]
+
+
+@router.post(
+    "/users/import",
+    response_model=RosterView,
+    max_body_size=roster.MAX_BYTES,
+    openapi_extra=ROSTER_BODY,
+)
+async def import_roster(
+    context: AppContext,
+    caller: Caller,
+    request: Request,
+    dry_run: Annotated[bool, Query(description="Only say what would happen.")] = False,
+    section: Annotated[str, Query(description="For the rows that name none.")] = "",
+) -> RosterView | Response:
+    """For instructors. If rows have faults, nothing is stored and `errors` lists them all."""
+    caller.require_instructor("import a roster")  # before the body is read
+    file = await bodies.read_file(request)
+    # An overlooked dry run would create the accounts.
+    if stray := file.fields.keys() | (request.query_params.keys() - PARAMETERS):
+        raise InvalidInputError(
+            f"{quoted(min(stray))} would be ignored. Give `dry_run` and `section` in the URL."
+        )
+    importing = partial(roster.import_roster, dry_run=dry_run, section=section)
+    try:
+        view = await to_thread.run_sync(
+            importing, context.database, caller, file.data, file.name, limiter=readers
+        )
+    except RosterError as error:
+        body = RosterProblem(
+            title=HTTPStatus(422).phrase, status=422, detail=str(error), errors=error.faults
+        )
+        return JSONResponse(body.model_dump(), 422, media_type=MEDIA_TYPE)
+    return view

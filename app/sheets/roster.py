@@ -1,0 +1,172 @@
+"""Reads a list of students as registrars export it."""
+
+from dataclasses import dataclass, field, replace
+
+from app.domain.errors import InvalidFileError, TooLargeError
+from app.domain.limits import MIB, describe_size
+from app.domain.people import username_key
+from app.domain.text import quoted
+from app.sheets import headings
+from app.sheets.delimited import read_delimited
+from app.sheets.headings import Columns
+from app.sheets.students import Fault, Place, Student, is_remark, read_student
+from app.sheets.tables import Row, Table, UnreadableError
+from app.sheets.workbooks import read_workbook
+
+MAX_BYTES = 2 * MIB
+MAX_STUDENTS = 5_000
+_OTHER_FORMATS = {
+    b"\xd0\xcf\x11\xe0": "an old .xls workbook, or one with a password",
+    b"%PDF-": "a PDF",
+    b"Rar!\x1a": "a RAR archive",
+    b"7z\xbc\xaf": "a 7z archive",
+    b"\x1f\x8b": "a gzip archive",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"{\\rtf": "an RTF document",
+}
+
+
+@dataclass
+class Roster:
+    # By `username_key`, in the file's order.
+    students: dict[str, Student] = field(default_factory=dict)
+    faults: list[Fault] = field(default_factory=list)
+    # What was passed over or assumed.
+    notes: list[str] = field(default_factory=list)
+
+    def note(self, sentence: str) -> None:
+        self.notes.append(sentence)
+
+    def add(self, student: Student) -> None:
+        earlier = self.students.setdefault(username_key(student.username), student)
+        if len(self.students) > MAX_STUDENTS:
+            raise UnreadableError(f"it lists more than {MAX_STUDENTS:,} students. Split it.")
+        if earlier is student:
+            return
+        if replace(student, place=earlier.place) == earlier:
+            self.note(f"Skipped {student.place}, which repeats {earlier.place}.")
+        else:
+            message = f"The student id {student.username} is also in {earlier.place}."
+            self.faults.append(Fault(student.place, message))
+
+
+def read_roster(data: bytes, file_name: str) -> Roster:
+    """Raises if the file as a whole is unusable. Faults of single rows are in the result."""
+    if len(data) > MAX_BYTES:
+        raise TooLargeError(f"{file_name} is larger than {describe_size(MAX_BYTES)}.")
+    try:
+        return _read_tables(_tables(data))
+    except UnreadableError as error:
+        raise InvalidFileError(str(error), file=file_name) from error
+
+
+def _tables(data: bytes) -> list[Table]:
+    for start, kind in _OTHER_FORMATS.items():
+        if data.startswith(start):
+            raise UnreadableError(f"it is {kind}. Save the list as plain .xlsx or CSV.")
+    is_zip = data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+    return read_workbook(data) if is_zip else [read_delimited(data)]
+
+
+def _read_tables(tables: list[Table]) -> Roster:
+    roster = Roster()
+    starts = [_header_index(table.rows) for table in tables]
+    if all(start is None for start in starts):
+        raise _no_header(tables)
+    several = sum(bool(table.rows) for table in tables) > 1
+    for table, start in zip(tables, starts, strict=True):
+        if table.encoding and not table.encoding.startswith("UTF"):
+            roster.note(f"Read the file as {table.encoding}. Check that the names look right.")
+        if start is not None:
+            _read_table(roster, table, start, table.sheet if several else None)
+        elif table.hidden or table.rows:
+            why = "is hidden" if table.hidden else "has no column of student ids"
+            roster.note(f"Skipped the sheet {quoted(table.sheet or '')}, which {why}.")
+    if not roster.students and not roster.faults:
+        raise UnreadableError("it has a header, but no students below it.")
+    roster.notes = list(dict.fromkeys(roster.notes))
+    return roster
+
+
+def _header_index(rows: list[Row]) -> int | None:
+    """A title may hold one word such as "ID", so a row with two known headings goes first."""
+    lone = None
+    for index, row in enumerate(rows):
+        known = headings.known_fields(row.cells)
+        if known > 1:
+            return index
+        if known and lone is None:
+            lone = index
+    return lone
+
+
+def _no_header(tables: list[Table]) -> UnreadableError:
+    rows = [row for table in tables for row in table.rows[:20]]
+    if not rows:
+        return UnreadableError("it is empty.")
+    widest = max(rows, key=lambda row: len(row.filled))
+    return UnreadableError(
+        'no column is headed "student id" or "学号". Add a header row such as '
+        f'"student id,name,section,email". Row {widest.number} has {_listed(widest.filled)}.'
+    )
+
+
+def _read_table(roster: Roster, table: Table, start: int, sheet: str | None) -> None:
+    titles = {row.cells for row in table.rows[:start]}
+    header, lists = table.rows[start], list[Columns]()
+    for row in table.rows[start:]:
+        place = Place(row.number, sheet)
+        if not lists or _is_another_header(row, lists[0]):
+            header, lists = row, headings.lists_in(row.cells)
+            _note_columns(roster, header, lists)
+            continue
+        if row.cells in titles:
+            continue
+        occupied = [columns for columns in lists if not is_remark(row, columns)]
+        if not occupied:
+            roster.note(f"Skipped {place}, which is no student: {quoted(' '.join(row.filled))}.")
+        elif message := _misalignment(row, header, table.separator):
+            roster.faults.append(Fault(place, message))
+        else:
+            for columns in occupied:
+                student, faults = read_student(row, columns, place)
+                roster.faults += faults
+                if student.username:
+                    roster.add(student)
+
+
+def _is_another_header(row: Row, columns: Columns) -> bool:
+    """As on each printed page, or above a second list with other columns."""
+    given_id = row.cell(columns["id"])
+    if headings.field_of(given_id) == "id":
+        return True
+    could_be_student = given_id and not headings.field_of(given_id)
+    return not could_be_student and headings.known_fields(row.cells) > 1
+
+
+def _note_columns(roster: Roster, header: Row, lists: list[Columns]) -> None:
+    used = {column for columns in lists for column in columns.values()}
+    if unused := [cell for column, cell in enumerate(header.cells) if cell and column not in used]:
+        roster.note(f"Ignored these columns: {_listed(unused)}.")
+    if not lists[0].keys() & {"name", "first", "last"}:
+        roster.note('No column is headed "name" or "姓名", so no names were read.')
+
+
+def _misalignment(row: Row, header: Row, separator: str | None) -> str | None:
+    """A separator inside a cell would move the later cells into the wrong columns."""
+    if separator == " " and len(row.filled) != len(header.filled):
+        return (
+            f"The row has {len(row.filled)} words for {len(header.filled)} columns. "
+            "Separate the columns with commas or tabs."
+        )
+    if separator not in (None, " ") and any(row.cells[len(header.cells) :]):
+        return (
+            f"The row has more cells than the {len(header.cells)} of the header. "
+            "Put quotation marks around a cell that holds the separator."
+        )
+    return None
+
+
+def _listed(cells: list[str], most: int = 12) -> str:
+    return ", ".join(map(quoted, cells[:most])) + (" and more" if len(cells) > most else "")

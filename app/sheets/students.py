@@ -1,0 +1,129 @@
+"""Makes a student of one row, and knows the rows that are none."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from app.domain.errors import InvalidInputError
+from app.domain.people import USERNAME, checked_detail, checked_username
+from app.domain.text import quoted
+from app.sheets.headings import Columns
+from app.sheets.tables import Row
+
+_HAN = "[\u3400-\u9fff\U00020000-\U0003134f]"
+_TOTAL = re.compile(
+    r"(?i)((grand |sub ?)?totals?|average|points possible)($|[ :])"
+    r"|[合总總小共] ?[计計]|[总總]?人[数數]|共 ?\d+ ?[人名条條页頁]"
+)
+_REMARK = re.compile(
+    r"(?i)(notes?|source|count|date|signature|instructor|teacher) ?:|page \d|end of "
+    r"|(printed|generated|exported|created|prepared)[ :]|\(?\d+ (students|rows|records)"
+    r"|[制製]表|打印|列印|[导導]出|[备備][注註]|[说說]明|[注註]:|第 ?\d+ ?[页頁]|.{0,4}[签簽][名字]"
+    r"|((任[课課])?教[师師]|日期) ?:|# |[-=_*]{3}"
+)
+_DATE = re.compile(r"(19|20)\d\d[-/.]\d\d?[-/.]\d\d?($|[ T])")
+_SCIENTIFIC = re.compile(r"(?i)\d[.,]\d+E\+?\d+|\dE\+\d+")
+_FORMULA_ERROR = re.compile(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|#+)")
+_NOTHING = {"-", "--", "—", "/", "n/a", "na", "none", "null", "nan", "无", "無"}
+
+
+@dataclass(frozen=True)
+class Place:
+    row: int
+    # Only in a workbook of several sheets.
+    sheet: str | None = None
+
+    def __str__(self) -> str:
+        return f"row {self.row}" + (f" of sheet {quoted(self.sheet)}" if self.sheet else "")
+
+
+@dataclass(frozen=True)
+class Student:
+    place: Place
+    username: str
+    name: str
+    section: str
+    email: str
+
+
+@dataclass(frozen=True)
+class Fault:
+    place: Place
+    message: str
+
+
+def is_remark(row: Row, columns: Columns) -> bool:
+    """A total, a page number, a signature or a title between the students."""
+    given_id, first = _narrow(row.cell(columns["id"])), _narrow(row.filled[0])
+    if _TOTAL.match(first) or _TOTAL.match(given_id) or _REMARK.match(given_id or first):
+        return True
+    if not given_id:
+        return not any(row.cell(columns[field]) for field in columns.keys() - {"section"})
+    if len(row.filled) > 1 or len(columns) == 1:
+        return False
+    # Alone in its row. What might be a mistyped id must be reported, not passed over.
+    might_be_id = given_id.isascii() and (
+        USERNAME.fullmatch(given_id) or sum(map(str.isdigit, given_id)) * 2 >= len(given_id)
+    )
+    return not might_be_id or bool(_DATE.match(given_id))
+
+
+def read_student(row: Row, columns: Columns, place: Place) -> tuple[Student, list[Fault]]:
+    """A field with a fault is left empty."""
+    cells = {field: _unguarded(row.cell(column)) for field, column in columns.items()}
+    faults = []
+
+    def checked(check: Callable[[str], str], text: str) -> str:
+        try:
+            if _FORMULA_ERROR.fullmatch(text):
+                raise InvalidInputError(f"A cell holds the spreadsheet error {quoted(text)}.")
+            return check(text)
+        except InvalidInputError as error:
+            faults.append(Fault(place, str(error)))
+            return ""
+
+    student = Student(
+        place,
+        username=checked(_username, cells["id"]),
+        name=checked(lambda text: checked_detail("name", text), _name(cells)),
+        section=checked(lambda text: checked_detail("section", text), cells.get("section", "")),
+        email=checked(_email, cells.get("email", "")),
+    )
+    return student, faults
+
+
+def _narrow(text: str) -> str:
+    return unicodedata.normalize("NFKC", text[:200])
+
+
+def _unguarded(text: str) -> str:
+    """Exports write ="007" or '007 to keep a spreadsheet from making a number of it."""
+    guarded = re.fullmatch(r"=\"([^\"]*)\"|['`‘’]([\d=+@-].*)", text)
+    return (guarded[1] or guarded[2] or "").strip() if guarded else text
+
+
+def _username(text: str) -> str:
+    if text.casefold() in _NOTHING | {""}:
+        raise InvalidInputError("The student id is missing.")
+    if _SCIENTIFIC.fullmatch(text):
+        raise InvalidInputError(
+            f"The student id {quoted(text)} has lost digits, because a spreadsheet took it for a "
+            "number. Export the list again, with that column as text."
+        )
+    # Programs that take the column for numbers write 1001.0.
+    return checked_username(re.sub(r"^(\d+)\.0+$", r"\1", text.removeprefix("'")))
+
+
+def _name(cells: dict[str, str]) -> str:
+    first, last = cells.get("first", ""), cells.get("last", "")
+    joined = last + first if re.fullmatch(f"{_HAN}+", last + first) else f"{first} {last}"
+    # Lists pad a name of two characters to the width of three.
+    return re.sub(f"^({_HAN}) ({_HAN})$", r"\1\2", cells.get("name") or joined)
+
+
+def _email(text: str) -> str:
+    if text.casefold() in _NOTHING:
+        return ""
+    wrapped = re.fullmatch(r"[^<>]*<([^<>]*)>|mailto:(.*)", text)
+    return checked_detail("email", (wrapped[1] or wrapped[2] or "") if wrapped else text)

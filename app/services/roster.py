@@ -17,6 +17,7 @@ from app.domain.text import counted, printable
 from app.services import hashing
 from app.sheets import roster
 from app.sheets.students import Fault, Student
+from app.sheets.writing import write_csv
 
 MAX_BYTES = roster.MAX_BYTES
 DETAILS = ("name", "section", "email")
@@ -107,6 +108,13 @@ def import_roster(
         notes[MAX_NOTES:] = [f"{counted(len(notes) - MAX_NOTES, 'more note')} left out."]
     counts = {action.value: sum(item.action is action for item in items) for action in Action}
     return RosterView(dry_run=dry_run, items=items, notes=notes, **counts)
+
+
+def as_csv(view: RosterView, *, for_excel: bool = False) -> bytes:
+    """The list to hand out. `for_excel` keeps leading zeros there, by writing ="007"."""
+    columns = ("username", *DETAILS, "password", "action")
+    rows = [[getattr(item, column) for column in columns] for item in view.items]
+    return write_csv([columns, *rows], guard_numbers=for_excel)
 
 
 def _users(session: Session) -> dict[str, User]:

@@ -23,7 +23,8 @@ def read_delimited(data: bytes) -> Table:
     # DOS ends a file with Ctrl-Z, and some exports pad it with NUL.
     text = re.sub(r"\r{1,2}\n|\r", "\n", decoded.text.rstrip("\x1a\0"))
     if "\0" in text:
-        raise UnreadableError("it is neither text nor an xlsx workbook.")
+        row = text.count("\n", 0, text.index("\0")) + 1
+        raise UnreadableError(f"it is neither text nor a workbook: row {row} holds a NUL byte.")
     if re.match(r"\s*(<[!?a-zA-Z]|MIME-Version:)", text):
         raise UnreadableError(
             "it is a web page or XML, as some systems export under the name .xls. "

@@ -42,6 +42,7 @@ _MEANINGS = {
     for rank, heading in enumerate(headings.split())
 }
 _MAX_HEADING_LENGTH = 80
+_MAX_BLOCKS = 10
 
 # Each field's column.
 Columns = dict[str, int]
@@ -59,6 +60,8 @@ def lists_in(cells: Sequence[str]) -> list[Columns]:
     if best_id is None:
         return []
     ids = [column for column, meaning in found.items() if meaning == best_id]
+    if len(ids) > _MAX_BLOCKS:
+        return []
     before_id = ids[0] - min(found)
     starts = [column - before_id for column in ids]
     lists = []

@@ -139,10 +139,9 @@ def _read_table(roster: Roster, table: Table, start: int, sheet: str | None) -> 
 def _is_another_header(row: Row, columns: Columns) -> bool:
     """As on each printed page, or above a second list with other columns."""
     given_id = row.cell(columns["id"])
-    if headings.field_of(given_id) == "id":
-        return True
-    could_be_student = given_id and not headings.field_of(given_id)
-    return not could_be_student and headings.known_fields(row.cells) > 1
+    if given_id and not headings.field_of(given_id):
+        return False
+    return headings.known_fields(row.cells) >= min(2, len(columns))
 
 
 def _note_columns(roster: Roster, header: Row, lists: list[Columns]) -> None:

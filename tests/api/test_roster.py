@@ -1,5 +1,6 @@
 """Importing a class."""
 
+import csv
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -80,6 +81,19 @@ def test_faults_are_all_listed_and_nothing_is_stored(own_server, dry_run):
     assert "150 faults" in body["detail"]
     assert "In row 4: The student id is missing." in body["detail"]
     refusal(own_server.admin.get("/users/sound1"), 404)
+
+
+@pytest.mark.parametrize(
+    ("format", "username", "written"), [("csv", "0901", "0901"), ("excel-csv", "0902", '="0902"')]
+)
+def test_the_passwords_come_as_a_file_in_which_text_stays_text(
+    own_server, format, username, written
+):
+    text = f"id,name\n{username},=1+1\n"
+    response = own_server.admin.post(IMPORT, content=text, params={"format": format})
+    [row] = csv.DictReader(response.content.decode("utf-8-sig").splitlines())
+    assert (row["username"], row["name"]) == (written, "'=1+1")
+    assert can_log_in(own_server, row | {"username": username})
 
 
 def test_a_misplaced_dry_run_imports_nothing(own_server):

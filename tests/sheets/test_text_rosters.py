@@ -75,6 +75,10 @@ def test_names(text, encoding, name):
     assert students_in(text.encode(encoding)) == [("1", name, "", "")]
 
 
+def test_a_student_whose_id_is_a_heading_is_no_header():
+    assert [each[0] for each in students_in("login,name\nsid,Student 01\n")] == ["sid"]
+
+
 def test_every_faulty_row_is_named_by_its_line():
     text = (
         'Class list\n\nid,name,email\n1,"Student\n01",\n2.02E+11,Student 02,\n,Student 03,\n'

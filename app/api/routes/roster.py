@@ -2,7 +2,7 @@
 
 from functools import partial
 from http import HTTPStatus
-from typing import Annotated
+from typing import Annotated, Literal
 
 from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, Query, Request
@@ -14,15 +14,15 @@ from app.api.errors import MEDIA_TYPE, ProblemDetails
 from app.domain.errors import InvalidInputError
 from app.domain.text import quoted
 from app.services import roster
+from app.services.gradebook_files import CSV_TYPE, XLSX_TYPE
 from app.services.roster import RosterError, RosterView, RowFault
 
 router = APIRouter(tags=["accounts"])
 
-XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 ROSTER_BODY = bodies.documented_body(
     {
         "text/csv": {"schema": {"type": "string"}, "example": "student id,name\n0042,Student 42\n"},
-        XLSX: {"schema": bodies.BINARY_SCHEMA},
+        XLSX_TYPE: {"schema": bodies.BINARY_SCHEMA},
         **bodies.multipart_schema(),
     }
 )
@@ -38,6 +38,7 @@ class RosterProblem(ProblemDetails):
 @router.post(
     "/users/import",
     response_model=RosterView,
+    responses={200: {"content": {CSV_TYPE: {}}}},
     max_body_size=roster.MAX_BYTES,
     openapi_extra=ROSTER_BODY,
 )
@@ -47,6 +48,7 @@ async def import_roster(
     request: Request,
     dry_run: Annotated[bool, Query(description="Only say what would happen.")] = False,
     section: Annotated[str, Query(description="For the rows that name none.")] = "",
+    format: Literal["json", "csv", "excel-csv"] = "json",
 ) -> RosterView | Response:
     """For instructors. If rows have faults, nothing is stored and `errors` lists them all."""
     caller.require_instructor("import a roster")  # before the body is read
@@ -66,4 +68,8 @@ async def import_roster(
             title=HTTPStatus(422).phrase, status=422, detail=str(error), errors=error.faults
         )
         return JSONResponse(body.model_dump(), 422, media_type=MEDIA_TYPE)
-    return view
+    if format == "json":
+        return view
+    content = roster.as_csv(view, for_excel=format == "excel-csv")
+    headers = {"Content-Disposition": 'attachment; filename="passwords.csv"'}
+    return Response(content, media_type=CSV_TYPE, headers=headers)

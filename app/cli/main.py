@@ -6,10 +6,11 @@ from typing import Annotated
 import typer
 
 from app import __version__
-from app.cli.client import client_commands
+from app.cli.client import PANEL, client_commands
 from app.cli.operating import operating_commands
 from app.cli.options import DataDir, MapFile, Slug
 from app.cli.problems import problem_commands
+from app.cli.teaching import map_commands, roster_commands, teaching_commands
 from app.cli.users import user_commands
 from app.domain.errors import GridjudgeError
 
@@ -20,6 +21,9 @@ commands = typer.Typer(
     pretty_exceptions_enable=False,
 )
 commands.add_typer(client_commands)
+commands.add_typer(teaching_commands)
+commands.add_typer(map_commands, name="maps", rich_help_panel=PANEL)
+commands.add_typer(roster_commands, name="roster", rich_help_panel=PANEL)
 commands.add_typer(operating_commands)
 commands.add_typer(user_commands, name="user")
 commands.add_typer(problem_commands, name="problem")

@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import BinaryIO
 
 from app.domain.errors import InvalidInputError
 from app.domain.text import printable
@@ -22,12 +23,17 @@ def as_upload(path: Path) -> tuple[str, tuple[str, bytes]]:
     return "file", (printable(path.name), data)
 
 
-def write_private(path: Path, data: bytes, *, replace: bool) -> None:
+def create_private(path: Path, *, replace: bool) -> BinaryIO:
     def opener(name: str, flags: int) -> int:
         return os.open(name, flags, 0o600)
 
     try:
-        with open(path, "wb" if replace else "xb", opener=opener) as file:
-            file.write(data)
+        return open(path, "wb" if replace else "xb", opener=opener)
     except OSError as error:
         raise InvalidInputError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def sheet_format(path: Path) -> str:
+    if (ending := path.suffix.lower()) not in (".csv", ".xlsx"):
+        raise InvalidInputError(f"The name {path.name} must end in .csv or .xlsx.")
+    return ending[1:]

@@ -59,9 +59,9 @@ class Terminal:
             self.say(f"    {line}".rstrip())
 
     def table(self, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-        table = Table(*map(plain, headings), box=None, pad_edge=False)  # type: ignore[arg-type]
-        for column in table.columns:
-            column.overflow = "fold"
+        table = Table(box=None, pad_edge=False)
+        for heading in headings:
+            table.add_column(plain(heading), overflow="fold")
         for row in rows:
             table.add_row(*(cell if isinstance(cell, Text) else plain(cell) for cell in row))
         # In a pipe, each row stays on one line.

@@ -1,0 +1,65 @@
+"""An instructor's commands. Like a student's, they talk to a judge over HTTP."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from app.cli.client import PANEL
+from app.cli.options import Slug
+from app.domain.cases import Visibility
+
+teaching_commands = typer.Typer()
+map_commands = typer.Typer(help="Add test cases to a problem.", no_args_is_help=True)
+roster_commands = typer.Typer(help="Bring a class into the judge.", no_args_is_help=True)
+
+
+@map_commands.command()
+def upload(
+    slug: Slug,
+    files: Annotated[list[Path], typer.Argument(help="Map files, or zips of them.")],
+    visibility: Annotated[Visibility, typer.Option(case_sensitive=False)] = Visibility.HIDDEN,
+) -> None:
+    """Upload maps as test cases, and print their answers."""
+    from app.client.connection import Connection
+    from app.client.teaching import upload_maps
+    from app.client.terminal import Terminal
+
+    with Connection.logged_in() as judge:
+        upload_maps(judge, Terminal(), slug, files, visibility.value)
+
+
+@roster_commands.command("import")
+def import_roster(
+    file: Annotated[Path, typer.Argument(help="CSV or xlsx, as the registrar exports it.")],
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would happen.")] = False,
+    section: Annotated[str, typer.Option(help="For the rows that name none.")] = "",
+    passwords: Annotated[
+        Path | None, typer.Option(help="Write the first passwords to this new .csv or .xlsx.")
+    ] = None,
+) -> None:
+    """Create and update students' accounts, and give out the first passwords."""
+    from app.client import teaching
+    from app.client.connection import Connection
+    from app.client.terminal import Terminal
+
+    with Connection.logged_in() as judge:
+        teaching.import_roster(
+            judge, Terminal(), file, dry_run=dry_run, section=section, passwords=passwords
+        )
+
+
+@teaching_commands.command(rich_help_panel=PANEL)
+def grades(
+    assignment: Annotated[str | None, typer.Argument(help="Default: the whole course.")] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Write a .csv or .xlsx file.")
+    ] = None,
+) -> None:
+    """Print or save a gradebook."""
+    from app.client import teaching
+    from app.client.connection import Connection
+    from app.client.terminal import Terminal
+
+    with Connection.logged_in() as judge:
+        teaching.grades(judge, Terminal(), assignment, output)

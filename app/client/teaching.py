@@ -1,0 +1,111 @@
+"""An instructor's commands: maps, the roster and grades."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from urllib.parse import quote
+
+from app.client.connection import Connection, Json
+from app.client.files import as_upload, create_private, sheet_format
+from app.client.terminal import Terminal
+from app.domain.errors import GridjudgeError
+from app.domain.text import counted
+
+MOST_ANSWERS_SHOWN = 8
+FLAGS = {
+    "older_revision": "judged on an older revision",
+    "pending": "not judged yet",
+    "judge_errors": "JE, needs a rejudge",
+}
+
+
+def upload_maps(
+    judge: Connection, terminal: Terminal, slug: str, paths: Sequence[Path], visibility: str
+) -> None:
+    route = f"/problems/{quote(slug, safe='')}/cases"
+    # All are read first, so that a mistyped name stops the command before anything is stored.
+    for upload in [as_upload(path) for path in paths]:
+        added = judge.json("POST", route, params={"visibility": visibility}, files=[upload])
+        for case in added["items"]:
+            answers = (case["expected_output"] or "").split()
+            shown = answers[:MOST_ANSWERS_SHOWN] + ["..."] * (len(answers) > MOST_ANSWERS_SHOWN)
+            maps = f", {counted(case['maps'], 'map')}" if case["maps"] else ""
+            terminal.say(
+                f"Case {case['id']}, {case['name']} ({case['visibility']}{maps}): {' '.join(shown)}"
+            )
+        for note in (*added["notes"], *added["warnings"]):
+            terminal.note(note)
+
+
+def import_roster(
+    judge: Connection,
+    terminal: Terminal,
+    path: Path,
+    *,
+    dry_run: bool,
+    section: str,
+    passwords: Path | None,
+) -> None:
+    request = {"params": {"dry_run": dry_run, "section": section}, "files": [as_upload(path)]}
+    if passwords is None or dry_run:
+        _show_roster(terminal, judge.json("POST", "/users/import", **request))
+        return
+    kind = sheet_format(passwords)
+    # Made first, and never over an earlier one: first passwords are told only once.
+    with create_private(passwords, replace=False) as file:
+        try:
+            result = judge.json("POST", "/users/import", **request)
+        except GridjudgeError:
+            file.close()
+            passwords.unlink()
+            raise
+        try:
+            file.write(_password_sheet(result, kind))
+            file.flush()
+        except OSError:
+            _show_roster(terminal, result)
+            raise
+    _show_roster(terminal, result, with_passwords=False)
+    terminal.note(f"The first passwords are in {passwords}.")
+
+
+def _password_sheet(result: Json, kind: str) -> bytes:
+    from app.sheets.writing import write_csv, write_xlsx
+
+    columns = ("username", "name", "section", "email", "password")
+    new = [[each[column] for column in columns] for each in result["items"] if each["password"]]
+    return write_csv([columns, *new]) if kind == "csv" else write_xlsx([columns, *new], "Passwords")
+
+
+def _show_roster(terminal: Terminal, result: Json, *, with_passwords: bool = True) -> None:
+    columns = ["username", "name", "section", "action"]
+    if with_passwords and any(each["password"] for each in result["items"]):
+        columns.append("password")
+    if affected := [each for each in result["items"] if each["action"] != "unchanged"]:
+        terminal.table(columns, ([each[column] for column in columns] for each in affected))
+    for note in result["notes"]:
+        terminal.note(note)
+    counts = "{created} created, {updated} updated, {unchanged} unchanged.".format(**result)
+    terminal.note(f"Dry run, so nothing was stored: {counts}" if result["dry_run"] else counts)
+
+
+def grades(judge: Connection, terminal: Terminal, slug: str | None, output: Path | None) -> None:
+    route = f"/assignments/{quote(slug, safe='')}/gradebook" if slug else "/gradebook"
+    if output:
+        content = judge.send("GET", route, params={"format": sheet_format(output)}).content
+        with create_private(output, replace=True) as file:
+            file.write(content)
+        terminal.note(f"Wrote {output}.")
+        return
+    parts, name, points = (
+        ("scores", "problem", "score") if slug else ("assignments", "assignment", "total")
+    )
+    rows = judge.items(route)
+    columns = list(dict.fromkeys(part[name] for row in rows for part in row[parts]))
+
+    def cells(row: Json) -> list[object]:
+        earned = {part[name]: f"{part[points]:g}" for part in row[parts]}
+        notes = [text for flag, text in FLAGS.items() if any(part[flag] for part in row[parts])]
+        student = [row["user"], row["name"], row["section"]]
+        return [*student, *map(earned.get, columns), f"{row['total']:g}", "; ".join(notes)]
+
+    terminal.table(["user", "name", "section", *columns, "total", "notes"], map(cells, rows))

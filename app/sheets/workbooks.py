@@ -21,7 +21,8 @@ MAX_PARTS = 2_000
 MAX_SHEETS = 50
 # Time and memory follow the number of XML elements. A cell takes two to four.
 MAX_ELEMENTS = 400_000
-MAX_STYLE_ELEMENTS = 30_000
+# For one row, and for the styles: openpyxl holds these in memory as a whole.
+MAX_HELD_ELEMENTS = 30_000
 # With the empty cells between those of a sheet.
 MAX_AREA = 2_000_000
 # Excel turns further digits of a number into zeros.
@@ -66,15 +67,24 @@ def _repacked(data: bytes) -> io.BytesIO:
             room -= len(part)
             if room < 0:
                 raise _too_large(f"unpacks to more than {describe_size(MAX_UNPACKED_BYTES)}")
-            opened = part.count(b"<") - part.count(b"</")
-            elements += opened
-            if elements > MAX_ELEMENTS or (name == "xl/styles.xml" and opened > MAX_STYLE_ELEMENTS):
+            elements += _elements(part)
+            if elements > MAX_ELEMENTS or _most_held(name, part) > MAX_HELD_ELEMENTS:
                 raise _too_large("has too many cells or styles")
             sheets += len(re.findall(rb"<(?:\w{1,20}:)?sheet\s", part))
             if sheets > MAX_SHEETS:
                 raise _too_large(f"has more than {MAX_SHEETS} sheets")
             target.writestr(name, part)
     return repacked
+
+
+def _elements(xml: bytes) -> int:
+    return xml.count(b"<") - xml.count(b"</")
+
+
+def _most_held(name: str, part: bytes) -> int:
+    if name == "xl/styles.xml":
+        return _elements(part)
+    return max(map(_elements, re.split(rb"<(?:\w{1,20}:)?row[\s>]", part)[1:]), default=0)
 
 
 def _require_workbook(names: list[str]) -> None:

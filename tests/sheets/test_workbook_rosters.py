@@ -101,7 +101,8 @@ FAR_CELLS = b"".join(b'<row r="%d"><c r="XFD%d"/></row>' % (n, n) for n in range
 ENTITY = b'<!DOCTYPE worksheet [<!ENTITY a "aaaa">]><worksheet'
 REFUSED = [
     ("unpacks to more than 16 MiB", lambda: edited(b"</sheetData>", b" " * 2**24)),
-    ("too many cells", lambda: edited(b"</row>", b"<c/>" * 400_000 + b"</row>")),
+    ("too many cells", lambda: edited(b"</row>", b"<c/>" * 40_000 + b"</row>")),
+    ("too many cells", lambda: edited(b"</sheetData>", b"<row />" * 400_000 + b"</sheetData>")),
     ("too many cells", lambda: edited(b"</sheetData>", FAR_CELLS + b"</sheetData>")),
     ("too many cells", lambda: edited(b'<row r="4"', b'<row r="99999999999"')),
     ("styles", lambda: edited(b"</cellXfs>", b"<xf/>" * 40_000 + b"</cellXfs>", "xl/styles.xml")),

@@ -5,6 +5,7 @@ from enum import StrEnum
 from app.domain.limits import KIB
 
 MAX_SOURCE_BYTES = 256 * KIB
+MAX_SOURCE_FILES = 64
 
 
 class SubmissionKind(StrEnum):

@@ -191,6 +191,12 @@ class Rules(Plain):
     def all_validator_args(self) -> set[tuple[str, ...]]:
         return {self.validator_args, *map(self.validator_args_of, self.cases)}
 
+    @property
+    def takes_answers(self) -> bool:
+        """Typed answers are tidied first, so only tokens can be compared."""
+        is_spacing_free = all("space_change_sensitive" not in a for a in self.all_validator_args)
+        return not self.validators and is_spacing_free
+
     def of_case(self, name: str) -> CaseRules:
         return self.cases.get(name) or CaseRules()
 

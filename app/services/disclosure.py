@@ -17,7 +17,7 @@ from app.domain.people import Actor
 from app.domain.text import excerpt
 from app.domain.verdicts import Verdict
 from app.domain.wording import Wording
-from app.judge.results import KEPT_OUTPUT_BYTES
+from app.judge.results import KEPT_OUTPUT_BYTES, Scoresheet
 from app.services import revisions
 from app.services.submission_views import CaseResultView, ResultView
 
@@ -33,6 +33,10 @@ IN_GENERAL = {
     ),
 }
 ACCEPTED = Wording("Accepted.", "通过。")
+PARTLY = Wording(
+    "Accepted with a score of {score:g} out of 100. {rest}",
+    "通过，得分 {score:g}（满分 100）。{rest}",
+)
 AT_CASE = Wording(
     "Case {number} of {total} ({name}): {cause}", "第 {number}/{total} 个测试点（{name}）：{cause}"
 )
@@ -53,15 +57,21 @@ class Disclosure:
         texts = self._texts(judging.outcomes)
         cases = [self._case(outcome, texts) for outcome in judging.outcomes]
         exact = self._actor.is_instructor
+        sheet = Scoresheet.model_validate(judging.scoresheet or {})
         return ResultView(
             status=judging.status,
             verdict=judging.verdict,
-            score=None if judging.score is None else round(judging.score, 2),
-            message=self._say(judging.message or _summary(judging.verdict, cases)),
+            score=_coarse(judging.score),
+            message=self._say(judging.message or _summary(judging, cases)),
             time_ms=_round_up(judging.time_ms, 1 if exact else TIME_STEP_MS),
             memory_kb=_round_up(judging.memory_kb, 1 if exact else MEMORY_STEP_KB),
             compile_output=judging.compile_output,
             revision=judging.revision.number,
+            points=_coarse(sheet.points),
+            max_points=sheet.max_points,
+            groups=[
+                each.model_copy(update={"points": _coarse(each.points)}) for each in sheet.groups
+            ],
             cases=cases,
         )
 
@@ -99,6 +109,7 @@ class Disclosure:
         view.name = outcome.case.name
         view.time_ms, view.memory_kb = outcome.time_ms, outcome.memory_kb
         view.exit_code, view.signal = outcome.exit_code, outcome.signal
+        view.points = outcome.points
         knows_answer = treated_as is Visibility.SAMPLE
         # Saying where an output differs would give an open case's answer away, token by token.
         may_say = knows_answer or outcome.verdict is not Verdict.WA
@@ -107,16 +118,39 @@ class Disclosure:
             view.input = texts[outcome.case.input_sha256]
             view.expected = texts[outcome.case.expected_sha256] if knows_answer else None
             view.output, view.stderr = outcome.output, outcome.stderr
+            view.judge_message = outcome.judge_message if self._actor.is_instructor else None
         return view
 
 
-def _summary(verdict: Verdict | None, cases: Sequence[CaseResultView]) -> Wording | None:
-    for number, case in enumerate(cases, start=1):
-        if case.verdict in IN_GENERAL:
-            cause = case.message or IN_GENERAL[case.verdict]
-            name = case.name or UNNAMED
-            return AT_CASE.format(number=number, total=len(cases), name=name, cause=cause)
-    return ACCEPTED if verdict is Verdict.AC else None
+def _summary(judging: Judging, cases: Sequence[CaseResultView]) -> Wording | None:
+    verdict, score = judging.verdict, _coarse(judging.score) or 0
+    if verdict is None:
+        return None
+    failure = _first_failure(cases, verdict)
+    if verdict is not Verdict.AC:
+        return failure or IN_GENERAL.get(verdict)
+    if score == 100:
+        return ACCEPTED
+    partly = PARTLY.format(score=score, rest=failure or "")
+    return Wording(partly.en.strip(), partly.zh)
+
+
+def _first_failure(cases: Sequence[CaseResultView], verdict: Verdict) -> Wording | None:
+    """A grader may choose another verdict than the first; a case that has it goes first."""
+    failed = [
+        (case.verdict is not verdict, number, case.message or IN_GENERAL[case.verdict], case.name)
+        for number, case in enumerate(cases, start=1)
+        if case.verdict in IN_GENERAL
+    ]
+    if not failed:
+        return None
+    _, number, cause, name = min(failed)
+    return AT_CASE.format(number=number, total=len(cases), name=name or UNNAMED, cause=cause)
+
+
+def _coarse(score: float | None) -> float | None:
+    """A validator's score may follow the output so closely that its last digits could spell."""
+    return None if score is None else round(score, 2)
 
 
 def _round_up(value: int | None, step: int) -> int | None:

@@ -1,5 +1,7 @@
 """Reading submissions and their judgings."""
 
+import io
+import zipfile
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -10,14 +12,14 @@ from app.db import blobs
 from app.db.models import CaseOutcome, Judging, Problem, Submission, User
 from app.domain.errors import NotFoundError
 from app.domain.people import Actor
-from app.domain.text import printable
+from app.domain.text import printable, quoted
 from app.domain.verdicts import Verdict
 from app.languages.catalog import language_named
 from app.services.accounts import username_key
 from app.services.context import Context
 from app.services.disclosure import Disclosure
-from app.services.paging import Page, PageRequest, page_of_query
-from app.services.submission_views import JudgingView, SubmissionView
+from app.services.paging import Page, PageRequest, page_of_list, page_of_query
+from app.services.submission_views import FileView, JudgingView, SubmissionView
 
 
 @dataclass(frozen=True)
@@ -64,10 +66,43 @@ def list_submissions(
 
 
 def get_source(context: Context, actor: Actor, submission_id: int) -> tuple[str, bytes]:
-    """The file's name, and its bytes as they were sent."""
+    """The main file's name, and its bytes as they were sent."""
     with context.database.read() as session:
         file = visible_submission(session, actor, submission_id).files[0]
         return file.name, blobs.get(session, file.sha256)
+
+
+def get_files(context: Context, actor: Actor, submission_id: int) -> dict[str, bytes]:
+    """By name, the main one first. A problem's included files are not among them."""
+    with context.database.read() as session:
+        files = visible_submission(session, actor, submission_id).files
+        return {file.name: blobs.get(session, file.sha256) for file in files}
+
+
+def list_files(
+    context: Context, actor: Actor, submission_id: int, page: PageRequest
+) -> Page[FileView]:
+    files = get_files(context, actor, submission_id)
+    return page_of_list([FileView(name=name, size=len(files[name])) for name in files], page)
+
+
+def get_file(context: Context, actor: Actor, submission_id: int, name: str) -> bytes:
+    files = get_files(context, actor, submission_id)
+    if name not in files:
+        raise NotFoundError(f"Submission {submission_id} has no file {quoted(name)}.")
+    return files[name]
+
+
+def get_download(context: Context, actor: Actor, submission_id: int) -> tuple[str, bytes]:
+    """The only file, or a zip of them all."""
+    files = get_files(context, actor, submission_id)
+    if len(files) == 1:
+        return files.popitem()
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return f"submission-{submission_id}.zip", packed.getvalue()
 
 
 def list_judgings(

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 from app.domain.cases import Visibility
 from app.domain.submissions import Status, SubmissionKind
 from app.domain.verdicts import Verdict
+from app.judge.results import GroupResult
 
 TEXT = "The first 4 KiB. Null in lists, and where the caller may not see it."
 
@@ -22,6 +23,10 @@ class CaseResultView(BaseModel):
     exit_code: int | None = None
     signal: int | None = None
     message: str | None = Field(default=None, description="Why the case failed.")
+    points: float | None = Field(default=None, description="As the package counts them.")
+    judge_message: str | None = Field(
+        default=None, description="From the output validator. For instructors, and not in lists."
+    )
     input: str | None = Field(default=None, description=TEXT)
     expected: str | None = Field(default=None, description=TEXT)
     output: str | None = Field(default=None, description=TEXT)
@@ -37,6 +42,9 @@ class ResultView(BaseModel):
     memory_kb: int | None = Field(description="Of the largest case; rounded up for students.")
     compile_output: str
     revision: int = Field(description="The revision of the problem that was judged on.")
+    points: float | None = Field(default=None, description="The score as the package counts it.")
+    max_points: float | None = None
+    groups: list[GroupResult] = Field(default=[], description="For a problem with test groups.")
     cases: list[CaseResultView]
 
 
@@ -51,6 +59,11 @@ class SubmissionIdentity(BaseModel):
 
 class SubmissionView(ResultView, SubmissionIdentity):
     pass
+
+
+class FileView(BaseModel):
+    name: str = Field(examples=["main.py"])
+    size: int = Field(description="In bytes.")
 
 
 class JudgingIdentity(BaseModel):

@@ -3,11 +3,7 @@
 import hashlib
 import json
 import math
-import re
-from collections.abc import Mapping
-from dataclasses import dataclass
 from datetime import timedelta
-from pathlib import PureWindowsPath
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
@@ -15,55 +11,17 @@ from sqlalchemy.orm import Session
 from app.db import blobs
 from app.db.base import now
 from app.db.models import Judging, Revision, Submission, SubmissionFile
-from app.domain.errors import ConflictError, InvalidInputError, RateLimitedError, TooLargeError
-from app.domain.limits import describe_size
+from app.domain.errors import ConflictError, InvalidInputError, RateLimitedError
 from app.domain.people import Actor
-from app.domain.submissions import MAX_SOURCE_BYTES, Status, SubmissionKind
-from app.domain.text import printable, quoted
-from app.languages.catalog import all_languages
-from app.languages.sources import check_is_source
+from app.domain.submissions import Status
+from app.domain.text import printable
 from app.services import accounts, availability, judgings, personal_maps, revisions
 from app.services.context import Context
-from app.services.languages import choose_language
+from app.services.drafts import Draft, answers_draft, files_draft, fit_to_rules, source_draft
 
-ANSWERS_FILE = "answers.json"
+__all__ = ["Draft", "answers_draft", "files_draft", "source_draft", "submit"]
+
 QUOTA_WINDOW = timedelta(minutes=1)
-
-
-@dataclass(frozen=True)
-class Draft:
-    """A submission that has passed the checks that need no database."""
-
-    kind: SubmissionKind
-    language: str | None
-    file_name: str
-    content: bytes
-    answered_cases: frozenset[int] = frozenset()
-
-
-def source_draft(
-    context: Context, source: bytes, language: str | None, file_name: str = ""
-) -> Draft:
-    _check_size(source, "The source is")
-    # Some clients send the whole path, with either kind of slash.
-    name = " ".join(PureWindowsPath(printable(file_name)).name.split())[-100:]
-    check_is_source(source, name or "The source")
-    language_id = choose_language(context, language, name)
-    name = name or all_languages()[language_id].source_name
-    return Draft(SubmissionKind.SOURCE, language_id, name, source)
-
-
-def answers_draft(answers: Mapping[str, str]) -> Draft:
-    if not answers:
-        raise InvalidInputError("`answers` is empty. Give at least one, under its case's id.")
-    for key in answers:
-        if not re.fullmatch(r"[1-9][0-9]{0,17}", key):
-            raise InvalidInputError(
-                f"{quoted(key)} is not a case id. Use the `id` of an open case."
-            )
-    content = json.dumps(answers, ensure_ascii=False).encode(errors="replace")
-    _check_size(content, "The answers are")
-    return Draft(SubmissionKind.ANSWERS, None, ANSWERS_FILE, content, frozenset(map(int, answers)))
 
 
 def submit(
@@ -72,8 +30,7 @@ def submit(
     """Returns the submission's id; for a repeated key, the first one's."""
     # Taken before waiting for the database, which could otherwise make a submission late.
     received_at = now()
-    described = json.dumps([slug, draft.kind, draft.language]).encode()
-    fingerprint = hashlib.sha256(described + draft.content).hexdigest()
+    fingerprint = _fingerprint(slug, draft)
     key = printable(idempotency_key) if idempotency_key else None
     if draft.answered_cases:
         personal_maps.provide(context, actor, slug)
@@ -84,11 +41,13 @@ def submit(
         )
         if key and (earlier := _earlier_submission(session, actor, key, fingerprint)):
             return earlier
+        draft = fit_to_rules(draft, revision.rules, revision.problem.slug)
         _check_cases(revision, actor, draft)
         _check_quota(session, actor, context.settings.submissions_per_minute)
-        file = SubmissionFile(
-            position=0, name=draft.file_name, sha256=blobs.put(session, draft.content)
-        )
+        files = [
+            SubmissionFile(position=position, name=name, sha256=blobs.put(session, content))
+            for position, (name, content) in enumerate(draft.files.items())
+        ]
         submission = Submission(
             user_id=actor.id,
             problem_id=revision.problem_id,
@@ -97,7 +56,7 @@ def submit(
             created_at=received_at,
             idempotency_key=key,
             content_sha256=fingerprint,
-            files=[file],
+            files=files,
         )
         session.add(submission)
         session.flush()
@@ -109,11 +68,12 @@ def submit(
     return submission.id
 
 
-def _check_size(content: bytes, subject: str) -> None:
-    if len(content) > MAX_SOURCE_BYTES:
-        raise TooLargeError(
-            f"{subject} {len(content):,} bytes; the limit is {describe_size(MAX_SOURCE_BYTES)}."
-        )
+def _fingerprint(slug: str, draft: Draft) -> str:
+    # A retry of one file may well come under another name.
+    names = list(draft.files) if len(draft.files) > 1 else []
+    hashes = [hashlib.sha256(content).hexdigest() for content in draft.files.values()]
+    described = [slug, draft.kind, draft.language, draft.entry_point, names, hashes]
+    return hashlib.sha256(json.dumps(described).encode()).hexdigest()
 
 
 def _earlier_submission(session: Session, actor: Actor, key: str, fingerprint: str) -> int | None:

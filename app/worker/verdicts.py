@@ -2,15 +2,19 @@
 
 import json
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
+from app.domain.cases import Visibility
 from app.domain.submissions import SubmissionKind
 from app.domain.verdicts import Verdict
 from app.domain.wording import Wording
 from app.judge.answers import judge_answers
 from app.judge.build_store import BuildStore
-from app.judge.compiling import compile_source
+from app.judge.compiling import compile_submission
 from app.judge.grading import judge_program
 from app.judge.results import CaseResult, Judgement
+from app.judge.task import Task
+from app.languages.projects import is_source
 from app.services.context import Context
 from app.services.judgings import Work
 from app.services.stored_data import read_blob
@@ -22,20 +26,32 @@ def reach_verdict(
     work: Work,
     on_progress: Callable[[Sequence[CaseResult]], None],
 ) -> Judgement:
-    content = read_blob(context, next(iter(work.files.values())))
+    files = {name: read_blob(context, sha256) for name, sha256 in work.files.items()}
     if work.kind is SubmissionKind.ANSWERS:
-        answers = {int(case_id): text for case_id, text in json.loads(content).items()}
-        return judge_answers(answers, work.task)
+        return _judge_answers(next(iter(files.values())), work.task)
     host, toolchain = context.machine.host, context.machine.toolchains.get(work.language or "")
     if host is None or toolchain is None:
         return judge_error(f"This judge no longer offers {work.language}.")
     if not work.task.cases:
         return judge_error("The problem has no test case.")
-    compilation = compile_source(host, toolchain, content)
+    main = next((name for name in files if is_source(toolchain.language, name)), None)
+    compilation = compile_submission(host, toolchain, files, work.task, main)
     judgement = judge_program(host, compilation, work.task, on_progress)
     if compilation.build and work.will_be_explained and judgement.verdict is not Verdict.AC:
         builds.keep(work.submission_id, compilation.build)
     return judgement
+
+
+def _judge_answers(content: bytes, task: Task) -> Judgement:
+    if not task.rules.takes_answers:
+        return judge_error("This version of the problem cannot grade typed answers.")
+    answers = {int(case_id): text for case_id, text in json.loads(content).items()}
+    cases = [case for case in task.cases if case.visibility is Visibility.OPEN]
+    if not cases or not task.rules.cases:
+        return judge_answers(answers, task)
+    # Each case may have a tolerance of its own.
+    singles = (replace(task, cases=[case], checker=task.checker_for(case)) for case in cases)
+    return Judgement.of_cases([judge_answers(answers, single).cases[0] for single in singles])
 
 
 def judge_error(cause: str) -> Judgement:

@@ -15,7 +15,7 @@ from app.domain.verdicts import Verdict
 from app.services import history, progress
 from app.services.history import HistoryFilter
 from app.services.paging import Page
-from app.services.submission_views import JudgingView, SubmissionView
+from app.services.submission_views import FileView, JudgingView, SubmissionView
 
 router = APIRouter(tags=["submissions"])
 
@@ -48,8 +48,28 @@ def get_submission(context: AppContext, caller: Caller, submission_id: Id) -> Su
 
 @router.get("/submissions/{submission_id}/source", response_class=FileResponse)
 def get_source(context: AppContext, caller: Caller, submission_id: Id) -> FileResponse:
+    """The bytes as they were sent; of several files, a zip."""
+    return _attachment(*history.get_download(context, caller, submission_id))
+
+
+@router.get("/submissions/{submission_id}/files")
+def list_submitted_files(
+    context: AppContext, caller: Caller, submission_id: Id, page: Paging
+) -> Page[FileView]:
+    """The main one first."""
+    return history.list_files(context, caller, submission_id, page)
+
+
+@router.get("/submissions/{submission_id}/files/{file_name:path}", response_class=FileResponse)
+def get_submitted_file(
+    context: AppContext, caller: Caller, submission_id: Id, file_name: str
+) -> FileResponse:
     """The bytes as they were sent."""
-    name, content = history.get_source(context, caller, submission_id)
+    content = history.get_file(context, caller, submission_id, file_name)
+    return _attachment(file_name.rpartition("/")[2], content)
+
+
+def _attachment(name: str, content: bytes) -> FileResponse:
     plain = re.sub(r"[^A-Za-z0-9_.+-]", "_", name)
     disposition = f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(name, safe='')}"
     return FileResponse(content, headers={"Content-Disposition": disposition})

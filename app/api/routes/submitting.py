@@ -5,13 +5,14 @@ from typing import Annotated
 from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, Header, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, ValidationError
+from starlette.datastructures import UploadFile
 
 from app.api import bodies
 from app.api.dependencies import AppContext, Caller, Id, Slug
 from app.api.errors import describe_faults
 from app.domain.encoding import decode_text
 from app.domain.errors import InvalidInputError
-from app.domain.submissions import Status
+from app.domain.submissions import MAX_SOURCE_FILES, Status
 from app.domain.text import quoted
 from app.services import history, progress, rejudging, submitting
 from app.services.context import Context
@@ -26,12 +27,14 @@ _writers = CapacityLimiter(4)
 
 
 class NewSubmission(BaseModel):
-    """Either `language` and `source`, or `answers`."""
+    """One of `source` with `language`, `files`, and `answers`."""
 
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
 
     language: str | None = None
     source: str | None = None
+    files: dict[str, str] | None = None
+    entry_point: str | None = None
     answers: dict[str, str] | None = None
 
 
@@ -41,10 +44,13 @@ SUBMISSION_BODY = bodies.documented_body(
             "schema": NewSubmission.model_json_schema(),
             "examples": {
                 "source": {"value": {"language": "python", "source": "print(-1)\n"}},
+                "files": {
+                    "value": {"files": {"main.py": "import maze\n", "maze.py": "print(-1)\n"}}
+                },
                 "answers": {"value": {"answers": {"3": "8\n-1\n"}}},
             },
         },
-        **bodies.multipart_schema(language={"type": "string"}),
+        **bodies.multipart_schema(language={"type": "string"}, entry_point={"type": "string"}),
     }
 )
 
@@ -67,18 +73,9 @@ async def submit(
         str | None, Header(max_length=255, description="A retry with it makes no second one.")
     ] = None,
 ) -> SubmissionView:
-    """Without `language`, an uploaded file's name decides it."""
+    """Without `language`, the files' names decide it. `file` may be repeated."""
     if bodies.is_multipart(request):
-        file = await bodies.read_form_file(request)
-        if strays := file.fields.keys() - {"language"}:
-            raise InvalidInputError(
-                f"The form's field {quoted(min(strays))} would be ignored. "
-                "It takes `file` and `language`."
-            )
-        language = file.fields.get("language")
-        draft = await to_thread.run_sync(
-            submitting.source_draft, context, file.data, language, file.name
-        )
+        draft = await _draft_from_form(context, request)
     else:
         draft = await to_thread.run_sync(_draft_from_json, context, await request.body())
     submission_id = await to_thread.run_sync(
@@ -106,6 +103,32 @@ def rejudge_problem(context: AppContext, caller: Caller, slug: Slug) -> RejudgeV
     return rejudging.rejudge_problem(context, caller, slug)
 
 
+async def _draft_from_form(context: Context, request: Request) -> Draft:
+    try:
+        # One more than the limit, so that the refusal is the draft's own.
+        form = await request.form(max_files=MAX_SOURCE_FILES + 1, max_fields=8)
+    except (ValueError, LookupError) as error:
+        raise InvalidInputError("The body is not a valid multipart form.") from error
+    try:
+        uploads = [each for each in form.getlist("file") if isinstance(each, UploadFile)]
+        if not uploads or len(uploads) < len(form.getlist("file")):
+            raise InvalidInputError(
+                "The form has no file in a field named `file`. With curl: -F file=@PATH."
+            )
+        fields = {name: value for name, value in form.items() if isinstance(value, str)}
+        if strays := form.keys() - {"file", *(fields.keys() & {"language", "entry_point"})}:
+            raise InvalidInputError(
+                f"The form's field {quoted(min(strays))} would be ignored. "
+                "It takes `file`, `language` and `entry_point`."
+            )
+        sent = [(upload.filename or "", await upload.read()) for upload in uploads]
+    finally:
+        await form.close()
+    return await to_thread.run_sync(
+        submitting.files_draft, context, sent, fields.get("language"), fields.get("entry_point")
+    )
+
+
 def _draft_from_json(context: Context, body: bytes) -> Draft:
     try:
         # A JSON file that was saved on Windows may have a BOM or a local encoding.
@@ -114,8 +137,12 @@ def _draft_from_json(context: Context, body: bytes) -> Draft:
         is_json = error.errors()[0]["type"] != "json_invalid"
         advice = "" if is_json else " To send a source file with curl, use -F file=@PATH."
         raise InvalidInputError(describe_faults(error.errors()) + advice) from error
-    if sent.answers is not None and sent.source is None and sent.language is None:
+    given = sent.model_dump(exclude_none=True).keys()
+    if sent.answers is not None and given == {"answers"}:
         return submitting.answers_draft(sent.answers)
-    if sent.source is not None and sent.answers is None:
+    if sent.source is not None and given <= {"source", "language"}:
         return submitting.source_draft(context, sent.source.encode(), sent.language)
-    raise InvalidInputError("Send either `language` and `source`, or `answers`.")
+    if sent.files is not None and given <= {"files", "language", "entry_point"}:
+        files = [(name, text.encode()) for name, text in sent.files.items()]
+        return submitting.files_draft(context, files, sent.language, sent.entry_point)
+    raise InvalidInputError("Send either `language` and `source`, or `files`, or `answers`.")

@@ -4,8 +4,6 @@ import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field, replace
-from itertools import islice
-from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from app.domain.limits import KIB, MIB, Limits
@@ -23,7 +21,7 @@ from app.judge.running import Program, open_program
 from app.judge.self_test import check_language
 from app.judge.task import Data, Fetch, as_bytes
 from app.languages.catalog import all_languages
-from app.languages.toolchain import Toolchain, candidate_toolchains
+from app.languages.toolchain import Toolchain, system_paths
 from app.sandbox import Pipes, Profile, Run, RunResult, SandboxHost
 
 CACHED_BYTES = 128 * MIB
@@ -146,7 +144,11 @@ def _run_build_script(
     host: SandboxHost, program: PackageProgram, files: dict[str, bytes], limits: ProgramLimits
 ) -> Build:
     python = _toolchain(host, program, "python")
-    readable = (*python.readable, *_every_compiler())
+    # A script may call any compiler that the system has.
+    readable = (
+        *python.readable,
+        *(path for each in all_languages().values() for path in system_paths(each)),
+    )
     environment = {"PATH": f"{python.tool.parent}:/usr/bin:/bin", "PYTHONDONTWRITEBYTECODE": "1"}
     for name in files.keys() & {"build", "run"}:
         if b"\0" not in files[name]:
@@ -178,9 +180,3 @@ def _run_build_script(
 def _script_command(path: str) -> tuple[str, ...]:
     """The shell also starts a script without a #! line, and reports a missing interpreter."""
     return (SHELL, "-c", 'exec "$0" "$@"', path)
-
-
-def _every_compiler() -> Iterator[Path]:
-    for language in all_languages().values():
-        for toolchain in islice(candidate_toolchains(language), 1):
-            yield from toolchain.readable

@@ -30,12 +30,16 @@ def candidate_toolchains(language: Language) -> Iterator[Toolchain]:
         # Shims and proxies (pyenv, rustup, ccache) need the user's home; the real tool follows.
         if tool.name in ("rustup", "ccache") or tool.parent.name == "shims":
             continue
-        readable = (tool, *_matches(Path("/"), language.system_paths))
+        readable = (tool, *system_paths(language))
         if tool.parent != Path("/usr/bin"):
             readable += tuple(_matches(tool.parent.parent, language.prefix_paths))
         if language.optional_flags:
             yield Toolchain(language, tool, readable, language.optional_flags)
         yield Toolchain(language, tool, readable)
+
+
+def system_paths(language: Language) -> Iterator[Path]:
+    return _matches(Path("/"), language.system_paths)
 
 
 def _installed(language: Language) -> Iterator[Path]:

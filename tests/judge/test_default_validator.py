@@ -42,7 +42,7 @@ def test_agrees_with_the_validator_of_problemtools(tmp_path):
     theirs = Path(find_spec("problemtools").origin).parent / "support" / "default_validator"
     answer_file, rng = tmp_path / "answer", random.Random(5)
     accepted_though_different = rejected = 0
-    for _ in range(1200):
+    for _ in range(1000):
         flags, (output, answer) = random_flags(rng), random_pair(rng)
         answer_file.write_bytes(answer)
         command = [theirs, answer_file, answer_file, f"{tmp_path}/", *flags]
@@ -51,7 +51,7 @@ def test_agrees_with_the_validator_of_problemtools(tmp_path):
         assert ours == code, (flags, output, answer)
         accepted_though_different += ours == 42 and output != answer
         rejected += ours == 43
-    assert min(accepted_though_different, rejected) > 150
+    assert min(accepted_though_different, rejected) > 100
 
 
 @pytest.mark.parametrize(

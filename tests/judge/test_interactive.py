@@ -73,7 +73,7 @@ def test_a_long_dialogue_ends_when_the_validator_closes_its_output(play):
         # The validator rejects first, whatever that does to the player.
         ("echo needy; read a; exit 43", "WA"),
         ("echo needy; read a; echo -1; exit 43", "WA"),
-        ("echo needy; read a; echo -1; i=0; while [ $i -lt 99999 ]; do i=$((i+1)); done; exit 43", "WA"),
+        ("echo needy; read a; echo -1; for i in $(seq 99999); do :; done; exit 43", "WA"),
         ("echo needy; read a; exec >&-; sleep 0.2; exit 43", "WA"),
         ("echo flood; read a; exit 43", "WA"),
         ("echo spin; read a; exit 43", "WA"),

@@ -73,7 +73,7 @@ def test_a_crashed_submission_is_not_validated(judge_echo):
                       "x/b.c": "int f() { return 42; }"}),
         program("python", {"__init__.py": "", "__main__.py": "import code_of; code_of.end()",
                            "code_of.py": "def end(): raise SystemExit(42)"}),
-        program(None, {"build": "#!/bin/sh\r\ncd src; cc a.c -o a; ./a; cp a ../run; chmod +x ../run",
+        program(None, {"build": "#!/bin/sh\r\ncd src; cc a.c -o a; ./a; [ $? = 42 ] && cp a ../run",
                        "src/a.c": "int main() { return 42; }"}),
         program(None, {"run": '#!/bin/sh\npython3 "$(dirname "$0")/v.py"', "v.py": "exit(42)"}),
     ],
@@ -102,7 +102,7 @@ def test_a_build_is_made_once_for_each_content(bench):
     )
     assert first is again
     assert other.files != first.files
-    with pytest.raises(PackageProgramError, match="none ends in .c"):
+    with pytest.raises(PackageProgramError, match="No file is C"):
         build_program(bench.host, program("c", {"a.txt": "", "b.txt": ""}), STORE.get)
 
 

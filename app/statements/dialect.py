@@ -74,7 +74,7 @@ def bounded_table(state: StateBlock, line: int, end_line: int, silent: bool) -> 
 
 
 def build_parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"maxNesting": 40}).enable(["table", "strikethrough"])
+    parser = MarkdownIt("commonmark", {"maxNesting": 20}).enable(["table", "strikethrough"])
     # As in Pandoc, "from $5 to $6" is not a formula.
     dollarmath_plugin(
         parser,

@@ -11,8 +11,8 @@ from typing import Literal, get_args
 
 Kind = Literal["command", "begin", "end", "verb", "listing", "par", "space", "sign", "text"]
 
-# How many tokens all expansions together may produce. It ends macros that call themselves.
-MAX_EXPANDED_TOKENS = 100_000
+# How many characters all expansions together may produce. It ends macros that call themselves.
+MAX_EXPANDED_CHARACTERS = 300_000
 TOKEN = re.compile(
     r"""
     (?P<comment>%[^\n]*(?:\n(?![ \t]*\n)[ \t]*)?
@@ -125,7 +125,7 @@ class Stream(deque[Token]):
 def expanded(tex: str) -> Stream:
     pending, done = Stream(tokenise(tex)), Stream()
     macros: dict[str, Macro] = {}
-    allowance = MAX_EXPANDED_TOKENS
+    allowance = MAX_EXPANDED_CHARACTERS
     while pending:
         token = pending.popleft()
         if token.kind == "command" and token.text in DEFINERS:
@@ -164,7 +164,9 @@ def expand(macro: Macro, pending: Stream, allowance: int) -> int:
     values += [list(pending.argument()) for _ in range(macro.arguments - len(values))]
     parameters = {Token("sign", f"#{number}"): value for number, value in enumerate(values, 1)}
     parts = [parameters.get(token, [token]) for token in macro.body]
-    cost = 1 + len(parts) + sum(map(len, parts))
+    cost = 1 + len(parts)
+    for part in parts:
+        cost += sum(1 + len(token.text) for token in part) if cost <= allowance else 0
     if cost <= allowance:
         for part in reversed(parts):
             pending.extendleft(reversed(part))

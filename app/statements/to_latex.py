@@ -54,7 +54,8 @@ def markdown_to_latex(markdown: str, title: str) -> str:
     else:
         # Footnotes are set where they are referred to, and the tree has no place for anchors.
         root = SyntaxTreeNode([token for token in tokens if token.type != "footnote_anchor"])
-        body = Writer(root).children(root)
+        footnotes = {node.meta["id"]: node for node in root.walk() if node.type == "footnote"}
+        body = Writer(footnotes).children(root)
     name = escaped(" ".join(printable(title).split()))
     return f"\\problemname{{{name}}}\n\n{body.strip()}\n"
 
@@ -113,8 +114,8 @@ def raw_html(markup: str) -> str:
 
 
 class Writer:
-    def __init__(self, root: SyntaxTreeNode) -> None:
-        self._footnotes = {node.meta["id"]: node for node in root.walk() if node.type == "footnote"}
+    def __init__(self, footnotes: dict[int, SyntaxTreeNode]) -> None:
+        self._footnotes = footnotes
 
     def children(self, node: SyntaxTreeNode) -> str:
         parts: list[str] = []
@@ -159,7 +160,8 @@ class Writer:
                 return ""
             case "footnote_ref":
                 note = self._footnotes.pop(node.meta["id"], None)
-                return f"\\footnote{{{self.children(note).strip()}}}" if note else ""
+                # A writer that knows no footnotes: LaTeX has none inside another.
+                return f"\\footnote{{{Writer({}).children(note).strip()}}}" if note else ""
         return self.around(node, self.children(node))
 
     def around(self, node: SyntaxTreeNode, inner: str) -> str:

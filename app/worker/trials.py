@@ -1,7 +1,74 @@
-"""The job that runs a program on its author's own input."""
+"""The job that runs a program on its author's own input. Whatever goes wrong, it ends."""
 
+import logging
+
+from app.domain.limits import KIB
+from app.domain.text import excerpt
+from app.domain.verdicts import Verdict
+from app.domain.wording import Wording
+from app.explain.code_hints import compile_hints
+from app.judge.compiling import compile_submission
+from app.judge.failures import diagnose
+from app.judge.running import open_program
+from app.services import trial_jobs
 from app.services.context import Context
+from app.services.trial_jobs import TrialResult, TrialWork
+from app.worker.patience import patiently
+
+MAX_ATTEMPTS = 3
+SHOWN_BYTES = 64 * KIB
+ENDED_NORMALLY = Wording(
+    "The program ended normally. Its output is not checked.",
+    "程序正常结束。试运行不检查输出是否正确。",
+)
+JUDGE_FAILED = TrialResult(
+    Verdict.JE,
+    Wording(
+        "The judge could not run the program. That is not your fault; try again.",
+        "评测机未能运行这个程序。这不是你的问题，请重试。",
+    ),
+)
+
+log = logging.getLogger(__name__)
 
 
 def run_trial(context: Context, job_id: int) -> None:
-    raise NotImplementedError
+    result = JUDGE_FAILED
+    try:
+        work = patiently(lambda: trial_jobs.begin(context, job_id))
+        if work is None:
+            return
+        if work.attempt <= MAX_ATTEMPTS:
+            result = _run(context, work)
+    except Exception:
+        log.exception("Trial run %d failed.", job_id)
+    patiently(lambda: trial_jobs.finish(context, job_id, result))
+
+
+def _run(context: Context, work: TrialWork) -> TrialResult:
+    host, toolchain = context.machine.host, context.machine.toolchains.get(work.language)
+    if host is None or toolchain is None:
+        log.warning("This worker cannot run %s.", work.language)
+        return JUDGE_FAILED
+    compilation = compile_submission(host, toolchain, work.files, work.task)
+    if compilation.build is None:
+        source, *others = work.files.values()
+        # Hints name lines, and know of one file only.
+        alone = not others and not work.task.rules.included_for(work.language)
+        explained = alone and compilation.verdict is Verdict.CE
+        hints = compile_hints(toolchain.language, source, compilation.output) if explained else []
+        return TrialResult(compilation.verdict, compilation.message, compilation.output, hints)
+    with open_program(host, compilation.build) as program:
+        run = program.run(work.stdin, work.task.limits)
+    failure = diagnose(run, toolchain.language, work.task.limits)
+    return TrialResult(
+        failure.verdict if failure else None,
+        failure.message if failure else ENDED_NORMALLY,
+        compilation.output,
+        stdout=excerpt(run.stdout, SHOWN_BYTES),
+        stderr=excerpt(run.stderr, SHOWN_BYTES),
+        time_ms=run.cpu_ms,
+        memory_kb=run.peak_kb,
+        exit_code=None if run.signal else run.exit_code,
+        signal=run.signal or None,
+    )

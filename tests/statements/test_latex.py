@@ -74,7 +74,13 @@ def test_formulas_stay_formulas_next_to_digits_and_each_other():
 
 @pytest.mark.parametrize(
     "tex",
-    [r"\def\a{\a\a}\a", r"\def\a#1{\a{#1#1}}\a{b}", "{" * 3000, r"\begin{quote}" * 500, r"\def\a{" + "b" * 40_000 + r"\a}\a"],
+    [
+        r"\def\a{\a\a}\a",
+        r"\def\a#1{\a{#1#1}}\a{b}",
+        "{" * 3000,
+        r"\begin{quote}" * 500,
+        r"\def\a{" + "b" * 40_000 + r"\a}\a",
+    ],
     ids=["doubling", "growing", "braces", "environments", "long"],
 )
 def test_endless_input_ends(tex):

@@ -1,5 +1,37 @@
 """Sources that resemble each other."""
 
-from fastapi import APIRouter
+from typing import Annotated
 
-router = APIRouter()
+from fastapi import APIRouter, Query
+
+from app.api.dependencies import AppContext, Caller, Moment, Paging, Slug
+from app.services import similarity
+from app.services.similarity_views import PairView, SimilarityReport
+from app.similarity import LOWEST_SCORE
+
+router = APIRouter(tags=["similarity"])
+
+Key = Annotated[str, Query(description="A submission's id, or a `key` from the report.")]
+Threshold = Annotated[float, Query(ge=LOWEST_SCORE, le=100, description="The lowest score shown.")]
+
+
+@router.get("/problems/{slug}/similarity")
+def report_similarity(
+    context: AppContext,
+    caller: Caller,
+    slug: Slug,
+    page: Paging,
+    threshold: Threshold = similarity.DEFAULT_THRESHOLD,
+    assignment: Annotated[str | None, Query(description="Only what counts for it.")] = None,
+    since: Moment | None = None,
+) -> SimilarityReport:
+    """For instructors. The most alike come first. A score is a reason to look, not a finding."""
+    return similarity.report(context, caller, slug, page, threshold, assignment, since)
+
+
+@router.get("/problems/{slug}/similarity/pair")
+def compare_pair(
+    context: AppContext, caller: Caller, slug: Slug, left: Key, right: Key
+) -> PairView:
+    """For instructors. Both sources, and the lines that match."""
+    return similarity.pair(context, caller, slug, left, right)

@@ -1,0 +1,143 @@
+"""A source as tokens, without what costs nothing to change."""
+
+import re
+import signal
+import threading
+from bisect import bisect_left
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, ClassVar
+
+from pygments.lexer import Lexer, include
+from pygments.lexers import get_lexer_by_name
+from pygments.lexers.c_cpp import CppLexer
+from pygments.token import Comment, Keyword, Name, Number, Operator, Punctuation, String, Text
+from pygments.util import ClassNotFound
+
+from app.languages.catalog import language_of_file
+from app.languages.sources import source_text
+from app.similarity.sources import Source, family_of
+
+MAX_TOKENS = 20_000
+# Some of Pygments' patterns backtrack, and one student's source must not stop the report.
+LEXING_SECONDS = 2.0
+HEADERS = (".h", ".hh", ".hpp", ".hxx")
+PREAMBLE = re.compile(
+    r"^[ \t]*(?:(?:import|package|using[ \t]+namespace)[ \t]+[\w.*, \t]+;?"
+    r"|from[ \t]+[\w.]+[ \t]+import[ \t]+[\w*, \t]+)",
+    re.MULTILINE,
+)
+# A macro's body is code like any other.
+NOISE_IN_C = re.compile(r"^[ \t]*#[ \t]*define\b|\bstd[ \t]*::", re.MULTILINE)
+OPTIONAL = {"{", "}", ";", "\\", "const", "constexpr", "static", "inline", "register", "pass"}
+SHORT_STRING = 3
+
+
+class FlatCppLexer(CppLexer):
+    """Without the search for functions, which takes most of the time and only colours names."""
+
+    tokens: ClassVar[dict[str, list[Any]]] = {
+        "root": [include("whitespace"), include("statements"), (r"[{};]", Punctuation)]
+    }
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    text: str
+    # Chosen by the author, so only its pattern of use counts.
+    is_name: bool
+    file: int
+    line: int
+
+
+def tokens_of(source: Source) -> tuple[list[Token], bool]:
+    """The tokens, and whether they cover the whole source."""
+    family = family_of(source.language)
+    tokens: list[Token] = []
+    try:
+        with cpu_limit(LEXING_SECONDS):
+            for index, (name, data) in enumerate(source.files):
+                if index and not is_code(name, family):
+                    continue
+                for token in tokens_in(source_text(data), family, index):
+                    if len(tokens) == MAX_TOKENS:
+                        return tokens, False
+                    tokens.append(token)
+    except TimeoutError:
+        return tokens, False
+    return tokens, True
+
+
+def is_code(file_name: str, family: str) -> bool:
+    language = language_of_file(file_name)
+    return family_of(language.id) == family if language else file_name.lower().endswith(HEADERS)
+
+
+def tokens_in(text: str, family: str, file: int) -> Iterator[Token]:
+    text = PREAMBLE.sub("", NOISE_IN_C.sub("", text) if family == "cpp" else text) + "\n"
+    line_ends = [match.start() for match in re.finditer("\n", text)]
+    previous = ""
+    for position, word, is_name in words_in(text, lexer_for(family)):
+        # `long long` is one type.
+        if word not in OPTIONAL and not word == previous == "<type>":
+            yield Token(word, is_name, file, bisect_left(line_ends, position) + 1)
+        previous = word
+
+
+def words_in(text: str, lexer: Lexer) -> Iterator[tuple[int, str, bool]]:
+    literal: list[str] = []
+    kind: Any  # the stubs do not know that `in` tests for a subtype
+    for position, kind, value in lexer.get_tokens_unprocessed(text):
+        if kind in String and kind not in String.Doc:
+            literal.append(value)
+            continue
+        if literal:
+            # Letters of a map say something; messages are easily reworded.
+            content = "".join(literal)
+            short = content.strip("\"'")
+            yield position - len(content), f'"{short * (len(short) <= SHORT_STRING)}"', False
+            literal = []
+        if kind in Text or kind in Comment or kind in Keyword.Declaration:
+            continue
+        if kind in Keyword.Type:
+            yield position, "<type>", False
+        elif kind in Name:
+            yield position, value, True
+        elif kind in Number:
+            # The C lexer reads the minus of `a-1` into the number, but not that of `a - 1`.
+            yield from [(position, "-", False)] * value.startswith("-")
+            digits = value.lstrip("-")
+            yield position, digits if len(digits) == 1 else "<number>", False
+        elif kind in Keyword or kind in Operator.Word:
+            yield position, value, False
+        elif kind in Operator or kind in Punctuation:
+            yield from ((position, sign, False) for sign in value)
+
+
+@cache
+def lexer_for(family: str) -> Lexer:
+    try:
+        return FlatCppLexer() if family == "cpp" else get_lexer_by_name(family)
+    except ClassNotFound:
+        return FlatCppLexer()
+
+
+@contextmanager
+def cpu_limit(seconds: float) -> Iterator[None]:
+    """Raises TimeoutError, even inside a regular expression. Only the main thread gets signals."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+
+    def interrupt(*_: object) -> None:
+        raise TimeoutError
+
+    before = signal.signal(signal.SIGVTALRM, interrupt)
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, before)

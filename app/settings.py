@@ -1,8 +1,11 @@
 """Every setting. Each is read from the environment as GRIDJUDGE_<NAME>."""
 
+import ipaddress
 import os
 from pathlib import Path
 from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
+from zoneinfo import available_timezones
 
 from pydantic import Field, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
@@ -24,12 +27,14 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="GRIDJUDGE_", env_ignore_empty=True, frozen=True)
 
     data_dir: Path = Field(default_factory=_default_data_dir)
-    database_url: str | None = None
+    database_url: str | None = Field(default=None, repr=False)
     host: str = "127.0.0.1"
     port: int = Field(default=8000, ge=0, le=65535)
     workers: int = Field(default_factory=lambda: min(usable_cores(), 8), ge=0, le=256)
     # Where browsers reach the judge, if a proxy stands in front of it.
     public_url: str | None = None
+    # Whose X-Forwarded-For and X-Forwarded-Proto are believed.
+    trusted_proxies: Annotated[tuple[str, ...], NoDecode] = ("127.0.0.1", "::1")
     # What pages show times in, until a reader chooses another.
     time_zone: str = "UTC"
     submissions_per_minute: int = Field(default=30, ge=0, le=1_000_000)
@@ -41,6 +46,15 @@ class Settings(BaseSettings):
     runtime_dir: Path | None = None
     # In a range that neither distributions nor systemd hand out. "nobody" is shared with daemons.
     sandbox_uid: int = Field(default=60999, ge=1, lt=2**31)
+    # A worker that is silent for this long loses its jobs to the others.
+    heartbeat_timeout_seconds: float = Field(default=30, ge=1, le=3600)
+    # A job that makes no progress for this long is started again.
+    job_timeout_seconds: float = Field(default=1800, ge=1, le=86_400)
+    # With the time for requests, within the 10 s that Docker allows.
+    drain_seconds: float = Field(default=6, ge=0, le=3600)
+    log_format: Literal["text", "json"] = "text"
+    # Opens /metrics, and nothing else.
+    metrics_token: str | None = Field(default=None, min_length=16, repr=False)
 
     @property
     def cache_dir(self) -> Path:
@@ -51,10 +65,44 @@ class Settings(BaseSettings):
     def _absolute(cls, path: Path | None) -> Path | None:
         return path and path.expanduser().resolve()
 
-    @field_validator("languages", mode="before")
+    @field_validator("languages", "trusted_proxies", mode="before")
     @classmethod
     def _split(cls, value: object) -> object:
         return value.replace(",", " ").split() if isinstance(value, str) else value
+
+    @field_validator("trusted_proxies")
+    @classmethod
+    def _networks(cls, proxies: tuple[str, ...]) -> tuple[str, ...]:
+        if proxies == ("none",):
+            return ()
+        for proxy in proxies:
+            if proxy != "*":
+                ipaddress.ip_network(proxy)
+        return proxies
+
+    @field_validator("public_url")
+    @classmethod
+    def _origin(cls, url: str | None) -> str | None:
+        """As a browser spells it in the header Origin."""
+        if url is None:
+            return None
+        parts = urlsplit(url.strip())
+        usual_port = {"http": 80, "https": 443}.get(parts.scheme)
+        extras = (parts.path.strip("/"), parts.query, parts.fragment, parts.username)
+        if usual_port is None or not parts.hostname or any(extras) or " " in parts.netloc:
+            raise ValueError("give a scheme and a host alone, such as https://judge.example.edu")
+        host = parts.netloc.lower()
+        return f"{parts.scheme}://{host.rpartition(':')[0] if parts.port == usual_port else host}"
+
+    @field_validator("time_zone")
+    @classmethod
+    def _known_zone(cls, name: str) -> str:
+        if name.upper() == "UTC":
+            return "UTC"
+        for zone in available_timezones():
+            if zone.lower() == name.strip().lower():
+                return zone
+        raise ValueError("give a zone's name, such as Asia/Shanghai")
 
 
 def load_settings(**flags: Any) -> Settings:
@@ -64,6 +112,7 @@ def load_settings(**flags: Any) -> Settings:
     except ValidationError as error:
         fault = error.errors()[0]
         name = str(fault["loc"][0])
+        cause = fault["msg"].removeprefix("Value error, ")
         raise SetupError(
-            f"The setting {name} (GRIDJUDGE_{name.upper()}) is wrong: {fault['msg']}."
+            f"The setting {name} (GRIDJUDGE_{name.upper()}) is wrong: {cause}."
         ) from error

@@ -1,82 +1,69 @@
-"""gridjudge serve: wires the parts together, and takes them down in order."""
+"""gridjudge serve."""
 
-import logging
-import os
 import signal
 import socket
-import sys
-from concurrent.futures import ThreadPoolExecutor
+import threading
 from types import FrameType
 
 import uvicorn
 
 from app.api.application import create_application
-from app.db.database import Database, open_engine
+from app.api.observing import observed
+from app.cli import starting
+from app.db.database import Database
 from app.domain.errors import SetupError
-from app.jobs.queue import JobQueue
-from app.judge.machine import Machine, open_machine
-from app.problems.folder import load_problems
 from app.services import installation
 from app.services.context import Context
+from app.services.news import relay_news
 from app.settings import Settings
 from app.web.site import add_pages
-from app.worker.runner import claim_right_to_judge, start_judging
+from app.worker.runner import Runner
 
-# Within the 10 s that Docker allows. What is still running then is judged at the next start.
 REQUEST_PATIENCE_SECONDS = 3
-JOB_PATIENCE_SECONDS = 6
-
-log = logging.getLogger("gridjudge")
 
 
 class Server(uvicorn.Server):
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, runner: Runner | None) -> None:
         super().__init__(
             uvicorn.Config(
-                create_application(context, add_pages),
+                observed(create_application(context, add_pages)),
                 log_config=None,
+                access_log=False,
                 lifespan="off",
                 ws="none",
                 server_header=False,
+                forwarded_allow_ips=list(context.settings.trusted_proxies),
                 timeout_graceful_shutdown=REQUEST_PATIENCE_SECONDS,
             )
         )
-        self._context = context
+        self._context, self._runner = context, runner
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         self._context.changes.closing = True
         super().handle_exit(sig, frame)
 
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._context.changes.wake_all()
+        if self._runner:
+            self._runner.take_no_more()
+        await super().shutdown(sockets)
+
 
 def run_server(settings: Settings) -> None:
-    if sys.platform != "linux":
-        raise SetupError("The judge runs only on Linux.")
-    _configure_logging()
+    starting.begin(settings)
     listener = _bind(settings)
-    context = _prepare(settings)
+    context, identity = starting.prepare(settings, serves=True)
+    _create_first_instructor(context.database)
     _listen(listener, settings)
-    consumer = start_judging(context) if settings.workers else None
-    server = Server(context)
+    runner = Runner(context, identity) if identity else None
+    threading.Thread(target=relay_news, args=[context], daemon=True).start()
+    server = Server(context, runner)
     # uvicorn raises the signal again once it has stopped, which would skip what follows.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, server.handle_exit)
     _announce(context, listener)
     server.run([listener])
-
-    # Removing the sandboxes' folder under a running program would change its verdict.
-    if consumer is None or consumer.stop(JOB_PATIENCE_SECONDS):
-        context.machine.close()
-    context.queue.close()
-    context.database.close()
-    logging.shutdown()
-    # A normal exit would wait for the threads of jobs that were left for the next start.
-    os._exit(0)
-
-
-def _configure_logging() -> None:
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
-    for chatty in ("alembic", "uvicorn.error"):
-        logging.getLogger(chatty).setLevel(logging.WARNING)
+    starting.end(context, runner)
 
 
 def _bind(settings: Settings) -> socket.socket:
@@ -107,37 +94,13 @@ def _cannot_listen(settings: Settings, cause: Exception) -> SetupError:
     )
 
 
-def _prepare(settings: Settings) -> Context:
-    problems = load_problems(settings.problems_dir)
-    database = installation.open_database(settings)
-    if settings.workers:
-        claim_right_to_judge(settings.data_dir)
-    log.info("Checking the sandbox and the languages.")
-    with ThreadPoolExecutor(1) as pool:
-        opening = pool.submit(open_machine, settings, settings.cache_dir)
-        installation.install_problems(database, problems.values())
-        queue = JobQueue(open_engine(database.url, durable=False))
-        machine = opening.result()
-    _log_machine(machine)
-    _create_first_instructor(database)
-    return Context(settings, database, queue, machine, problems)
-
-
-def _log_machine(machine: Machine) -> None:
-    if machine.host is None:
-        log.warning("Source submissions will be refused. %s", machine.why_no_sandbox)
-        return
-    log.info("Isolation: %s.", ", ".join(machine.host.isolation.layers))
-    log.info("Languages: %s.", ", ".join(machine.toolchains) or "none")
-    if missing := [each for each in machine.statuses if each not in machine.toolchains]:
-        log.info("Not working here: %s. `gridjudge doctor` says why.", ", ".join(missing))
-
-
 def _create_first_instructor(database: Database) -> None:
     if admin := installation.create_first_instructor(database):
         print(
-            f"\nCreated the instructor {admin.username}. Its token is shown only once.\n\n"
-            f"    user:  {admin.username}\n    token: {admin.token}\n",
+            f"\nCreated the instructor {admin.username}. This is shown only once.\n\n"
+            f"    user: {admin.username}\n"
+            f"    password: {admin.password}\n"
+            f"    token: {admin.token}\n",
             flush=True,
         )
 
@@ -145,7 +108,5 @@ def _create_first_instructor(database: Database) -> None:
 def _announce(context: Context, listener: socket.socket) -> None:
     host, port = listener.getsockname()[:2]
     address = f"[{host}]" if ":" in host else host
-    print(
-        f"gridjudge is ready at http://{address}:{port}/ (data in {context.settings.data_dir})",
-        flush=True,
-    )
+    place = context.settings.data_dir if context.database.is_sqlite else context.database
+    print(f"gridjudge is ready at http://{address}:{port}/ (data in {place})", flush=True)

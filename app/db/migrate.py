@@ -1,5 +1,7 @@
 """Brings a database up to this release's schema."""
 
+from functools import cache
+
 from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
@@ -26,13 +28,26 @@ def is_ours(name: str | None, kind: str, _parents: object) -> bool:
 
 def migrate(database: Database) -> None:
     """All in one transaction, so a failed upgrade leaves the old schema whole."""
-    with database.write() as session:
-        connection = session.connection()
-        config = alembic_config(connection)
-        known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
-        current = MigrationContext.configure(connection).get_current_revision()
-        if current is not None and current not in known:
-            raise SetupError(
-                f"The database has schema {current}, from a newer gridjudge. Upgrade gridjudge."
-            )
-        command.upgrade(config, "head")
+    with database.exclusively(), database.write() as session:
+        upgrade(session.connection())
+
+
+def upgrade(connection: Connection) -> None:
+    current = schema_of(connection)
+    if current is not None and current not in known_schemas():
+        raise SetupError(
+            f"The database has schema {current}, from a newer gridjudge. Upgrade gridjudge."
+        )
+    if current != known_schemas()[0]:
+        command.upgrade(alembic_config(connection), "head")
+
+
+def schema_of(connection: Connection) -> str | None:
+    """None if gridjudge has never used this database."""
+    return MigrationContext.configure(connection).get_current_revision()
+
+
+@cache
+def known_schemas() -> list[str]:
+    """This release's own comes first."""
+    return [script.revision for script in ScriptDirectory(MIGRATIONS_DIR).walk_revisions()]

@@ -1,8 +1,7 @@
 """Runs queued jobs in this process. DBOS allows one consumer a process."""
 
-import logging
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from dbos import DBOS, DBOSPortableJSONSerializer, WorkflowSerializationFormat, error
@@ -12,35 +11,29 @@ from app.jobs.queue import (
     APPLICATION_VERSION,
     BACKGROUND_QUEUE,
     LIVE_QUEUE,
+    Job,
     JobKind,
     JobQueue,
 )
+from app.jobs.slots import Slots
+from app.jobs.turns import Turns
 
-PRUNE_SECONDS = 300
 # DBOS counts a job as running for a moment after its handler has returned.
 SLOT_FREE_SECONDS = 0.015
-
-# After a crash, a handler runs again with the same id, so it must be idempotent.
-Handler = Callable[[int], None]
-
-log = logging.getLogger(__name__)
 
 
 class Consumer:
     def __init__(
         self,
         queue: JobQueue,
-        handlers: Mapping[JobKind, Handler],
+        run: Callable[[Job], None],
+        must_run_alone: Callable[[Job], bool],
         *,
         jobs_at_once: int,
         executor_id: str,
     ) -> None:
-        """Starts at once, and first takes up what the same executor left unfinished."""
-        self._queue = queue
-        self._stopping = threading.Event()
-        self._idle = threading.Condition()
-        self._running = 0
-        queue.set_concurrency(jobs_at_once)
+        """Starts at once. After a crash `run` gets the same job again, so it must be idempotent."""
+        self._run, self._must_run_alone = run, must_run_alone
         DBOS(
             config={
                 "name": APPLICATION,
@@ -49,25 +42,27 @@ class Consumer:
                 "system_database_url": queue.engine.url.render_as_string(hide_password=False),
                 "system_database_engine": queue.engine,
                 "serializer": DBOSPortableJSONSerializer(),
+                "run_migrations": False,
                 "log_level": "WARNING",
             }
         )
-        for kind, handler in handlers.items():
-            self._register(kind, handler)
+        self.turns = Turns(Slots(jobs_at_once).take_jobs)
+        for kind in JobKind:
+            self._register(kind)
         DBOS.launch()
         queue.wake = _wake
-        threading.Thread(target=self._prune_regularly, name="prune-jobs", daemon=True).start()
 
-    def stop(self, patience_seconds: float) -> bool:
-        """Starts no more jobs. False if live ones still run. The next start takes up the rest."""
-        with self._idle:
-            self._stopping.set()
-            return self._idle.wait_for(lambda: self._running == 0, patience_seconds)
+    def recover(self, executor_ids: Iterable[str]) -> None:
+        """Puts the jobs of these executors back into the queue."""
+        DBOS.recover_workflows(list(executor_ids))
+        _wake()
 
-    def _register(self, kind: JobKind, handler: Handler) -> None:
+    def _register(self, kind: JobKind) -> None:
         @DBOS.step(name=f"{kind.value}-step")
         def step(subject_id: int) -> None:
-            self._run(handler, subject_id, waited_for=kind.queue == LIVE_QUEUE)
+            job = Job(kind, subject_id)
+            with self.turns.turn(job, alone=self._must_run_alone(job)):
+                self._run(job)
 
         # The handlers count their own attempts, so that the last one can end in a visible JE.
         @DBOS.workflow(
@@ -80,28 +75,6 @@ class Consumer:
             timer = threading.Timer(SLOT_FREE_SECONDS, _wake)
             timer.daemon = True
             timer.start()
-
-    def _run(self, handler: Handler, subject_id: int, *, waited_for: bool) -> None:
-        with self._idle:
-            # Returning would mark the job as done. Left pending, it is recovered at the next start.
-            self._idle.wait_for(lambda: not self._stopping.is_set())
-            self._running += waited_for
-        try:
-            handler(subject_id)
-        finally:
-            with self._idle:
-                self._running -= waited_for
-                self._idle.notify_all()
-
-    def _prune_regularly(self) -> None:
-        # First at the start, or a judge that is restarted often would never prune.
-        while not self._stopping.is_set():
-            try:
-                while self._queue.prune():
-                    pass
-            except Exception:
-                log.exception("Finished jobs could not be pruned.")
-            self._stopping.wait(PRUNE_SECONDS)
 
 
 def _wake() -> None:

@@ -1,11 +1,12 @@
 """Puts jobs into DBOS's tables, which live in the application's own database."""
 
-import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from datetime import UTC, datetime
 from enum import StrEnum
 
 from dbos import DBOS, DBOSClient, DBOSPortableJSONSerializer, WorkflowSerializationFormat
-from sqlalchemy import Engine
+from sqlalchemy import Engine, column, func, select, table
 from sqlalchemy.orm import Session
 
 APPLICATION = "gridjudge"
@@ -14,7 +15,8 @@ APPLICATION_VERSION = "1"
 # Neither has partitions, which would defeat priority. Background jobs have slots of their own,
 # so that a submission never waits for one to end.
 LIVE_QUEUE, BACKGROUND_QUEUE = "jobs", "background"
-POLL_SECONDS = 0.1
+WAITING, RUNNING = "ENQUEUED", "PENDING"
+ENDED = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
 
 
 class JobKind(StrEnum):
@@ -32,16 +34,48 @@ class JobKind(StrEnum):
         return LIVE_QUEUE if self in (JobKind.JUDGE, JobKind.TRIAL) else BACKGROUND_QUEUE
 
 
+@dataclass(frozen=True)
+class Job:
+    kind: JobKind
+    # The id of its row, in the table of its kind.
+    subject_id: int
+
+    def __str__(self) -> str:
+        """Its workflow id."""
+        return f"{self.kind.value}-{self.subject_id}"
+
+
+@dataclass(frozen=True)
+class RunningJob:
+    job: Job
+    worker_id: str
+    since: datetime
+
+
+@dataclass(frozen=True)
+class Backlog:
+    waiting: int = 0
+    oldest: datetime | None = None
+
+
 class JobQueue:
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
-        logging.getLogger("dbos").setLevel(logging.WARNING)
         DBOS.migrate(engine.url.render_as_string(hide_password=False))
         self._client = DBOSClient(
             system_database_engine=engine,
             serializer=DBOSPortableJSONSerializer(),
             application_name=APPLICATION,
+            # A request must fail when the database is away, not wait for it.
+            retry_connection_errors=False,
         )
+        # The client lists jobs only one by one, in full, and not in a session of ours.
+        self._jobs = table(
+            "workflow_status",
+            *map(column, ("workflow_uuid", "name", "status", "queue_name", "executor_id")),
+            *map(column, ("created_at", "started_at_epoch_ms")),
+            schema=None if engine.dialect.name == "sqlite" else "dbos",
+        ).c
         # Called after a commit. A consumer in this process sets it, to start before its next poll.
         self.wake: Callable[[], None] = lambda: None
 
@@ -51,7 +85,7 @@ class JobQueue:
             session,
             {
                 "workflow_name": kind.value,
-                "workflow_id": f"{kind.value}-{subject_id}",
+                "workflow_id": str(Job(kind, subject_id)),
                 "queue_name": kind.queue,
                 "app_version": APPLICATION_VERSION,
                 "priority": priority,
@@ -60,21 +94,54 @@ class JobQueue:
             subject_id,
         )
 
-    def set_concurrency(self, live_jobs: int) -> None:
-        for queue, slots in ((LIVE_QUEUE, live_jobs), (BACKGROUND_QUEUE, max(1, live_jobs // 2))):
-            self._client.register_queue(
-                queue, worker_concurrency=slots, polling_interval_sec=POLL_SECONDS
-            )
+    def unfinished(self, session: Session) -> set[Job]:
+        jobs = self._jobs
+        query = select(jobs.workflow_uuid).where(jobs.status.in_([WAITING, RUNNING]))
+        return set(map(_job_named, session.scalars(query)))
+
+    def running(self, session: Session) -> list[RunningJob]:
+        jobs = self._jobs
+        since = func.coalesce(jobs.started_at_epoch_ms, jobs.created_at)
+        query = select(jobs.workflow_uuid, jobs.executor_id, since).where(jobs.status == RUNNING)
+        return [
+            RunningJob(_job_named(name), worker_id, _moment(started))
+            for name, worker_id, started in session.execute(query.order_by(since))
+        ]
+
+    def backlogs(self, session: Session) -> dict[str, Backlog]:
+        """By the queue's name."""
+        jobs = self._jobs
+        query = select(jobs.queue_name, func.count(), func.min(jobs.created_at))
+        rows = session.execute(query.where(jobs.status == WAITING).group_by(jobs.queue_name))
+        found = {name: Backlog(count, _moment(oldest)) for name, count, oldest in rows}
+        return {name: found.get(name, Backlog()) for name in (LIVE_QUEUE, BACKGROUND_QUEUE)}
+
+    def put_back(self, jobs: Iterable[Job]) -> None:
+        """Running jobs wait again, in their old place."""
+        self._client.resume_workflows(list(map(str, jobs)))
+
+    def forget(self, jobs: Iterable[Job]) -> None:
+        """Frees their ids, so that they can be added again."""
+        self._client.delete_workflows(list(map(str, jobs)))
 
     def prune(self, batch: int = 500) -> int:
-        """Forgets finished jobs, whose results are in our own tables. Returns how many."""
-        finished = self._client.list_workflows(
-            status="SUCCESS", limit=batch, load_input=False, load_output=False
+        """Forgets jobs that have ended, whose results are in our own tables. Returns how many."""
+        ended = self._client.list_workflows(
+            status=ENDED, limit=batch, load_input=False, load_output=False
         )
-        if finished:
-            self._client.delete_workflows([job.workflow_id for job in finished])
-        return len(finished)
+        if ended:
+            self._client.delete_workflows([job.workflow_id for job in ended])
+        return len(ended)
 
     def close(self) -> None:
         self._client.destroy()
         self.engine.dispose()
+
+
+def _job_named(workflow_id: str) -> Job:
+    kind, _, subject_id = workflow_id.rpartition("-")
+    return Job(JobKind(kind), int(subject_id))
+
+
+def _moment(milliseconds: int) -> datetime:
+    return datetime.fromtimestamp(milliseconds / 1000, UTC)

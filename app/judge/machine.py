@@ -15,7 +15,7 @@ from app.settings import Settings
 
 @dataclass(frozen=True)
 class Machine:
-    # None if programs cannot be confined here. Then no language is offered.
+    # None if programs cannot be confined here. Then no language works.
     host: SandboxHost | None
     why_no_sandbox: str
     statuses: Mapping[str, LanguageStatus]
@@ -24,13 +24,28 @@ class Machine:
     def toolchains(self) -> dict[str, Toolchain]:
         return {key: each.toolchain for key, each in self.statuses.items() if each.toolchain}
 
+    @property
+    def versions(self) -> dict[str, str]:
+        return {key: toolchain.version for key, toolchain in self.toolchains.items()}
+
+    def why_not(self, language_id: str) -> str:
+        if status := self.statuses.get(language_id):
+            return status.why_not
+        if language_id not in all_languages():
+            return "This version of gridjudge does not know it."
+        return self.why_no_sandbox or "GRIDJUDGE_LANGUAGES leaves it out."
+
     def close(self) -> None:
         if self.host:
             self.host.close()
 
 
+# Stands in where nothing is judged.
+UNEXAMINED = Machine(None, "", {})
+
+
 def open_machine(settings: Settings, cache_dir: Path | None = None) -> Machine:
-    wanted = _wanted_languages(settings)
+    wanted = wanted_languages(settings)
     try:
         host = open_host(settings, cache_dir)
     except SandboxUnavailableError as error:
@@ -50,7 +65,7 @@ def open_host(settings: Settings, cache_dir: Path | None) -> SandboxHost:
     )
 
 
-def _wanted_languages(settings: Settings) -> list[Language]:
+def wanted_languages(settings: Settings) -> list[Language]:
     for name in settings.languages:
         if language_named(name) is None:
             known = ", ".join(all_languages())

@@ -1,4 +1,7 @@
-"""Wakes requests that wait on a submission when a worker in this process has news."""
+"""Wakes requests that wait on a submission when there is news of it.
+
+A worker in this process announces it. `news.relay_news` finds that of other processes.
+"""
 
 import asyncio
 import threading
@@ -24,7 +27,7 @@ class Listener:
 
 class Changes:
     def __init__(self) -> None:
-        self._lock = threading.Lock()
+        self._lock = threading.Condition()
         self._listeners: defaultdict[int, set[Listener]] = defaultdict(set)
         # Set when the server shuts down, so that no waiting request holds it up.
         self.closing = False
@@ -35,11 +38,24 @@ class Changes:
         for listener in listeners:
             listener.wake()
 
+    def wake_all(self) -> None:
+        with self._lock:
+            submission_ids = list(self._listeners)
+        for submission_id in submission_ids:
+            self.announce(submission_id)
+
+    def awaited(self) -> list[int]:
+        """The submissions that requests wait on. Blocks until there is one."""
+        with self._lock:
+            self._lock.wait_for(lambda: self._listeners)
+            return list(self._listeners)
+
     @contextmanager
     def listen(self, submission_id: int) -> Iterator[Listener]:
         listener = Listener()
         with self._lock:
             self._listeners[submission_id].add(listener)
+            self._lock.notify()
         try:
             yield listener
         finally:

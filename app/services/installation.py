@@ -1,8 +1,10 @@
 """Opens a data folder, and fills it on the first start."""
 
 import secrets
+import sqlite3
 import stat
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from sqlalchemy import URL, make_url, select
@@ -10,31 +12,45 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from app.db.database import Database
 from app.db.migrate import migrate
-from app.db.models import InstallationValue, Problem
+from app.db.models import InstallationValue, Problem, User
 from app.domain.errors import ConflictError, SetupError
 from app.domain.people import Role
+from app.judge.rules import GRID_RULES
 from app.problems.folder import GridProblem
 from app.services import accounts, revisions
 from app.settings import Settings
 
 FIRST_INSTRUCTOR = "admin"
-GRID_CHECKER = {"kind": "tokens", "case_sensitive": True}
+DATABASE_FILE = "gridjudge.db"
 
 
 def open_database(settings: Settings) -> Database:
     """Creates or upgrades it."""
-    _make_private(settings.data_dir)
+    make_private(settings.data_dir)
+    database = connect(settings)
+    with naming_failures(f"The database {database} cannot be opened"):
+        migrate(database)
+    return database
+
+
+def connect(settings: Settings) -> Database:
+    """Touches nothing yet."""
     try:
-        database = Database(_database_url(settings))
+        return Database(_database_url(settings))
     except ImportError as error:
         raise SetupError(
-            "GRIDJUDGE_DATABASE_URL needs a driver: pip install 'psycopg[binary]'."
+            "GRIDJUDGE_DATABASE_URL names PostgreSQL, whose driver is not installed. Install "
+            "gridjudge with its extra `postgresql`, or: pip install 'psycopg[binary]'."
         ) from error
+
+
+@contextmanager
+def naming_failures(what_failed: str) -> Iterator[None]:
     try:
-        migrate(database)
-    except DBAPIError as error:
-        raise SetupError(f"The database {database.url} cannot be opened: {error.orig}") from error
-    return database
+        yield
+    except (DBAPIError, sqlite3.Error, OSError) as error:
+        cause = " ".join(str(getattr(error, "orig", error)).split())
+        raise SetupError(f"{what_failed}: {cause}") from error
 
 
 def random_value(database: Database, name: str) -> str:
@@ -71,18 +87,24 @@ def install_problems(database: Database, problems: Iterable[GridProblem]) -> Non
                 texts = (each.input, each.expected)
                 case = revisions.store_case(session, problem, each.name, texts, len(each.maps))
                 cases[case.id] = each.visibility
-            revisions.first_revision(session, problem, source.limits, GRID_CHECKER, cases)
+            revisions.first_revision(session, problem, source.limits, GRID_RULES, cases)
 
 
 def create_first_instructor(database: Database) -> accounts.NewUserView | None:
     """None if the account exists already."""
+    with database.read() as session:
+        # Hashing a password would slow every start.
+        if session.scalar(select(User.id).filter_by(username_key=FIRST_INSTRUCTOR)):
+            return None
     try:
-        return accounts.add_user(database, accounts.OPERATOR, FIRST_INSTRUCTOR, Role.INSTRUCTOR)
+        return accounts.add_user(
+            database, accounts.OPERATOR, FIRST_INSTRUCTOR, Role.INSTRUCTOR, with_password=True
+        )
     except ConflictError:
         return None
 
 
-def _make_private(data_dir: Path) -> None:
+def make_private(data_dir: Path) -> None:
     try:
         data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
         mode = data_dir.stat().st_mode
@@ -96,11 +118,14 @@ def _make_private(data_dir: Path) -> None:
 
 def _database_url(settings: Settings) -> URL:
     if settings.database_url is None:
-        return URL.create("sqlite", database=str(settings.data_dir / "gridjudge.db"))
+        return URL.create("sqlite", database=str(settings.data_dir / DATABASE_FILE))
     try:
         url = make_url(settings.database_url)
     except (ArgumentError, ValueError) as error:
         raise SetupError("GRIDJUDGE_DATABASE_URL is not a database URL.") from error
+    if "@" in (url.host or "") + (url.database or "") and url.drivername != "sqlite":
+        # What was read as the host is a part of the password, which errors would then show.
+        raise SetupError("In the password of GRIDJUDGE_DATABASE_URL, write @ as %40 and / as %2F.")
     if url.get_backend_name() in ("postgres", "postgresql"):
         return url.set(drivername="postgresql+psycopg")
     if url.drivername != "sqlite" or url.database in (None, "", ":memory:"):

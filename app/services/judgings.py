@@ -17,6 +17,10 @@ from app.services import availability, explanation_jobs, tasks
 from app.services.context import Context
 
 
+class SupersededError(Exception):
+    """The attempt is no longer the one that counts."""
+
+
 @dataclass(frozen=True)
 class Work:
     """All that a worker needs, so that no transaction stays open while it judges."""
@@ -42,45 +46,64 @@ def schedule(
     return judging
 
 
-def begin(context: Context, judging_id: int) -> Work | None:
-    """None if the judging has its verdict already."""
+def claim(context: Context, judging_id: int) -> int | None:
+    """Starts an attempt, which supersedes any earlier one. None if there is a verdict already."""
     with context.database.write() as session:
-        judging = session.get_one(Judging, judging_id, with_for_update=True)
-        if judging.status is Status.DONE:
+        judging = session.get(Judging, judging_id, with_for_update=True)
+        if judging is None or judging.status is Status.DONE:
             return None
         judging.status, judging.started_at, judging.progress = Status.JUDGING, now(), []
         judging.attempts += 1
+    context.changes.announce(judging.submission_id)
+    return judging.attempts
+
+
+def work_of(context: Context, judging_id: int, attempt: int) -> Work:
+    with context.database.read() as session:
+        judging = session.get_one(Judging, judging_id)
         submission = judging.submission
-        work = Work(
+        return Work(
             judging.id,
             submission.id,
-            judging.attempts,
+            attempt,
             submission.kind,
             submission.language,
             {file.name: file.sha256 for file in submission.files},
-            tasks.task_of(context, judging.revision, submission.user_id),
+            tasks.task_of(context, judging.revision, submission.user_id, submission),
             will_be_explained=submission.verdict is None and _may_explain(session, submission),
         )
-    context.changes.announce(work.submission_id)
-    return work
+
+
+def take_back(context: Context, judging_ids: Sequence[int]) -> None:
+    """Supersedes their running attempts. A worker that was frozen has measured wrong times."""
+    with context.database.write() as session:
+        session.execute(
+            update(Judging)
+            .where(Judging.id.in_(judging_ids), Judging.status == Status.JUDGING)
+            .values(status=Status.QUEUED, progress=[])
+        )
 
 
 def report_progress(context: Context, work: Work, results: Sequence[CaseResult]) -> None:
     with context.database.write() as session:
-        session.execute(
+        still_ours = session.scalar(
             update(Judging)
-            .filter_by(id=work.judging_id, status=Status.JUDGING)
+            .filter_by(id=work.judging_id, status=Status.JUDGING, attempts=work.attempt)
             .values(progress=[result.verdict for result in results])
+            .returning(Judging.id)
         )
+    if still_ours is None:
+        raise SupersededError
     context.changes.announce(work.submission_id)
 
 
-def finish(context: Context, judging_id: int, judgement: Judgement) -> None:
-    """The first result to arrive stands."""
+def finish(context: Context, judging_id: int, attempt: int, judgement: Judgement) -> None:
+    """Only the running attempt may store a result, and only once."""
     with context.database.write() as session:
-        judging = session.get_one(Judging, judging_id, with_for_update=True)
-        if judging.status is Status.DONE:
-            return
+        judging = session.get(Judging, judging_id, with_for_update=True)
+        if judging is None or (judging.status, judging.attempts) != (Status.JUDGING, attempt):
+            raise SupersededError
+        judging.scoresheet = judgement.scoresheet
         judging.status, judging.finished_at, judging.progress = Status.DONE, now(), []
         judging.verdict, judging.score = judgement.verdict, judgement.score
         judging.time_ms, judging.memory_kb = judgement.time_ms, judgement.memory_kb

@@ -1,31 +1,26 @@
 """Follows a submission until it has a verdict."""
 
-import asyncio
 from collections.abc import AsyncGenerator
-from contextlib import aclosing, suppress
 
-from anyio import to_thread
+from anyio import move_on_after, to_thread
 
-from app.domain.cases import Visibility
 from app.domain.people import Actor
-from app.domain.submissions import Status, SubmissionKind
+from app.domain.submissions import Status
 from app.domain.verdicts import Verdict
 from app.services import availability
 from app.services.context import Context
 from app.services.history import visible_submission
 from app.services.submission_views import ProgressView
 
-# Workers in this process announce changes at once. This finds those of other processes.
-POLL_SECONDS = 1.0
+# Changes are announced. This only makes up for an announcement that was missed.
+POLL_SECONDS = 10.0
 
 
 def read_progress(context: Context, actor: Actor, submission_id: int) -> ProgressView:
     with context.database.read() as session:
         submission = visible_submission(session, actor, submission_id)
         judging = submission.current_judging
-        entries = availability.entries_for(judging.revision, submission.user_id)
-        if submission.kind is SubmissionKind.ANSWERS:
-            entries = [entry for entry in entries if entry.visibility is Visibility.OPEN]
+        entries = availability.entries_of(judging.revision, submission)
         return ProgressView(
             status=judging.status,
             verdicts=[Verdict(verdict) for verdict in judging.progress],
@@ -51,10 +46,16 @@ async def follow(
 
 async def wait_for_verdict(context: Context, actor: Actor, submission_id: int) -> None:
     """Gives up quietly after the configured wait."""
-    with suppress(TimeoutError):
-        async with (
-            asyncio.timeout(context.settings.wait_seconds),
-            aclosing(follow(context, actor, submission_id)) as states,
-        ):
-            async for _ in states:
-                pass
+    with context.changes.listen(submission_id) as listener:
+        # The first look is never cut short, for it also checks that the actor may see it.
+        done = await to_thread.run_sync(_is_done, context, actor, submission_id)
+        with move_on_after(context.settings.wait_seconds):
+            while not done and not context.changes.closing:
+                await listener.wait(POLL_SECONDS)
+                done = await to_thread.run_sync(_is_done, context, actor, submission_id)
+
+
+def _is_done(context: Context, actor: Actor, submission_id: int) -> bool:
+    with context.database.read() as session:
+        submission = visible_submission(session, actor, submission_id)
+        return submission.current_judging.status is Status.DONE

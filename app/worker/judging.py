@@ -3,13 +3,18 @@
 import logging
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
+from sqlalchemy.exc import OperationalError
+
+from app.domain.verdicts import Verdict
 from app.judge.build_store import BuildStore
 from app.judge.results import CaseResult, Judgement
 from app.sandbox import SandboxError
 from app.services import judgings
 from app.services.context import Context
-from app.services.judgings import Work
+from app.services.judgings import SupersededError, Work
+from app.worker import room, watchdog
 from app.worker.patience import patiently
 from app.worker.verdicts import judge_error, reach_verdict
 
@@ -23,26 +28,43 @@ log = logging.getLogger(__name__)
 
 
 def judge(context: Context, builds: BuildStore, judging_id: int) -> None:
+    attempt = patiently(lambda: judgings.claim(context, judging_id))
+    if attempt is None:
+        return
+
+    def store(judgement: Judgement) -> None:
+        patiently(lambda: judgings.finish(context, judging_id, attempt, judgement))
+        fields = {"judging": judging_id, "attempt": attempt, "verdict": judgement.verdict.value}
+        log.info("Judging %d ended as %s.", judging_id, fields["verdict"], extra={"fields": fields})
+
     try:
-        work = patiently(lambda: judgings.begin(context, judging_id))
-        if work is not None:
-            judgement = patiently(lambda: _judge_with_retries(context, builds, work))
-            patiently(lambda: judgings.finish(context, judging_id, judgement))
-    except Exception:
-        log.exception("Judging %d failed.", judging_id)
-        failure = judge_error("The judge failed; its log has the cause.")
-        patiently(lambda: judgings.finish(context, judging_id, failure))
-
-
-def _judge_with_retries(context: Context, builds: BuildStore, work: Work) -> Judgement:
-    if work.attempt > MAX_ATTEMPTS:
-        return judge_error(f"The judge stopped {MAX_ATTEMPTS} times while it worked on this.")
-    for attempt in range(SANDBOX_TRIES):
-        time.sleep(attempt / 2)
         try:
-            return reach_verdict(context, builds, work, _progress_reporter(context, work))
+            store(patiently(lambda: _judge_with_retries(context, builds, judging_id, attempt)))
+        except SupersededError:
+            raise
+        except Exception:
+            log.exception("Judging %d failed.", judging_id)
+            store(judge_error("The judge failed; its log has the cause."))
+    except SupersededError:
+        log.warning("Judging %d has gone to another attempt. This one is discarded.", judging_id)
+
+
+def _judge_with_retries(
+    context: Context, builds: BuildStore, judging_id: int, attempt: int
+) -> Judgement:
+    if attempt > MAX_ATTEMPTS:
+        return judge_error(f"The judge stopped {MAX_ATTEMPTS} times while it worked on this.")
+    work = judgings.work_of(context, judging_id, attempt)
+    for tries in range(SANDBOX_TRIES):
+        time.sleep(tries / 2)
+        room.require_room(context.machine)
+        try:
+            judgement = reach_verdict(context, builds, work, _progress_reporter(context, work))
+            if judgement.verdict is not Verdict.AC:
+                room.check_blame(context.machine, judgement)
+            return judgement
         except SandboxError as error:
-            log.warning("Judging %d: %s", work.judging_id, error)
+            log.warning("Judging %d: %s", judging_id, error)
     return judge_error("The sandbox failed; the judge's log has the cause.")
 
 
@@ -51,8 +73,11 @@ def _progress_reporter(context: Context, work: Work) -> Callable[[Sequence[CaseR
 
     def report(results: Sequence[CaseResult]) -> None:
         nonlocal last_report
+        watchdog.sign_of_life()
         if time.monotonic() - last_report >= PROGRESS_SECONDS:
-            judgings.report_progress(context, work, results)
+            # Progress is not worth starting over for.
+            with suppress(OperationalError):
+                judgings.report_progress(context, work, results)
             last_report = time.monotonic()
 
     return report

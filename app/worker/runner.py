@@ -1,55 +1,93 @@
-"""Starts judging in this process."""
+"""Judges in this process."""
 
-import fcntl
-import os
+import logging
+import threading
+from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial
-from pathlib import Path
 
-from app.domain.errors import SetupError
-from app.jobs.consumer import Consumer, Handler
-from app.jobs.queue import JobKind
+from sqlalchemy.exc import OperationalError
+
+from app.jobs.consumer import Consumer
+from app.jobs.queue import LIVE_QUEUE, Job, JobKind
 from app.judge.build_store import BuildStore
+from app.services import recovery
 from app.services.context import Context
 from app.settings import usable_cores
+from app.worker import room, watchdog
 from app.worker.assistant import Assistants
 from app.worker.background import BackgroundWork
+from app.worker.identity import Identity
 from app.worker.judging import judge
 from app.worker.live_load import LiveLoad
+from app.worker.patience import patiently
 from app.worker.preparing import prepare_problem
 from app.worker.trials import run_trial
+from app.worker.upkeep import Upkeep
 
-# The same at every start, so that a restart takes up the jobs that were running.
-EXECUTOR_ID = "local"
+# A job that was cut short this often runs alone: if it is what kills its worker, it must not use
+# up the attempts of others, and if it is not, it must get away from the one that is.
+ALONE_AFTER_ATTEMPTS = 2
+SIGN_OUT_SECONDS = 1
 
-
-def claim_right_to_judge(data_dir: Path) -> None:
-    """Held until the process ends: two under one executor id would take each other's jobs."""
-    lock = os.open(data_dir / "judge.lock", os.O_RDWR | os.O_CREAT, 0o600)
-    try:
-        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError as error:
-        os.close(lock)
-        raise SetupError(
-            f"Another gridjudge is judging from {data_dir}. Stop it, or use --workers 0."
-        ) from error
+log = logging.getLogger(__name__)
 
 
-def start_judging(context: Context) -> Consumer:
-    settings = context.settings
-    load = LiveLoad(usable_cores())
-    builds = BuildStore(settings.cache_dir / "builds")
-    behind = BackgroundWork(context, Assistants(settings, load.wait_for_spare_core), builds)
+class Runner:
+    def __init__(self, context: Context, identity: Identity) -> None:
+        """Starts at once. The worker must have signed in."""
+        self._context = context
+        self._load = LiveLoad(usable_cores())
+        builds = BuildStore(identity.folder / "builds")
+        assistants = Assistants(context.settings, self._wait_for_spare_core)
+        behind = BackgroundWork(context, assistants, builds)
+        self._handlers: dict[JobKind, Callable[[int], None]] = {
+            JobKind.JUDGE: partial(judge, context, builds),
+            JobKind.EXPLAIN: behind.explain,
+            JobKind.STRESS: behind.stress,
+            JobKind.TIME_CASE: behind.time_case,
+            JobKind.TRIAL: partial(run_trial, context),
+            JobKind.PREPARE_PROBLEM: partial(prepare_problem, context),
+        }
+        self._consumer = Consumer(
+            context.queue,
+            self._run,
+            self._must_run_alone,
+            jobs_at_once=context.settings.workers,
+            executor_id=identity.id,
+        )
+        self._upkeep = Upkeep(context, self._consumer, identity.id)
 
-    def judge_live(judging_id: int) -> None:
-        with load.judging():
-            judge(context, builds, judging_id)
+    def take_no_more(self) -> None:
+        self._consumer.turns.take_no_more()
+        log.info("Stopping: no more jobs are taken.")
 
-    handlers: dict[JobKind, Handler] = {
-        JobKind.JUDGE: judge_live,
-        JobKind.EXPLAIN: behind.explain,
-        JobKind.STRESS: behind.stress,
-        JobKind.TIME_CASE: behind.time_case,
-        JobKind.TRIAL: partial(run_trial, context),
-        JobKind.PREPARE_PROBLEM: partial(prepare_problem, context),
-    }
-    return Consumer(context.queue, handlers, jobs_at_once=settings.workers, executor_id=EXECUTOR_ID)
+    def stop(self) -> bool:
+        """After `take_no_more`. False if it handed back submissions that took too long."""
+        drained = self._consumer.turns.wait_for_live_jobs(self._context.settings.drain_seconds)
+        # A database that hangs must not keep the process from ending.
+        signing_out = threading.Thread(target=self._sign_out, daemon=True)
+        signing_out.start()
+        signing_out.join(SIGN_OUT_SECONDS)
+        return drained
+
+    def _sign_out(self) -> None:
+        try:
+            self._upkeep.sign_out()
+        except OperationalError as error:
+            log.warning("The worker could not sign out (%s).", error.orig)
+
+    def _run(self, job: Job) -> None:
+        context = self._context
+        patiently(partial(room.require_room, context.machine))
+        handle = partial(self._handlers[job.kind], job.subject_id)
+        with self._load.judging() if job.kind.queue == LIVE_QUEUE else nullcontext():
+            watchdog.run_watched(job, handle, context.settings.job_timeout_seconds)
+
+    def _must_run_alone(self, job: Job) -> bool:
+        attempts = patiently(partial(recovery.attempts_of, self._context.database, job))
+        return attempts >= ALONE_AFTER_ATTEMPTS
+
+    def _wait_for_spare_core(self) -> None:
+        with watchdog.excused():
+            self._load.wait_for_spare_core()

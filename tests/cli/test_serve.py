@@ -84,11 +84,6 @@ def test_a_port_that_is_taken_during_the_start(tmp_path):
                 starting.kill()
 
 
-def test_two_servers_do_not_judge_from_one_folder(server):
-    result = run_command("serve", "--data-dir", server.data_dir, "--port", 0)
-    assert "--workers 0" in complaint(result)
-
-
 @pytest.mark.parametrize(
     ("name", "value"),
     [

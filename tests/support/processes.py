@@ -18,6 +18,13 @@ def is_alive(pid):
     return _status(pid, "State") not in (None, "Z", "X")
 
 
+def sandbox_of(server, pid):
+    """The server's own child that this process runs under."""
+    while (parent := int(_status(pid, "PPid"))) != server.process.pid:
+        pid = parent
+    return pid
+
+
 def descendants(server):
     parents = {int(each.name): _status(each.name, "PPid") for each in Path("/proc").glob("[0-9]*")}
     family = [server.process.pid]

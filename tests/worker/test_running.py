@@ -6,7 +6,7 @@ import signal
 import pytest
 
 from tests.support.api import SUBMIT, all_items, events, finished_judgings, sql
-from tests.support.processes import allow_long_waits, descendants, gated_program, release
+from tests.support.processes import allow_long_waits, gated_program, release, sandbox_of
 from tests.support.programs import GATED, SLUG, WRONG
 from tests.support.server import Server, wait_until
 
@@ -81,7 +81,7 @@ def test_a_sandbox_that_keeps_dying_gives_je_which_a_rejudge_replaces(server, st
     program = None
     for _ in range(3):
         program = gated_program(server, other_than=program)
-        os.kill(descendants(server)[0], signal.SIGKILL)
+        os.kill(sandbox_of(server, program), signal.SIGKILL)
     failed = student.verdict_of(submission_id)
     assert failed["verdict"] == "JE"
     assert "not your fault" in failed["message"]

@@ -1,19 +1,26 @@
-"""The routes at the root, which need no token."""
+"""The routes at the root, which machines ask."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Depends, Request, Response
+from fastapi.security import HTTPAuthorizationCredentials
+from prometheus_client import REGISTRY, generate_latest
 from pydantic import BaseModel
-from sqlalchemy import select
 
-from app.api.dependencies import AppContext
-from app.domain.errors import SetupError
+from app.api.dependencies import AppContext, bearer
+from app.api.errors import DOCUMENTED_ERRORS
+from app.domain.errors import NotAuthenticatedError
+from app.services import metrics, status
 
 router = APIRouter(tags=["health"])
 
 
 class Health(BaseModel):
     status: Literal["ok"] = "ok"
+
+
+class Exposition(Response):
+    media_type = "text/plain; version=0.0.4"
 
 
 @router.get("/healthz")
@@ -25,8 +32,21 @@ async def alive() -> Health:
 @router.get("/readyz", responses={503: {"description": "It cannot take submissions."}})
 def ready(context: AppContext) -> Health:
     """200 once it can take submissions."""
-    if context.changes.closing:
-        raise SetupError("The judge is shutting down.")
-    with context.database.read() as session:
-        session.execute(select(1))
+    status.check_ready(context)
     return Health()
+
+
+@router.get("/metrics", response_class=Exposition, responses=DOCUMENTED_ERRORS)
+def get_metrics(
+    context: AppContext,
+    request: Request,
+    given: Annotated[HTTPAuthorizationCredentials | None, Depends(bearer)],
+) -> Exposition:
+    """For Prometheus, with GRIDJUDGE_METRICS_TOKEN or an instructor's token."""
+    if given is None:
+        raise NotAuthenticatedError("Send GRIDJUDGE_METRICS_TOKEN or an instructor's token.")
+    metrics.authorize(context, given.credentials)
+    state = request.app.state
+    if not hasattr(state, "metrics"):
+        state.metrics = metrics.InstallationMetrics(context)
+    return Exposition(generate_latest(state.metrics) + generate_latest(REGISTRY))

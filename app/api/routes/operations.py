@@ -2,4 +2,14 @@
 
 from fastapi import APIRouter
 
-router = APIRouter()
+from app.api.dependencies import AppContext, Caller
+from app.services import status
+from app.services.status import StatusView
+
+router = APIRouter(tags=["operations"])
+
+
+@router.get("/status")
+def get_status(context: AppContext, caller: Caller) -> StatusView:
+    """For instructors: the queues, and each worker with what it is doing."""
+    return status.get_status(context, caller)

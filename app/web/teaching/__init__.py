@@ -2,4 +2,8 @@
 
 from fastapi import APIRouter
 
-router = APIRouter(prefix="/teach")
+from app.web.teaching import course, problems
+
+router = APIRouter()
+router.include_router(course.router, prefix="/teach")
+router.include_router(problems.router, prefix="/teach")

@@ -1,0 +1,5 @@
+"""Pages for running the course: people, assignments, grades and the judge itself."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

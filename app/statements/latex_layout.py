@@ -14,6 +14,11 @@ NUMBERED = re.compile(r"\\begin\{(?:wrap)?(figure|table|equation)\*?\}|\\label\{
 
 
 def skip_layout(name: str, tokens: Stream) -> None:
+    if name in names.LENGTHS and tokens and names.LENGTH.fullmatch(tokens[0].text):
+        tokens.popleft()
+    elif name == "cmidrule":
+        tokens.until(OPEN)
+        tokens.until(CLOSE)
     for argument in names.LAYOUT_ARGUMENTS.get(name, ""):
         if argument == "*":
             tokens.accept(STAR)

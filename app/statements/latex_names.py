@@ -32,6 +32,9 @@ SYMBOLS = {character: character for character in "#$%&_{} "} | {
     "textgreater": ">",
     "textbar": "|",
     "textunderscore": "_",
+    "pounds": "£",
+    "euro": "€",
+    "today": "",
     "LaTeX": "LaTeX",
     "TeX": "TeX",
 }
@@ -58,6 +61,9 @@ LAYOUT_ARGUMENTS = {
 LAYOUT_ARGUMENTS |= dict.fromkeys(HEADINGS, "*[") | {"\\": "*[", "multicols": "{"}
 LAYOUT_ARGUMENTS |= {"includegraphics": "*[", "illustration": "{", "lstinputlisting": "["}
 LAYOUT_ARGUMENTS |= {"tabular": "[", "longtable": "[", "tabularx": "{[", "tabular*": "{["}
+# Followed by a length without braces, as in `\vskip 3mm` and `\parindent=0pt`.
+LENGTHS = {"vskip", "hskip", "kern", "parindent", "parskip", "itemsep", "tabcolsep"}
+LENGTH = re.compile(r"=?-?[\d.]+(?:pt|mm|cm|em|ex|in)")
 TABLES = {"tabular", "tabular*", "tabularx", "longtable"}
 DRAWINGS = {"tikzpicture", "picture", "pspicture"}
 READS_A_FILE = {"input", "include", "verbatiminput", "VerbatimInput", "lstinputlisting"}

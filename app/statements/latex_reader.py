@@ -1,5 +1,6 @@
 """Turns LaTeX's tokens into pieces of Markdown. What it does not know keeps its text."""
 
+import re
 from collections.abc import Collection
 from urllib.parse import quote
 
@@ -30,6 +31,7 @@ class Reader:
         self.notes: list[str] = []
         self._files = files
         self._depth = 0
+        self._in_table = self._in_quote = False
         self._labels = labels
 
     def read(self, tokens: Stream) -> list[Piece]:
@@ -86,7 +88,7 @@ class Reader:
                 return [PARAGRAPH]
             case "space", _:
                 return [SPACE]
-        return [Piece("typed", token.text)]
+        return [self.typed(token.text)]
 
     def command(self, name: str, rest: Stream) -> list[Piece]:
         if name in names.STYLES:
@@ -156,10 +158,7 @@ class Reader:
         if name.removesuffix("*") in names.MATHS:
             return formula(body, display=True, environment=names.MATHS[name.removesuffix("*")])
         if name in names.TABLES:
-            alignments = alignments_of(body.argument())
-            rows = [[self.line(cell) for cell in row] for row in cells_of(body)]
-            rows = [row for row in rows if any(row)]
-            return [write.table(rows, alignments)] if rows else []
+            return self.table(body)
         if name in names.DRAWINGS:
             self.notes.append(f"The statement leaves out a {name} drawing. Supply it as an image.")
             return []
@@ -171,6 +170,26 @@ class Reader:
             case "Input" | "Output" | "Interaction":
                 return [Piece("block", f"## {name}"), *self.read(body)]
         return self.read(body)
+
+    def table(self, body: Stream) -> list[Piece]:
+        alignments = alignments_of(body.argument())
+        nested, self._in_table = self._in_table, True
+        rows = [[self.line(cell) for cell in row] for row in cells_of(body)]
+        self._in_table = nested
+        rows = [row for row in rows if any(row)]
+        if nested:
+            # The usual way to give a cell several lines.
+            return [Piece("inline", "<br>".join(" ".join(row) for row in rows))]
+        return [write.table(rows, alignments)] if rows else []
+
+    def typed(self, text: str) -> Piece:
+        """A straight quote is left alone, unless it closes a curly one."""
+        if re.search("(?<!`)`(?!`)", text):
+            self._in_quote = True
+        if self._in_quote:
+            text, closed = re.subn(r"(?<!')'(?![\w'])", "’", text, count=1)
+            self._in_quote = not closed
+        return Piece("typed", text)
 
     def items(self, body: Stream, *, numbered: bool) -> list[Piece]:
         before, *items = split(body, {Token("command", "item")})

@@ -20,7 +20,8 @@ def parse_formula(latex: str, *, display: bool) -> Element | None:
         return None
     try:
         formula = convert_to_element(
-            ALIGNED.sub(r"\1{align*}", latex), display="block" if display else "inline"
+            ALIGNED.sub(r"\1{align*}", latex).replace("\\textsc", "\\textrm"),
+            display="block" if display else "inline",
         )
     except Exception:  # the library's errors share no base, and it also raises built-in ones
         return None

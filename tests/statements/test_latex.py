@@ -32,6 +32,11 @@ QUICK = settings(max_examples=150, derandomize=True, deadline=None, database=Non
         ("\\begin{verbatim}\n # %$\\a\n```\n\\end{verbatim}", "````\n # %$\\a\n```\n````"),
         ("\\begin{lstlisting}[language=C]\n{a}\n\\end{lstlisting}", "```\n{a}\n```"),
         (r"\verb|a%{| \lstinline{b}", "`a%{` `b`"),
+        (r"\parindent=0pt \vskip 3mm \pounds 5, `it's \verb|a|'", "£5, ‘it's `a`’"),
+        (
+            r"\begin{tabular}{l}\cmidrule(l){1-2}\begin{tabular}{l}a\\b\end{tabular}\end{tabular}",
+            "| a<br>b |\n| --- |",
+        ),
         (r"a\footnote{b}.", "a[^1].\n\n[^1]: b"),
         (r"\href{https://example.edu/~a%20b}{c}", "[c](https://example.edu/~a%20b)"),
         (r"1. *a* <b> [c](d) \$5\$", r"1\. \*a\* \<b\> \[c\](d) \$5\$"),

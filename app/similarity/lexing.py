@@ -5,13 +5,13 @@ import signal
 import threading
 from bisect import bisect_left
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, ClassVar
 
 from pygments.lexer import Lexer, include
-from pygments.lexers import get_lexer_by_name
+from pygments.lexers import find_lexer_class_by_name
 from pygments.lexers.c_cpp import CppLexer
 from pygments.token import Comment, Keyword, Name, Number, Operator, Punctuation, String, Text
 from pygments.util import ClassNotFound
@@ -118,10 +118,11 @@ def words_in(text: str, lexer: Lexer) -> Iterator[tuple[int, str, bool]]:
 
 @cache
 def lexer_for(family: str) -> Lexer:
-    try:
-        return FlatCppLexer() if family == "cpp" else get_lexer_by_name(family)
-    except ClassNotFound:
-        return FlatCppLexer()
+    lexer_class: type[Lexer] = FlatCppLexer
+    with suppress(ClassNotFound):
+        if family != "cpp":
+            lexer_class = find_lexer_class_by_name(family)
+    return lexer_class()
 
 
 @contextmanager

@@ -28,6 +28,7 @@ class TrialWork:
     language: str
     # The first is the main one.
     files: dict[str, bytes]
+    entry_point: str | None
     stdin: bytes
     task: Task
 
@@ -57,6 +58,7 @@ def begin(context: Context, trial_id: int) -> TrialWork | None:
             trial.attempts,
             trial.language,
             {file.name: file.data for file in trial.files},
+            trial.entry_point,
             trial.input,
             tasks.task_of(context, trial.revision, trial.user_id),
         )

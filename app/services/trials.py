@@ -18,13 +18,15 @@ from app.domain.errors import NotFoundError, RateLimitedError, TooLargeError
 from app.domain.limits import MIB, describe_size
 from app.domain.people import Actor
 from app.domain.submissions import Status
+from app.domain.text import printable
 from app.domain.verdicts import Verdict
 from app.domain.wording import Wording
 from app.jobs.queue import JobKind
 from app.services import accounts, availability, revisions
 from app.services.context import Context
+from app.services.drafts import Draft, fit_to_rules
 from app.services.explanations import HintView
-from app.services.submitting import QUOTA_WINDOW, Draft
+from app.services.submitting import QUOTA_WINDOW
 
 MAX_INPUT_BYTES = 1 * MIB
 # A student's first submission has priority 1.
@@ -57,11 +59,13 @@ class TrialView(BaseModel):
 
 
 def start_trial(context: Context, actor: Actor, slug: str, draft: Draft, stdin: bytes) -> int:
-    """`draft` is from `submitting.source_draft`. Returns the trial's id."""
+    """`draft` is from `source_draft` or `files_draft`. Returns the trial's id."""
     stdin = _as_test_data(stdin)
     with context.database.write() as session:
         accounts.lock_user(session, actor.id)
         problem = availability.visible_problem(session, actor, slug)
+        revision = revisions.current_revision(session, problem.id)
+        draft = fit_to_rules(draft, revision.rules, problem.slug)
         _check_quota(session, actor, context.settings.submissions_per_minute)
         unfinished = select(func.count()).where(
             TrialRun.user_id == actor.id, TrialRun.finished_at.is_(None)
@@ -69,10 +73,14 @@ def start_trial(context: Context, actor: Actor, slug: str, draft: Draft, stdin: 
         priority = FIRST_PRIORITY + session.execute(unfinished).scalar_one()
         trial = TrialRun(
             user_id=actor.id,
-            revision_id=revisions.current_revision(session, problem.id).id,
+            revision_id=revision.id,
             language=draft.language,
+            entry_point=draft.entry_point and printable(draft.entry_point),
             input=stdin,
-            files=[TrialFile(position=0, name=draft.file_name, data=draft.content)],
+            files=[
+                TrialFile(position=position, name=name, data=data)
+                for position, (name, data) in enumerate(draft.files.items())
+            ],
         )
         session.add(trial)
         session.flush()

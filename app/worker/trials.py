@@ -50,7 +50,7 @@ def _run(context: Context, work: TrialWork) -> TrialResult:
     if host is None or toolchain is None:
         log.warning("This worker cannot run %s.", work.language)
         return JUDGE_FAILED
-    compilation = compile_submission(host, toolchain, work.files, work.task)
+    compilation = compile_submission(host, toolchain, work.files, work.task, work.entry_point)
     if compilation.build is None:
         source, *others = work.files.values()
         # Hints name lines, and know of one file only.

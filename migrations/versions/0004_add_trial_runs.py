@@ -17,6 +17,7 @@ def upgrade() -> None:
         sa.Column("user_id", ID, nullable=False),
         sa.Column("revision_id", ID, nullable=False),
         sa.Column("language", sa.Text(), nullable=False),
+        sa.Column("entry_point", sa.Text(), nullable=True),
         sa.Column("input", sa.LargeBinary(), nullable=False),
         sa.Column("attempts", sa.Integer(), nullable=False),
         sa.Column("created_at", TIME, nullable=False),

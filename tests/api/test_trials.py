@@ -33,6 +33,12 @@ def test_files_saved_on_windows_work(student):
     assert (trial["language"], trial["stdout"]) == ("python", "b'1 2\\n'\n")
 
 
+def test_a_program_may_have_several_files(student):
+    files = {"maze.py": "size = 7", "start.py": "import maze\nprint(maze.size)"}
+    body = {"files": files, "entry_point": "start.py"}
+    assert student.post(TRIALS, params={"wait": True}, json=body).json()["stdout"] == "7\n"
+
+
 def test_a_compile_error_has_hints(student):
     trial = tried(student, "int main(void) {\n  return 0；\n}\n", "c")
     assert (trial["failure"], trial["time_ms"]) == ("CE", None)
@@ -57,6 +63,8 @@ def test_the_problems_limits_apply(student):
     [
         ({"json": WRONG | {"input": "a" * (2**20 + 1)}}, 413, "The input is"),
         ({"json": WRONG | {"language": "cobol"}}, 422, "cobol"),
+        ({"json": {"input": "1"}}, 422, "`source`"),
+        ({"files": {"input": ("a", "1")}}, 422, "no program"),
         ({"json": WRONG | {"stdin": "1"}}, 422, "stdin"),
         ({"files": {"file": ("a.py", "pass"), "stdin": ("a", "1")}}, 422, "stdin"),
     ],

@@ -5,27 +5,34 @@ from typing import Annotated
 from anyio import to_thread
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, ValidationError
+from starlette.datastructures import UploadFile
 
 from app.api import bodies
 from app.api.dependencies import AppContext, Caller, Id, Slug
 from app.api.errors import describe_faults
 from app.domain.encoding import decode_text
 from app.domain.errors import InvalidInputError
-from app.domain.submissions import Status
+from app.domain.submissions import MAX_SOURCE_FILES, Status
 from app.domain.text import quoted
-from app.services import submitting, trials
+from app.services import trials
 from app.services.context import Context
-from app.services.submitting import Draft
+from app.services.drafts import Draft, files_draft
 from app.services.trials import TrialView
 
 router = APIRouter(tags=["trial runs"])
 
+FORM_FIELDS = "It takes `file` (with curl: -F file=@PATH), `input`, `language` and `entry_point`."
+
 
 class NewTrial(BaseModel):
+    """Either `source` with `language`, or `files`."""
+
     model_config = ConfigDict(extra="forbid")
 
-    language: str
-    source: str
+    language: str | None = None
+    source: str | None = None
+    files: dict[str, str] | None = None
+    entry_point: str | None = None
     input: str = ""
 
 
@@ -35,7 +42,9 @@ TRIAL_BODY = bodies.documented_body(
             "schema": NewTrial.model_json_schema(),
             "example": {"language": "python", "source": "print(input())\n", "input": "0 0\n"},
         },
-        **bodies.multipart_schema(language={"type": "string"}, input={"type": "string"}),
+        **bodies.multipart_schema(
+            language={"type": "string"}, input={"type": "string"}, entry_point={"type": "string"}
+        ),
     }
 )
 
@@ -76,21 +85,31 @@ def get_trial(context: AppContext, caller: Caller, trial_id: Id) -> TrialView:
 
 
 async def _from_form(context: Context, request: Request) -> tuple[Draft, bytes]:
+    texts: dict[str, str] = {}
+    files: list[tuple[str, bytes]] = []
+    stdin = b""
     try:
-        form = await request.form(max_files=8, max_fields=8)
+        async with request.form(max_files=MAX_SOURCE_FILES + 2, max_fields=8) as form:
+            for name, value in form.multi_items():
+                match name, value:
+                    case "file", UploadFile() as upload:
+                        files.append((upload.filename or "", await upload.read()))
+                    case "input", UploadFile() as upload:
+                        stdin = await upload.read()
+                    case "input", str(text):
+                        stdin = text.encode(errors="replace")
+                    case "language" | "entry_point", str(text):
+                        texts[name] = text
+                    case _:
+                        raise InvalidInputError(
+                            f"The form's field {quoted(name)} would be ignored. {FORM_FIELDS}"
+                        )
     except (ValueError, LookupError) as error:
         raise InvalidInputError("The body is not a valid multipart form.") from error
-    sent = form.get("input", "")
-    stdin = sent.encode(errors="replace") if isinstance(sent, str) else await sent.read()
-    file = await bodies.read_form_file(request)
-    if strays := form.keys() - {"file", "language", "input"}:
-        raise InvalidInputError(
-            f"The form's field {quoted(min(strays))} would be ignored. "
-            "It takes `file`, `language` and `input`."
-        )
-    language = file.fields.get("language")
+    if not files:
+        raise InvalidInputError(f"The form has no program. {FORM_FIELDS}")
     draft = await to_thread.run_sync(
-        submitting.source_draft, context, file.data, language, file.name
+        files_draft, context, files, texts.get("language"), texts.get("entry_point")
     )
     return draft, stdin
 
@@ -100,5 +119,8 @@ def _from_json(context: Context, body: bytes) -> tuple[Draft, bytes]:
         sent = NewTrial.model_validate_json(decode_text(body).text)
     except ValidationError as error:
         raise InvalidInputError(describe_faults(error.errors())) from error
-    draft = submitting.source_draft(context, sent.source.encode(), sent.language)
-    return draft, sent.input.encode()
+    if (sent.source is None) == (sent.files is None):
+        raise InvalidInputError("Send either `language` and `source`, or `files`.")
+    texts = {"": sent.source} if sent.source is not None else sent.files or {}
+    files = [(name, text.encode()) for name, text in texts.items()]
+    return files_draft(context, files, sent.language, sent.entry_point), sent.input.encode()

@@ -24,6 +24,7 @@ class TrialRun(Base):
     # The revision whose limits apply.
     revision_id: Mapped[int] = mapped_column(ForeignKey("revisions.id"))
     language: Mapped[str]
+    entry_point: Mapped[str | None]
     input: Mapped[bytes] = mapped_column(LargeBinary, deferred=True)
     attempts: Mapped[int] = mapped_column(default=0)
     created_at: Mapped[CreatedAt]

@@ -81,7 +81,11 @@ def _best_scores(
             if judged:
                 days = windows[user_id].late_days(earliest)
                 score = after_penalty(raw, days, assignment.late_penalty_percent_per_day)
-                if cell.raw_score is None or (score, -days) > (cell.score, -cell.late_days):
+                if cell.raw_score is None or (score, -days, raw) > (
+                    cell.score,
+                    -cell.late_days,
+                    cell.raw_score,
+                ):
                     cell.score, cell.raw_score, cell.late_days = score, raw, days
     return cells
 

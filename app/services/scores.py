@@ -7,6 +7,7 @@ give only one row for each student and raw score, and does no arithmetic on time
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, and_, column, exists, func, or_, select, true, values
 from sqlalchemy.orm import Session, aliased
@@ -23,6 +24,16 @@ from app.services.enrolment import Member
 POINTS_PER_PROBLEM = 100
 # Keeps a statement's parameters within every database's limit.
 STUDENTS_PER_QUERY = 1000
+
+
+class _Group(NamedTuple):
+    """One student's attempts that have the same raw score."""
+
+    raw_score: float | None
+    attempts: int
+    # Those with a verdict other than JE.
+    judged: int
+    earliest_judged: datetime | None
 
 
 def scores_of(
@@ -53,7 +64,6 @@ def _best_scores(
     by_closing: defaultdict[datetime, list[int]] = defaultdict(list)
     for user_id, window in windows.items():
         by_closing[window.closes_at].append(user_id)
-    cells = {user_id: ScoreView(problem=problem.slug) for user_id in windows}
     is_judged = Submission.verdict != Verdict.JE
     by_raw_score = (
         select(
@@ -66,28 +76,37 @@ def _best_scores(
         .where(_is_attempt(assignment, problem))
         .group_by(Submission.user_id, Submission.score)
     )
+    groups: dict[int, list[_Group]] = {user_id: [] for user_id in windows}
     for closes_at, user_ids in by_closing.items():
         query = by_raw_score.where(
             Submission.user_id.in_(user_ids), Submission.created_at <= closes_at
         )
-        for user_id, raw, attempts, judged, earliest in session.execute(query).all():
-            cell = cells[user_id]
-            cell.attempts += attempts
-            if raw is None:
-                cell.pending += attempts
-                continue
-            if judged < attempts:
-                cell.judge_errors += attempts - judged
-            if judged:
-                days = windows[user_id].late_days(earliest)
-                score = after_penalty(raw, days, assignment.late_penalty_percent_per_day)
-                if cell.raw_score is None or (score, -days, raw) > (
-                    cell.score,
-                    -cell.late_days,
-                    cell.raw_score,
-                ):
-                    cell.score, cell.raw_score, cell.late_days = score, raw, days
-    return cells
+        for user_id, *group in session.execute(query).all():
+            groups[user_id].append(_Group(*group))
+    percent = assignment.late_penalty_percent_per_day
+    return {each: _cell(problem, groups[each], windows[each], percent) for each in windows}
+
+
+def _cell(problem: Problem, groups: list[_Group], window: Window, percent: float) -> ScoreView:
+    attempts = sum(group.attempts for group in groups)
+    pending = sum(group.attempts for group in groups if group.raw_score is None)
+    cell = ScoreView(
+        problem=problem.slug,
+        attempts=attempts,
+        pending=pending,
+        judge_errors=attempts - pending - sum(group.judged for group in groups),
+    )
+    candidates = [
+        (window.late_days(group.earliest_judged), group.raw_score)
+        for group in groups
+        if group.earliest_judged and group.raw_score is not None
+    ]
+    if candidates:
+        score, timeliness, cell.raw_score = max(
+            (after_penalty(raw, days, percent), -days, raw) for days, raw in candidates
+        )
+        cell.score, cell.late_days = score, -timeliness
+    return cell
 
 
 def _name_submissions(

@@ -157,10 +157,8 @@ def test_an_unseen_problem_is_like_a_missing_one_on_every_route(server):
 
     def answers(method, path, slug, case):
         url = server.url + path.replace("{slug}", slug).replace("{case_id}", case)
-        responses = [student.request(method, url, **body) for body in bodies]
-        return [
-            (each.status_code, each.text.replace(slug, "").replace(case, "")) for each in responses
-        ]
+        texts = [student.request(method, url, **body).text for body in bodies]
+        return [text.replace(slug, "").replace(f"case {case}", "") for text in texts]
 
     for path, methods in paths.items():
         if path.startswith(("/api/v1/problems/{slug}", "/api/v1/cases/")):

@@ -82,7 +82,7 @@ def _best_scores(
             Submission.user_id.in_(user_ids), Submission.created_at <= closes_at
         )
         for user_id, *group in session.execute(query).all():
-            groups[user_id].append(_Group(*group))
+            groups[user_id].append(_Group._make(group))
     percent = assignment.late_penalty_percent_per_day
     return {each: _cell(problem, groups[each], windows[each], percent) for each in windows}
 

@@ -46,6 +46,10 @@ def _number(value: float | None) -> str:
     return "–" if value is None else f"{value:,.2f}".rstrip("0").rstrip(".")
 
 
+def _megabytes(kilobytes: int | None) -> str:
+    return "–" if kilobytes is None else f"{_number(round(kilobytes / 1024, 1))} MB"
+
+
 def _segment(text: object) -> str:
     """For one part of a path. Jinja's `urlencode` lets slashes through."""
     return quote(str(text), safe="", errors="replace")
@@ -75,6 +79,7 @@ environment.filters |= {
     "time": _time,
     "time_field": _time_field,
     "number": _number,
+    "megabytes": _megabytes,
     "segment": _segment,
     "syntax": highlighting.syntax_of,
 }

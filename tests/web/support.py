@@ -1,10 +1,12 @@
 """Visits pages as a browser without scripts would, and as Chromium does."""
 
+from datetime import UTC, datetime, timedelta
 from html.parser import HTMLParser
 from urllib.parse import urlsplit
 
 import httpx
 
+from tests.support.programs import SLUG
 from tests.support.server import PATIENCE_SECONDS
 
 CHROMIUM = "/usr/bin/chromium"
@@ -75,6 +77,23 @@ def new_reader(server, role="student"):
     response = server.admin.post(f"/users/{api.username}/password-reset")
     assert response.is_success, response.text
     return Reader(server, api, response.json()["password"]).log_in()
+
+
+def assign(server, reader, **fields):
+    """An open assignment that only this reader has, through a section of their own."""
+    section, now = f"section of {reader.username}", datetime.now(UTC)
+    server.admin.patch(f"/users/{reader.username}", json={"section": section}).raise_for_status()
+    usual = {
+        "slug": f"for-{reader.username}",
+        "title": "Week 3",
+        "problems": [SLUG],
+        "sections": [section],
+        "opens_at": (now - timedelta(days=9)).isoformat(),
+        "due_at": (now + timedelta(days=1)).isoformat(),
+    }
+    response = server.admin.post("/assignments", json=usual | fields)
+    assert response.status_code == 201, response.text
+    return response.json()
 
 
 def assert_stays_text(response):

@@ -1,5 +1,6 @@
 // What every page has: copy buttons, questions before a step that cannot be undone, and players.
 
+import { dropDrafts } from "./drafts.js";
 import "./player.js";
 
 async function copy(element) {
@@ -20,11 +21,15 @@ document.addEventListener("click", async ({ target }) => {
   setTimeout(() => (button.textContent = button.dataset.label), 1500);
 });
 
+function isAgreed(form) {
+  if (form.getAttribute("action") === "/logout") return dropDrafts(document.body.dataset.unsent);
+  return !form.dataset.confirm || confirm(form.dataset.confirm);
+}
+
 document.addEventListener("submit", (event) => {
   if (event.defaultPrevented) return;
   const form = event.target;
-  const isRepeat = form.ariaBusy === "true";
-  if (isRepeat || (form.dataset.confirm && !confirm(form.dataset.confirm))) {
+  if (form.ariaBusy === "true" || !isAgreed(form)) {
     event.preventDefault();
   } else if (form.method === "post") {
     form.ariaBusy = "true";

@@ -1,0 +1,65 @@
+"""A user's own submissions."""
+
+from datetime import UTC, date, datetime, time
+from functools import partial
+
+from fastapi import APIRouter, Response
+
+from app.domain.errors import InvalidInputError
+from app.domain.text import quoted
+from app.domain.verdicts import Verdict
+from app.services import history, languages, problems
+from app.services.history import HistoryFilter
+from app.services.paging import Page
+from app.services.submission_views import SubmissionView
+from app.web.dependencies import CurrentVisit, Paging, every
+from app.web.visit import Visit
+
+router = APIRouter()
+
+
+@router.get("/submissions")
+def history_page(visit: CurrentVisit, page: Paging) -> Response:
+    context, actor = visit.context, visit.actor
+    refusal = None
+    try:
+        listed = history.list_submissions(context, actor, _wanted(visit), page)
+    except InvalidInputError as error:
+        refusal, listed = error, Page[SubmissionView](items=[], next=None)
+    offered_problems = every(partial(problems.list_problems, context, actor))
+    offered_languages = every(partial(languages.list_languages, context))
+    return visit.form_page(
+        "history.html",
+        refusal,
+        submissions=listed,
+        problems=[(each.slug, each.title) for each in offered_problems],
+        languages=[(each.id, each.name) for each in offered_languages],
+        verdicts=list(Verdict),
+    )
+
+
+def _wanted(visit: Visit) -> HistoryFilter:
+    """A filter that is left empty is sent as an empty text."""
+    query = visit.request.query_params
+    verdict = query.get("verdict")
+    if verdict and verdict not in Verdict.__members__:
+        raise InvalidInputError(f"There is no verdict {quoted(verdict)}.")
+    return HistoryFilter(
+        user=visit.actor.username,
+        problem=query.get("problem"),
+        verdict=Verdict(verdict) if verdict else None,
+        language=query.get("language"),
+        since=_on_day(visit, query.get("since"), time.min),
+        until=_on_day(visit, query.get("until"), time.max),
+    )
+
+
+def _on_day(visit: Visit, day: str | None, clock: time) -> datetime | None:
+    if not day:
+        return None
+    try:
+        return datetime.combine(date.fromisoformat(day), clock, visit.zone).astimezone(UTC)
+    except (ValueError, OverflowError) as error:
+        raise InvalidInputError(
+            visit.say("{text} is not a date like 2026-03-01.", text=quoted(day))
+        ) from error

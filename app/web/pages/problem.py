@@ -1,0 +1,124 @@
+"""A problem's statement beside the editor, and submitting a program from it."""
+
+import secrets
+from dataclasses import dataclass
+from functools import partial
+
+from fastapi import APIRouter, Response
+from markupsafe import Markup
+
+from app.domain.cases import Visibility
+from app.domain.deadlines import AssignmentState
+from app.domain.errors import GridjudgeError
+from app.domain.limits import KIB
+from app.domain.submissions import MAX_SOURCE_BYTES, SubmissionKind
+from app.domain.text import excerpt
+from app.services import cases, drawings, explanations, history, languages, problems
+from app.services.cases import CaseView
+from app.services.drawings import Drawing
+from app.services.history import HistoryFilter
+from app.services.paging import PageRequest
+from app.statements import render_markdown
+from app.web import highlighting
+from app.web.dependencies import CurrentVisit, every
+from app.web.pages import sending
+from app.web.pages.home import own_assignments
+from app.web.visit import MENDABLE, Visit
+
+router = APIRouter(prefix="/problems/{slug}")
+
+MOST_SAMPLES = 10
+SHOWN_SAMPLE_BYTES = 16 * KIB
+RECENT_SUBMISSIONS = 5
+FIRST_LANGUAGE = "cpp"
+
+
+@dataclass(frozen=True)
+class Sample:
+    case: CaseView
+    input: str
+    expected: str
+    is_cut: bool
+    drawings: dict[int, Drawing]
+
+
+@router.get("")
+def problem_page(visit: CurrentVisit, slug: str, edit: sending.Earlier = None) -> Response:
+    if edit is None:
+        return workbench(visit, slug)
+    earlier = history.get_submission(visit.context, visit.actor, edit)
+    _, content = history.get_source(visit.context, visit.actor, edit)
+    example = explanations.get_explanation(visit.context, visit.actor, edit).counterexample
+    return workbench(
+        visit,
+        slug,
+        source=highlighting.readable(content),
+        language=earlier.language,
+        # So that the mended program can be tried on it at once.
+        trial_input=example.input if example and len(example.input) <= SHOWN_SAMPLE_BYTES else None,
+    )
+
+
+@router.post("", max_body_size=sending.MAX_FORM_BYTES)
+def submit_program(visit: CurrentVisit, slug: str) -> Response:
+    try:
+        return sending.submit(visit, slug, sending.program_draft(visit))
+    except MENDABLE as error:
+        return workbench(visit, slug, error)
+
+
+def workbench(
+    visit: Visit, slug: str, error: GridjudgeError | None = None, **given: object
+) -> Response:
+    context, actor = visit.context, visit.actor
+    frame = problem_frame(visit, slug)
+    problem = problems.get_problem(context, actor, slug)
+    own = HistoryFilter(user=actor.username, problem=slug)
+    recent = history.list_submissions(context, actor, own, PageRequest(RECENT_SUBMISSIONS)).items
+    used = (each.language for each in recent if each.kind is SubmissionKind.SOURCE)
+    values = {
+        "statement": Markup(render_markdown(problem.statement, lambda _: None)),
+        "samples": [
+            _sample(visit, slug, case)
+            for case in cases_of(visit, slug, Visibility.SAMPLE)[:MOST_SAMPLES]
+        ],
+        "recent": recent,
+        "languages": list(every(partial(languages.list_languages, context))),
+        "language": next(used, FIRST_LANGUAGE),
+        "source": "",
+        "trial": None,
+        "trial_input": None,
+        "largest_source": MAX_SOURCE_BYTES,
+    }
+    return visit.form_page("problem.html", error, **frame | values | given)
+
+
+def problem_frame(visit: Visit, slug: str) -> dict[str, object]:
+    """What problem_frame.html needs."""
+    problem = problems.get_problem(visit.context, visit.actor, slug)
+    return {
+        "problem": problem,
+        "assignments": [
+            each
+            for each in own_assignments(visit)
+            if slug in each.problems and each.state is not AssignmentState.CLOSED
+        ],
+        "form_id": secrets.token_urlsafe(12),
+    }
+
+
+def cases_of(visit: Visit, slug: str, visibility: Visibility) -> list[CaseView]:
+    listed = every(partial(cases.list_cases, visit.context, visit.actor, slug))
+    return [case for case in listed if case.visibility is visibility]
+
+
+def _sample(visit: Visit, slug: str, case: CaseView) -> Sample:
+    given = cases.read_input(visit.context, visit.actor, case.id)
+    expected = cases.read_expected(visit.context, visit.actor, case.id)
+    return Sample(
+        case,
+        excerpt(given, SHOWN_SAMPLE_BYTES),
+        excerpt(expected, SHOWN_SAMPLE_BYTES),
+        max(len(given), len(expected)) > SHOWN_SAMPLE_BYTES,
+        drawings.of_sample(visit.context, visit.actor, slug, case.id),
+    )

@@ -1,0 +1,51 @@
+"""Turns a posted form into a submission."""
+
+import hashlib
+import json
+from typing import Annotated
+
+from fastapi import Query, Response
+
+from app.db.base import MAX_ID
+from app.domain.limits import MIB
+from app.domain.submissions import SubmissionKind
+from app.languages.catalog import language_of_file
+from app.services import history, submitting
+from app.services.submitting import Draft
+from app.web.highlighting import syntax_of
+from app.web.visit import Visit
+
+# Far above what a submission may be, so that the wrong file gets its error beside the form.
+MAX_FORM_BYTES = 8 * MIB
+# The id of a submission that a form starts from.
+Earlier = Annotated[int | None, Query(ge=0, le=MAX_ID)]
+
+
+def program_draft(visit: Visit) -> Draft:
+    """Files that were chosen win over the editor's text."""
+    language, files = visit.form.text("language") or None, visit.form.files("file")
+    if not files:
+        source = visit.form.text("source").encode(errors="replace")
+        return submitting.source_draft(visit.context, source, language)
+    # The list says which C++ or which Python, but a file's ending knows better which language.
+    named = {syntax_of(known.id) for file in files if (known := language_of_file(file.name))}
+    if named and syntax_of(language) not in named:
+        language = None
+    return submitting.files_draft(visit.context, [(f.name, f.data) for f in files], language)
+
+
+def submit(visit: Visit, slug: str, draft: Draft) -> Response:
+    """The same form with the same content is one submission, however often it is sent."""
+    key = None
+    if form_id := visit.form.text("form_id"):
+        key = hashlib.sha256(repr((form_id, slug, draft)).encode()).hexdigest()
+    submission_id = submitting.submit(visit.context, visit.actor, slug, draft, key)
+    return visit.redirect(f"/submissions/{submission_id}")
+
+
+def sent_answers(visit: Visit, submission_id: int) -> dict[str, str]:
+    """By case id. Empty if the submission is a program."""
+    context, actor = visit.context, visit.actor
+    if history.get_submission(context, actor, submission_id).kind is SubmissionKind.SOURCE:
+        return {}
+    return dict(json.loads(history.get_source(context, actor, submission_id)[1]))

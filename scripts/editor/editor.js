@@ -1,0 +1,69 @@
+// The parts of CodeMirror that the pages use. scripts/build_editor.py bundles this file.
+
+import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { bracketMatching, HighlightStyle, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
+import { Compartment } from "@codemirror/state";
+import { EditorView, highlightActiveLine, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+import { tags } from "@lezer/highlight";
+
+// Each is fetched when it is first chosen.
+const cpp = async () => (await import("@codemirror/lang-cpp")).cpp();
+const SYNTAXES = {
+  c: cpp,
+  cpp,
+  go: async () => (await import("@codemirror/lang-go")).go(),
+  java: async () => (await import("@codemirror/lang-java")).java(),
+  javascript: async () => (await import("@codemirror/lang-javascript")).javascript(),
+  python: async () => (await import("@codemirror/lang-python")).python(),
+  rust: async () => (await import("@codemirror/lang-rust")).rust(),
+};
+
+const CLASSES = HighlightStyle.define([
+  { tag: [tags.keyword, tags.processingInstruction, tags.bool, tags.null], class: "tok-keyword" },
+  { tag: [tags.typeName, tags.className], class: "tok-type" },
+  { tag: [tags.function(tags.variableName), tags.function(tags.definition(tags.variableName))], class: "tok-name" },
+  { tag: [tags.string, tags.escape], class: "tok-string" },
+  { tag: tags.number, class: "tok-number" },
+  { tag: tags.comment, class: "tok-comment" },
+]);
+
+// Tab is not bound, so it moves on to the next control.
+export function createEditor({ text, attributes, nonce, onChange, onSubmit }) {
+  const syntax = new Compartment();
+  let wanted;
+  const view = new EditorView({
+    doc: text,
+    extensions: [
+      lineNumbers(),
+      highlightActiveLine(),
+      highlightSpecialChars(),
+      history(),
+      indentOnInput(),
+      indentUnit.of("    "),
+      bracketMatching(),
+      closeBrackets(),
+      syntaxHighlighting(CLASSES),
+      syntax.of([]),
+      keymap.of([
+        { key: "Mod-Enter", run: () => (onSubmit(), true) },
+        ...closeBracketsKeymap,
+        ...defaultKeymap,
+        ...historyKeymap,
+      ]),
+      EditorView.cspNonce.of(nonce),
+      EditorView.contentAttributes.of(attributes),
+      EditorView.updateListener.of((update) => update.docChanged && onChange(update.state.doc.toString())),
+    ],
+  });
+  return {
+    element: view.dom,
+    focus: () => view.focus(),
+    replace: (insert) => view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert } }),
+    async setSyntax(name) {
+      wanted = name;
+      const support = (await SYNTAXES[name]?.()) ?? [];
+      if (wanted === name) view.dispatch({ effects: syntax.reconfigure(support) });
+    },
+  };
+}

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from app.cli.solve import find_problems, read_map_file
 from app.domain.errors import InvalidInputError
-from app.domain.text import counted
+from app.domain.text import counted, quoted
 from app.pictures import draw_svg, draw_text
 from app.problems.reading import read_upload
 
@@ -14,6 +14,8 @@ from app.problems.reading import read_upload
 def print_pictures(
     slug: str, file: Path | None, number: int | None, *, svg: bool, with_route: bool, language: str
 ) -> None:
+    if language not in ("en", "zh"):
+        raise InvalidInputError(f"--lang must be en or zh, not {quoted(language)}.")
     problems = find_problems(slug)
     problem = problems[slug]
     formats = {each.slug: each.map_format for each in problems.values()}

@@ -60,10 +60,14 @@ def schedule(context: Context, session: Session, submission: Submission, revisio
 
 def withheld(session: Session, job: StoredExplanation, map_format: MapFormat) -> Withheld:
     """From the cases that the submission was judged on, and from today's."""
+    user_id, today = (
+        job.submission.user_id,
+        revisions.current_revision(session, job.revision.problem_id),
+    )
     entries = [
-        entry
-        for revision in (job.revision, revisions.current_revision(session, job.revision.problem_id))
-        for entry in availability.entries_for(revision, job.submission.user_id)
+        *availability.entries_for(job.revision, user_id),
+        *availability.entries_for(today, user_id),
+        *availability.personal_entries(today, user_id),
     ]
 
     def inputs(visibility: Visibility) -> frozenset[str]:

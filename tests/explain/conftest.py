@@ -1,0 +1,26 @@
+from dataclasses import replace
+from functools import cache
+
+import pytest
+
+from app.domain.verdicts import Verdict
+from app.explain.explaining import Rejection, explain
+from app.explain.lab import Subject, Workshop
+from app.judge.checking import TokenChecker
+from app.problems.folder import load_problems
+from tests.support.programs import SLUG
+
+
+@pytest.fixture(scope="session")
+def explained(bench):
+    """Explains a program in this process. Further keywords are fields of the `Subject`."""
+    problems, compiled = load_problems(), cache(bench.compile)
+
+    def run(program, verdict=Verdict.WA, *, slug=SLUG, seed=1, **fields):
+        compilation, problem = compiled(program["language"], program["source"]), problems[slug]
+        assert compilation.build, compilation.output
+        subject = Subject(problem, compilation.build, problem.limits, TokenChecker())
+        rejection = Rejection(verdict, program["source"].encode(), compilation.output)
+        return explain(Workshop(bench.host), replace(subject, **fields), rejection, seed)
+
+    return run

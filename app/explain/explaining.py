@@ -1,5 +1,6 @@
 """Search, shrink, run again, then name the cause."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from random import Random
 
@@ -36,7 +37,8 @@ class Rejection:
     """What the student knows already."""
 
     verdict: Verdict
-    source: bytes
+    # By name. Hints about the code need the whole program in one listing, and so in one file.
+    files: Mapping[str, bytes]
     compile_output: str
 
 
@@ -109,11 +111,14 @@ def _too_slow(lab: Lab, trial: Trial, hint: Hint) -> Explanation:
 def _code_hints(
     workshop: Workshop, subject: Subject, rejection: Rejection, failing: Trial
 ) -> list[Hint]:
+    if len(rejection.files) > 1:
+        return []
+    [source] = rejection.files.values()
     workshop.give_way()
     return run_hints(
         workshop.host,
         subject.build,
-        rejection.source,
+        source,
         rejection.compile_output,
         failing.input.encode(),
         failing.run,

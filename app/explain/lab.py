@@ -11,6 +11,7 @@ from app.domain.limits import KIB, Limits
 from app.domain.verdicts import Verdict
 from app.domain.wording import Wording
 from app.explain.fresh_maps import pack
+from app.explain.patience import run_patiently
 from app.explain.withheld import Withheld
 from app.judge.checking import Checker
 from app.judge.compiling import Build
@@ -118,8 +119,12 @@ class Lab:
         self._workshop.give_way()
         answers = tuple(map(self._answer, maps))
         text, expected = self.problem.map_format.write(maps), "\n".join(answers).encode()
-        limits = self._hasty_limits(maps, len(expected)) if hasty else self.subject.limits
-        run = self._program.run(text.encode(), limits)
+        if hasty:
+            limits = self._hasty_limits(maps, len(expected))
+            run = self._program.run(text.encode(), limits)
+        else:
+            limits = self.subject.limits
+            run = run_patiently(self._program, text.encode(), limits)
         # A program that sleeps must use the budget up too.
         self._program_seconds += max(run.cpu_ms, run.wall_ms / 3) / 1000
         failure = assess(self._program, run, expected, limits, self.subject.checker)

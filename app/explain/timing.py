@@ -7,6 +7,7 @@ from pathlib import Path
 from app.domain.limits import Limits
 from app.domain.verdicts import Verdict
 from app.explain.lab import Workshop
+from app.explain.patience import run_patiently
 from app.judge.checking import Checker
 from app.judge.compiling import Build, compile_source
 from app.judge.grading import assess
@@ -49,7 +50,7 @@ def time_examples(
             ).build
         if build := _builds[example.path]:
             with open_program(workshop.host, build) as program:
-                run = program.run(case[0], limits)
+                run = run_patiently(program, case[0], limits)
                 failure = assess(program, run, case[1], limits, checker)
             verdict = failure.verdict if failure else Verdict.AC
             timings.append(Timing(example.path.name, language.id, verdict, run.cpu_ms))

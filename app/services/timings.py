@@ -12,7 +12,7 @@ from app.domain.verdicts import Verdict
 from app.explain.timing import Timing
 from app.jobs.queue import JobKind
 from app.languages.catalog import all_languages
-from app.services import background
+from app.services import background, workers
 from app.services.context import Context
 
 TIME_TO_SPARE = 2
@@ -71,7 +71,8 @@ async def wait_for_warnings(context: Context, case_ids: Sequence[int]) -> dict[i
                     return
                 found[case_id] = warnings
 
-    with move_on_after(context.settings.wait_seconds if context.settings.workers else 0):
+    someone_works = await to_thread.run_sync(workers.any_alive, context.database)
+    with move_on_after(context.settings.wait_seconds if someone_works else 0):
         while not context.changes.closing:
             await to_thread.run_sync(collect)
             if len(found) == len(case_ids):

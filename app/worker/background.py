@@ -2,22 +2,25 @@
 
 import logging
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
+from sqlalchemy.orm import Session
+
 from app.db import blobs
-from app.db.models import BackgroundJob, CaseTiming, StoredExplanation, StressTrial
+from app.db.models import BackgroundJob, CaseTiming, StoredExplanation, StressTrial, Submission
 from app.domain.verdicts import Verdict
 from app.explain import timing
-from app.explain.code_hints import compile_hints
+from app.explain.code_hints import project_hints
 from app.explain.explaining import Rejection, explain
 from app.explain.explanation import Explanation, Finding
 from app.explain.lab import Subject, Workshop
 from app.explain.output_hints import MEMORY_HINT
 from app.explain.stress import stress
 from app.judge.build_store import BuildStore
-from app.judge.compiling import Build, compile_source
+from app.judge.compiling import Build, compile_files
 from app.languages.catalog import Language, all_languages
+from app.languages.projects import is_source
 from app.languages.toolchain import Toolchain
 from app.services import background, explanation_jobs, tasks, timings
 from app.services import stress as stress_runs
@@ -58,8 +61,8 @@ class BackgroundWork:
         with context.database.read() as session:
             job = session.get_one(StoredExplanation, job_id)
             submission, revision = job.submission, job.revision
-            source = blobs.get(session, submission.files[0].sha256)
-            rejection = Rejection(job.verdict, source, submission.current_judging.compile_output)
+            files = _files_of(session, submission)
+            rejection = Rejection(job.verdict, files, submission.current_judging.compile_output)
             problem = context.grid_problems.get(revision.problem.slug)
             withheld = problem and explanation_jobs.withheld(session, job, problem.map_format)
         language = all_languages()[submission.language or ""]
@@ -68,7 +71,7 @@ class BackgroundWork:
         elif not (problem and withheld):
             # Its folder has been taken away since the verdict.
             result = Explanation(Finding.NOT_FOUND)
-        elif build := self._builds.take(submission.id) or self._compile(language.id, source):
+        elif build := self._builds.take(submission.id) or self._compile(language.id, files):
             subject = Subject(problem, build, revision.limits, tasks.checker_of(revision), withheld)
             result = self._assistants.call(explain, subject, rejection, secrets.randbits(128))
         elif rejection.verdict is Verdict.MLE:
@@ -85,9 +88,9 @@ class BackgroundWork:
         with context.database.read() as session:
             job = session.get_one(StressTrial, job_id)
             language, revision = job.submission.language or "", job.revision
-            source = blobs.get(session, job.submission.files[0].sha256)
+            files = _files_of(session, job.submission)
             problem = context.grid_problems[revision.problem.slug]
-        build = self._compile(language, source)
+        build = self._compile(language, files)
         if build is None:
             raise RuntimeError("An accepted program no longer compiles.")
         subject = Subject(problem, build, revision.limits, tasks.checker_of(revision))
@@ -119,16 +122,19 @@ class BackgroundWork:
             context, CaseTiming, job_id, lambda _, job: setattr(job, "warnings", warnings)
         )
 
-    def _compile(self, language_id: str, source: bytes) -> Build | None:
-        return self._assistants.call(
-            _compile, self._context.machine.toolchains[language_id], source
-        )
+    def _compile(self, language_id: str, files: Mapping[str, bytes]) -> Build | None:
+        return self._assistants.call(_compile, self._context.machine.toolchains[language_id], files)
 
 
-def _compile(workshop: Workshop, toolchain: Toolchain, source: bytes) -> Build | None:
-    return compile_source(workshop.host, toolchain, source).build
+def _files_of(session: Session, submission: Submission) -> dict[str, bytes]:
+    return {file.name: blobs.get(session, file.sha256) for file in submission.files}
+
+
+def _compile(workshop: Workshop, toolchain: Toolchain, files: Mapping[str, bytes]) -> Build | None:
+    main = next((name for name in files if is_source(toolchain.language, name)), None)
+    return compile_files(workshop.host, toolchain, files, main).build
 
 
 def _explain_compile_error(_: Workshop, language: Language, rejection: Rejection) -> Explanation:
-    hints = compile_hints(language, rejection.source, rejection.compile_output)
+    hints = project_hints(language, rejection.files, rejection.compile_output)
     return Explanation(Finding.HINTS_ONLY, tuple(hints))

@@ -54,6 +54,37 @@ def test_a_compile_error_gets_hints_alone(student):
     assert "no counterexample" in refusal(picture, 404)
 
 
+def judged_files(student, files):
+    sent = [("file", (name, text)) for name, text in files.items()]
+    response = student.post(f"{PROBLEM}/submissions?wait=true", files=sent)
+    assert response.status_code == 201, response.text
+    return response.json()
+
+
+def test_a_program_of_several_files_is_explained_even_if_its_build_is_gone(own_server, student):
+    files = {"main.c": '#include "tank.h"\n', "tank.h": faulty.BRICKS_COST_ONE["source"]}
+    # While they are off, no build is kept.
+    own_server.admin.patch(PROBLEM, json={"explanations": False})
+    submission = judged_files(student, files)
+    own_server.admin.patch(PROBLEM, json={"explanations": True})
+    [hint] = explanation_of(student, submission)["hints"]
+    assert hint["code"] == "bricks-cost-one"
+
+
+@pytest.mark.parametrize(
+    ("other", "said"),
+    [
+        ("\nint turns(void) { return missing; }", "other.c, line 2: The compiler's first error"),
+        ("int steps(void) { return 0; }", "undefined reference to 'turns'"),
+    ],
+)
+def test_a_compile_error_among_several_files_is_placed(student, other, said):
+    files = {"main.c": "int turns(void);\nint main(void) { return turns(); }", "other.c": other}
+    [hint] = explanation_of(student, judged_files(student, files))["hints"]
+    assert (hint["code"], hint["line"]) == ("compile-error", None)
+    assert said in hint["message"]
+
+
 def test_arrays_too_large_to_link_get_a_hint(student):
     source = (
         "char a[3000000000], b[3000000000];\nint main(int n, char **v) { return ++a[n] + ++b[n]; }"

@@ -20,7 +20,7 @@ def explained(bench):
         compilation, problem = compiled(program["language"], program["source"]), problems[slug]
         assert compilation.build, compilation.output
         subject = Subject(problem, compilation.build, problem.limits, TokenChecker())
-        rejection = Rejection(verdict, program["source"].encode(), compilation.output)
+        rejection = Rejection(verdict, {"main": program["source"].encode()}, compilation.output)
         return explain(Workshop(bench.host), replace(subject, **fields), rejection, seed)
 
     return run

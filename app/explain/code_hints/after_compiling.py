@@ -1,6 +1,7 @@
 """Why a program did not compile."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 from app.domain.hints import Hint
 from app.domain.wording import Wording
@@ -24,6 +25,7 @@ NO_ERROR_NAMED = Wording(
     "The program could not be compiled, and the compiler names no line.",
     "程序未能通过编译，编译器没有指出具体的行。",
 )
+IN_FILE = Wording("{file}, line {line}: {hint}", "{file} 第 {line} 行：{hint}")
 EXPLAINERS: Mapping[Family, Callable[[Listing, Diagnostic], Hint | None]] = {
     Family.C: explain_c_error,
     Family.CPP: explain_c_error,
@@ -43,6 +45,24 @@ def compile_hints(language: Language, source: bytes, compile_output: str) -> lis
         or missing_main_hints(listing, compile_output)
         or [_first_error(listing, errors)]
     )
+
+
+def project_hints(
+    language: Language, files: Mapping[str, bytes], compile_output: str
+) -> list[Hint]:
+    """Of several files, only the first error: what one file lacks, another may hold."""
+    if len(files) == 1:
+        return compile_hints(language, next(iter(files.values())), compile_output)
+    for name, data in files.items():
+        if name in compile_output:
+            listing = replace(Listing.of(language, data), file_name=name)
+            first = next(iter(read_errors(listing, compile_output)), None)
+            if first and first.line:
+                hint = _first_error(listing, [first])
+                message = IN_FILE.format(file=clipped(name), line=first.line, hint=hint.message)
+                return [replace(hint, message=message, line=None)]
+    no_file = Listing(language, "", "")
+    return [_first_error(no_file, read_errors(no_file, compile_output))]
 
 
 def _known_errors(listing: Listing, errors: Sequence[Diagnostic]) -> list[Hint]:

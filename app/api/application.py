@@ -11,6 +11,7 @@ from app.api.bodies import MAX_BODY_BYTES
 from app.api.errors import DOCUMENTED_ERRORS, NameTheBodyLimit, install_error_handling
 from app.api.routes import (
     accounts,
+    activity,
     assignments,
     cases,
     explanations,
@@ -41,6 +42,7 @@ ROUTE_MODULES = (
     strengthening,
     roster,
     accounts,
+    activity,
     assignments,
     gradebook,
     similarity,

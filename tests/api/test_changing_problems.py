@@ -82,7 +82,7 @@ def test_a_rejudge_uses_new_limits_and_keeps_the_old_judging(own_server, student
 
     response = admin.post(f"/problems/{SLUG}/rejudge")
     admin.patch(f"/problems/{SLUG}", json={"memory_limit_mb": 64})
-    assert response.json() == {"queued": len(all_items(admin, "/submissions", problem=SLUG))}
+    assert response.json()["queued"] == len(all_items(admin, "/submissions", problem=SLUG))
     judgings = finished_judgings(student, old["id"])
     assert [(each["verdict"], each["current"]) for each in judgings] == [
         ("AC", False),

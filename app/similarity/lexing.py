@@ -13,13 +13,14 @@ from typing import Any, ClassVar
 from pygments.lexer import Lexer, include
 from pygments.lexers import find_lexer_class_by_name
 from pygments.lexers.c_cpp import CppLexer
-from pygments.token import Comment, Keyword, Name, Number, Operator, Punctuation, String, Text
+from pygments.token import Keyword, Name, Number, Operator, Punctuation, String
 from pygments.util import ClassNotFound
 
 from app.languages.catalog import language_of_file
 from app.languages.sources import source_text
 from app.similarity.sources import Source, family_of
 
+MAX_CHARACTERS = 50_000
 MAX_TOKENS = 20_000
 # Some of Pygments' patterns backtrack, and one student's source must not stop the report.
 LEXING_SECONDS = 2.0
@@ -33,6 +34,18 @@ PREAMBLE = re.compile(
 NOISE_IN_C = re.compile(r"^[ \t]*#[ \t]*define\b|\bstd[ \t]*::", re.MULTILINE)
 OPTIONAL = {"{", "}", ";", "\\", "const", "constexpr", "static", "inline", "register", "pass"}
 SHORT_STRING = 3
+ROLES = {
+    Name: "name",
+    Number: "number",
+    String: "string",
+    String.Doc: None,
+    Keyword: "word",
+    Keyword.Type: "type",
+    Keyword.Declaration: None,
+    Operator: "signs",
+    Operator.Word: "word",
+    Punctuation: "signs",
+}
 
 
 class FlatCppLexer(CppLexer):
@@ -56,15 +69,19 @@ def tokens_of(source: Source) -> tuple[list[Token], bool]:
     """The tokens, and whether they cover the whole source."""
     family = family_of(source.language)
     tokens: list[Token] = []
+    allowance = MAX_CHARACTERS
     try:
         with cpu_limit(LEXING_SECONDS):
             for index, (name, data) in enumerate(source.files):
                 if index and not is_code(name, family):
                     continue
-                for token in tokens_in(source_text(data), family, index):
+                text = source_text(data)
+                for token in tokens_in(text[:allowance], family, index):
                     if len(tokens) == MAX_TOKENS:
                         return tokens, False
                     tokens.append(token)
+                if (allowance := allowance - len(text)) < 0:
+                    return tokens, False
     except TimeoutError:
         return tokens, False
     return tokens, True
@@ -88,9 +105,9 @@ def tokens_in(text: str, family: str, file: int) -> Iterator[Token]:
 
 def words_in(text: str, lexer: Lexer) -> Iterator[tuple[int, str, bool]]:
     literal: list[str] = []
-    kind: Any  # the stubs do not know that `in` tests for a subtype
     for position, kind, value in lexer.get_tokens_unprocessed(text):
-        if kind in String and kind not in String.Doc:
+        role = role_of(kind)
+        if role == "string":
             literal.append(value)
             continue
         if literal:
@@ -99,21 +116,24 @@ def words_in(text: str, lexer: Lexer) -> Iterator[tuple[int, str, bool]]:
             short = content.strip("\"'")
             yield position - len(content), f'"{short * (len(short) <= SHORT_STRING)}"', False
             literal = []
-        if kind in Text or kind in Comment or kind in Keyword.Declaration:
-            continue
-        if kind in Keyword.Type:
-            yield position, "<type>", False
-        elif kind in Name:
-            yield position, value, True
-        elif kind in Number:
-            # The C lexer reads the minus of `a-1` into the number, but not that of `a - 1`.
-            yield from [(position, "-", False)] * value.startswith("-")
-            digits = value.lstrip("-")
-            yield position, digits if len(digits) == 1 else "<number>", False
-        elif kind in Keyword or kind in Operator.Word:
-            yield position, value, False
-        elif kind in Operator or kind in Punctuation:
-            yield from ((position, sign, False) for sign in value)
+        match role:
+            case "name" | "word":
+                yield position, value, role == "name"
+            case "signs":
+                yield from ((position, sign, False) for sign in value)
+            case "type":
+                yield position, "<type>", False
+            case "number":
+                # The C lexer reads the minus of `a-1` into the number, but not that of `a - 1`.
+                yield from [(position, "-", False)] * value.startswith("-")
+                digits = value.lstrip("-")
+                yield position, digits if len(digits) == 1 else "<number>", False
+
+
+@cache
+def role_of(kind: Any) -> str | None:
+    """None for comments, spaces and whatever else is dropped."""
+    return ROLES.get(kind) if kind in ROLES or kind.parent is None else role_of(kind.parent)
 
 
 @cache

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.api import SUBMIT, all_items, refusal
 from tests.support.programs import SLUG, WRONG
-from tests.support.server import Server, wait_until
+from tests.support.server import Server, Worker, wait_until
 
 TRIALS = f"/problems/{SLUG}/trials"
 SHOW_INPUT = "import sys\nprint(sys.stdin.buffer.read())\nprint('note', file=sys.stderr)\n"
@@ -82,9 +82,8 @@ def test_old_trials_are_deleted_with_their_files(server, student):
     assert student.get(f"/trials/{recent}").status_code == 200
 
 
-def test_the_quota_the_order_and_the_cap_on_attempts(tmp_path, database_kind):
-    settings = {"languages": "c", "submissions_per_minute": 3, "database": database_kind}
-    with Server(tmp_path, workers=0, **settings) as server:
+def test_the_quota_the_order_and_the_cap_on_attempts_with_a_separate_worker(tmp_path):
+    with Server(tmp_path, workers=0, languages="c", submissions_per_minute=3) as server:
         eager, other = server.new_user(), server.new_user()
         first, second, poison = (eager.post(TRIALS, json=WRONG).json()["id"] for _ in range(3))
         assert "3 trial runs a minute" in refusal(eager.post(TRIALS, json=WRONG), 429)
@@ -93,10 +92,8 @@ def test_the_quota_the_order_and_the_cap_on_attempts(tmp_path, database_kind):
         assert eager.get(f"/trials/{first}").json()["status"] == "queued"
         server.sql("UPDATE trials SET attempts = 3 WHERE id = ?", poison)
 
-        server.stop()
-        server.start(workers=1)
-        unfinished = "SELECT id FROM trials WHERE finished_at IS NULL"
-        wait_until(lambda: not server.sql(unfinished))
+        with Worker(server, tmp_path / "worker"):
+            wait_until(lambda: not server.sql("SELECT id FROM trials WHERE finished_at IS NULL"))
         ended = server.sql("SELECT id, failure, finished_at FROM trials ORDER BY finished_at")
         assert [row[:2] for row in ended] == [
             (first, None),

@@ -97,7 +97,9 @@ def test_odd_sources_do_not_stop_the_report(language):
     assert set(found) == {("3", "4")}
 
 
-@pytest.mark.parametrize(("limit", "value"), [("MAX_TOKENS", 100), ("LEXING_SECONDS", 0.001)])
+@pytest.mark.parametrize(
+    ("limit", "value"), [("MAX_CHARACTERS", 100), ("MAX_TOKENS", 100), ("LEXING_SECONDS", 0.001)]
+)
 def test_a_source_that_is_cut_short_is_named(monkeypatch, limit, value):
     lexing.lexer_for("cpp")
     monkeypatch.setattr(lexing, limit, value)

@@ -18,7 +18,9 @@ RERUNS_OF_A_CASE = 2
 VAIN_BORDERLINE_RERUNS = 4
 VAIN_WALL_RERUNS = 1
 # A validator that used this share of the wall-clock limit may be why it ran out.
-BUSY_VALIDATOR_SHARE = 0.1
+BUSY_VALIDATOR_SHARE = 0.05
+# The wall-clock time that is then added, for each millisecond of the validator's CPU time.
+WALL_PER_VALIDATOR_MS = 6
 
 
 @dataclass(frozen=True)
@@ -39,13 +41,12 @@ class CaseRunner:
             StopReason.CPU: VAIN_BORDERLINE_RERUNS * reruns,
             StopReason.WALL: VAIN_WALL_RERUNS * reruns,
         }
-        self._extra_wall_ms = 0
+        self._validator_cpu_ms = 0
 
     def judge(self, case: Case) -> Attempt:
         attempt = self._attempt(case)
-        if self._waited_for_validator(attempt):
-            # The validator's thinking is not the submission's waiting.
-            self._extra_wall_ms = self._validators.programs[0].limits.time_ms * 4
+        while self._waited_for_validator(attempt):
+            self._validator_cpu_ms = attempt.validator_cpu_ms
             attempt = self._attempt(case)
         for _ in range(RERUNS_OF_A_CASE):
             doubt = self._doubt(attempt)
@@ -54,6 +55,11 @@ class CaseRunner:
             attempt = self._attempt(case)
             self._reruns_left[doubt] -= attempt.ruling.verdict is Verdict.TLE
         return attempt
+
+    @property
+    def _extra_wall_ms(self) -> int:
+        """The validator's thinking is not the submission's waiting."""
+        return WALL_PER_VALIDATOR_MS * self._validator_cpu_ms
 
     def _doubt(self, attempt: Attempt) -> StopReason | None:
         run = attempt.run
@@ -64,8 +70,9 @@ class CaseRunner:
         return StopReason.WALL if run.cpu_ms <= self._cpu_ms else None
 
     def _waited_for_validator(self, attempt: Attempt) -> bool:
+        """In a deadlock, more time does not make the validator do more, which ends the tries."""
         return (
-            not self._extra_wall_ms
+            attempt.validator_cpu_ms > 1.25 * self._validator_cpu_ms
             and attempt.ruling.verdict is Verdict.TLE
             and attempt.run.stopped_for is StopReason.WALL
             and attempt.validator_cpu_ms > BUSY_VALIDATOR_SHARE * wall_limit_ms(self._cpu_ms)

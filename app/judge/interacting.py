@@ -21,6 +21,8 @@ from app.sandbox import Pipes, Run, RunResult, open_pipe
 # while it is at work; and even while it sleeps, if it has closed its output as if to leave.
 WORKING_SECONDS = 5
 LEAVING_SECONDS = 2
+# And this long to read what did not fit into the pipe.
+FEEDING_SECONDS = 1
 
 
 def interact(
@@ -66,7 +68,7 @@ class _Ending:
             os.set_blocking(end.fileno(), False)
 
     def hear_last_word(self) -> None:
-        self.serve(WORKING_SECONDS, until=lambda: not self._unsent)
+        self.serve(FEEDING_SECONDS, until=lambda: not self._unsent)
         self.serve(0.02)
         if self._drain.closed:
             self.serve(LEAVING_SECONDS)

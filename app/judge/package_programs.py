@@ -159,7 +159,8 @@ def _run_build_script(
             result = sandbox.run(_script_command("./build"), allowed, environment=environment)
             if not result.succeeded:
                 said = excerpt(result.stdout + result.stderr, KEPT_MESSAGE_BYTES)
-                cause = why_it_failed(result, allowed).en
+                stopped = result.stopped_for and why_it_failed(result, allowed).en
+                cause = stopped or "Its build script failed."
                 raise PackageProgramError(f"{program.name}: {cause}\n{said}".strip())
             files = sandbox.read_scratch("*")
     if "run" not in files:

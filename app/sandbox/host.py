@@ -127,6 +127,7 @@ class SandboxHost:
         command += [launcher, "serve", "scratch", str(view.scratch)]
         command += ["may-spawn", "yes" if profile.value.may_spawn else "no"]
         command += ["instrumented", "yes" if profile.value.instrumented else "no"]
+        command += ["runs-scratch", "yes" if profile.value.runs_scratch else "no"]
         if isolation.landlock_abi:
             command += [
                 "landlock",

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from app.judge.checking import TokenChecker
 from app.judge.rules import Rules
 
-WORDS = ["yes", "YES", "Yes", "no", "é", "É", "a1", "-", ".", "e5", "1e", "1.2.3", "1_0", "5x"]
+WORDS = ["yes", "YES", "Yes", "no", "é", "É", "a1", "-", ".", "e5", "1.2.3", "1_0", "5x"]
 NUMBERS = ["0", "-0", "1", "+1", "01", "1.", "1.0", ".5", "0.5", "5e-1", "1E2", "100", "100.5"]
 NUMBERS += ["99.5", "101", "1.001", "0.999", "1.0011", "-1", "1e-9", "1e30", "1.0000001e30"]
 SPACES = [" ", " ", "\n", "  ", "\t", "\r\n", " \n", "\f", "\v", "\n\n"]
@@ -63,6 +63,7 @@ def test_agrees_with_the_validator_of_problemtools(tmp_path):
         (b"nan", b"1", False),
         (b"NaN", b"nan", True),
         (b"infinity", b"inf", False),
+        (b"1e", b"1", False),
         (b"1_0", b"10", False),
         (b"1e999 ", b"1e999", True),
     ],

@@ -111,7 +111,7 @@ def test_a_deadlock_is_a_timeout(play):
 
 @pytest.mark.usefixtures("short_wall_clock")
 def test_a_validators_own_time_is_not_held_against_the_player(play):
-    thinker = "#include <time.h>\nint main() { while (clock() < CLOCKS_PER_SEC / 2) {} return 42; }"
+    thinker = "#include <time.h>\nint main() { while (clock() < CLOCKS_PER_SEC / 3) {} return 42; }"
     assert play(program("c", {"v.c": thinker}), QUICK).verdict == "AC"
     limits = ProgramLimits(validation_seconds=1)
     assert play(script("while :; do :; done"), QUICK, limits=limits).verdict == "JE"

@@ -15,6 +15,7 @@
 struct sandbox {
     bool may_spawn;    /* start processes and rearrange folders, as compilers do */
     bool instrumented; /* the program carries a sanitizer */
+    bool runs_scratch; /* start the programs that it has made */
     int landlock_abi;  /* 0 without Landlock */
     int ruleset;       /* Landlock's */
     int child_events;  /* a signalfd for SIGCHLD */
@@ -100,6 +101,7 @@ int64_t file_size(int fd);
 bool read_task_status(pid_t task, struct task_status *status);
 bool read_registers(pid_t task, struct registers *registers);
 struct scratch_usage measure_scratch(void);
+void make_scratch_executable(void);
 
 /* tasks.c */
 struct task {

@@ -71,6 +71,8 @@ static struct sandbox configure(char **options)
             sandbox.may_spawn = !strcmp(value, "yes");
         } else if (!strcmp(name, "instrumented")) {
             sandbox.instrumented = !strcmp(value, "yes");
+        } else if (!strcmp(name, "runs-scratch")) {
+            sandbox.runs_scratch = !strcmp(value, "yes");
         } else if (!strcmp(name, "scratch")) {
             if (chdir(value))
                 die(value);

@@ -104,3 +104,17 @@ struct scratch_usage measure_scratch(void)
     nftw(".", count_entry, 16, FTW_PHYS);
     return walked;
 }
+
+static int make_executable(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    (void)place;
+    if (kind == FTW_F && !(status->st_mode & S_IXUSR))
+        chmod(path, 0755);
+    return 0;
+}
+
+/* Stands in for chmod, which no program may call. Nor can any make a link for this to follow. */
+void make_scratch_executable(void)
+{
+    nftw(".", make_executable, 16, FTW_PHYS);
+}

@@ -20,6 +20,7 @@
      PTRACE_O_TRACEEXEC | PTRACE_O_TRACEEXIT | PTRACE_O_TRACESECCOMP | PTRACE_O_TRACESYSGOOD)
 
 struct run {
+    const struct sandbox *sandbox;
     const struct request *request;
     struct report report;
     struct tasks tasks;
@@ -140,6 +141,8 @@ static void on_exiting(struct run *run, pid_t task, unsigned long wait_status)
             status.memory_kb * KIB > run->request->memory_bytes)
             run->report.stack_overflow = true;
     }
+    if (run->sandbox->runs_scratch)
+        make_scratch_executable();
     tasks_mark_exiting(&run->tasks, task);
 }
 
@@ -260,7 +263,7 @@ struct report supervise(const struct sandbox *sandbox, struct request *request)
 {
     static struct run state;
     struct run *run = &state;
-    *run = (struct run){.request = request, .started_us = now_us()};
+    *run = (struct run){.sandbox = sandbox, .request = request, .started_us = now_us()};
     start(sandbox, run, request);
     if (run->program < 0) {
         relay_close(&run->relay);

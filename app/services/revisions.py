@@ -1,7 +1,6 @@
 """Finds a problem's current revision, and makes the next one."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -62,10 +61,10 @@ def first_revision(
     session: Session,
     problem: Problem,
     limits: Limits,
-    rules: Rules | dict[str, Any],
+    rules: Rules,
     cases: CaseList,
 ) -> Revision:
-    checker = Rules.model_validate(rules).model_dump(mode="json")
+    checker = rules.model_dump(mode="json")
     return _store(
         session, Revision(problem_id=problem.id, number=1, checker=checker), limits, cases, {}
     )
@@ -85,23 +84,26 @@ def next_revision(
         Revision(problem_id=previous.problem_id, number=previous.number + 1, checker=checker),
         limits or previous.limits,
         case_list(previous) if cases is None else cases,
-        {entry.case_id: entry.group_name for entry in previous.entries},
+        {} if rules else {entry.case_id: entry.path for entry in previous.entries},
     )
 
 
 def _store(
-    session: Session, revision: Revision, limits: Limits, cases: CaseList, groups: Mapping[int, str]
+    session: Session, revision: Revision, limits: Limits, cases: CaseList, paths: Mapping[int, str]
 ) -> Revision:
     revision.time_limit_ms = limits.time_ms
     revision.memory_limit_mb = limits.memory_mb
     revision.output_limit_kb = limits.output_kb
+    names = dict(
+        session.execute(select(Case.id, Case.name).filter_by(problem_id=revision.problem_id)).all()
+    )
     in_running_order = sorted(cases, key=lambda case_id: cases[case_id].secrecy)
     revision.entries = [
         RevisionCase(
             case_id=case_id,
             position=position,
             visibility=cases[case_id],
-            group_name=groups.get(case_id, ""),
+            path=paths.get(case_id) or names[case_id],
         )
         for position, case_id in enumerate(in_running_order)
     ]

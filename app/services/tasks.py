@@ -24,7 +24,7 @@ def task_of(
             entry.visibility,
             partial(fetch, entry.case.input_sha256),
             partial(fetch, entry.case.expected_sha256),
-            entry.case.name,
+            entry.path or entry.case.name,
         )
         for entry in entries
     ]

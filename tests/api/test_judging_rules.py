@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from app.judge.rules import GroupScoring, Rules
-from tests.support.api import SUBMIT, all_items, case_ids, refusal
+from tests.support.api import CASES, SUBMIT, all_items, case_ids, refusal
 from tests.support.programs import SLUG
 
 FILES = {"start.py": "import lib.说\n", "lib/说.py": "print(-1)\r\n", "lib/__init__.py": ""}
@@ -113,6 +113,14 @@ def test_what_each_caller_sees_of_a_validator(ruled):
     assert failed["verdict"] == "JE"
     assert "chatty" not in json.dumps(failed)
     assert "chatty exited with code 1" in server.admin.get(f"/submissions/{failed['id']}").text
+
+
+def test_a_renamed_case_keeps_its_rules(ruled):
+    case = all_items(ruled().admin, CASES)[0]
+    server = ruled(cases={case["name"]: {"args": ["kept"]}}, included={})
+    assert server.admin.patch(f"/cases/{case['id']}", json={"name": "other"}).status_code == 200
+    source = "int main(int count, char **args) { return count; }"
+    assert server.admin.judged(SLUG, language="c", source=source)["cases"][0]["exit_code"] == 2
 
 
 def test_what_the_rules_do_not_allow_is_refused(ruled):

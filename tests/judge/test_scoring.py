@@ -145,6 +145,15 @@ def test_nested_legacy_groups_are_scaled_by_the_range(judge_echo):
     assert groups_of(judgement)["secret/b/x"] == ("WA", 0)
 
 
+@pytest.mark.parametrize(
+    ("flags", "verdict", "last"), [([], "TLE", None), (["accept_if_any_accepted"], "AC", "AC")]
+)
+def test_timeouts_end_a_legacy_problem_only_if_it_is_lost(judge_echo, flags, verdict, last):
+    scoring = LegacyScoring(groups={"secret": {"on_reject": "continue", "grader_flags": flags}})
+    judgement = judge_echo(ruled_task(cases(secret="LLL+"), QUICK, scoring=scoring))
+    assert (judgement.verdict, verdicts(judgement)[-1]) == (verdict, last)
+
+
 def test_a_failed_sample_ends_a_legacy_pass_fail_problem(judge_echo):
     judgement = judge_echo(ruled_task(cases(sample="-", secret="++"), scoring=LegacyScoring()))
     assert (judgement.verdict, judgement.score, verdicts(judgement)) == (

@@ -44,9 +44,6 @@ SUBMISSION_BODY = bodies.documented_body(
             "schema": NewSubmission.model_json_schema(),
             "examples": {
                 "source": {"value": {"language": "python", "source": "print(-1)\n"}},
-                "files": {
-                    "value": {"files": {"main.py": "import maze\n", "maze.py": "print(-1)\n"}}
-                },
                 "answers": {"value": {"answers": {"3": "8\n-1\n"}}},
             },
         },

@@ -80,6 +80,7 @@ class RevisionCase(Base):
     case_id: Mapped[int] = mapped_column(ForeignKey("cases.id"), primary_key=True)
     position: Mapped[int]
     visibility: Mapped[Visibility]
-    group_name: Mapped[str] = mapped_column(default="")
+    # The name by which the rules know the case and its group. Renaming the case leaves it.
+    path: Mapped[str] = mapped_column("group_name", default="")
 
     case: Mapped[Case] = relationship(lazy="joined", innerjoin=True)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from statistics import fmean
 from typing import NamedTuple
 
@@ -34,6 +35,7 @@ AGGREGATES: dict[str, Callable[[Sequence[float]], float]] = {
 # A custom grader knows these four.
 GRADER_VERDICTS = {"AC": Verdict.AC, "WA": Verdict.WA, "TLE": Verdict.TLE, "RTE": Verdict.RE}
 GRADER_CODES = {verdict: code for code, verdict in GRADER_VERDICTS.items()}
+FORGIVING_FLAGS = {"always_accept", "accept_if_any_accepted", "ignore_sample"}
 ROUNDING = 1e-6
 
 
@@ -78,6 +80,8 @@ class _Walk:
         rules = self.rules_of(group)
         parts = []
         for member in group.members:
+            if self._is_not_worth_running(member):
+                continue
             part = self.grade(member) if isinstance(member, Group) else self._case(member, rules)
             if self._is_ignored(member, group):
                 continue
@@ -123,6 +127,20 @@ class _Walk:
             )
             results += [result, *self.results_below(group)]
         return results
+
+    def _is_not_worth_running(self, member: Case | Group) -> bool:
+        """Timeouts may end the judging only where any one failure loses everything."""
+        if self.scoring.scored or self._forgives:
+            return False
+        cases = member.cases() if isinstance(member, Group) else [member]
+        return not any(map(self.examiner.for_information, cases))
+
+    @cached_property
+    def _forgives(self) -> bool:
+        return any(
+            group.custom_grader or FORGIVING_FLAGS.intersection(group.grader_flags)
+            for group in self.scoring.groups.values()
+        )
 
     def _is_ignored(self, member: Case | Group, parent: Group) -> bool:
         rules = self.rules_of(parent)

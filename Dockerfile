@@ -11,7 +11,7 @@ RUN mkdir -p /usr/share/man/man1 \
 COPY . /tmp/source
 RUN python3 -m venv /opt/gridjudge \
     && /opt/gridjudge/bin/pip install --no-cache-dir \
-        --constraint /tmp/source/constraints.txt /tmp/source \
+        --constraint /tmp/source/constraints.txt "/tmp/source[postgresql]" \
     && rm -rf /tmp/source \
     && ln -s /opt/gridjudge/bin/gridjudge /usr/local/bin/gridjudge \
     && groupadd --gid 10001 gridjudge \
@@ -25,6 +25,7 @@ WORKDIR /data
 VOLUME /data
 EXPOSE 8000
 
+# For `serve`. A container that runs `worker` listens on no port, so turn the check off there.
 HEALTHCHECK --interval=30s --timeout=5s --start-period=60s CMD ["python3", "-I", "-c", \
     "import http.client, os, sys; \
 server = http.client.HTTPConnection('127.0.0.1', int(os.environ['GRIDJUDGE_PORT'])); \

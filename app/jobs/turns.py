@@ -56,6 +56,10 @@ class Turns:
         with self._changed:
             return any(turn.job == job for turn in self._turns)
 
+    def begun(self) -> list[Job]:
+        with self._changed:
+            return [turn.job for turn in self._turns if turn.began]
+
     def take_no_more(self) -> None:
         with self._changed:
             self._stopping = True
@@ -63,12 +67,10 @@ class Turns:
 
     def wait_for_live_jobs(self, seconds: float) -> bool:
         """False if some still run."""
-
-        def drained() -> bool:
-            return not any(each.began and each.job.kind.queue == LIVE_QUEUE for each in self._turns)
-
         with self._changed:
-            return self._changed.wait_for(drained, seconds)
+            return self._changed.wait_for(
+                lambda: all(job.kind.queue != LIVE_QUEUE for job in self.begun()), seconds
+            )
 
     def _may_begin(self, turn: _Turn) -> bool:
         # Returning would mark the job as done. Left pending, it is handed back.

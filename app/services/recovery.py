@@ -1,13 +1,14 @@
 """Keeps the queue true to the tables: every unfinished row has a job."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from app.db.database import Database
 from app.db.models import CaseTiming, Judging, StoredExplanation, StressTrial, Submission
+from app.db.models.trials import TrialRun
 from app.domain.submissions import Status
 from app.jobs.queue import Job, JobKind, JobQueue
 from app.services.rejudging import REJUDGE_PRIORITY
@@ -19,6 +20,7 @@ TABLE_OF: Mapping[JobKind, Any] = {
     JobKind.EXPLAIN: StoredExplanation,
     JobKind.STRESS: StressTrial,
     JobKind.TIME_CASE: CaseTiming,
+    JobKind.TRIAL: TrialRun,
 }
 BATCH = 200
 
@@ -30,6 +32,15 @@ def attempts_of(database: Database, job: Job) -> int:
     with database.read() as session:
         query = select(table.attempts).filter_by(id=job.subject_id, finished_at=None)
         return session.scalar(query) or 0
+
+
+def excuse_attempts(database: Database, jobs: Iterable[Job]) -> None:
+    """An orderly stop is not the fault of the jobs that it cuts short."""
+    with database.write() as session:
+        for job in jobs:
+            table = TABLE_OF[job.kind]
+            begun = update(table).filter_by(id=job.subject_id, finished_at=None)
+            session.execute(begun.where(table.attempts > 0).values(attempts=table.attempts - 1))
 
 
 def requeue_forgotten(database: Database, queue: JobQueue) -> list[Job]:

@@ -28,7 +28,7 @@ from app.worker.upkeep import Upkeep
 # A job that was cut short this often runs alone: if it is what kills its worker, it must not use
 # up the attempts of others, and if it is not, it must get away from the one that is.
 ALONE_AFTER_ATTEMPTS = 2
-SIGN_OUT_SECONDS = 1
+SIGN_OUT_SECONDS = 3
 
 log = logging.getLogger(__name__)
 

@@ -34,11 +34,15 @@ class Upkeep:
     def sign_out(self) -> None:
         """Hands the jobs that still run here to the other workers, or to the next start."""
         self._stopping.set()
-        with self._beating:
-            workers.sign_out(self._context.database, [self._worker_id])
-        with self._context.database.read() as session:
+        database = self._context.database
+        with database.read() as session:
             running = self._context.queue.running(session)
-        self._recover([each for each in running if each.worker_id == self._worker_id])
+        own = [each for each in running if each.worker_id == self._worker_id]
+        begun = self._consumer.turns.begun()
+        recovery.excuse_attempts(database, [each.job for each in own if each.job in begun])
+        self._recover(own)
+        with self._beating:
+            workers.sign_out(database, [self._worker_id])
 
     def _repeat(self, chore: Callable[[], None]) -> None:
         while not self._stopping.is_set():
@@ -102,8 +106,9 @@ class Upkeep:
     def _recover(self, orphans: list[RunningJob]) -> None:
         if not orphans:
             return
+        level = logging.INFO if self._stopping.is_set() else logging.WARNING
         for each in orphans:
-            log.warning("Queueing %s again: its worker %s is gone.", each.job, each.worker_id)
+            log.log(level, "Queueing %s again: its worker %s is gone.", each.job, each.worker_id)
         ids = [each.job.subject_id for each in orphans if each.job.kind is JobKind.JUDGE]
         judgings.take_back(self._context, ids)
         self._consumer.recover({each.worker_id for each in orphans})

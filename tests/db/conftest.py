@@ -1,14 +1,18 @@
 from contextlib import closing
 
 import pytest
-from sqlalchemy import URL
 
-from app.db.database import Database
-from app.db.migrate import migrate
+from app.services import installation
+from app.settings import Settings
+from tests.support.databases import BOTH, empty_database
+
+
+@pytest.fixture(params=BOTH)
+def settings(request, tmp_path):
+    return Settings(data_dir=tmp_path / "data", database_url=empty_database(request.param))
 
 
 @pytest.fixture
-def database(tmp_path):
-    with closing(Database(URL.create("sqlite", database=str(tmp_path / "test.db")))) as database:
-        migrate(database)
+def database(settings):
+    with closing(installation.open_database(settings)) as database:
         yield database

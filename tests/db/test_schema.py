@@ -4,12 +4,13 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from sqlalchemy import text
-from sqlalchemy.exc import IntegrityError
+from sqlalchemy.exc import IntegrityError, OperationalError
 
 from app.db.base import Base
 from app.db.migrate import migrate
 from app.db.models import Token
 from app.domain.errors import SetupError
+from tests.support.server import wait_until
 
 
 def test_the_migrations_produce_the_models_schema(database):
@@ -26,6 +27,7 @@ def test_a_newer_schema_is_refused(database):
         migrate(database)
 
 
+@pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
 def test_a_commit_is_synced_to_a_write_ahead_log(database):
     with database.read() as session:
         assert session.scalar(text("PRAGMA journal_mode")) == "wal"
@@ -35,3 +37,11 @@ def test_a_commit_is_synced_to_a_write_ahead_log(database):
 def test_foreign_keys_are_enforced(database):
     with pytest.raises(IntegrityError), database.write() as session:
         session.add(Token(user_id=1, label="", sha256=""))
+
+
+@pytest.mark.parametrize("settings", ["postgresql"], indirect=True)
+def test_a_transaction_that_was_cut_off_is_a_failure_that_passes(database):
+    with pytest.raises(OperationalError), database.write() as session:
+        assert session.scalar(text("SHOW idle_in_transaction_session_timeout")) == "2min"
+        session.execute(text("SET LOCAL idle_in_transaction_session_timeout = 1"))
+        wait_until(lambda: session.scalar(text("SELECT false")))

@@ -55,6 +55,23 @@ def gated_program(server, other_than=None):
     )[0]
 
 
+def gated_programs(process, count):
+    """The ids of so many GATED programs, once they all wait."""
+
+    def found():
+        waiting = [pid for pid in descendants(process) if _gate(pid)]
+        return waiting if len(waiting) >= count else None
+
+    return wait_until(found, f"{count} gated programs")
+
+
+def kill_and_outlive(process):
+    """SIGKILL, after which nothing that it started may go on."""
+    family = descendants(process)
+    process.kill()
+    wait_until(lambda: not any(map(is_alive, family)), "the sandboxes to end")
+
+
 def release(pid):
     with _gate(pid).open("r+") as gate:
         gate.write("x")

@@ -3,7 +3,8 @@
 import pytest
 
 from app.worker.judging import MAX_ATTEMPTS
-from tests.support.api import all_items, right_answers, sql
+from tests.support.api import right_answers, sql
+from tests.support.operating import verdicts
 from tests.support.processes import (
     allow_long_waits,
     descendants,
@@ -14,16 +15,13 @@ from tests.support.processes import (
 from tests.support.programs import ACCEPTED, GATED, SLUG, WRONG
 from tests.support.server import Server, wait_until
 
-
-def verdicts(client, submission):
-    client.verdict_of(submission["id"])
-    judgings = all_items(client, f"/submissions/{submission['id']}/judgings")
-    return [each["verdict"] for each in judgings]
+# A restart must not need the heartbeat to run out.
+PATIENT = {"heartbeat_timeout_seconds": 3600, "drain_seconds": 0.2}
 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("restarts"), languages="c", workers=1) as server:
+    with Server(tmp_path_factory.mktemp("restarts"), languages="c", workers=1, **PATIENT) as server:
         allow_long_waits(server)
         yield server
 
@@ -42,6 +40,9 @@ def test_running_and_queued_submissions_finish_after_a_restart(server, end):
     release(gated_program(server))
     assert verdicts(student, running) == ["AC"]
     assert verdicts(student, queued) == ["WA"]
+    # An orderly stop does not count against a job.
+    attempts = sql(server, "SELECT attempts FROM judgings WHERE submission_id = ?", running["id"])
+    assert attempts == [(2 if end is Server.kill else 1,)]
 
 
 def test_what_a_server_without_workers_took_is_judged_later(tmp_path):

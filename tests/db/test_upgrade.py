@@ -1,0 +1,107 @@
+"""A database of the first schema, with data in every table, opens whole."""
+
+import hashlib
+from contextlib import closing
+from datetime import UTC, datetime
+
+from alembic import command
+from sqlalchemy import MetaData, select
+
+from app.db.database import open_engine
+from app.db.migrate import alembic_config, is_ours
+from app.jobs.queue import JobKind, JobQueue
+from app.services import installation
+from tests.support.operating import verdicts
+from tests.support.programs import ACCEPTED, CLASSIC_ANSWER, CLASSIC_MAP, SLUG
+from tests.support.server import Server
+
+THEN = datetime(2026, 3, 1, 8, tzinfo=UTC)
+TOKEN = "gj_" + "t" * 43
+CONTENTS = [text.encode() for text in (CLASSIC_MAP, CLASSIC_ANSWER, ACCEPTED["source"])]
+INPUT, EXPECTED, SOURCE = (hashlib.sha256(each).hexdigest() for each in CONTENTS)
+WORDING = {"en": "Wrong.", "zh": "错了。"}
+ENDED = {"revision_id": 1, "attempts": 1, "gave_up": False, "finished_at": THEN}
+
+# fmt: off
+SUBMISSION = {"user_id": 1, "problem_id": 1, "kind": "source", "language": "c",
+              "content_sha256": SOURCE}
+JUDGING = {"revision_id": 1, "progress": [], "compile_output": ""}
+ROWS = {
+    "blobs": [{"sha256": hashlib.sha256(each).hexdigest(), "size": len(each)} for each in CONTENTS],
+    "blob_chunks": [{"sha256": hashlib.sha256(each).hexdigest(), "position": 0, "data": each}
+                    for each in CONTENTS],
+    "installation": [{"name": "case_secret", "value": "00" * 32}],
+    "users": [{"username": "学生甲", "username_key": "学生甲", "role": "student"}],
+    "tokens": [{"user_id": 1, "label": "", "sha256": hashlib.sha256(TOKEN.encode()).hexdigest()}],
+    "problems": [{"slug": SLUG, "titles": {"en": "B"}, "statements": {}, "explanations": True}],
+    "cases": [{"problem_id": 1, "name": "one", "input_sha256": INPUT, "expected_sha256": EXPECTED}],
+    "revisions": [{"problem_id": 1, "number": 1, "time_limit_ms": 5000, "memory_limit_mb": 64,
+                   "output_limit_kb": 64, "checker": {"kind": "tokens", "case_sensitive": True}}],
+    "revision_cases": [{"revision_id": 1, "case_id": 1, "position": 0, "visibility": "sample",
+                        "group_name": ""}],
+    "submissions": [SUBMISSION | {"verdict": "WA", "score": 0}, SUBMISSION, SUBMISSION],
+    "submission_files": [{"submission_id": number, "position": 0, "name": "a.c", "sha256": SOURCE}
+                         for number in (1, 2, 3)],
+    "judgings": [
+        JUDGING | {"submission_id": 1, "status": "done", "attempts": 1, "verdict": "WA", "score": 0,
+                   "message": WORDING, "started_at": THEN, "finished_at": THEN},
+        JUDGING | {"submission_id": 2, "status": "judging", "attempts": 1, "started_at": THEN},
+        JUDGING | {"submission_id": 3, "status": "queued", "attempts": 0},
+    ],
+    "case_outcomes": [{"judging_id": 1, "position": 0, "case_id": 1, "visibility": "sample",
+                       "verdict": "WA", "score": 0, "output": "7\n", "stderr": ""}],
+    "explanations": [ENDED | {"submission_id": 1, "verdict": "WA", "finding": "hints_only"}],
+    "hints": [{"explanation_id": 1, "position": 0, "code": "x", "message": WORDING, "detail": ""}],
+    "stress_runs": [{"problem_id": 1}],
+    "stress_trials": [ENDED | {"run_id": 1, "submission_id": 1}],
+    "case_timings": [ENDED | {"case_id": 1, "warnings": []}],
+}
+# fmt: on
+
+
+def fill_first_schema(database):
+    """Returns its tables as they were then."""
+    first = MetaData()
+    with database.write() as session:
+        command.upgrade(alembic_config(session.connection()), "0001")
+        first.reflect(session.connection(), only=lambda name, _: is_ours(name, "table", None))
+        assert first.tables.keys() == ROWS.keys()
+        for name, rows in ROWS.items():
+            table = first.tables[name]
+            dated = {"created_at": THEN} if "created_at" in table.c else {}
+            for row in rows:
+                session.execute(table.insert().values(row | dated))
+        submissions = first.tables["submissions"]
+        session.execute(submissions.update().values(current_judging_id=submissions.c.id))
+    with closing(JobQueue(open_engine(database.url, durable=False))) as queue:
+        with database.write() as session:
+            for judging_id in (2, 3):
+                queue.add(session, JobKind.JUDGE, judging_id, priority=1)
+    return first.tables.values()
+
+
+def contents(database, tables):
+    with database.read() as session:
+        return {
+            table.name: session.execute(select(table).order_by(*table.primary_key)).all()
+            for table in tables
+        }
+
+
+def test_the_first_schema_is_upgraded_with_its_data_and_its_jobs(settings, tmp_path):
+    installation.make_private(settings.data_dir)
+    with closing(installation.connect(settings)) as database:
+        tables = fill_first_schema(database)
+        before = contents(database, tables)
+        installation.open_database(settings).close()
+        assert contents(database, tables) == before
+
+    server = Server(tmp_path, languages="c", database_url=settings.database_url or "")
+    cut_short = "status = 'PENDING', executor_id = 'local' WHERE workflow_uuid = 'judge-2'"
+    server.sql(f"UPDATE workflow_status SET {cut_short}")
+    with server:
+        student = server.client(TOKEN)
+        old = student.verdict_of(1)
+        assert (old["user"], old["message"], len(old["cases"])) == ("学生甲", "Wrong.", 1)
+        assert [verdicts(student, {"id": each}) for each in (1, 2, 3)] == [["WA"], ["AC"], ["AC"]]
+        assert student.judged(SLUG, **ACCEPTED)["id"] == 4

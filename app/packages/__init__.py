@@ -1,1 +1,1 @@
-"""Reads and writes ICPC/Kattis problem packages."""
+"""Reads, checks and writes ICPC/Kattis problem packages. Knows no database."""

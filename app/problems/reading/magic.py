@@ -53,6 +53,12 @@ def foreign_file_cause(data: bytes) -> str | None:
     return None
 
 
+def foreign_kind(data: bytes) -> str | None:
+    """Such as "a RAR archive"."""
+    kinds = (kind for signature, kind, _ in _SIGNATURES if re.match(signature, data, re.DOTALL))
+    return next(kinds, None)
+
+
 def document_cause(entry_names: Collection[str]) -> str | None:
     """Why a zip with these entries is refused, if it is really a document."""
     for entry, kind, fix in _DOCUMENT_ENTRIES:

@@ -1,0 +1,72 @@
+"""A package's files by their path in it. A path is only a key, and never names a file on disk."""
+
+import hashlib
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from app.domain.errors import TooLargeError
+from app.domain.limits import describe_size
+from app.problems.reading.names import shown_name
+
+PORTABLE_NAME = re.compile(r"[a-zA-Z0-9_][a-zA-Z0-9_.-]{0,254}")
+NAMES_IN_A_NOTE = 5
+
+
+@dataclass(frozen=True)
+class File:
+    sha256: str
+    size: int
+    # Stored files are fetched only when they are needed.
+    locate: Callable[[], Path]
+
+    def read(self) -> bytes:
+        return self.locate().read_bytes()
+
+
+Files = Mapping[str, File]
+
+
+class Spool:
+    """Writes files under numbers into a folder, which its owner removes."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._numbers = count()
+
+    def add(self, chunks: Iterable[bytes]) -> File:
+        path = self._folder / str(next(self._numbers))
+        digest = hashlib.sha256()
+        with path.open("xb") as file:
+            for chunk in chunks:
+                digest.update(chunk)
+                file.write(chunk)
+            return File(digest.hexdigest(), file.tell(), lambda: path)
+
+    def add_text(self, text: str) -> File:
+        return self.add([text.encode()])
+
+
+def under(files: Files, folder: str) -> dict[str, File]:
+    """The files in a folder, at any depth, by their path from there."""
+    prefix = f"{folder}/"
+    return {path[len(prefix) :]: file for path, file in files.items() if path.startswith(prefix)}
+
+
+def read_small(files: Files, path: str, max_bytes: int) -> bytes:
+    if files[path].size > max_bytes:
+        raise TooLargeError(f"{shown_name(path)} is past the limit of {describe_size(max_bytes)}.")
+    return files[path].read()
+
+
+def is_portable(path: str) -> bool:
+    return all(PORTABLE_NAME.fullmatch(part) for part in path.split("/"))
+
+
+def listing(paths: Sequence[str]) -> str:
+    """A few of the paths for a message, and how many more there are."""
+    more = len(paths) - NAMES_IN_A_NOTE
+    named = ", ".join(map(shown_name, paths[:NAMES_IN_A_NOTE]))
+    return f"{named} and {more:,} more" if more > 0 else named

@@ -1,0 +1,69 @@
+"""Replaces links with what they point to, by their names alone."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+
+from app.domain.errors import InvalidFileError
+from app.packages import bounds
+from app.packages.sources import Entry, too_many_entries
+from app.problems.reading.names import shown_name
+
+Parts = tuple[str, ...]
+
+MAX_LINKS_IN_A_CHAIN = 16
+
+
+def without_links(entries: Mapping[str, Entry], wanted: Callable[[str], bool]) -> dict[str, Entry]:
+    """The files at the wanted paths. A link to a folder stands for all that is in it."""
+    return dict(_Tree(entries, wanted).files((), ()))
+
+
+class _Tree:
+    def __init__(self, entries: Mapping[str, Entry], wanted: Callable[[str], bool]) -> None:
+        self._entries = {tuple(path.split("/")): entry for path, entry in entries.items()}
+        self._wanted = wanted
+        self._children: defaultdict[Parts, set[str]] = defaultdict(set)
+        self._targets: dict[Parts, Parts] = {}
+        self._visits = 0
+        for parts in self._entries:
+            for depth, name in enumerate(parts):
+                self._children[parts[:depth]].add(name)
+        if clashes := self._entries.keys() & self._children.keys():
+            raise _fault(min(clashes), "this is both a folder and a file or link.")
+
+    def files(self, place: Parts, real: Parts) -> Iterator[tuple[str, Entry]]:
+        self._visits += 1
+        if self._visits > bounds.MAX_ENTRIES:
+            raise too_many_entries("With its links followed, the package")
+        if len(place) > bounds.MAX_DEPTH:
+            raise _fault(place, "links lead in a circle.")
+        if real in self._entries:
+            yield "/".join(place), self._entries[real]
+            return
+        for name in sorted(self._children[real]):
+            if self._wanted("/".join((*place, name))):
+                yield from self.files((*place, name), self._followed((*real, name)))
+
+    def _followed(self, link: Parts, chain: int = 0) -> Parts:
+        target = self._entries[link].link_target if link in self._entries else None
+        if target is None or link in self._targets:
+            return self._targets.get(link, link)
+        if chain > MAX_LINKS_IN_A_CHAIN:
+            raise _fault(link, "links lead in a circle.")
+        outside = _fault(link, f"the link points outside the package, to {shown_name(target)}.")
+        if target.startswith("/"):
+            raise outside
+        place = link[:-1]
+        for name in target.split("/"):
+            if name == ".." and not place:
+                raise outside
+            if name not in ("", "."):
+                place = place[:-1] if name == ".." else self._followed((*place, name), chain + 1)
+        if place not in self._entries and place not in self._children:
+            raise _fault(link, f"the link points to {shown_name(target)}, which is not there.")
+        self._targets[link] = place
+        return place
+
+
+def _fault(parts: Parts, cause: str) -> InvalidFileError:
+    return InvalidFileError(cause, file=shown_name("/".join(parts)))

@@ -1,0 +1,121 @@
+"""Takes the files out of a zip or a folder, within the bounds, and tidies the text among them."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import IO
+
+from app.domain.errors import InvalidFileError, InvalidInputError, TooLargeError
+from app.domain.limits import describe_size
+from app.domain.text import printable
+from app.packages import bounds
+from app.packages.files import File, Spool, is_portable, listing
+from app.packages.links import without_links
+from app.packages.sources import Entry, folder_listing, unreadable, zip_listing
+from app.packages.tidying import tidy_files
+from app.problems.reading.names import shown_name
+from app.problems.reading.skipping import is_system_file
+
+ROOT_FILES = ("problem.yaml", "domjudge-problem.ini")
+TIME_LIMIT_FILE = ".timelimit"
+# Students only read these, so any name does.
+PUBLIC_FOLDERS = ("statement", "problem_statement", "attachments")
+# Attachments, pictures and the data that tests the validators must stay as they are.
+TEXT_PATH = re.compile(
+    r"[^/]*\.(yaml|ini)|submissions/.*|include/.*|graders/.*|\w*validators?/.*"
+    r"|(problem_)?statement/.*\.(md|tex)|data/.*\.yaml"
+    r"|data/(sample|secret)/.*\.(in|ans|out|interaction|statement|download)"
+)
+
+
+def unpack_path(path: Path, spool: Spool, notes: list[str]) -> dict[str, File]:
+    if path.is_dir():
+        return _unpack_package(folder_listing(path), spool, notes)
+    try:
+        file = path.open("rb")
+    except OSError as error:
+        raise unreadable(error) from error
+    with file:
+        return unpack_zip(file, shown_name(path.name), spool, notes)
+
+
+def unpack_zip(file: IO[bytes], name: str, spool: Spool, notes: list[str]) -> dict[str, File]:
+    return _unpack_package(zip_listing(file, name), spool, notes)
+
+
+def _unpack_package(listed: Sequence[Entry], spool: Spool, notes: list[str]) -> dict[str, File]:
+    entries = by_path(listed)
+    root = _root_of(entries)
+    if outside := [path for path in entries if not path.startswith(root)]:
+        notes.append(f"Skipped, since they are outside the package's folder: {listing(outside)}.")
+    inside = {path[len(root) :]: entry for path, entry in entries.items() if path.startswith(root)}
+    misnamed = []
+
+    def is_wanted(path: str) -> bool:
+        if path.rpartition("/")[2].startswith("."):
+            return path == TIME_LIMIT_FILE
+        if not (allowed := is_portable(path) or path.partition("/")[0] in PUBLIC_FOLDERS):
+            misnamed.append(path)
+        return allowed
+
+    files = extract(without_links(inside, is_wanted), spool)
+    if misnamed:
+        notes.append(
+            "Skipped, since the format allows only letters, digits and _ . - in names: "
+            f"{listing(misnamed)}."
+        )
+    return tidy_files(files, lambda path: bool(TEXT_PATH.fullmatch(path)), spool, notes)
+
+
+def by_path(
+    listed: Sequence[Entry], on_system_file: Callable[[str], None] = lambda _: None
+) -> dict[str, Entry]:
+    """Without folders and system files."""
+    entries: dict[str, Entry] = {}
+    for entry in listed:
+        label = shown_name(entry.path)
+        parts = [part for part in entry.path.split("/") if part not in ("", ".")]
+        if ".." in parts or re.match("/.|[A-Za-z]:/", entry.path):
+            raise InvalidFileError("the path leads outside the zip.", file=label)
+        if len(entry.path) > bounds.MAX_PATH_LENGTH or len(parts) > bounds.MAX_DEPTH:
+            raise TooLargeError(
+                f"{label}: a path may have at most {bounds.MAX_PATH_LENGTH} characters "
+                f"and {bounds.MAX_DEPTH} levels."
+            )
+        path = " ".join(printable(unicodedata.normalize("NFC", "/".join(parts))).splitlines())
+        if entry.path.endswith("/") or not path:
+            continue
+        if is_system_file(path):
+            on_system_file(path)
+        elif entries.setdefault(path, entry) is not entry:
+            raise InvalidFileError("the zip holds two files with this name.", file=label)
+    return entries
+
+
+def extract(entries: Mapping[str, Entry], spool: Spool) -> dict[str, File]:
+    """A file that several links stand for is unpacked once."""
+    distinct = dict.fromkeys(entries.values())
+    for entry in distinct:
+        if entry.size > bounds.MAX_FILE_BYTES:
+            limit = describe_size(bounds.MAX_FILE_BYTES)
+            raise TooLargeError(f"{shown_name(entry.path)} is past the limit of {limit} a file.")
+    if sum(entry.size for entry in distinct) > bounds.MAX_UNPACKED_BYTES:
+        limit = describe_size(bounds.MAX_UNPACKED_BYTES)
+        raise TooLargeError(f"Unpacked, the files are past the limit of {limit}.")
+    unpacked = {entry: spool.add(entry.chunks()) for entry in distinct}
+    return {path: unpacked[entry] for path, entry in entries.items()}
+
+
+def _root_of(entries: Mapping[str, Entry]) -> str:
+    """The wrapping folders, with a final slash."""
+    split = (path.rpartition("/") for path in entries)
+    roots = sorted({folder + slash for folder, slash, name in split if name in ROOT_FILES}, key=len)
+    if not roots:
+        found = f"It holds {listing(list(entries))}." if entries else "It is empty."
+        raise InvalidInputError(f"This is not a problem package: it has no problem.yaml. {found}")
+    if not all(root.startswith(roots[0]) for root in roots):
+        raise InvalidInputError(
+            f"This holds several packages: {listing(sorted(roots))}. Import them one at a time."
+        )
+    return roots[0]

@@ -1,0 +1,113 @@
+"""Reads a package's YAML files within bounds, and names what is wrong in them."""
+
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+import yaml
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from app.domain.encoding import decode_text
+from app.domain.errors import InvalidFileError, TooLargeError
+from app.domain.limits import describe_size
+from app.domain.text import quoted
+from app.packages import bounds
+from app.packages.files import Files, read_small
+from app.problems.reading.names import shown_name
+
+# With every alias written out.
+MAX_VALUES = 20_000
+MAX_CHARACTERS = 4 * bounds.MAX_YAML_BYTES
+
+
+class Keys(BaseModel):
+    """An unknown key is an error: it may ask for something that would be judged wrongly."""
+
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True
+    )
+
+
+Model = TypeVar("Model", bound=Keys)
+
+
+def check_total_size(files: Files) -> None:
+    total = sum(file.size for path, file in files.items() if path.endswith(".yaml"))
+    if total > bounds.MAX_YAML_BYTES_IN_ALL:
+        limit = describe_size(bounds.MAX_YAML_BYTES_IN_ALL)
+        raise TooLargeError(f"The package's YAML files together are past the limit of {limit}.")
+
+
+def text_of(files: Files, path: str) -> str:
+    return decode_text(read_small(files, path, bounds.MAX_YAML_BYTES)).text if path in files else ""
+
+
+def load(text: str, path: str) -> dict[str, Any]:
+    """A key without a value counts as absent."""
+    label = shown_name(path)
+    try:
+        if node := yaml.compose(text, yaml.SafeLoader):
+            _check_nodes(node, label)
+        values = yaml.SafeLoader("").construct_document(node) if node else None
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else None
+        cause = f"this is not valid YAML: {(error.problem or '')[:200]}."
+        raise InvalidFileError(cause, file=label, line=line) from error
+    except RecursionError as error:
+        raise TooLargeError(f"{label}: the YAML is nested too deeply.") from error
+    # Dates, numbers and tagged values that cannot be built fail in all of these ways.
+    except (yaml.YAMLError, ValueError, LookupError, AttributeError, ArithmeticError) as error:
+        raise InvalidFileError("this is not valid YAML.", file=label) from error
+    if not isinstance(values, dict | None):
+        raise InvalidFileError("it must hold keys with values, such as `name: Sum`.", file=label)
+    return {str(key): value for key, value in (values or {}).items() if value is not None}
+
+
+def parse(model: type[Model], values: Mapping[str, Any], path: str) -> Model:
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        # The names of a union's members are not keys.
+        keys = [str(key) for key in fault["loc"] if "[" not in str(key)]
+        key = quoted(
+            ".".join(key for key in keys if key not in ("str", "int", "float", "bool")), 80
+        )
+        if fault["type"] == "extra_forbidden":
+            cause = f"the key {key} is not known in this version of the format."
+        else:
+            cause = f"{key} is wrong: {fault['msg'].removeprefix('Value error, ').rstrip('.')}."
+        raise InvalidFileError(cause, file=shown_name(path)) from error
+
+
+def dump(values: Mapping[str, Any]) -> str:
+    return yaml.safe_dump(dict(values), allow_unicode=True, sort_keys=False)
+
+
+def _check_nodes(root: yaml.Node, label: str) -> None:
+    waiting, values, characters = [root], 1, 0
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, yaml.ScalarNode):
+            characters += len(node.value)
+            if "\0" in node.value or any("\ud800" <= each <= "\udfff" for each in node.value):
+                line = node.start_mark.line + 1
+                raise InvalidFileError("an escape names no character.", file=label, line=line)
+        else:
+            is_map = isinstance(node, yaml.MappingNode)
+            children = [each for pair in node.value for each in pair] if is_map else node.value
+            if is_map:
+                _check_keys_differ(children[::2], label)
+            values += len(children)
+            waiting += children
+        if values > MAX_VALUES or characters > MAX_CHARACTERS:
+            raise TooLargeError(f"{label}: with its aliases written out, the YAML is too large.")
+
+
+def _check_keys_differ(keys: list[yaml.Node], label: str) -> None:
+    seen = set()
+    for key in keys:
+        if isinstance(key, yaml.ScalarNode):
+            if key.value in seen:
+                cause = f"the key {quoted(key.value)} is given twice."
+                raise InvalidFileError(cause, file=label, line=key.start_mark.line + 1)
+            seen.add(key.value)

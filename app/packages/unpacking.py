@@ -12,13 +12,15 @@ from app.domain.text import printable
 from app.packages import bounds
 from app.packages.files import File, Spool, is_portable, listing
 from app.packages.links import without_links
+from app.packages.metadata import DOMJUDGE_FILE, PROBLEM_FILE, TIME_LIMIT_FILE
+from app.packages.constants import with_constants
+from app.packages.supplement import SUPPLEMENT_FILE, read_supplement
 from app.packages.sources import Entry, folder_listing, unreadable, zip_listing
 from app.packages.tidying import tidy_files
 from app.problems.reading.names import shown_name
 from app.problems.reading.skipping import is_system_file
 
-ROOT_FILES = ("problem.yaml", "domjudge-problem.ini")
-TIME_LIMIT_FILE = ".timelimit"
+ROOT_FILES = (PROBLEM_FILE, DOMJUDGE_FILE)
 # Students only read these, so any name does.
 PUBLIC_FOLDERS = ("statement", "problem_statement", "attachments")
 # Attachments, pictures and the data that tests the validators must stay as they are.
@@ -55,7 +57,7 @@ def _unpack_package(listed: Sequence[Entry], spool: Spool, notes: list[str]) -> 
     def is_wanted(path: str) -> bool:
         if path.rpartition("/")[2].startswith("."):
             return path == TIME_LIMIT_FILE
-        if not (allowed := is_portable(path) or path.partition("/")[0] in PUBLIC_FOLDERS):
+        if not (allowed := _is_allowed(path)):
             misnamed.append(path)
         return allowed
 
@@ -65,7 +67,43 @@ def _unpack_package(listed: Sequence[Entry], spool: Spool, notes: list[str]) -> 
             "Skipped, since the format allows only letters, digits and _ . - in names: "
             f"{listing(misnamed)}."
         )
-    return tidy_files(files, lambda path: bool(TEXT_PATH.fullmatch(path)), spool, notes)
+    files = _as_before_export(files, spool)
+    files = tidy_files(files, lambda path: bool(TEXT_PATH.fullmatch(path)), spool, notes)
+    return with_constants(files, spool)
+
+
+def _as_before_export(files: dict[str, File], spool: Spool) -> dict[str, File]:
+    supplement = read_supplement(files)
+    if not supplement.added and not supplement.moved:
+        return files
+    restored = {
+        path: file
+        for path, file in files.items()
+        if path not in supplement.moved and supplement.added.get(path) != file.sha256
+    }
+    for path, origin in supplement.moved.items():
+        if not _is_allowed(origin) or origin != _clean_path(origin):
+            raise InvalidFileError(f"{shown_name(origin)} is no valid path.", file=SUPPLEMENT_FILE)
+        if path in files:
+            restored[origin] = files[path]
+    return restored | supplement.but(added={}, moved={}).as_files(spool)
+
+
+def _is_allowed(path: str) -> bool:
+    return is_portable(path) or path.partition("/")[0] in PUBLIC_FOLDERS
+
+
+def _clean_path(path: str) -> str:
+    label = shown_name(path)
+    parts = [part for part in path.split("/") if part not in ("", ".")]
+    if ".." in parts or re.match("/.|[A-Za-z]:/", path):
+        raise InvalidFileError("the path leads outside the zip.", file=label)
+    if len(path) > bounds.MAX_PATH_LENGTH or len(parts) > bounds.MAX_DEPTH:
+        raise TooLargeError(
+            f"{label}: a path may have at most {bounds.MAX_PATH_LENGTH} characters "
+            f"and {bounds.MAX_DEPTH} levels."
+        )
+    return " ".join(printable(unicodedata.normalize("NFC", "/".join(parts))).splitlines())
 
 
 def by_path(
@@ -74,22 +112,13 @@ def by_path(
     """Without folders and system files."""
     entries: dict[str, Entry] = {}
     for entry in listed:
-        label = shown_name(entry.path)
-        parts = [part for part in entry.path.split("/") if part not in ("", ".")]
-        if ".." in parts or re.match("/.|[A-Za-z]:/", entry.path):
-            raise InvalidFileError("the path leads outside the zip.", file=label)
-        if len(entry.path) > bounds.MAX_PATH_LENGTH or len(parts) > bounds.MAX_DEPTH:
-            raise TooLargeError(
-                f"{label}: a path may have at most {bounds.MAX_PATH_LENGTH} characters "
-                f"and {bounds.MAX_DEPTH} levels."
-            )
-        path = " ".join(printable(unicodedata.normalize("NFC", "/".join(parts))).splitlines())
+        path = _clean_path(entry.path)
         if entry.path.endswith("/") or not path:
             continue
         if is_system_file(path):
             on_system_file(path)
         elif entries.setdefault(path, entry) is not entry:
-            raise InvalidFileError("the zip holds two files with this name.", file=label)
+            raise InvalidFileError("the zip holds two files with this name.", file=shown_name(path))
     return entries
 
 

@@ -1,5 +1,6 @@
 """Reads a package's YAML files within bounds, and names what is wrong in them."""
 
+import re
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
@@ -16,6 +17,7 @@ from app.problems.reading.names import shown_name
 
 # With every alias written out.
 MAX_VALUES = 20_000
+MAX_DIGITS = 100
 MAX_CHARACTERS = 4 * bounds.MAX_YAML_BYTES
 
 
@@ -59,24 +61,35 @@ def load(text: str, path: str) -> dict[str, Any]:
         raise InvalidFileError("this is not valid YAML.", file=label) from error
     if not isinstance(values, dict | None):
         raise InvalidFileError("it must hold keys with values, such as `name: Sum`.", file=label)
-    return {str(key): value for key, value in (values or {}).items() if value is not None}
+    return _without_empty_keys(values or {})
+
+
+def _without_empty_keys(values: dict[Any, Any]) -> dict[str, Any]:
+    return {
+        # YAML reads Norwegian's code, `no`, as false.
+        "no" if key is False else str(key): (
+            _without_empty_keys(value) if isinstance(value, dict) else value
+        )
+        for key, value in values.items()
+        if value is not None
+    }
 
 
 def parse(model: type[Model], values: Mapping[str, Any], path: str) -> Model:
     try:
         return model.model_validate(values)
     except ValidationError as error:
-        fault = error.errors()[0]
-        # The names of a union's members are not keys.
-        keys = [str(key) for key in fault["loc"] if "[" not in str(key)]
-        key = quoted(
-            ".".join(key for key in keys if key not in ("str", "int", "float", "bool")), 80
-        )
-        if fault["type"] == "extra_forbidden":
-            cause = f"the key {key} is not known in this version of the format."
-        else:
-            cause = f"{key} is wrong: {fault['msg'].removeprefix('Value error, ').rstrip('.')}."
-        raise InvalidFileError(cause, file=shown_name(path)) from error
+        raise InvalidFileError(describe_fault(error), file=shown_name(path)) from error
+
+
+def describe_fault(error: ValidationError) -> str:
+    fault = error.errors()[0]
+    # The names of a union's members are not keys.
+    keys = [str(key) for key in fault["loc"] if not re.search(r"\[|^(str|int|float|bool)$", str(key))]
+    key, message = quoted(".".join(keys), 80), fault["msg"].removeprefix("Value error, ").rstrip(".")
+    if fault["type"] == "extra_forbidden":
+        return f"the key {key} is not known in this version of the format."
+    return f"{key} is wrong: {message}." if keys else f"{message}."
 
 
 def dump(values: Mapping[str, Any]) -> str:
@@ -89,6 +102,8 @@ def _check_nodes(root: yaml.Node, label: str) -> None:
         node = waiting.pop()
         if isinstance(node, yaml.ScalarNode):
             characters += len(node.value)
+            if node.tag.endswith(":int") and len(node.value) > MAX_DIGITS:
+                raise TooLargeError(f"{label}: a number has more than {MAX_DIGITS} digits.")
             if "\0" in node.value or any("\ud800" <= each <= "\udfff" for each in node.value):
                 line = node.start_mark.line + 1
                 raise InvalidFileError("an escape names no character.", file=label, line=line)

@@ -1,0 +1,85 @@
+"""A package's test cases, in the order in which they run."""
+
+import re
+from dataclasses import dataclass
+
+from app.domain.cases import Visibility
+from app.domain.errors import InvalidFileError, InvalidInputError, TooLargeError
+from app.domain.text import printable
+from app.judge.rules import SAMPLE, SECRET
+from app.packages import bounds
+from app.packages.files import File, Files, listing
+from app.packages.metadata import LEGACY, Metadata
+from app.packages.supplement import Supplement
+from app.problems.reading.names import shown_name
+
+CASE_FILE = re.compile(rf"data/((?:{SAMPLE}|{SECRET})/(?!.*\.files/).+)\.(in|ans)")
+# These only test the validators.
+CHECKING_FOLDERS = r"(?:in)?valid_(?:input|output|answer)s?"
+# With one of these, the statement shows the sample, and its real files are not for students.
+STAND_INS = (".interaction", ".in.statement", ".ans.statement", ".out")
+
+
+@dataclass(frozen=True)
+class PackageCase:
+    name: str
+    visibility: Visibility
+    input: File
+    # None until the reference program has made it.
+    answer: File | None
+
+
+def read_cases(
+    files: Files, metadata: Metadata, supplement: Supplement, notes: list[str]
+) -> dict[str, PackageCase]:
+    """By their path below data/, without an ending."""
+    matches = [match for path in files if (match := CASE_FILE.fullmatch(path))]
+    paths = sorted({match[1] for match in matches}, key=lambda path: path.split("/"))
+    if len(paths) > bounds.MAX_CASES:
+        raise TooLargeError(f"A problem can have at most {bounds.MAX_CASES:,} cases.")
+    _check_none_is_astray(files)
+    if not any(path.startswith(f"{SECRET}/") for path in paths) and not (
+        paths and supplement.equal_shares
+    ):
+        skipped = [note for note in notes if note.startswith("Skipped")]
+        cause = "The package has no tests in data/secret, such as 1.in with 1.ans."
+        raise InvalidInputError(" ".join([cause, *skipped]))
+    cases = {}
+    for path in paths:
+        if f"data/{path}.in" not in files:
+            cause = "this answer has no input file (.in) beside it."
+            raise InvalidFileError(cause, file=shown_name(f"data/{path}.ans"))
+        label = supplement.cases.get(path)
+        cases[path] = PackageCase(
+            # Elsewhere the name places the case in its group.
+            printable(label.name) if label and supplement.equal_shares else path,
+            label.visibility if label else _visibility(files, metadata, path),
+            files[f"data/{path}.in"],
+            files.get(f"data/{path}.ans"),
+        )
+    return cases
+
+
+def has_stand_in(files: Files, path: str) -> bool:
+    return any(f"data/{path}{ending}" in files for ending in STAND_INS)
+
+
+def _visibility(files: Files, metadata: Metadata, path: str) -> Visibility:
+    if metadata.version == LEGACY:
+        is_withheld = metadata.interactive
+    else:
+        is_withheld = has_stand_in(files, path)
+    is_sample = path.startswith(f"{SAMPLE}/")
+    return Visibility.SAMPLE if is_sample and not is_withheld else Visibility.HIDDEN
+
+
+def _check_none_is_astray(files: Files) -> None:
+    """A test that was passed over without a word would let wrong programs through."""
+    known = re.compile(rf"data/({SAMPLE}|{SECRET}|{CHECKING_FOLDERS})/.*")
+    astray = [
+        path for path in files if re.fullmatch(r"data/.*\.in", path) and not known.fullmatch(path)
+    ]
+    if astray:
+        raise InvalidInputError(
+            f"Tests belong in data/sample or data/secret, and these are not: {listing(astray)}."
+        )

@@ -1,0 +1,44 @@
+"""Puts the values of a package's constants where its files say {{name}}."""
+
+import re
+
+from app.domain.errors import TooLargeError
+from app.domain.limits import MIB, describe_size
+from app.packages import bounds
+from app.packages.files import File, Files, Spool
+from app.packages.metadata import read_metadata
+
+WITH_CONSTANTS = re.compile(
+    r"statement/.*\.(md|tex)|(\w*validators?|include)/.*|submissions/.*/.*"
+    r"|data/(.*/)?(test_group|testdata)\.yaml"
+)
+IN_LATEX = re.compile(rb"\\constant\{(\w+)\}")
+ELSEWHERE = re.compile(rb"\{\{(\w+)\}\}")
+MAX_GROWTH_BYTES = 8 * MIB
+
+
+def with_constants(files: Files, spool: Spool) -> dict[str, File]:
+    constants = read_metadata(files).constants or {}
+    values = {name.encode(): str(value).encode() for name, value in constants.items()}
+    growth = 0
+
+    def value_of(match: re.Match[bytes]) -> bytes:
+        nonlocal growth
+        value = values.get(match[1], match[0])
+        growth += len(value)
+        if growth > MAX_GROWTH_BYTES:
+            limit = describe_size(MAX_GROWTH_BYTES)
+            raise TooLargeError(f"Written out, the constants are past the limit of {limit}.")
+        return value
+
+    result = dict(files)
+    done: dict[tuple[str, bool], File] = {}
+    for path, file in files.items():
+        if values and WITH_CONSTANTS.fullmatch(path) and file.size <= bounds.MAX_PROGRAM_BYTES:
+            key = (file.sha256, path.endswith(".tex"))
+            if key not in done:
+                data = file.read()
+                changed = (IN_LATEX if key[1] else ELSEWHERE).sub(value_of, data)
+                done[key] = file if changed == data else spool.add([changed])
+            result[path] = done[key]
+    return result

@@ -1,0 +1,162 @@
+"""The settings of test groups and cases, and the scoring that they add up to."""
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal
+
+from app.domain.errors import InvalidFileError
+from app.judge.rules import SAMPLE, SECRET, GroupScoring, LegacyGroup, ScoreGroup
+from app.packages import yaml_files
+from app.packages.files import Files
+from app.packages.metadata import LEGACY, Metadata, Words
+from app.packages.yaml_files import Keys
+from app.problems.reading.names import shown_name
+
+LEGACY_FILE, NEW_FILE = "testdata.yaml", "test_group.yaml"
+GRADER_KEYS = {"on_reject", "grading", "grader_flags", "accept_score", "reject_score", "range"}
+SCORE_KEYS = {"max_score", "score_aggregation", "require_pass"}
+NEW_NAMES = {
+    "input_validator_flags": "input_validator_args",
+    "output_validator_flags": "output_validator_args",
+}
+LEGACY_KEYS = GRADER_KEYS | NEW_NAMES.keys()
+
+
+class Settings(Keys):
+    """The keys of every version, for a group or for one case."""
+
+    on_reject: Literal["break", "continue"] = "break"
+    grading: Literal["default", "custom"] = "default"
+    grader_flags: Words = ()
+    accept_score: float = 1
+    reject_score: float = 0
+    range: Words = ("-inf", "inf")
+    max_score: float | Literal["unbounded"] | None = None
+    score_aggregation: Literal["pass-fail", "sum", "min"] | None = None
+    require_pass: Words = ()
+    args: Words = ()
+    input_validator_args: Words | dict[str, Words] = ()
+    output_validator_args: Words = ()
+    input_visualizer_args: Any = None
+    output_visualizer_args: Any = None
+    full_feedback: bool = False
+    hint: Any = None
+    description: Any = None
+
+    def arguments_for(self, input_validator: str) -> tuple[str, ...]:
+        given = self.input_validator_args
+        if not isinstance(given, dict):
+            return given
+        names = (input_validator, input_validator.rpartition(".")[0])
+        if given.keys() == {"name", "flags"}:
+            return given["flags"] if " ".join(given["name"]) in names else ()
+        return next((given[name] for name in names if name in given), ())
+
+
+class Groups:
+    """Groups and cases go by their path below data/; the root is ""."""
+
+    def __init__(self, files: Files, metadata: Metadata) -> None:
+        self._files, self._metadata = files, metadata
+        in_data = [path for path in files if path.startswith("data/")]
+        new_files = [path for path in in_data if path.endswith(f"/{NEW_FILE}")]
+        if new_files and metadata.version == LEGACY:
+            cause = "this file needs `problem_format_version: 2025-09` in problem.yaml."
+            raise InvalidFileError(cause, file=shown_name(new_files[0]))
+        self._paths: dict[str, str] = {}
+        # A folder that has both files has the old one only for older tools.
+        for path in [*(path for path in in_data if path.endswith(f"/{LEGACY_FILE}")), *new_files]:
+            self._paths[path.rpartition("/")[0][len("data/") :]] = path
+        self._own = {group: self._read(path) for group, path in self._paths.items()}
+        self.has_graders = metadata.version == LEGACY or self._any_has(GRADER_KEYS) is not None
+        if (self.has_graders or not metadata.scored) and (path := self._any_has(SCORE_KEYS)):
+            why = "legacy grading keys" if metadata.scored else "a pass-fail problem"
+            cause = f"max_score, score_aggregation and require_pass do not go with {why}."
+            raise InvalidFileError(cause, file=shown_name(path))
+
+    def of_group(self, group: str) -> Settings:
+        return Settings.model_validate(self._inherited(group))
+
+    def of_case(self, path: str) -> Settings:
+        own_file = f"data/{path}.yaml"
+        has_own = own_file in self._files and own_file not in self._paths.values()
+        own = self._read(own_file) if has_own and self._metadata.version != LEGACY else {}
+        return Settings.model_validate(self._inherited(path.rpartition("/")[0]) | own)
+
+    def legacy_groups(self, cases: Iterable[str]) -> dict[str, LegacyGroup]:
+        return {group: self._legacy_group(group) for group in folders_of(cases)}
+
+    def score_groups(self, cases: Iterable[str], full_score: float | None) -> GroupScoring:
+        cases = list(cases)
+        names = [each for each in folders_of(cases) if each.startswith(f"{SECRET}/")]
+        names = [name for name in names if name in self._own]
+        inside = tuple(f"{name}/" for name in names)
+        if names and (loose := [c for c in cases if not c.startswith((f"{SAMPLE}/", *inside))]):
+            cause = "data/secret may hold either tests or groups, and this test is in no group."
+            raise InvalidFileError(cause, file=shown_name(f"data/{loose[0]}.in"))
+        groups = {name: self._score_group(name) for name in (SECRET, *names)}
+        return GroupScoring(groups=groups, full_score=full_score)
+
+    def _score_group(self, name: str) -> ScoreGroup:
+        own = Settings.model_validate(self._own.get(name, {}))
+        most = 100 if own.max_score is None and name == SECRET else own.max_score
+        if isinstance(most, float) and most < 0:
+            raise InvalidFileError("`max_score` is negative.", file=shown_name(self._paths[name]))
+        return ScoreGroup(
+            max_score=None if most == "unbounded" else most,
+            aggregation=own.score_aggregation or ("sum" if name == SECRET else "pass-fail"),
+            require_pass=own.require_pass,
+        )
+
+    def _legacy_group(self, group: str) -> LegacyGroup:
+        settings = self.of_group(group)
+        try:
+            lowest, highest = map(float, settings.range)
+        except ValueError:
+            lowest = highest = math.nan
+        if not lowest <= highest:
+            cause = "`range` must be two numbers, the lower first."
+            raise InvalidFileError(cause, file=shown_name(f"data/{group}"))
+        return LegacyGroup(
+            on_reject=settings.on_reject,
+            custom_grader=settings.grading == "custom",
+            grader_flags=settings.grader_flags,
+            accept_score=settings.accept_score,
+            reject_score=settings.reject_score,
+            lowest=lowest if math.isfinite(lowest) else None,
+            highest=highest if math.isfinite(highest) else None,
+        )
+
+    def _inherited(self, group: str) -> dict[str, Any]:
+        grading = self._metadata.grading
+        values = grading.model_dump(include=GRADER_KEYS, exclude_none=True)
+        if grading.on_reject:
+            values["on_reject"] = "break" if grading.on_reject == "first_error" else "continue"
+        for folder in folders_of([f"{group}/case" if group else "case"]):
+            values |= self._own.get(folder, {})
+        return values
+
+    def _any_has(self, keys: set[str]) -> str | None:
+        return next((self._paths[name] for name, own in self._own.items() if keys & set(own)), None)
+
+    def _read(self, path: str) -> Mapping[str, Any]:
+        values = yaml_files.load(yaml_files.text_of(self._files, path), path)
+        label = shown_name(path)
+        if any(key.startswith("static_validat") for key in values):
+            raise InvalidFileError("static validators are not supported.", file=label)
+        if isinstance(values.get("output_validator_flags"), dict):
+            cause = "output_validator_flags that name a validator are not supported."
+            raise InvalidFileError(cause, file=label)
+        if self._metadata.version == LEGACY and (strays := sorted(values.keys() - LEGACY_KEYS)):
+            cause = f"the key {shown_name(strays[0])} is not known in the legacy format."
+            raise InvalidFileError(cause, file=label)
+        values = {NEW_NAMES.get(key, key): value for key, value in values.items()}
+        yaml_files.parse(Settings, values, path)
+        return values
+
+
+def folders_of(cases: Iterable[str]) -> list[str]:
+    """The root and every folder above the cases, each before those in it."""
+    split = [case.split("/") for case in cases]
+    folders = {"/".join(parts[:depth]) for parts in split for depth in range(len(parts))}
+    return sorted(folders, key=lambda folder: folder.split("/"))

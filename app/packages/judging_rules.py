@@ -1,0 +1,172 @@
+"""Turns what a package says about judging into the judge's rules."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+from app.domain.errors import InvalidFileError
+from app.judge.rules import (
+    SECRET,
+    CaseRules,
+    LegacyScoring,
+    PassFail,
+    ProgramLimits,
+    Rules,
+    Scoring,
+    ShareOfCases,
+)
+from app.packages.cases import PackageCase
+from app.packages.files import Files, listing, under
+from app.packages.groups import Groups
+from app.packages.metadata import LEGACY, PROBLEM_FILE, Metadata
+from app.packages.programs import Program, included_files, our_ids, program_of, programs_in
+from app.packages.supplement import Supplement
+
+VALIDATOR_FOLDER, LEGACY_VALIDATORS_FOLDER = "output_validator", "output_validators"
+# Stands in until the accepted examples have been run; their points do not depend on it.
+PROVISIONAL_FULL_SCORE = 1.0
+
+
+def read_rules(
+    files: Files,
+    metadata: Metadata,
+    supplement: Supplement,
+    groups: Groups,
+    cases: Mapping[str, PackageCase],
+    notes: list[str],
+) -> tuple[Rules, list[Program]]:
+    """Also the programs that the rules name."""
+    validators = _validators(files, metadata, supplement, notes)
+    scoring: Scoring
+    graders: list[Program] = []
+    if supplement.equal_shares:
+        scoring = ShareOfCases()
+    elif groups.has_graders:
+        scoring, graders = _legacy_scoring(files, metadata, supplement, groups, cases, validators)
+    elif metadata.scored:
+        scoring = groups.score_groups(cases, supplement.full_score)
+    else:
+        scoring = PassFail()
+    usual = metadata.validator_flags + groups.of_group(SECRET).output_validator_args
+    limits = metadata.limits
+    rules = Rules(
+        validator_args=usual,
+        validators=tuple(validator.for_judging() for validator in validators),
+        interactive=metadata.interactive,
+        scoring=scoring,
+        cases=_case_rules(files, metadata, groups, cases, usual, notes),
+        included=included_files(files, notes),
+        languages=_languages(metadata),
+        limits=ProgramLimits(
+            code_kb=limits.code,
+            compilation_seconds=limits.compilation_time,
+            compilation_memory_mb=limits.compilation_memory,
+            validation_seconds=limits.validation_time,
+            validation_memory_mb=limits.validation_memory,
+            validation_output_mb=limits.validation_output,
+        ),
+    )
+    return rules, validators + graders
+
+
+def is_unbounded(scoring: LegacyScoring) -> bool:
+    """Whether the groups leave open which points are the best."""
+    root = scoring.groups[""]
+    if scoring.objective == "min":
+        return scoring.scored and None in (root.lowest, root.highest)
+    has_own_points = scoring.validator_scores or scoring.grader is not None
+    return scoring.scored and has_own_points and root.highest is None
+
+
+def _validators(
+    files: Files, metadata: Metadata, supplement: Supplement, notes: list[str]
+) -> list[Program]:
+    found = programs_in(files, LEGACY_VALIDATORS_FOLDER, supplement.languages)
+    if own := under(files, VALIDATOR_FOLDER):
+        inner = programs_in(files, VALIDATOR_FOLDER, supplement.languages)
+        # Some tools want the program one folder further down.
+        is_wrapped = len(inner) == 1 and len(inner[0].files) == len(own)
+        found = inner if is_wrapped else [program_of(VALIDATOR_FOLDER, own, supplement.languages)]
+    if metadata.version != LEGACY:
+        return found
+    if "custom" not in metadata.validation:
+        if found:
+            notes.append("The output validator is not used: problem.yaml lacks `validation: custom`.")
+        return []
+    if not found:
+        cause = f"`validation: custom` needs a program in {LEGACY_VALIDATORS_FOLDER}/."
+        raise InvalidFileError(cause, file=PROBLEM_FILE)
+    return found
+
+
+def _legacy_scoring(
+    files: Files,
+    metadata: Metadata,
+    supplement: Supplement,
+    groups: Groups,
+    cases: Mapping[str, PackageCase],
+    validators: list[Program],
+) -> tuple[LegacyScoring, list[Program]]:
+    tree = groups.legacy_groups(cases)
+    graders = []
+    if any(group.custom_grader for group in tree.values()):
+        graders = programs_in(files, "graders", supplement.languages)
+    if len(graders) > 1:
+        raise InvalidFileError("there can be only one grader.", file="graders")
+    if metadata.version == LEGACY:
+        validator_scores = "score" in metadata.validation
+    else:
+        # A draft package with legacy groups has no key that would say so.
+        sources = (source for each in validators for source in each.sources().values())
+        validator_scores = metadata.scored and any(b"score.txt" in source for source in sources)
+    scoring = LegacyScoring(
+        groups=tree,
+        scored=metadata.scored,
+        validator_scores=validator_scores,
+        objective=metadata.grading.objective,
+        grader=graders[0].for_judging() if graders else None,
+        full_score=PROVISIONAL_FULL_SCORE,
+    )
+    if supplement.full_score is not None or not is_unbounded(scoring) or scoring.objective == "max":
+        scoring = scoring.model_copy(update={"full_score": supplement.full_score})
+    return scoring, graders
+
+
+def _case_rules(
+    files: Files,
+    metadata: Metadata,
+    groups: Groups,
+    cases: Mapping[str, PackageCase],
+    usual: tuple[str, ...],
+    notes: list[str],
+) -> dict[str, CaseRules]:
+    own_files: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    for path, file in under(files, "data").items():
+        case_path, _, name = path.partition(".files/")
+        if name:
+            own_files[case_path][name] = file.sha256
+    rules, revealing = {}, []
+    for path, case in cases.items():
+        settings = groups.of_case(path)
+        arguments = metadata.validator_flags + settings.output_validator_args
+        own = CaseRules(
+            validator_args=None if arguments == usual else arguments,
+            args=settings.args,
+            files=own_files[path],
+        )
+        if own != CaseRules():
+            rules[case.name] = own
+        if settings.full_feedback and path.startswith(f"{SECRET}/"):
+            revealing.append(path)
+    if revealing:
+        notes.append(f"These stay hidden in spite of `full_feedback`: {listing(revealing)}.")
+    return rules
+
+
+def _languages(metadata: Metadata) -> tuple[str, ...] | None:
+    if "all" in metadata.languages:
+        return None
+    ids = tuple(dict.fromkeys(each for code in metadata.languages for each in our_ids(code)))
+    if not ids:
+        cause = f"none of its languages is supported: {listing(metadata.languages)}."
+        raise InvalidFileError(cause, file=PROBLEM_FILE)
+    return ids

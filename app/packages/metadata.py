@@ -1,0 +1,242 @@
+"""problem.yaml in each version of the format, and DOMjudge's files beside it."""
+
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field
+
+from app.domain.errors import InvalidFileError
+from app.domain.limits import KIB
+from app.domain.text import quoted
+from app.packages import bounds, yaml_files
+from app.packages.files import Files
+from app.packages.yaml_files import Keys
+
+PROBLEM_FILE, DOMJUDGE_FILE, TIME_LIMIT_FILE = "problem.yaml", "domjudge-problem.ini", ".timelimit"
+LEGACY, DRAFT, FINAL = "legacy", "2023-07-draft", "2025-09"
+VERSIONS = {LEGACY: LEGACY, "legacy-icpc": LEGACY, DRAFT: DRAFT, "2023-07": DRAFT, FINAL: FINAL}
+UNSUPPORTED_TYPES = ("multi-pass", "submit-answer")
+# The most that this judge gives, in the format's units.
+MOST = {
+    "memory": (bounds.MAX_MEMORY_MB, "MiB"),
+    "output": (bounds.MAX_OUTPUT_KB // KIB, "MiB"),
+    "code": (bounds.MAX_CODE_KB, "KiB"),
+    "compilation_time": (bounds.MAX_TOOL_SECONDS, "seconds"),
+    "compilation_memory": (bounds.MAX_MEMORY_MB, "MiB"),
+    "validation_time": (bounds.MAX_TOOL_SECONDS, "seconds"),
+    "validation_memory": (bounds.MAX_MEMORY_MB, "MiB"),
+    "validation_output": (bounds.MAX_OUTPUT_KB // KIB, "MiB"),
+}
+
+
+def _split(value: object) -> object:
+    return str(value).split() if isinstance(value, str | int | float) else value
+
+
+Words = Annotated[tuple[str, ...], BeforeValidator(_split)]
+Amount = Annotated[int, Field(gt=0)]
+Factor = Annotated[float, Field(ge=1, le=100)]
+Seconds = Annotated[float, Field(ge=0.001, le=1e6)]
+
+
+class _Limits(Keys):
+    # Not in the legacy specification, but DOMjudge reads it there.
+    time_limit: Seconds | None = None
+    memory: Amount = 2048
+    output: Amount = 8
+    code: Amount | None = None
+    compilation_time: Amount | None = None
+    compilation_memory: Amount | None = None
+    validation_time: Amount = 60
+    validation_memory: Amount = 2048
+    validation_output: Amount = 8
+
+
+class _LegacyLimits(_Limits):
+    time_multiplier: Factor = 5
+    time_safety_margin: Factor = 2
+
+
+class _Multipliers(Keys):
+    ac_to_time_limit: Factor = 2
+    time_limit_to_tle: Factor = 1.5
+
+
+class _NewLimits(_Limits):
+    time_multipliers: _Multipliers = _Multipliers()
+    time_resolution: Seconds = 1
+    validation_passes: int = 2
+
+
+class Grading(Keys):
+    objective: Literal["max", "min"] = "max"
+    show_test_data_groups: bool = False
+    # Older packages have these here instead of in testdata.yaml.
+    accept_score: float | None = None
+    reject_score: float | None = None
+    range: str | None = None
+    on_reject: Literal["first_error", "worst_error", "grade"] | None = None
+
+
+class _Problem(Keys):
+    problem_format_version: str = LEGACY
+    type: Words = ()
+    name: str | dict[str, str] = ""
+    uuid: Any = None
+    source: Any = None
+    license: Any = None
+    rights_owner: Any = None
+    keywords: Any = None
+
+
+class _LegacyProblem(_Problem):
+    author: Any = None
+    source_url: Any = None
+    limits: _LegacyLimits = _LegacyLimits()
+    validation: Words = ("default",)
+    validator_flags: Words = ()
+    grading: Grading = Grading()
+
+
+class _NewProblem(_Problem):
+    version: Any = None
+    credits: Any = None
+    embargo_until: Any = None
+    limits: _NewLimits = _NewLimits()
+    languages: Words = ("all",)
+    allow_file_writing: bool = False
+    constants: dict[str, int | float | str] = {}
+
+
+@dataclass(frozen=True)
+class Metadata:
+    version: str
+    # problem.yaml as it stands.
+    values: Mapping[str, Any]
+    name: str | Mapping[str, str]
+    limits: _Limits
+    time_limit_ms: int | None
+    # A derived limit is the slowest accepted time by this, rounded up to the resolution.
+    time_multiplier: float
+    time_resolution_ms: int
+    scored: bool
+    interactive: bool
+    # The legacy `validation`. Newer versions use a validator if there is one.
+    validation: tuple[str, ...] = ()
+    validator_flags: tuple[str, ...] = ()
+    grading: Grading = Grading()  # noqa: RUF009
+    languages: tuple[str, ...] = ("all",)
+    constants: Mapping[str, object] | None = None
+
+
+def read_metadata(files: Files) -> Metadata:
+    values = yaml_files.load(yaml_files.text_of(files, PROBLEM_FILE), PROBLEM_FILE)
+    stated = str(values.get("problem_format_version", LEGACY))
+    if stated not in VERSIONS:
+        known = ", ".join(VERSIONS)
+        raise _fault(f"the format version {quoted(stated)} is not supported. These are: {known}.")
+    version = VERSIONS[stated]
+    for kind in UNSUPPORTED_TYPES:
+        if kind in f"{values.get('type')} {values.get('validation')}":
+            raise _fault(f"{kind} problems are not supported.")
+    problem: _LegacyProblem | _NewProblem
+    if version == LEGACY:
+        problem = yaml_files.parse(_LegacyProblem, values, PROBLEM_FILE)
+    else:
+        problem = yaml_files.parse(_NewProblem, values, PROBLEM_FILE)
+    _check_type(problem)
+    _check_limits(problem.limits)
+    domjudge = _domjudge_settings(files)
+    common: dict[str, Any] = {
+        "version": version,
+        "values": values,
+        "name": problem.name or domjudge.get("name", ""),
+        "limits": problem.limits,
+        "time_limit_ms": _time_limit_ms(files, problem.limits, domjudge),
+        "scored": "scoring" in problem.type,
+    }
+    if isinstance(problem, _NewProblem):
+        return Metadata(
+            **common,
+            time_multiplier=problem.limits.time_multipliers.ac_to_time_limit,
+            time_resolution_ms=round(problem.limits.time_resolution * 1000),
+            interactive="interactive" in problem.type,
+            languages=problem.languages,
+            constants=problem.constants,
+        )
+    for key in ("special_compare", "special_run"):
+        if domjudge.get(key) and "custom" not in problem.validation:
+            cause = f"`{key}` names a program on a DOMjudge server, which is not in the package."
+            raise InvalidFileError(cause, file=DOMJUDGE_FILE)
+    return Metadata(
+        **common,
+        time_multiplier=problem.limits.time_multiplier,
+        time_resolution_ms=1000,
+        interactive="interactive" in problem.validation,
+        validation=problem.validation,
+        validator_flags=problem.validator_flags
+        or tuple(domjudge.get("special_compare_args", "").split()),
+        grading=problem.grading,
+    )
+
+
+def _fault(cause: str) -> InvalidFileError:
+    return InvalidFileError(cause, file=PROBLEM_FILE)
+
+
+def _check_type(problem: _LegacyProblem | _NewProblem) -> None:
+    known = ["pass-fail", "scoring", *(["interactive"] if isinstance(problem, _NewProblem) else [])]
+    if strays := [kind for kind in problem.type if kind not in known]:
+        raise _fault(f"the type {quoted(strays[0])} is not one of {', '.join(known)}.")
+    if {"pass-fail", "scoring"} <= set(problem.type):
+        raise _fault("a problem cannot be both pass-fail and scoring.")
+    if isinstance(problem, _LegacyProblem):
+        if not re.fullmatch("default|custom( interactive| score)*", " ".join(problem.validation)):
+            raise _fault("`validation` is `default`, or `custom` with `interactive` or `score`.")
+        if "score" in problem.validation and "scoring" not in problem.type:
+            raise _fault("`validation: custom score` needs `type: scoring`.")
+
+
+def _check_limits(limits: _Limits) -> None:
+    for key, (most, unit) in MOST.items():
+        if (getattr(limits, key) or 0) > most:
+            raise _fault(f"limits.{key} is more than this judge gives, which is {most} {unit}.")
+        if key.endswith("memory") and (getattr(limits, key) or most) < bounds.MIN_MEMORY_MB:
+            raise _fault(f"limits.{key} must be at least {bounds.MIN_MEMORY_MB} MiB on this judge.")
+
+
+def _domjudge_settings(files: Files) -> dict[str, str]:
+    lines = yaml_files.text_of(files, DOMJUDGE_FILE).splitlines()
+    pairs = (line.partition("=") for line in lines if "=" in line)
+    return {key.strip().lower(): _ini_value(value.strip()) for key, _, value in pairs}
+
+
+def _ini_value(text: str) -> str:
+    if text[:1] in ("'", '"'):
+        return text[1:].rpartition(text[0])[0]
+    return text.partition(";")[0].strip()
+
+
+def _time_limit_ms(files: Files, limits: _Limits, domjudge: Mapping[str, str]) -> int | None:
+    places = {
+        PROBLEM_FILE: limits.time_limit,
+        DOMJUDGE_FILE: domjudge.get("timelimit"),
+        TIME_LIMIT_FILE: yaml_files.text_of(files, TIME_LIMIT_FILE).strip(),
+    }
+    for path, stated in places.items():
+        if stated:
+            try:
+                milliseconds = float(stated) * 1000
+            except ValueError:
+                milliseconds = math.nan
+            if not bounds.MIN_TIME_MS <= milliseconds <= bounds.MAX_TIME_MS:
+                raise InvalidFileError(
+                    f"the time limit {quoted(str(stated))} is not one that this judge gives: "
+                    f"{bounds.MIN_TIME_MS / 1000:g} to {bounds.MAX_TIME_MS / 1000:g} seconds.",
+                    file=path,
+                )
+            return round(milliseconds)
+    return None

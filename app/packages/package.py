@@ -1,0 +1,163 @@
+"""A package, read and checked as far as that is possible without running anything."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from app.domain.errors import InvalidFileError, InvalidInputError
+from app.domain.limits import KIB, Limits, describe_size
+from app.judge.rules import GroupScoring, LegacyScoring, Rules
+from app.judge.task import Case, Task
+from app.packages import judging_rules, yaml_files
+from app.packages.cases import PackageCase, read_cases
+from app.packages.examples import ACCEPTED, Example, read_examples
+from app.packages.files import File, Files
+from app.packages.groups import Groups
+from app.packages.metadata import Metadata, read_metadata
+from app.packages.programs import Program
+from app.packages.supplement import OwnLimits, Supplement, read_supplement
+from app.problems.reading.names import shown_name
+
+
+@dataclass(frozen=True)
+class Package:
+    files: Files
+    metadata: Metadata
+    supplement: Supplement
+    groups: Groups
+    # By their path below data/.
+    cases: Mapping[str, PackageCase]
+    # The output validators and the grader.
+    judges: list[Program]
+    rules: Rules
+    # None if it must be derived.
+    time_limit_ms: int | None
+    memory_limit_mb: int
+    output_limit_kb: int
+
+    @cached_property
+    def examples(self) -> list[Example]:
+        return read_examples(self.files, self.metadata, self.supplement)
+
+    @property
+    def accepted(self) -> list[Example]:
+        return [example for example in self.examples if example.folder == ACCEPTED]
+
+    @property
+    def unanswered(self) -> list[str]:
+        return [path for path, case in self.cases.items() if case.answer is None]
+
+    @property
+    def lacks_full_score(self) -> bool:
+        """Whether only the accepted examples can tell which points count as 100."""
+        scoring = self.rules.scoring
+        if self.supplement.full_score is not None:
+            return False
+        if isinstance(scoring, GroupScoring):
+            return scoring.groups["secret"].max_score is None
+        return isinstance(scoring, LegacyScoring) and judging_rules.is_unbounded(scoring)
+
+    @property
+    def needs_preparing(self) -> bool:
+        return bool(
+            self.judges or self.unanswered or self.time_limit_ms is None or self.lacks_full_score
+        )
+
+    @property
+    def limits(self) -> Limits:
+        if self.time_limit_ms is None:
+            raise LookupError("The time limit has yet to be derived.")
+        return self.limits_with(self.time_limit_ms)
+
+    def limits_with(self, time_ms: int) -> Limits:
+        return Limits(time_ms, self.memory_limit_mb, self.output_limit_kb)
+
+    def task(self, limits: Limits) -> Task:
+        """A case's id is its place in `cases`."""
+        cases = [
+            Case(
+                number,
+                case.visibility,
+                case.input.locate,
+                case.answer.locate if case.answer else bytes,
+                case.name,
+            )
+            for number, case in enumerate(self.cases.values())
+        ]
+        return Task.of(limits, self.rules, cases, self.fetch)
+
+    def fetch(self, sha256: str) -> Path:
+        return self._by_hash[sha256].locate()
+
+    @cached_property
+    def _by_hash(self) -> dict[str, File]:
+        return {file.sha256: file for file in self.files.values()}
+
+
+def read_package(files: Files, notes: list[str], *, may_lack_answers: bool = False) -> Package:
+    yaml_files.check_total_size(files)
+    metadata, supplement = read_metadata(files), read_supplement(files)
+    if any(path.startswith("static_validator") for path in files):
+        raise InvalidFileError("static validators are not supported.", file="static_validator")
+    groups = Groups(files, metadata)
+    cases = read_cases(files, metadata, supplement, notes)
+    try:
+        rules, judges = judging_rules.read_rules(files, metadata, supplement, groups, cases, notes)
+    except ValidationError as error:
+        cause = error.errors()[0]["msg"].removeprefix("Value error, ")
+        raise InvalidInputError(cause[:500]) from error
+    stated = stated_limits(metadata)
+    own = _limits_that_apply(stated, supplement)
+    package = Package(
+        files,
+        metadata,
+        supplement,
+        groups,
+        cases,
+        judges,
+        rules,
+        own.time_ms or stated.time_ms,
+        own.memory_mb or metadata.limits.memory,
+        own.output_kb or metadata.limits.output * KIB,
+    )
+    _check_answers(package, may_lack_answers)
+    if not package.accepted and package.time_limit_ms is None:
+        raise InvalidInputError(
+            "The package states no time limit, and has no program in submissions/accepted "
+            "to derive one from."
+        )
+    if embargo := metadata.values.get("embargo_until"):
+        notes.append(f"The package is under embargo until {embargo}, which is not enforced.")
+    return package
+
+
+def stated_limits(metadata: Metadata) -> OwnLimits:
+    return OwnLimits(
+        time_ms=metadata.time_limit_ms,
+        memory_mb=metadata.limits.memory,
+        output_kb=metadata.limits.output * KIB,
+    )
+
+
+def _limits_that_apply(stated: OwnLimits, supplement: Supplement) -> OwnLimits:
+    written = dict(supplement.written_limits or stated)
+    edited = [name for name, value in stated if value != written[name]]
+    return supplement.limits.model_copy(update=dict.fromkeys(edited))
+
+
+def _check_answers(package: Package, may_lack_answers: bool) -> None:
+    if package.unanswered and not may_lack_answers:
+        cause = "this input has no answer file (.ans) beside it."
+        raise InvalidFileError(cause, file=shown_name(f"data/{package.unanswered[0]}.in"))
+    # A validator's answer file need not be anything that a program prints.
+    for case in () if package.rules.validators else package.cases.values():
+        if case.answer and case.answer.size > package.output_limit_kb * KIB:
+            raise InvalidFileError(
+                f"its answer has {case.answer.size:,} bytes, more than the output limit of "
+                f"{describe_size(package.output_limit_kb * KIB)}, so no program could pass. "
+                "Raise the limit.",
+                file=shown_name(case.name),
+            )

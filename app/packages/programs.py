@@ -1,0 +1,129 @@
+"""Finds a package's programs, and the language of each."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from app.domain.errors import InvalidFileError, TooLargeError
+from app.domain.limits import describe_size
+from app.judge.rules import EVERY_LANGUAGE, PackageProgram
+from app.languages.catalog import all_languages, language_of_file
+from app.packages import bounds
+from app.packages.files import File, Files, under
+from app.problems.reading.names import shown_name
+
+# The format's language codes, where they are not simply one of our ids.
+OUR_IDS = {"cpp": ("cpp", "cpp20", "cpp98"), "python3": ("python", "pypy")}
+SCRIPTS = ("build", "run")
+OTHER_LANGUAGES = {
+    ".ctd": "Checktestdata",
+    ".viva": "VIVA",
+    ".py2": "Python 2",
+    ".kt": "Kotlin",
+    ".cs": "C#",
+    ".hs": "Haskell",
+    ".rb": "Ruby",
+    ".pas": "Pascal",
+    ".sh": "shell",
+}
+# Lie beside programs without being one.
+NOT_A_PROGRAM = re.compile(r"readme.*|.*\.(h|hh|hpp|md|txt|yaml)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Program:
+    # In the package.
+    path: str
+    files: Files
+    # Our id. None for scripts, and if there is an `obstacle`.
+    language: str | None = None
+    # Why it cannot be run on any of our machines.
+    obstacle: str | None = None
+
+    @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2]
+
+    def sources(self) -> dict[str, bytes]:
+        return {name: file.read() for name, file in self.files.items()}
+
+    def for_judging(self) -> PackageProgram:
+        if self.obstacle:
+            raise InvalidFileError(f"{self.obstacle}.", file=shown_name(self.path))
+        return PackageProgram(name=self.name, files=hashes(self.files), language=self.language)
+
+
+def hashes(files: Files) -> dict[str, str]:
+    return {name: file.sha256 for name, file in files.items()}
+
+
+def our_ids(code: str) -> tuple[str, ...]:
+    return OUR_IDS.get(code) or ((code,) if code in all_languages() else ())
+
+
+def programs_in(
+    files: Files, folder: str, languages: Mapping[str, str], *, scripts: bool = True
+) -> list[Program]:
+    """Each file or folder in `folder` is one. `languages` holds those that are known, by path."""
+    found: defaultdict[str, dict[str, File]] = defaultdict(dict)
+    for path, file in sorted(under(files, folder).items()):
+        name, _, inner = path.partition("/")
+        if inner or not NOT_A_PROGRAM.fullmatch(name):
+            found[f"{folder}/{name}"][inner or name] = file
+    return [program_of(path, own, languages, scripts=scripts) for path, own in found.items()]
+
+
+def program_of(
+    path: str, files: Files, languages: Mapping[str, str], *, scripts: bool = True
+) -> Program:
+    if obstacle := _too_large(files):
+        return Program(path, files, obstacle=obstacle)
+    if languages.get(path) in all_languages():
+        return Program(path, files, languages[path])
+    if scripts and any(name in files for name in SCRIPTS):
+        return Program(path, files)
+    found = {language.id for name in files if (language := language_of_file(name))}
+    if found == {"python"} and any(map(_asks_for_python_2, files.values())):
+        return Program(path, files, obstacle="Python 2 is not supported")
+    if len(found) == 1:
+        return Program(path, files, found.pop())
+    if found:
+        return Program(path, files, obstacle=f"it mixes {' and '.join(sorted(found))}")
+    return Program(path, files, obstacle=_unknown_language(files))
+
+
+def included_files(files: Files, notes: list[str]) -> dict[str, dict[str, str]]:
+    """By our language ids."""
+    everything = under(files, "include")
+    included = {}
+    for code in sorted({path.partition("/")[0] for path in everything if "/" in path}):
+        own = under(everything, code)
+        if obstacle := _too_large(own):
+            raise TooLargeError(f"include/{code}: {obstacle}.")
+        ids = (code,) if code == EVERY_LANGUAGE else our_ids(code)
+        included |= dict.fromkeys(ids, hashes(own))
+        if not ids:
+            notes.append(f"include/{code} is not used, since that language is not supported.")
+    return included
+
+
+def _too_large(files: Files) -> str | None:
+    size = sum(file.size for file in files.values())
+    if size > bounds.MAX_PROGRAM_BYTES or len(files) > bounds.MAX_PROGRAM_FILES:
+        limit = describe_size(bounds.MAX_PROGRAM_BYTES)
+        return f"it is past the limit of {bounds.MAX_PROGRAM_FILES} files and {limit}"
+    return None
+
+
+def _asks_for_python_2(file: File) -> bool:
+    with file.locate().open("rb") as stream:
+        return re.match(rb"#!.*python2", stream.readline(200)) is not None
+
+
+def _unknown_language(names: Iterable[str]) -> str:
+    for name in names:
+        if language := OTHER_LANGUAGES.get(PurePosixPath(name).suffix):
+            return f"{language} is not supported"
+    return "its file names tell no language that is supported"

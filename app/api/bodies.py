@@ -1,14 +1,22 @@
-"""Reads bodies that may be either the content itself or a multipart form that holds it."""
+"""Reads bodies that are the content itself or a form that holds it, and sends large ones."""
 
-from collections.abc import Mapping
+import tempfile
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
+from anyio import to_thread
 from fastapi import Request
-from starlette.datastructures import UploadFile
+from fastapi.responses import StreamingResponse
+from starlette.datastructures import FormData, UploadFile
 
 from app.domain.errors import InvalidInputError
 from app.domain.limits import MIB
+from app.domain.text import quoted
+from app.services.importing import Upload
+from app.services.stored_data import Download
 
 # Holds the largest source even when JSON escapes every byte of it.
 MAX_BODY_BYTES = 2 * MIB
@@ -27,23 +35,67 @@ def is_multipart(request: Request) -> bool:
     return request.headers.get("content-type", "").lower().startswith("multipart/form-data")
 
 
-async def read_form_file(request: Request) -> SentFile:
+@asynccontextmanager
+async def open_form(
+    request: Request, *, max_files: int = 8, max_fields: int = 8
+) -> AsyncIterator[FormData]:
+    """Its large files are on disk."""
     try:
-        form = await request.form(max_files=8, max_fields=8)
+        form = await request.form(max_files=max_files, max_fields=max_fields)
     except (ValueError, LookupError) as error:
         raise InvalidInputError("The body is not a valid multipart form.") from error
     try:
-        sent = form.getlist("file")
-        if len(sent) > 1:
-            raise InvalidInputError(f"The form has {len(sent)} fields named `file`. Send one.")
-        if not sent or not isinstance(sent[0], UploadFile):
-            raise InvalidInputError(
-                "The form has no file in a field named `file`. With curl: -F file=@PATH."
-            )
-        fields = {name: value for name, value in form.items() if isinstance(value, str)}
-        return SentFile(sent[0].filename or "", await sent[0].read(), fields)
+        yield form
     finally:
         await form.close()
+
+
+def only_file(form: FormData, field: str = "file") -> UploadFile:
+    sent = form.getlist(field)
+    if len(sent) > 1:
+        raise InvalidInputError(f"The form has {len(sent)} fields named `{field}`. Send one.")
+    if not sent or not isinstance(sent[0], UploadFile):
+        raise InvalidInputError(
+            f"The form has no file in a field named `{field}`. With curl: -F {field}=@PATH."
+        )
+    return sent[0]
+
+
+def as_upload(file: UploadFile) -> Upload:
+    return Upload(file.filename or "", file.file)
+
+
+async def read_form_file(request: Request) -> SentFile:
+    async with open_form(request) as form:
+        file = only_file(form)
+        fields = {name: value for name, value in form.items() if isinstance(value, str)}
+        return SentFile(file.filename or "", await file.read(), fields)
+
+
+@asynccontextmanager
+async def spooled_file(request: Request, folder: Path) -> AsyncIterator[Upload]:
+    """The body, or the form's one file, without holding it in memory."""
+    if is_multipart(request):
+        async with open_form(request) as form:
+            file = only_file(form)
+            if others := sorted(form.keys() - {"file"}):
+                raise InvalidInputError(
+                    f"The form's field {quoted(others[0])} would be ignored. Give it in the URL."
+                )
+            yield as_upload(file)
+        return
+    with tempfile.TemporaryFile(dir=folder) as spool:
+        async for chunk in request.stream():
+            await to_thread.run_sync(spool.write, chunk)
+        spool.seek(0)
+        yield Upload("", spool)
+
+
+def streamed(
+    content: Download, media_type: str, headers: Mapping[str, str] | None = None
+) -> StreamingResponse:
+    with_length = {**(headers or {}), "Content-Length": str(content.size)}
+    return StreamingResponse(content.chunks, headers=with_length, media_type=media_type)
 
 
 async def read_file(request: Request) -> SentFile:

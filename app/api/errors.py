@@ -129,7 +129,7 @@ def _too_large(scope: Scope) -> str:
 class NameTheBodyLimit:
     """Starlette's body limit answers in plain text, and without the number. This wraps it."""
 
-    def __init__(self, app: ASGIApp) -> None:
+    def __init__(self, app: FastAPI) -> None:
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -137,14 +137,17 @@ class NameTheBodyLimit:
 
         async def send_or_replace(message: Message) -> None:
             nonlocal replaced
-            if message.get("status") == 413 and not self._is_ours(message):
+            if message.get("status") == 413 and self._is_plain_text(message):
                 replaced = True
-                await problem(413, _too_large(scope))(scope, receive, send)
+                # The pages put their own handler in the place of ours.
+                handler: Any = self._app.exception_handlers[HTTPException]
+                response = await handler(Request(scope), HTTPException(413))
+                await response(scope, receive, send)
             elif not replaced:
                 await send(message)
 
         await self._app(scope, receive, send_or_replace)
 
     @staticmethod
-    def _is_ours(message: Message) -> bool:
-        return (b"content-type", MEDIA_TYPE.encode()) in message["headers"]
+    def _is_plain_text(message: Message) -> bool:
+        return bool(dict(message["headers"]).get(b"content-type", b"").startswith(b"text/plain"))

@@ -3,7 +3,8 @@
 import hashlib
 import io
 import math
-from collections.abc import Iterable, Iterator
+import time
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import BinaryIO
 
@@ -18,6 +19,9 @@ from app.domain.limits import MIB
 CHUNK_BYTES = 1 * MIB
 # Few, so that other writers wait only briefly while a large file is stored or dropped.
 CHUNKS_PER_TRANSACTION = 4
+BYTES_PER_TRANSACTION = CHUNKS_PER_TRANSACTION * CHUNK_BYTES
+BLOBS_PER_TRANSACTION = 100
+PAUSE_SECONDS = 0.01
 
 
 class DamagedBlobError(LookupError):
@@ -57,6 +61,7 @@ def put_file(database: Database, path: Path, sha256: str | None = None) -> str:
             with database.write() as session:
                 declare(session, sha256, size)
                 _add_chunks(session, sha256, file, missing[start : start + CHUNKS_PER_TRANSACTION])
+            _let_others_write(database)
     return sha256
 
 
@@ -103,16 +108,50 @@ def beginnings(session: Session, hashes: Iterable[str], size: int) -> dict[str, 
     return dict.fromkeys(wanted, b"") | dict(rows.all())
 
 
-def discard(session: Session, hashes: Iterable[str]) -> None:
-    """Drops those of the blobs that no table has a foreign key to."""
-    locked = select(Blob.sha256).where(Blob.sha256.in_(set(hashes))).order_by(Blob.sha256)
+def batches(sizes: Mapping[str, int]) -> Iterator[list[str]]:
+    """Hashes that fit one short transaction. A large blob comes alone."""
+    batch: list[str] = []
+    room = BYTES_PER_TRANSACTION
+    # Sorted, so that two transactions never wait for each other.
+    for sha256, size in sorted(sizes.items()):
+        if batch and (size > room or len(batch) == BLOBS_PER_TRANSACTION):
+            yield batch
+            batch, room = [], BYTES_PER_TRANSACTION
+        batch.append(sha256)
+        room -= size
+    if batch:
+        yield batch
+
+
+def discard(database: Database, sizes: Mapping[str, int]) -> None:
+    """Drops those of the blobs that no table has a foreign key to, in short transactions."""
+    for batch in batches(sizes):
+        chunk_count = math.ceil(max(sizes[sha256] for sha256 in batch) / CHUNK_BYTES)
+        for start in reversed(range(0, chunk_count or 1, CHUNKS_PER_TRANSACTION)):
+            with database.write() as session:
+                if not (unused := _unused(session, batch)):
+                    break
+                last = (BlobChunk.sha256.in_(unused), BlobChunk.position >= start)
+                session.execute(delete(BlobChunk).where(*last))
+                if start == 0:
+                    session.execute(delete(Blob).where(Blob.sha256.in_(unused)))
+            _let_others_write(database)
+
+
+def _unused(session: Session, hashes: list[str]) -> set[str]:
+    locked = select(Blob.sha256).where(Blob.sha256.in_(hashes)).order_by(Blob.sha256)
     unused = set(session.scalars(locked.with_for_update()))
     for table in Blob.metadata.tables.values():
         for key in table.foreign_keys:
             if key.column.table is Blob.__table__ and table is not BlobChunk.__table__:
                 unused -= set(session.scalars(select(key.parent).where(key.parent.in_(unused))))
-    session.execute(delete(BlobChunk).where(BlobChunk.sha256.in_(unused)))
-    session.execute(delete(Blob).where(Blob.sha256.in_(unused)))
+    return unused
+
+
+def _let_others_write(database: Database) -> None:
+    """Other processes poll for SQLite's lock, and would miss it if it were taken again at once."""
+    if database.is_sqlite:
+        time.sleep(PAUSE_SECONDS)
 
 
 def _insert(session: Session, table: type[Blob | BlobChunk]) -> sqlite.Insert | postgresql.Insert:

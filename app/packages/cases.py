@@ -28,6 +28,12 @@ class PackageCase:
     # None until the reference program has made it.
     answer: File | None
 
+    @property
+    def known_answer(self) -> File:
+        if self.answer is None:
+            raise LookupError(f"The answer to {self.name} has yet to be made.")
+        return self.answer
+
 
 def read_cases(
     files: Files, metadata: Metadata, supplement: Supplement, notes: list[str]

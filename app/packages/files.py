@@ -21,6 +21,7 @@ class File:
     size: int
     # Stored files are fetched only when they are needed.
     locate: Callable[[], Path]
+    is_stored: bool = False
 
     def read(self) -> bytes:
         return self.locate().read_bytes()

@@ -75,6 +75,11 @@ def programs_in(
     return [program_of(path, own, languages, scripts=scripts) for path, own in found.items()]
 
 
+def input_validators(files: Files, languages: Mapping[str, str]) -> list[Program]:
+    folders = ("input_validators", "input_format_validators")
+    return [program for folder in folders for program in programs_in(files, folder, languages)]
+
+
 def program_of(
     path: str, files: Files, languages: Mapping[str, str], *, scripts: bool = True
 ) -> Program:

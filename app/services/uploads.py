@@ -11,6 +11,7 @@ from app.domain.errors import InvalidInputError, TooLargeError
 from app.domain.limits import KIB
 from app.domain.people import Actor
 from app.domain.text import counted
+from app.packages.bounds import MAX_CASES
 from app.problems.child import in_child
 from app.problems.folder import GridProblem
 from app.problems.solving import SolvedFile, solve_upload
@@ -18,7 +19,6 @@ from app.services import explanation_jobs, revisions, timings
 from app.services.cases import CaseView, case_view
 from app.services.context import Context
 
-MAX_CASES_PER_PROBLEM = 5000
 
 
 class NewCaseView(CaseView):
@@ -79,8 +79,8 @@ def store_cases(
     result = UploadView(items=[], notes=[])
     revision = revisions.current_revision(session, problem.id)
     cases = revisions.case_list(revision)
-    if len(cases) + len(files) > MAX_CASES_PER_PROBLEM:
-        raise TooLargeError(f"A problem can have at most {MAX_CASES_PER_PROBLEM:,} cases.")
+    if len(cases) + len(files) > MAX_CASES:
+        raise TooLargeError(f"A problem can have at most {MAX_CASES:,} cases.")
     by_input = {entry.case.input_sha256: entry.case for entry in reversed(revision.entries)}
     for file in files:
         if len(file.expected) > revision.output_limit_kb * KIB:

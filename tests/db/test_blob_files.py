@@ -49,8 +49,8 @@ def test_damaged_data_never_enters_the_cache(database, tmp_path):
 
 def test_an_unused_blob_is_discarded(database, tmp_path):
     sha256 = stored(database, tmp_path, LARGE)
-    with database.write() as session:
-        blobs.discard(session, [sha256])
+    blobs.discard(database, {sha256: len(LARGE)})
+    with database.read() as session:
         assert session.get(Blob, sha256) is None
         assert session.scalar(select(func.count()).select_from(BlobChunk)) == 0
 

@@ -1,18 +1,21 @@
 """Test cases."""
 
+from dataclasses import replace
+from functools import partial
 from typing import Annotated
 
 from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, Query, Request
-from fastapi.responses import PlainTextResponse
+from fastapi.responses import PlainTextResponse, StreamingResponse
 
 from app.api import bodies
 from app.api.dependencies import AppContext, Caller, Id, Paging, Slug
 from app.domain.cases import Visibility
-from app.domain.errors import InvalidInputError
-from app.domain.limits import UploadLimits
+from app.domain.errors import TooLargeError
+from app.domain.limits import UploadLimits, describe_size
 from app.domain.text import quoted
-from app.services import cases, uploads
+from app.services import case_data, cases, more_cases, package_store, uploads
+from app.api.routes.packages import MAX_UPLOAD_BYTES, importers
 from app.services.cases import CaseChange, CaseView
 from app.services.paging import Page
 from app.services.uploads import UploadView
@@ -21,6 +24,7 @@ router = APIRouter(tags=["cases"])
 
 # Further uploads wait here without a thread, so they cannot take all of them from other requests.
 solvers = CapacityLimiter(2)
+MAX_MAP_BYTES = UploadLimits().max_bytes
 
 
 @router.get("/problems/{slug}/cases")
@@ -32,7 +36,7 @@ def list_cases(context: AppContext, caller: Caller, slug: Slug, page: Paging) ->
 @router.post(
     "/problems/{slug}/cases",
     status_code=201,
-    max_body_size=UploadLimits().max_bytes,
+    max_body_size=MAX_UPLOAD_BYTES,
     openapi_extra=bodies.MAP_FILE_BODY,
 )
 async def upload_cases(
@@ -44,37 +48,31 @@ async def upload_cases(
     name: Annotated[
         str | None, Query(max_length=200, description="Stands in for the file's name.")
     ] = None,
+    group: Annotated[
+        str | None, Query(description="Where a scoring package has groups: the one to add to.")
+    ] = None,
 ) -> UploadView:
-    """For instructors. A text file makes one case, a zip one for each file in it."""
+    """For instructors. Maps for a grid problem; for any other, a zip of inputs and answers."""
     caller.require_instructor("upload cases")  # before the body is read
-    file = await bodies.read_file(request)
-    if file.fields:
-        raise InvalidInputError(
-            f"The form's field {quoted(min(file.fields))} would be ignored. "
-            "Give `visibility` and `name` in the URL."
-        )
-    file_name = name or file.name or "upload"
-    stored = await to_thread.run_sync(
-        uploads.upload_cases,
-        context,
-        caller,
-        slug,
-        file.data,
-        file_name,
-        visibility,
-        limiter=solvers,
-    )
+    is_grid = slug in context.grid_problems
+    if is_grid and int(request.headers.get("content-length", 0)) > MAX_MAP_BYTES:
+        limit = describe_size(MAX_MAP_BYTES)
+        raise TooLargeError(f"The request's body is larger than this route's limit of {limit}.")
+    async with bodies.spooled_file(request, package_store.incoming_folder(context)) as sent:
+        upload = replace(sent, name=name or sent.name or "upload")
+        add = partial(more_cases.add_upload, context, caller, slug, upload, visibility, group)
+        stored = await to_thread.run_sync(add, limiter=solvers if is_grid else importers)
     return await uploads.with_warnings(context, stored)
 
 
 @router.get("/cases/{case_id}/input", response_class=PlainTextResponse)
-def read_input(context: AppContext, caller: Caller, case_id: Id) -> PlainTextResponse:
-    return PlainTextResponse(cases.read_input(context, caller, case_id))
+def read_input(context: AppContext, caller: Caller, case_id: Id) -> StreamingResponse:
+    return bodies.streamed(case_data.download_input(context, caller, case_id), "text/plain")
 
 
 @router.get("/cases/{case_id}/expected", response_class=PlainTextResponse)
-def read_expected(context: AppContext, caller: Caller, case_id: Id) -> PlainTextResponse:
-    return PlainTextResponse(cases.read_expected(context, caller, case_id))
+def read_expected(context: AppContext, caller: Caller, case_id: Id) -> StreamingResponse:
+    return bodies.streamed(case_data.download_expected(context, caller, case_id), "text/plain")
 
 
 @router.patch("/cases/{case_id}")

@@ -1,5 +1,116 @@
-"""Importing and exporting problems."""
+"""Importing, creating and exporting problems."""
 
-from fastapi import APIRouter
+from functools import partial
+from typing import Annotated
 
-router = APIRouter()
+from anyio import CapacityLimiter, to_thread
+from fastapi import APIRouter, Query, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import StreamingResponse
+from pydantic import ValidationError
+from starlette.datastructures import FormData, UploadFile
+
+from app.api import bodies
+from app.api.bodies import BINARY_SCHEMA
+from app.api.dependencies import AppContext, Caller, Slug
+from app.domain.encoding import decode_text
+from app.domain.errors import InvalidInputError
+from app.domain.limits import MIB
+from app.packages import bounds
+from app.problems.reading.magic import is_zip
+from app.services import importing, package_store, plain_problems, snapshots
+from app.services.importing import ImportView
+from app.services.plain_problems import NewProblem
+
+router = APIRouter(tags=["packages"])
+
+# With room for the form around the zip.
+MAX_UPLOAD_BYTES = bounds.MAX_ZIP_BYTES + 2 * MIB
+MAX_ATTACHMENTS = 50
+FILE_FIELDS = ("file", "reference", "attachments")
+ZIP_CONTENT = {"application/zip": {"schema": BINARY_SCHEMA}}
+# Further requests wait here without a thread, so they cannot take all of them from others.
+importers = CapacityLimiter(4)
+
+
+@router.post(
+    "/problems/import",
+    status_code=201,
+    max_body_size=MAX_UPLOAD_BYTES,
+    openapi_extra=bodies.documented_body({**ZIP_CONTENT, **bodies.multipart_schema()}),
+)
+async def import_problem(
+    context: AppContext,
+    caller: Caller,
+    request: Request,
+    slug: Annotated[
+        str | None, Query(description="Default: the file's name.", examples=["two-sums"])
+    ] = None,
+    rejudge: Annotated[bool, Query(description="For a new version of a problem.")] = False,
+) -> ImportView:
+    """For instructors. Answers once the problem can be submitted to, which may take minutes."""
+    caller.require_instructor("import a problem")  # before the body is read
+    async with bodies.spooled_file(request, package_store.incoming_folder(context)) as upload:
+        work = partial(importing.import_package, context, caller, slug, upload, rejudge=rejudge)
+        return await to_thread.run_sync(work, limiter=importers)
+
+
+def _form_schema() -> dict[str, object]:
+    schema = NewProblem.model_json_schema()
+    schema["properties"] |= {
+        "file": {**BINARY_SCHEMA, "description": "A zip of inputs, with or without answers."},
+        "reference": {**BINARY_SCHEMA, "description": "A program that makes the missing answers."},
+        "attachments": {"type": "array", "items": BINARY_SCHEMA},
+    }
+    schema["required"].append("file")
+    return {"multipart/form-data": {"schema": schema}}
+
+
+@router.post(
+    "/problems",
+    status_code=201,
+    max_body_size=MAX_UPLOAD_BYTES,
+    openapi_extra=bodies.documented_body(_form_schema()),
+)
+async def create_problem(context: AppContext, caller: Caller, request: Request) -> ImportView:
+    """For instructors. A problem from a statement and a zip of tests, without a package."""
+    caller.require_instructor("create a problem")  # before the body is read
+    if not bodies.is_multipart(request):
+        raise InvalidInputError("Send a multipart form. With curl: -F slug=SLUG -F file=@TESTS.zip.")
+    async with bodies.open_form(request, max_files=MAX_ATTACHMENTS + 3, max_fields=50) as form:
+        new, tests = await _described(form), bodies.as_upload(bodies.only_file(form))
+        reference = bodies.as_upload(bodies.only_file(form, "reference")) if form.get("reference") else None
+        attached = form.getlist("attachments")
+        attachments = [bodies.as_upload(each) for each in attached if isinstance(each, UploadFile)]
+        work = partial(
+            plain_problems.create_problem, context, caller, new, tests, reference, attachments
+        )
+        return await to_thread.run_sync(work, limiter=importers)
+
+
+async def _described(form: FormData) -> NewProblem:
+    values: dict[str, object] = {name: form[name] for name in form.keys() - FILE_FIELDS}
+    values["samples"] = ",".join(each for each in form.getlist("samples") if isinstance(each, str))
+    if isinstance(statement := values.get("statement"), UploadFile):
+        data = await statement.read(4 * bounds.MAX_STATEMENT_BYTES)
+        if is_zip(data) or data.startswith((b"%PDF", b"\xd0\xcf\x11\xe0")):
+            raise InvalidInputError("The statement must be Markdown. Send a document in `attachments`.")
+        values["statement"] = decode_text(data).text
+    try:
+        return NewProblem.model_validate(values)
+    except ValidationError as error:
+        raise RequestValidationError(error.errors()) from error
+
+
+@router.get(
+    "/problems/{slug}/export",
+    response_class=StreamingResponse,
+    responses={200: {"content": ZIP_CONTENT}},
+)
+async def export_problem(context: AppContext, caller: Caller, slug: Slug) -> StreamingResponse:
+    """For instructors. The problem as it stands now, as a package."""
+    caller.require_instructor("export a problem")  # before it waits for its turn
+    work = partial(snapshots.export_problem, context, caller, slug)
+    name, content = await to_thread.run_sync(work, limiter=importers)
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return bodies.streamed(content, "application/zip", headers)

@@ -1,9 +1,11 @@
 """Languages and problems."""
 
 from fastapi import APIRouter
+from fastapi.responses import StreamingResponse
 
+from app.api import bodies
 from app.api.dependencies import AppContext, Caller, Paging, Slug
-from app.services import languages, problems
+from app.services import languages, problem_files, problem_removal, problems
 from app.services.languages import LanguageView
 from app.services.paging import Page
 from app.services.problems import ProblemChange, ProblemView
@@ -33,3 +35,20 @@ def change_problem(
 ) -> ProblemView:
     """For instructors. Old verdicts stand until a rejudge."""
     return problems.change_problem(context, caller, slug, change)
+
+
+@router.delete("/problems/{slug}", status_code=204)
+def delete_problem(context: AppContext, caller: Caller, slug: Slug) -> None:
+    """For instructors. Only an imported problem without submissions, and in no assignment."""
+    problem_removal.delete_problem(context, caller, slug)
+
+
+@router.get(
+    "/problems/{slug}/files/{name:path}",
+    response_class=StreamingResponse,
+    responses={200: {"content": {"*/*": {"schema": bodies.BINARY_SCHEMA}}}},
+)
+def read_file(context: AppContext, caller: Caller, slug: Slug, name: str) -> StreamingResponse:
+    """One of the problem's `files`: a statement's picture or PDF, or an attachment."""
+    file = problem_files.open_file(context, caller, slug, name)
+    return bodies.streamed(file.content, file.media_type, file.headers)

@@ -1,1 +1,52 @@
 """What an imported problem brings with it."""
+
+import secrets
+from datetime import datetime
+
+from sqlalchemy import JSON, BigInteger, ForeignKey
+from sqlalchemy.orm import Mapped, mapped_column
+
+from app.db.base import Base, BlobHash, CreatedAt
+
+
+def _random_id() -> int:
+    """These rows are deleted, and SQLite would give a used id to the next, and so to its job."""
+    return secrets.randbits(53)
+
+
+class StoredPackage(Base):
+    """One version of a problem's files. Old ones stay, since old revisions name their programs."""
+
+    __tablename__ = "packages"
+
+    id: Mapped[int] = mapped_column(BigInteger, primary_key=True, default=_random_id, autoincrement=False)
+    # Both null while it is being imported. The highest version is current.
+    problem_id: Mapped[int | None] = mapped_column(ForeignKey("problems.id"), index=True)
+    version: Mapped[int | None]
+    created_at: Mapped[CreatedAt]
+
+
+class PackageFile(Base):
+    __tablename__ = "package_files"
+
+    package_id: Mapped[int] = mapped_column(BigInteger, ForeignKey("packages.id"), primary_key=True)
+    path: Mapped[str] = mapped_column(primary_key=True)
+    sha256: Mapped[BlobHash] = mapped_column(index=True)
+    # Set if students may have it: a statement's picture or PDF, or an attachment.
+    public_name: Mapped[str | None]
+
+
+class Preparation(Base):
+    """The job that runs a package's programs. It lasts as long as the request that waits for it."""
+
+    __tablename__ = "preparations"
+
+    id: Mapped[int] = mapped_column(BigInteger, primary_key=True, default=_random_id, autoincrement=False)
+    package_id: Mapped[int] = mapped_column(BigInteger, ForeignKey("packages.id"))
+    attempts: Mapped[int] = mapped_column(default=0)
+    # The files that it made, or why the package is refused. With neither, the judge failed.
+    result_id: Mapped[int | None] = mapped_column(BigInteger, ForeignKey("packages.id"))
+    refusal: Mapped[str | None]
+    notes: Mapped[list[str]] = mapped_column(JSON, default=list)
+    created_at: Mapped[CreatedAt]
+    finished_at: Mapped[datetime | None]

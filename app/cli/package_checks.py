@@ -1,0 +1,79 @@
+"""gridjudge problem verify, and the sandbox that the package commands share."""
+
+import tempfile
+import textwrap
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from rich.console import Console
+from rich.text import Text
+
+from app.domain.errors import SetupError
+from app.domain.text import counted, printable
+from app.judge.machine import open_host
+from app.packages.files import Spool
+from app.packages.package import read_package
+from app.packages.preparing import prepare
+from app.packages.statements import read_wordings
+from app.packages.unpacking import unpack_path
+from app.packages.verifying import Finding, Status, verify
+from app.packages.workbench import Workbench
+from app.sandbox import SandboxError, SandboxUnavailableError
+from app.settings import Settings, load_settings
+from app.statements import latex_to_markdown
+
+SHOWN_DETAILS = 5
+DETAIL_LENGTH = 1000
+
+
+@contextmanager
+def open_workbench(settings: Settings, cache_dir: Path | None) -> Iterator[Workbench]:
+    """A terminal shows what is being done."""
+    try:
+        with (
+            closing(open_host(settings, cache_dir)) as host,
+            Console(stderr=True).status("Starting") as status,
+        ):
+            yield Workbench(host, {}, lambda step: status.update(Text(printable(step))))
+    except (SandboxUnavailableError, SandboxError) as error:
+        raise SetupError(f"The package's programs cannot be run here. {error}") from error
+
+
+def print_notes(notes: list[str]) -> None:
+    for note in notes:
+        print(f"Note: {printable(note)}")
+
+
+def verify_package(path: Path) -> bool:
+    notes: list[str] = []
+    counts: Counter[Status] = Counter()
+    with tempfile.TemporaryDirectory(prefix="gridjudge-") as folder:
+        spool = Spool(Path(folder))
+        package = read_package(unpack_path(path, spool, notes), notes)
+        read_wordings(package.files, package.metadata, package.supplement, latex_to_markdown, notes)
+        with open_workbench(load_settings(), None) as bench:
+            package = read_package({**package.files, **prepare(package, bench, spool, notes)}, [])
+            print_notes(notes)
+            print(
+                f"{counted(len(package.cases), 'case')} and "
+                f"{counted(len(package.examples), 'example program')}, with "
+                f"{package.limits.time_ms / 1000:g} s and {package.memory_limit_mb} MiB."
+            )
+            for finding in verify(package, bench):
+                counts[finding.status] += 1
+                print(_described(finding), flush=True)
+    passed, failed = counts[Status.PASSED], counts[Status.FAILED]
+    print(f"{passed} passed, {failed} failed, {counts[Status.NOT_RUN]} not run.")
+    return not failed
+
+
+def _described(finding: Finding) -> str:
+    line = f"{finding.status:<8}{finding.subject}"
+    if finding.actual:
+        line += f": expected {finding.expected}, got {finding.actual}"
+    details = [detail[:DETAIL_LENGTH].strip() for detail in finding.details[:SHOWN_DETAILS]]
+    if (more := len(finding.details) - SHOWN_DETAILS) > 0:
+        details.append(f"And {more} more.")
+    return printable("\n".join([line, *(textwrap.indent(each, " " * 10) for each in details)]))

@@ -1,0 +1,74 @@
+"""gridjudge problem import and export, straight in the database."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from app.cli.package_checks import open_workbench, print_notes
+from app.db.database import open_engine
+from app.domain.errors import SetupError
+from app.domain.text import counted
+from app.jobs.queue import JobQueue
+from app.judge.machine import Machine
+from app.packages.files import Files
+from app.packages.package import read_package
+from app.packages.preparing import prepare
+from app.packages.unpacking import unpack_path
+from app.problems.folder import load_problems
+from app.services import importing, installation, package_store, snapshots
+from app.services.accounts import OPERATOR
+from app.services.context import Context
+from app.settings import load_settings
+
+
+@contextmanager
+def _context(data_dir: Path | None, *, may_create: bool) -> Iterator[Context]:
+    settings = load_settings(data_dir=data_dir)
+    if not settings.data_dir.exists():
+        if not may_create and settings.database_url is None:
+            raise SetupError(f"There is no data folder {settings.data_dir}. Check --data-dir.")
+        print(f"Creating the new data folder {settings.data_dir}.", file=sys.stderr)
+    with (
+        closing(installation.open_database(settings)) as database,
+        closing(JobQueue(open_engine(database.url, durable=False))) as queue,
+    ):
+        problems = load_problems(settings.problems_dir)
+        yield Context(settings, database, queue, Machine(None, "", {}), problems)
+
+
+def import_package(path: Path, slug: str | None, data_dir: Path | None) -> None:
+    notes: list[str] = []
+    with _context(data_dir, may_create=True) as context, package_store.open_spool(context) as spool:
+        slug = importing.choose_slug(context, slug, path.resolve().name)
+        package = read_package(unpack_path(path, spool, notes), notes)
+
+        def prepare_here(_: int, notes: list[str]) -> Files:
+            with open_workbench(context.settings, context.settings.cache_dir) as bench:
+                return prepare(package, bench, spool, notes)
+
+        view = importing.store_problem(context, OPERATOR, slug, package, notes, preparer=prepare_here)
+    print_notes(view.notes)
+    print(
+        f"{'Imported' if view.created else 'Updated'} {view.slug} ({view.title}): "
+        f"{counted(view.cases_added + view.cases_kept, 'case')}, "
+        f"{view.time_limit_ms / 1000:g} s, {view.memory_limit_mb} MiB."
+    )
+    if view.rejudgeable:
+        print(
+            f"{counted(view.rejudgeable, 'submission')} can be judged again on this version: "
+            f"POST /api/v1/problems/{view.slug}/rejudge."
+        )
+
+
+def export_package(slug: str, file: Path, data_dir: Path | None) -> None:
+    with _context(data_dir, may_create=False) as context:
+        if slug in context.grid_problems:  # no server may have started on this folder yet
+            installation.install_problems(context.database, [context.grid_problems[slug]])
+        _, content = snapshots.export_problem(context, OPERATOR, slug)
+    try:
+        with file.open("wb") as target:
+            target.writelines(content.chunks)
+    except OSError as error:
+        raise SetupError(f"{file} cannot be written: {error.strerror}.") from error
+    print(f"Wrote {file}.")

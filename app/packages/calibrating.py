@@ -1,0 +1,112 @@
+"""Derives a missing time limit, and the points that count as 100, from the accepted examples."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from app.domain.errors import InvalidInputError
+from app.domain.verdicts import Verdict
+from app.judge.results import CaseResult, Judgement
+from app.languages.catalog import Allowance
+from app.packages import bounds
+from app.packages.examples import ACCEPTED, Example
+from app.packages.package import Package
+from app.packages.supplement import Supplement
+from app.packages.workbench import NotRunnableError, Workbench
+
+# A program with these ran to its end, so its time still means something.
+FINISHED = (Verdict.AC, Verdict.WA, Verdict.JE)
+
+
+@dataclass(frozen=True)
+class _Measured:
+    example: Example
+    judgement: Judgement
+    allowance: Allowance
+
+
+class _TooSlowError(Exception):
+    pass
+
+
+def calibrated(package: Package, bench: Workbench, notes: list[str]) -> Supplement:
+    supplement = package.supplement
+    if package.time_limit_ms is not None and not package.lacks_full_score:
+        return supplement
+    faults: list[str] = []
+    measured = list(_measure(package, bench, faults))
+    right = [each for each in measured if each.judgement.verdict is Verdict.AC]
+    notes += faults
+    if package.time_limit_ms is None:
+        usable = [each for each in right or measured if each.example.sets_time_limit]
+        if not usable:
+            cause = "The package states no time limit, and no accepted example gives one."
+            raise InvalidInputError(" ".join([cause, *faults[:5]]))
+        limits = supplement.limits.model_copy(update={"time_ms": _limit(package, usable, notes)})
+        supplement = supplement.but(limits=limits, written_limits=None)
+    if package.lacks_full_score:
+        supplement = supplement.but(full_score=_full_score(package, right, notes))
+    return supplement
+
+
+def needed_limit_ms(time_ms: int, multiplier: float, allowance: Allowance) -> float:
+    """The problem's limit that gives this language `multiplier` times the time it took."""
+    return (time_ms * multiplier - allowance.extra_time_ms) / allowance.time_factor
+
+
+def _measure(package: Package, bench: Workbench, faults: list[str]) -> Iterator[_Measured]:
+    # A slower program would need more than the longest limit.
+    longest = math.ceil(bounds.MAX_TIME_MS / package.metadata.time_multiplier)
+    limits = package.limits_with(package.time_limit_ms or longest)
+    for example in package.examples:
+        if example.folder != ACCEPTED and not example.sets_time_limit:
+            continue
+        try:
+            compilation, judgement = bench.judge(package, example, limits, _stop_at_timeout)
+        except NotRunnableError as error:
+            faults.append(f"{example.name} was not run: {str(error).rstrip('.')}.")
+        except _TooSlowError:
+            faults.append(f"{example.name} runs out of time, at {limits.time_ms / 1000:g} s.")
+        else:
+            if judgement.verdict is not Verdict.AC and example.folder == ACCEPTED:
+                faults.append(f"{example.name} gets {judgement.verdict}.")
+            if compilation.build and judgement.verdict in FINISHED:
+                yield _Measured(example, judgement, compilation.build.toolchain.language.allowance)
+
+
+def _stop_at_timeout(results: Sequence[CaseResult]) -> None:
+    if results[-1].verdict is Verdict.TLE:
+        raise _TooSlowError
+
+
+def _limit(package: Package, measured: Sequence[_Measured], notes: list[str]) -> int:
+    multiplier, step = package.metadata.time_multiplier, package.metadata.time_resolution_ms
+
+    def needed(each: _Measured) -> float:
+        return needed_limit_ms(each.judgement.time_ms or 0, multiplier, each.allowance)
+
+    slowest = max(measured, key=needed)
+    limit = math.ceil(max(needed(slowest), bounds.MIN_TIME_MS) / step) * step
+    basis = f"{slowest.example.name} takes {slowest.judgement.time_ms or 0} ms"
+    if limit > bounds.MAX_TIME_MS:
+        raise InvalidInputError(
+            f"The time limit would be {limit / 1000:g} s, since {basis}. "
+            f"This judge gives at most {bounds.MAX_TIME_MS // 1000} s."
+        )
+    notes.append(f"The time limit of {limit / 1000:g} s is derived: {basis}.")
+    return limit
+
+
+def _full_score(package: Package, right: Sequence[_Measured], notes: list[str]) -> float | None:
+    is_least_best = package.metadata.grading.objective == "min"
+    points = [each.judgement.points for each in right if each.judgement.points is not None]
+    if not points and is_least_best:
+        raise InvalidInputError(
+            "`objective: min` needs a finite `range` in data/testdata.yaml, or an accepted example."
+        )
+    if not points:
+        notes.append("No accepted example shows the best score, so points count up to 100.")
+        return None
+    best = min(points) if is_least_best else max(points)
+    notes.append(f"The best accepted example gets {best:g} points, which count as 100.")
+    return best

@@ -1,0 +1,187 @@
+"""Writes a package in the form that problemtools and other judges read.
+
+They know the legacy format and 2023-07-draft, with legacy group files. The supplement lists what
+was added or moved for their sake, so that an import here undoes it.
+"""
+
+import base64
+import json
+import math
+import re
+import shutil
+import uuid
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from pathlib import PurePosixPath
+from typing import IO, Any
+
+from app.domain.limits import KIB, MIB, Limits
+from app.judge.rules import SAMPLE
+from app.packages import yaml_files
+from app.packages.composing import from_template
+from app.packages.examples import ACCEPTED
+from app.packages.files import File, Files, Spool, is_portable, under
+from app.packages.groups import LEGACY_FILE, folders_of
+from app.packages.judging_rules import LEGACY_VALIDATORS_FOLDER, VALIDATOR_FOLDER
+from app.packages.metadata import DOMJUDGE_FILE, DRAFT, LEGACY, PROBLEM_FILE, TIME_LIMIT_FILE
+from app.packages.package import Package
+from app.packages.programs import Program, input_validators
+from app.packages.statements import DEFAULT_LANGUAGE, Wordings, main_language, statement_files
+from app.packages.supplement import OwnLimits
+
+ASIDE = "gridjudge"
+KNOWN_FOLDERS = (ACCEPTED, "wrong_answer", "time_limit_exceeded", "run_time_error")
+NATIVE = ("c", "cpp")
+# Other tools give no language extra memory, and below this an interpreter cannot even start.
+INTERPRETER_MEMORY_MB = 256
+# Within the format's usual limit on code.
+MAX_TABLE_BYTES = 120 * KIB
+MAX_TABULATED_BYTES = 8 * MIB
+
+# Given Markdown and a title.
+LatexWriter = Callable[[str, str], str]
+
+
+class Export:
+    def __init__(self, package: Package, slug: str, spool: Spool, to_latex: LatexWriter) -> None:
+        self._package, self._slug, self._spool, self._to_latex = package, slug, spool, to_latex
+        self._is_legacy = package.metadata.version == LEGACY
+        self._files = dict(package.files)
+        self._added: dict[str, str] = {}
+        self._moved: dict[str, str] = {}
+
+    def files(self, now: Wordings, imported: Wordings) -> dict[str, File]:
+        titles = self._write_statements(now, imported)
+        self._write_groups()
+        self._place_validators()
+        limits = self._place_examples()
+        for number, path in enumerate(sorted(self._files)):
+            if not is_portable(path) and path != TIME_LIMIT_FILE:
+                ending = re.sub("[^A-Za-z0-9.]", "", PurePosixPath(path).suffix)[:10]
+                self._move(path, f"{self._moved.get(path, path).partition('/')[0]}/{number}{ending}")
+        self._write_metadata(titles, limits)
+        supplement = self._package.supplement.but(
+            written_limits=OwnLimits.of(limits),
+            titles=now.titles,
+            added=self._added,
+            moved=self._moved,
+        )
+        return self._files | supplement.as_files(self._spool)
+
+    def _add(self, path: str, file: File) -> None:
+        if path in self._files:
+            self._move(path)
+        self._files[path] = file
+        self._added[path] = file.sha256
+
+    def _move(self, path: str, to: str | None = None) -> None:
+        to = to or f"{ASIDE}/{path}"
+        self._files[to] = self._files.pop(path)
+        self._moved[to] = self._moved.pop(path, path)
+
+    def _paths_of(self, program: Program) -> list[str]:
+        inner = (f"{program.path}/{name}" for name in program.files)
+        return [path for path in (program.path, *inner) if path in self._files]
+
+    def _write_statements(self, now: Wordings, imported: Wordings) -> dict[str, str]:
+        """Returns the title in each language that has a statement."""
+        folder = "problem_statement" if self._is_legacy else "statement"
+        fallback = now.titles.get(main_language(now.titles), self._slug)
+        titles = {}
+        for language, text in (now.statements or {DEFAULT_LANGUAGE: ""}).items():
+            titles[language] = now.titles.get(language, fallback)
+            stem = f"{folder}/problem.{language}"
+            if text != imported.statements.get(language, ""):
+                for path in statement_files(self._files).get(language, []):
+                    if not path.endswith(".pdf"):
+                        del self._files[path]
+                self._files[f"{stem}.md"] = self._spool.add_text(text)
+            readable = {f"{stem}.tex", f"{stem}.md"}
+            if self._is_legacy:
+                readable = {f"{stem}.tex", f"{stem.removesuffix('.en')}.tex"}
+            if readable.isdisjoint(self._files):
+                ending = "tex" if self._is_legacy else "md"
+                written = self._to_latex(text, titles[language]) if self._is_legacy else text
+                self._add(f"{stem}.{ending}", self._spool.add_text(written))
+        return titles
+
+    def _write_groups(self) -> None:
+        package = self._package
+        folders = folders_of(package.cases)
+        for path in under(self._files, "data"):
+            if path.rpartition("/")[0] not in (*folders, SAMPLE):
+                self._move(f"data/{path}")
+        for folder in () if package.groups.has_graders else folders:
+            settings = package.groups.of_group(folder)
+            flags = {"output_validator_flags": " ".join(settings.output_validator_args)}
+            if isinstance(settings.input_validator_args, tuple):
+                flags["input_validator_flags"] = " ".join(settings.input_validator_args)
+            path = f"data/{folder}/{LEGACY_FILE}".replace("//", "/")
+            self._add(path, self._spool.add_text(yaml_files.dump(flags)))
+
+    def _place_validators(self) -> None:
+        package = self._package
+        if not input_validators(self._files, {}):
+            self._add("input_validators/layout.py", from_template("layout.py", self._spool))
+        folder = LEGACY_VALIDATORS_FOLDER if self._is_legacy else VALIDATOR_FOLDER
+        places = {}
+        for program in package.judges[: len(package.rules.validators)]:
+            # They take each entry of the folder for a program of its own.
+            is_bare = program.path == VALIDATOR_FOLDER
+            place = f"{folder}/{'validator' if is_bare else program.name}"
+            for path in self._paths_of(program):
+                places[path] = place + path.removeprefix(program.path)
+        for path in list(self._files):
+            is_validator = path.partition("/")[0] in (VALIDATOR_FOLDER, LEGACY_VALIDATORS_FOLDER)
+            if is_validator and places.get(path) != path:
+                self._move(path, places.get(path))
+
+    def _place_examples(self) -> Limits:
+        """Returns the limits under which those that stay can run elsewhere."""
+        package, limits = self._package, self._package.limits
+        known = KNOWN_FOLDERS + (("partially_accepted",) if package.groups.has_graders else ())
+        is_tight = limits.memory_mb < INTERPRETER_MEMORY_MB
+        has_native = any(each.program.language in NATIVE for each in package.accepted)
+        for example in package.examples:
+            cannot_start = is_tight and has_native and example.program.language not in NATIVE
+            if example.folder not in known or cannot_start:
+                for path in self._paths_of(example.program):
+                    self._move(path)
+        if not package.accepted and (table := self._answer_table()):
+            program = from_template("stored_answers.py", self._spool, ANSWERS=table)
+            self._add(f"submissions/{ACCEPTED}/stored_answers.py", program)
+        memory_mb = INTERPRETER_MEMORY_MB if is_tight and not has_native else limits.memory_mb
+        return Limits(limits.time_ms, memory_mb, math.ceil(limits.output_kb / KIB) * KIB)
+
+    def _answer_table(self) -> str | None:
+        package = self._package
+        answers = {case.input.sha256: case.answer for case in package.cases.values() if case.answer}
+        size = sum(answer.size for answer in answers.values())
+        if package.rules.interactive or package.rules.included or size > MAX_TABULATED_BYTES:
+            return None
+        texts = {key: answer.read().decode("latin-1") for key, answer in answers.items()}
+        table = base64.b85encode(zlib.compress(json.dumps(texts).encode())).decode()
+        return table if len(table) <= MAX_TABLE_BYTES else None
+
+    def _write_metadata(self, titles: dict[str, str], limits: Limits) -> None:
+        metadata, seconds = self._package.metadata, limits.time_ms / 1000
+        values: dict[str, Any] = dict(metadata.values)
+        values["problem_format_version"] = LEGACY if self._is_legacy else DRAFT
+        values["name"] = titles[main_language(titles)] if self._is_legacy else titles
+        if not re.fullmatch(r"[0-9a-fA-F-]{32,36}", str(values.get("uuid"))):
+            values["uuid"] = str(uuid.uuid5(uuid.NAMESPACE_URL, f"gridjudge:{self._slug}"))
+        stated = {**values.get("limits", {}), "time_limit": seconds}
+        values["limits"] = stated | {"memory": limits.memory_mb, "output": limits.output_kb // KIB}
+        self._files.pop(DOMJUDGE_FILE, None)
+        self._files.pop(TIME_LIMIT_FILE, None)
+        if self._is_legacy:
+            del values["limits"]["time_limit"]
+            self._files[DOMJUDGE_FILE] = self._spool.add_text(f"timelimit = {seconds:g}\n")
+            if metadata.validator_flags:
+                values["validator_flags"] = " ".join(metadata.validator_flags)
+        elif limits.time_ms != metadata.time_limit_ms:
+            # The limit is a fact here, whatever margin it leaves on another machine.
+            multipliers = stated.get("time_multipliers", {})
+            values["limits"]["time_multipliers"] = {**multipliers, "ac_to_time_limit": 1}
+        self._files[PROBLEM_FILE] = self._spool.add_text(yaml_files.dump(values))

@@ -14,8 +14,9 @@ from starlette.exceptions import HTTPException
 from starlette.middleware.body_limit import MAX_BODY_SIZE_SCOPE_KEY
 from starlette.requests import ClientDisconnect
 from starlette.routing import compile_path
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import Message, Receive, Scope, Send
 
+from app.db.failures import describe_failure, is_out_of_room
 from app.domain import errors
 from app.domain.limits import describe_size
 from app.domain.text import printable
@@ -104,10 +105,12 @@ def install_error_handling(app: FastAPI) -> None:
     @app.exception_handler(OperationalError)
     async def database_failed(_: Request, error: OperationalError) -> JSONResponse:
         log.error("The database failed: %s", error.orig)
-        return problem(503, "The database cannot be used just now.", {"Retry-After": "5"})
+        return problem(503, describe_failure(error), {"Retry-After": "5"})
 
     @app.exception_handler(Exception)
-    async def crashed(_: Request, __: Exception) -> JSONResponse:
+    async def crashed(_: Request, error: Exception) -> JSONResponse:
+        if is_out_of_room(error):
+            return problem(503, describe_failure(error), {"Retry-After": "5"})
         return problem(500, "The judge failed; its log has the cause.")
 
 

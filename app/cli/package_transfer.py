@@ -10,7 +10,7 @@ from app.db.database import open_engine
 from app.domain.errors import SetupError
 from app.domain.text import counted
 from app.jobs.queue import JobQueue
-from app.judge.machine import Machine
+from app.judge.machine import UNEXAMINED
 from app.packages.files import Files
 from app.packages.package import read_package
 from app.packages.preparing import prepare
@@ -34,7 +34,7 @@ def _context(data_dir: Path | None, *, may_create: bool) -> Iterator[Context]:
         closing(JobQueue(open_engine(database.url, durable=False))) as queue,
     ):
         problems = load_problems(settings.problems_dir)
-        yield Context(settings, database, queue, Machine(None, "", {}), problems)
+        yield Context(settings, database, queue, UNEXAMINED, problems)
 
 
 def import_package(path: Path, slug: str | None, data_dir: Path | None) -> None:
@@ -47,7 +47,9 @@ def import_package(path: Path, slug: str | None, data_dir: Path | None) -> None:
             with open_workbench(context.settings, context.settings.cache_dir) as bench:
                 return prepare(package, bench, spool, notes)
 
-        view = importing.store_problem(context, OPERATOR, slug, package, notes, preparer=prepare_here)
+        view = importing.store_problem(
+            context, OPERATOR, slug, package, notes, preparer=prepare_here
+        )
     print_notes(view.notes)
     print(
         f"{'Imported' if view.created else 'Updated'} {view.slug} ({view.title}): "

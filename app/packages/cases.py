@@ -66,15 +66,9 @@ def read_cases(
     return cases
 
 
-def has_stand_in(files: Files, path: str) -> bool:
-    return any(f"data/{path}{ending}" in files for ending in STAND_INS)
-
-
 def _visibility(files: Files, metadata: Metadata, path: str) -> Visibility:
-    if metadata.version == LEGACY:
-        is_withheld = metadata.interactive
-    else:
-        is_withheld = has_stand_in(files, path)
+    has_stand_in = any(f"data/{path}{ending}" in files for ending in STAND_INS)
+    is_withheld = metadata.interactive if metadata.version == LEGACY else has_stand_in
     is_sample = path.startswith(f"{SAMPLE}/")
     return Visibility.SAMPLE if is_sample and not is_withheld else Visibility.HIDDEN
 

@@ -82,7 +82,9 @@ def read_examples(files: Files, metadata: Metadata, supplement: Supplement) -> l
         pattern: _requirements(defaults.get(pattern, {}), stated.get(pattern, {}))
         for pattern in {**defaults, **stated}
     }
-    submissions = {f"submissions/{path}": file for path, file in under(files, "submissions").items()}
+    submissions = {
+        f"submissions/{path}": file for path, file in under(files, "submissions").items()
+    }
     examples = []
     for folder in sorted({"/".join(path.split("/")[:2]) for path in submissions}):
         for program in programs_in(submissions, folder, supplement.languages, scripts=False):

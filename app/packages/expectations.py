@@ -61,7 +61,10 @@ def _unmet(
     if not results:
         yield f"No case matches {pattern}."
         return
-    got = {path: IN_THE_FORMAT.get(each.verdict or Verdict.AC, each.verdict) for path, each in results.items()}
+    got = {
+        path: IN_THE_FORMAT.get(each.verdict or Verdict.AC, each.verdict)
+        for path, each in results.items()
+    }
     among = f" in {pattern}" if pattern else ""
     if stray := next((path for path in got if got[path] not in requirement.permitted), None):
         said = results[stray].judge_message or ""

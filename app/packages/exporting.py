@@ -8,20 +8,18 @@ import base64
 import json
 import math
 import re
-import shutil
 import uuid
-import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import PurePosixPath
-from typing import IO, Any
+from typing import Any
 
 from app.domain.limits import KIB, MIB, Limits
 from app.judge.rules import SAMPLE
 from app.packages import yaml_files
 from app.packages.composing import from_template
 from app.packages.examples import ACCEPTED
-from app.packages.files import File, Files, Spool, is_portable, under
+from app.packages.files import File, Spool, is_portable, under
 from app.packages.groups import LEGACY_FILE, folders_of
 from app.packages.judging_rules import LEGACY_VALIDATORS_FOLDER, VALIDATOR_FOLDER
 from app.packages.metadata import DOMJUDGE_FILE, DRAFT, LEGACY, PROBLEM_FILE, TIME_LIMIT_FILE
@@ -59,7 +57,9 @@ class Export:
         for number, path in enumerate(sorted(self._files)):
             if not is_portable(path) and path != TIME_LIMIT_FILE:
                 ending = re.sub("[^A-Za-z0-9.]", "", PurePosixPath(path).suffix)[:10]
-                self._move(path, f"{self._moved.get(path, path).partition('/')[0]}/{number}{ending}")
+                self._move(
+                    path, f"{self._moved.get(path, path).partition('/')[0]}/{number}{ending}"
+                )
         self._write_metadata(titles, limits)
         supplement = self._package.supplement.but(
             written_limits=OwnLimits.of(limits),

@@ -1,7 +1,7 @@
 """The settings of test groups and cases, and the scoring that they add up to."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any, Literal
 
 from app.domain.errors import InvalidFileError
@@ -69,10 +69,10 @@ class Groups:
             self._paths[path.rpartition("/")[0][len("data/") :]] = path
         self._own = {group: self._read(path) for group, path in self._paths.items()}
         self.has_graders = metadata.version == LEGACY or self._any_has(GRADER_KEYS) is not None
-        if (self.has_graders or not metadata.scored) and (path := self._any_has(SCORE_KEYS)):
+        if (self.has_graders or not metadata.scored) and (found := self._any_has(SCORE_KEYS)):
             why = "legacy grading keys" if metadata.scored else "a pass-fail problem"
             cause = f"max_score, score_aggregation and require_pass do not go with {why}."
-            raise InvalidFileError(cause, file=shown_name(path))
+            raise InvalidFileError(cause, file=shown_name(found))
 
     def of_group(self, group: str) -> Settings:
         return Settings.model_validate(self._inherited(group))
@@ -139,7 +139,7 @@ class Groups:
     def _any_has(self, keys: set[str]) -> str | None:
         return next((self._paths[name] for name, own in self._own.items() if keys & set(own)), None)
 
-    def _read(self, path: str) -> Mapping[str, Any]:
+    def _read(self, path: str) -> dict[str, Any]:
         values = yaml_files.load(yaml_files.text_of(self._files, path), path)
         label = shown_name(path)
         if any(key.startswith("static_validat") for key in values):

@@ -90,7 +90,9 @@ def _validators(
         return found
     if "custom" not in metadata.validation:
         if found:
-            notes.append("The output validator is not used: problem.yaml lacks `validation: custom`.")
+            notes.append(
+                "The output validator is not used: problem.yaml lacks `validation: custom`."
+            )
         return []
     if not found:
         cause = f"`validation: custom` needs a program in {LEGACY_VALIDATORS_FOLDER}/."

@@ -108,7 +108,7 @@ class _NewProblem(_Problem):
     limits: _NewLimits = _NewLimits()
     languages: Words = ("all",)
     allow_file_writing: bool = False
-    constants: dict[str, int | float | str] = {}
+    constants: dict[str, int | float | str] = Field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -1,19 +1,18 @@
 """Finds out what only running a package's programs can tell."""
 
 from app.domain.errors import InvalidFileError, InvalidInputError
+from app.domain.limits import describe_size
 from app.domain.text import counted, excerpt
 from app.judge.failures import diagnose
 from app.judge.package_programs import PackageProgramError
 from app.judge.running import open_program
-from app.packages import calibrating
+from app.packages import bounds, calibrating
 from app.packages.examples import Example
 from app.packages.files import File, Spool
 from app.packages.package import Package, read_package
 from app.packages.tidying import tidy
 from app.packages.workbench import NotRunnableError, Workbench
 from app.problems.reading.names import shown_name
-from app.packages import bounds
-from app.domain.limits import describe_size
 
 SHOWN_BYTES = 2000
 
@@ -54,7 +53,9 @@ def _answers(package: Package, bench: Workbench, spool: Spool, notes: list[str])
         for path in package.unanswered:
             case = package.cases[path]
             bench.on_step(f"Solving {case.name}")
-            run = program.run(case.input.locate(), limits, args=package.rules.of_case(case.name).args)
+            run = program.run(
+                case.input.locate(), limits, args=package.rules.of_case(case.name).args
+            )
             if failure := diagnose(run, compilation.build.toolchain.language, limits):
                 said = excerpt(run.stderr, SHOWN_BYTES)
                 raise InvalidInputError(

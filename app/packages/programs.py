@@ -102,7 +102,7 @@ def program_of(
 def included_files(files: Files, notes: list[str]) -> dict[str, dict[str, str]]:
     """By our language ids."""
     everything = under(files, "include")
-    included = {}
+    included: dict[str, dict[str, str]] = {}
     for code in sorted({path.partition("/")[0] for path in everything if "/" in path}):
         own = under(everything, code)
         if obstacle := _too_large(own):

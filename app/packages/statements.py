@@ -156,7 +156,9 @@ def _shown_samples(files: Files, metadata: Metadata) -> str:
                     text = excerpt(stream.read(SHOWN_SAMPLE_BYTES + 1), SHOWN_SAMPLE_BYTES)
                 parts.append(f"## Sample {heading} {number}\n\n{_fenced(text)}")
                 if heading == "interaction":
-                    parts.append("Your program reads the lines with `<` and writes those with `>`.\n")
+                    parts.append(
+                        "Your program reads the lines with `<` and writes those with `>`.\n"
+                    )
     return "\n".join(parts)
 
 

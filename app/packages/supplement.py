@@ -38,14 +38,14 @@ class Supplement(Keys):
     written_limits: OwnLimits | None = None
     # The points that count as 100, where the package sets no bound.
     full_score: float | None = None
-    titles: dict[str, str] = {}
+    titles: dict[str, str] = Field(default_factory=dict)
     # By path below data/.
-    cases: dict[str, CaseLabel] = {}
+    cases: dict[str, CaseLabel] = Field(default_factory=dict)
     # Our language ids, for programs whose file names do not tell. By path.
-    languages: dict[str, str] = {}
+    languages: dict[str, str] = Field(default_factory=dict)
     # For other tools, an export adds some files (path: SHA-256) and moves some (new: old path).
-    added: dict[str, str] = {}
-    moved: dict[str, str] = {}
+    added: dict[str, str] = Field(default_factory=dict)
+    moved: dict[str, str] = Field(default_factory=dict)
 
     def but(self, **changes: Any) -> "Supplement":
         return self.model_copy(update=changes)

@@ -109,7 +109,9 @@ def _refused(
                 {name: each.locate() for name, each in own_files.items()},
             )
             if run.stopped_for is not None or run.exit_code != VALID:
-                refused[path] = excerpt((run.stderr + run.stdout).strip()[-SHOWN_BYTES:], SHOWN_BYTES)
+                refused[path] = excerpt(
+                    (run.stderr + run.stdout).strip()[-SHOWN_BYTES:], SHOWN_BYTES
+                )
     return refused
 
 
@@ -132,7 +134,9 @@ def _check_outputs(package: Package, bench: Workbench) -> Iterator[Finding]:
             got = _rulings(package, bench, outputs)
             faults = [f"{path} gets {got[path]}." for path in got if got[path] != wanted]
             expected = f"{wanted} for {counted(len(outputs), 'output')}"
-            yield _judged(f"data/{folder}", expected, f"{wanted} for {len(got) - len(faults)}", faults)
+            yield _judged(
+                f"data/{folder}", expected, f"{wanted} for {len(got) - len(faults)}", faults
+            )
 
 
 def _rulings(package: Package, bench: Workbench, outputs: Mapping[str, File]) -> dict[str, str]:

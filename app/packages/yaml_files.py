@@ -85,8 +85,13 @@ def parse(model: type[Model], values: Mapping[str, Any], path: str) -> Model:
 def describe_fault(error: ValidationError) -> str:
     fault = error.errors()[0]
     # The names of a union's members are not keys.
-    keys = [str(key) for key in fault["loc"] if not re.search(r"\[|^(str|int|float|bool)$", str(key))]
-    key, message = quoted(".".join(keys), 80), fault["msg"].removeprefix("Value error, ").rstrip(".")
+    keys = [
+        str(key) for key in fault["loc"] if not re.search(r"\[|^(str|int|float|bool)$", str(key))
+    ]
+    key, message = (
+        quoted(".".join(keys), 80),
+        fault["msg"].removeprefix("Value error, ").rstrip("."),
+    )
     if fault["type"] == "extra_forbidden":
         return f"the key {key} is not known in this version of the format."
     return f"{key} is wrong: {message}." if keys else f"{message}."

@@ -23,5 +23,3 @@ def write_zip(files: Files, folder: str, target: IO[bytes]) -> None:
             info.compress_type = zipfile.ZIP_DEFLATED
             with file.locate().open("rb") as source, archive.open(info, "w") as entry:
                 shutil.copyfileobj(source, entry, MIB)
-
-

@@ -28,7 +28,9 @@ def replaceable_problem(context: Context, session: Session, slug: str) -> Proble
     problem = session.scalar(select(Problem).filter_by(slug=slug).with_for_update())
     is_grid = problem and package_store.current_package(session, problem.id) is None
     if is_grid or slug in context.grid_problems:
-        raise ConflictError(f"{slug} is a grid problem, which cannot be replaced. Use another slug.")
+        raise ConflictError(
+            f"{slug} is a grid problem, which cannot be replaced. Use another slug."
+        )
     return problem
 
 

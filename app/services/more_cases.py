@@ -16,7 +16,15 @@ from app.packages.cases import PackageCase
 from app.packages.files import listing
 from app.packages.package import Package, read_package
 from app.packages.pairing import Pair, read_pairs
-from app.services import importing, installing, package_store, preparations, revisions, snapshots, uploads
+from app.services import (
+    importing,
+    installing,
+    package_store,
+    preparations,
+    revisions,
+    snapshots,
+    uploads,
+)
 from app.services.cases import case_view
 from app.services.context import Context
 from app.services.importing import Upload
@@ -116,5 +124,7 @@ def _folder(package: Package, visibility: Visibility, group: str | None) -> str:
         return SECRET
     if chosen := folders & {group, f"{SECRET}/{group}"}:
         return min(chosen)
-    cause = f"There is no group {quoted(group)}." if group else "This problem's tests are in groups."
+    cause = (
+        f"There is no group {quoted(group)}." if group else "This problem's tests are in groups."
+    )
     raise InvalidInputError(f"{cause} Give `group`, one of: {listing(sorted(folders))}.")

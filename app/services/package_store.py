@@ -88,7 +88,11 @@ def add_files(database: Database, package_id: int, files: Files) -> None:
     sizes = {sha256: 0 if file.is_stored else file.size for sha256, file in by_hash.items()}
     for batch in blobs.batches(sizes):
         is_large = sizes[batch[0]] > blobs.BYTES_PER_TRANSACTION
-        rows = [{"package_id": package_id, "path": path, "sha256": key} for key in batch for path in paths[key]]
+        rows = [
+            {"package_id": package_id, "path": path, "sha256": key}
+            for key in batch
+            for path in paths[key]
+        ]
         with database.write() as session:
             for file in (by_hash[sha256] for sha256 in batch):
                 if is_large:

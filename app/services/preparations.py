@@ -11,7 +11,7 @@ from app.domain.errors import GridjudgeError, InvalidInputError
 from app.domain.text import printable
 from app.jobs.queue import JobKind
 from app.packages.files import File, Files
-from app.services import package_store
+from app.services import package_store, workers
 from app.services.background import MAX_ATTEMPTS
 from app.services.context import Context
 
@@ -19,6 +19,8 @@ from app.services.context import Context
 PRIORITY = 1
 POLL_SECONDS = 0.05
 LONGEST_WAIT_SECONDS = 30 * 60
+# Long enough for a worker that is just starting.
+NO_WORKER_SECONDS = 30
 NOTHING_STORED = "Nothing was stored."
 
 # Given a staged package's id and the notes, it returns the files to add.
@@ -33,7 +35,7 @@ def by_a_worker(context: Context, package_id: int, notes: list[str]) -> dict[str
     context.queue.wake()
     started = time.monotonic()
     while job.finished_at is None:
-        _check_patience(context, job, time.monotonic() - started)
+        _check_patience(context, time.monotonic() - started)
         time.sleep(POLL_SECONDS)
         with context.database.read() as session:
             job = session.get_one(Preparation, job.id)
@@ -41,14 +43,15 @@ def by_a_worker(context: Context, package_id: int, notes: list[str]) -> dict[str
         raise InvalidInputError(job.refusal)
     if job.result_id is None:
         raise GridjudgeError(
-            f"The judge failed to run the problem's programs; its log has the cause. {NOTHING_STORED}"
+            "The judge failed to run the problem's programs; its log has the cause. "
+            + NOTHING_STORED
         )
     notes += job.notes
     with context.database.read() as session:
         return package_store.files_of(context, session, job.result_id)
 
 
-def _check_patience(context: Context, job: Preparation, waited: float) -> None:
+def _check_patience(context: Context, waited: float) -> None:
     if context.changes.closing:
         raise GridjudgeError(f"The judge is shutting down. {NOTHING_STORED}")
     if waited > LONGEST_WAIT_SECONDS:
@@ -56,7 +59,9 @@ def _check_patience(context: Context, job: Preparation, waited: float) -> None:
             f"The problem's programs have not finished in {LONGEST_WAIT_SECONDS // 60} minutes. "
             f"{NOTHING_STORED}"
         )
-    if waited > context.settings.wait_seconds and not job.attempts and not context.settings.workers:
+    if waited > min(context.settings.wait_seconds, NO_WORKER_SECONDS) and not workers.any_alive(
+        context.database
+    ):
         raise GridjudgeError(
             "This problem has programs that must be run, and no worker is running. "
             f"Start one with `gridjudge worker`. {NOTHING_STORED}"

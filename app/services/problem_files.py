@@ -75,11 +75,12 @@ def open_file(context: Context, actor: Actor, slug: str, name: str) -> PublicFil
     # An SVG still shows in an <img>, where it cannot run script.
     is_shown = media_type not in (OTHER_TYPE, MEDIA_TYPES[".svg"])
     file_name = quote(PurePosixPath(name).name, safe="")
-    headers = {
-        "Content-Disposition": f"{'inline' if is_shown else 'attachment'}; filename*=UTF-8''{file_name}"
-    }
+    disposition = "inline" if is_shown else "attachment"
+    headers = {"Content-Disposition": f"{disposition}; filename*=UTF-8''{file_name}"}
     if media_type != MEDIA_TYPES[".pdf"]:  # browsers show no PDF under this policy
-        headers["Content-Security-Policy"] = "sandbox; default-src 'none'; style-src 'unsafe-inline'"
+        headers["Content-Security-Policy"] = (
+            "sandbox; default-src 'none'; style-src 'unsafe-inline'"
+        )
     return PublicFile(download(context.database, sha256), media_type, headers)
 
 

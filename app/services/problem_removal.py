@@ -34,7 +34,9 @@ def _check_unused(session: Session, problem: Problem) -> None:
     submissions = select(func.count(Submission.id)).filter_by(problem_id=problem.id)
     if count := session.scalar(submissions):
         raise ConflictError(f"{refusal} it has {counted(count, 'submission')}.")
-    if assignment := session.scalar(select(Assignment.slug).where(enrolment.has_problem(problem.id))):
+    if assignment := session.scalar(
+        select(Assignment.slug).where(enrolment.has_problem(problem.id))
+    ):
         raise ConflictError(f"{refusal} it is in the assignment {assignment}.")
 
 
@@ -43,5 +45,7 @@ def _delete_with_dependents(session: Session, table: Table, which: ColumnElement
         for other in Base.metadata.tables.values():
             for key in other.foreign_keys:
                 if key.column.table is table:
-                    _delete_with_dependents(session, other, key.parent.in_(select(key.column).where(which)))
+                    _delete_with_dependents(
+                        session, other, key.parent.in_(select(key.column).where(which))
+                    )
         session.execute(delete(table).where(which))

@@ -18,9 +18,9 @@ from app.judge.rules import GroupScoring, LegacyScoring, Rules
 from app.packages import bounds
 from app.packages.statements import DEFAULT_LANGUAGE, LANGUAGE_CODE, one_line
 from app.services import availability, package_store, problem_files, revisions, timings
-from app.services.problem_files import FileView
 from app.services.context import Context
 from app.services.paging import Page, PageRequest, page_of_query
+from app.services.problem_files import FileView
 
 
 def _title(text: str) -> str:
@@ -137,7 +137,9 @@ def _reword(session: Session, problem: Problem, change: ProblemChange, actor: Ac
     if change.statement is not None:
         problem.statements = {**problem.statements, language: change.statement}
         if len(problem.statements) > bounds.MAX_STATEMENTS:
-            raise InvalidInputError(f"A problem can have at most {bounds.MAX_STATEMENTS} statements.")
+            raise InvalidInputError(
+                f"A problem can have at most {bounds.MAX_STATEMENTS} statements."
+            )
         problem_files.publish(session, package.id, problem)
 
 
@@ -178,7 +180,9 @@ def _view(session: Session, revision: Revision, actor: Actor) -> ProblemView:
 
 def _is_scored(rules: Rules) -> bool:
     scoring = rules.scoring
-    return scoring.scored if isinstance(scoring, LegacyScoring) else isinstance(scoring, GroupScoring)
+    return (
+        scoring.scored if isinstance(scoring, LegacyScoring) else isinstance(scoring, GroupScoring)
+    )
 
 
 def _translation(texts: dict[str, str], language: str) -> str:

@@ -51,7 +51,9 @@ def take(context: Context, slug: str, spool: Spool) -> Snapshot:
             for blob in session.scalars(select(Blob).where(Blob.sha256.in_(used))):
                 data[blob.sha256] = package_store.stored_file(context, blob.sha256, blob.size)
         cases = [
-            PackageCase(case.name, entry.visibility, data[case.input_sha256], data[case.expected_sha256])
+            PackageCase(
+                case.name, entry.visibility, data[case.input_sha256], data[case.expected_sha256]
+            )
             for entry in revision.entries
             if (case := entry.case).owner_id is None
         ]
@@ -77,7 +79,9 @@ def write_export(context: Context, actor: Actor, slug: str, target: IO[bytes]) -
 def export_problem(context: Context, actor: Actor, slug: str) -> tuple[str, Download]:
     """The zip's name and content. It is written to disk first, so a fault is still an error."""
     with ExitStack() as stack:
-        file = stack.enter_context(tempfile.TemporaryFile(dir=package_store.incoming_folder(context)))
+        file = stack.enter_context(
+            tempfile.TemporaryFile(dir=package_store.incoming_folder(context))
+        )
         write_export(context, actor, slug, file)
         stack.pop_all()
     return f"{short_name(slug)}.zip", Download(file.tell(), _read_and_close(file))

@@ -20,7 +20,6 @@ from app.services.cases import CaseView, case_view
 from app.services.context import Context
 
 
-
 class NewCaseView(CaseView):
     expected_output: str = Field(description="From the reference solver.", examples=["8\n-1\n"])
 

@@ -27,7 +27,9 @@ def upgrade() -> None:
         sa.Column("path", sa.Text(), nullable=False),
         sa.Column("sha256", sa.String(64), nullable=False),
         sa.Column("public_name", sa.Text(), nullable=True),
-        sa.ForeignKeyConstraint(["package_id"], ["packages.id"], name="fk_package_files_package_id"),
+        sa.ForeignKeyConstraint(
+            ["package_id"], ["packages.id"], name="fk_package_files_package_id"
+        ),
         sa.ForeignKeyConstraint(["sha256"], ["blobs.sha256"], name="fk_package_files_sha256"),
         sa.PrimaryKeyConstraint("package_id", "path", name="pk_package_files"),
     )

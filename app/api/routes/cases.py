@@ -10,12 +10,11 @@ from fastapi.responses import PlainTextResponse, StreamingResponse
 
 from app.api import bodies
 from app.api.dependencies import AppContext, Caller, Id, Paging, Slug
+from app.api.routes.packages import MAX_UPLOAD_BYTES, importers
 from app.domain.cases import Visibility
 from app.domain.errors import TooLargeError
 from app.domain.limits import UploadLimits, describe_size
-from app.domain.text import quoted
 from app.services import case_data, cases, more_cases, package_store, uploads
-from app.api.routes.packages import MAX_UPLOAD_BYTES, importers
 from app.services.cases import CaseChange, CaseView
 from app.services.paging import Page
 from app.services.uploads import UploadView

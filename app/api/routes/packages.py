@@ -76,10 +76,14 @@ async def create_problem(context: AppContext, caller: Caller, request: Request) 
     """For instructors. A problem from a statement and a zip of tests, without a package."""
     caller.require_instructor("create a problem")  # before the body is read
     if not bodies.is_multipart(request):
-        raise InvalidInputError("Send a multipart form. With curl: -F slug=SLUG -F file=@TESTS.zip.")
+        raise InvalidInputError(
+            "Send a multipart form. With curl: -F slug=SLUG -F file=@TESTS.zip."
+        )
     async with bodies.open_form(request, max_files=MAX_ATTACHMENTS + 3, max_fields=50) as form:
         new, tests = await _described(form), bodies.as_upload(bodies.only_file(form))
-        reference = bodies.as_upload(bodies.only_file(form, "reference")) if form.get("reference") else None
+        reference = (
+            bodies.as_upload(bodies.only_file(form, "reference")) if form.get("reference") else None
+        )
         attached = form.getlist("attachments")
         attachments = [bodies.as_upload(each) for each in attached if isinstance(each, UploadFile)]
         work = partial(
@@ -94,7 +98,9 @@ async def _described(form: FormData) -> NewProblem:
     if isinstance(statement := values.get("statement"), UploadFile):
         data = await statement.read(4 * bounds.MAX_STATEMENT_BYTES)
         if is_zip(data) or data.startswith((b"%PDF", b"\xd0\xcf\x11\xe0")):
-            raise InvalidInputError("The statement must be Markdown. Send a document in `attachments`.")
+            raise InvalidInputError(
+                "The statement must be Markdown. Send a document in `attachments`."
+            )
         values["statement"] = decode_text(data).text
     try:
         return NewProblem.model_validate(values)

@@ -19,7 +19,9 @@ class StoredPackage(Base):
 
     __tablename__ = "packages"
 
-    id: Mapped[int] = mapped_column(BigInteger, primary_key=True, default=_random_id, autoincrement=False)
+    id: Mapped[int] = mapped_column(
+        BigInteger, primary_key=True, default=_random_id, autoincrement=False
+    )
     # Both null while it is being imported. The highest version is current.
     problem_id: Mapped[int | None] = mapped_column(ForeignKey("problems.id"), index=True)
     version: Mapped[int | None]
@@ -41,7 +43,9 @@ class Preparation(Base):
 
     __tablename__ = "preparations"
 
-    id: Mapped[int] = mapped_column(BigInteger, primary_key=True, default=_random_id, autoincrement=False)
+    id: Mapped[int] = mapped_column(
+        BigInteger, primary_key=True, default=_random_id, autoincrement=False
+    )
     package_id: Mapped[int] = mapped_column(BigInteger, ForeignKey("packages.id"))
     attempts: Mapped[int] = mapped_column(default=0)
     # The files that it made, or why the package is refused. With neither, the judge failed.

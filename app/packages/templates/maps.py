@@ -27,7 +27,9 @@ while at < len(lines) - 2:
     require(len(numbers) == len(HEADER), at, f"{len(HEADER)} numbers")
     for place, (name, least, most) in enumerate(HEADER):
         is_number = re.fullmatch("0|-?[1-9][0-9]{0,17}", numbers[place])
-        require(is_number and least <= int(numbers[place]) <= most, at, f"{least} <= {name} <= {most}")
+        require(
+            is_number and least <= int(numbers[place]) <= most, at, f"{least} <= {name} <= {most}"
+        )
     height, width = int(numbers[0]), int(numbers[1])
     require(at + height < len(lines) - 2, at, f"{height} rows")
     rows = lines[at + 1 : at + 1 + height]

@@ -1,0 +1,80 @@
+"""Problems without a package, and tests that are added later."""
+
+import pytest
+
+from tests.support.api import refusal
+from tests.support.packages import (
+    PNG,
+    SMALL_SUMS,
+    SUM,
+    SUM_IN_C,
+    cases_of,
+    imported,
+    outcome,
+    scoring,
+    send_plain,
+    zipped,
+)
+
+TESTS = {"t/data1.in": "1 2\r\n", "t/data1.ans": "3", "t/data10.in": "20 22", "t/data10.ans": "42"}
+INPUTS = {"sample.txt": "1 2\n", "大.txt": "20 22\n", "b.txt": "3 4\n"}
+
+
+def reference(name, source):
+    return [("reference", (name, source.encode()))]
+
+
+def add(admin, slug, tests, **query):
+    return admin.post(f"/problems/{slug}/cases", params=query, content=zipped(tests))
+
+
+def test_a_problem_from_inputs_and_answers(admin, student, slug):
+    tests = TESTS | {"t/data2.in": "3 4", "t/data2.ans": "7", "t/make.py": ""}
+    files = [("attachments", ("a.png", PNG))]
+    fields = {"samples": "data1", "statement": "![](a.png)", "time_limit_ms": 500}
+    problem = send_plain(admin, slug, tests, files, **fields).json()
+    assert (problem["time_limit_ms"], problem["files"][0]["name"]) == (500, "a.png")
+    assert "Skipped, since they are not named like test data: t/make.py." in problem["notes"]
+    assert list(cases_of(admin, slug)) == ["data1", "data2", "data10"]
+    assert list(cases_of(student, slug)) == ["data1"]
+    assert outcome(student, slug, SMALL_SUMS) == ("WA", 50)
+    assert "already" in refusal(send_plain(admin, slug, TESTS), 409)
+    assert send_plain(admin, slug, TESTS, replace=True).json()["cases_kept"] == 2
+
+
+def test_a_reference_program_makes_the_answers_now_and_later(admin, slug):
+    response = send_plain(admin, slug, INPUTS, reference("加法.c", SUM_IN_C))
+    assert response.json()["case_counts"] == {"sample": 1, "open": 0, "hidden": 2}
+    assert admin.get(f"/cases/{cases_of(admin, slug)['大']['id']}/expected").text == "42\n"
+    (item,) = add(admin, slug, {"b.in": "50 50"}, visibility="open").json()["items"]
+    assert (item["name"], item["visibility"], item["expected_output"]) == ("b-2", "open", "100\n")
+    assert len(cases_of(admin, slug)) == 4
+    assert outcome(admin, slug, SUM) == ("AC", 100)
+
+
+@pytest.mark.parametrize(
+    ("tests", "files", "fields", "cause"),
+    [
+        (INPUTS, [], {}, "no answer file goes with b.txt"),
+        (INPUTS, reference("a.py", "1 / 0"), {}, "reference program gets RE on sample"),
+        (INPUTS, reference("a.py", "def"), {}, "a.py: The program does not compile"),
+        (INPUTS, reference("a.py", "print('1' * 2000)"), {"output_limit_kb": 1}, "gets OLE"),
+        (INPUTS, reference("a.kt", "fun"), {}, "does not tell the language"),
+        (TESTS | {"t/data1.ans": "3" * 2000}, [], {"output_limit_kb": 1}, "data1: its answer"),
+        (TESTS, [], {"samples": "7"}, 'No test is named "7"'),
+        (TESTS, [], {"comparison": "loosely"}, "loosely"),
+        (TESTS, [], {"title": " "}, "title"),
+        (TESTS, [], {"time_limit": 1}, "time_limit"),
+    ],
+)
+def test_what_cannot_be_judged_is_refused(admin, slug, tests, files, fields, cause):
+    assert cause in refusal(send_plain(admin, slug, tests, files, **fields), 422)
+    refusal(admin.get(f"/problems/{slug}"), 404)
+
+
+def test_a_test_added_to_a_package_joins_its_group(admin, slug):
+    imported(admin, slug, scoring())
+    pair = {"big.in": "30 1\n", "big.out": "31\n"}
+    assert "secret/a, secret/b" in refusal(add(admin, slug, pair), 422)
+    assert add(admin, slug, pair, group="a").json()["items"][0]["name"] == "secret/a/big"
+    assert outcome(admin, slug, SMALL_SUMS) == ("WA", 0)

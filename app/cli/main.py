@@ -71,6 +71,15 @@ def serve(
 
 
 @commands.command()
+def demo(data_dir: DataDir = None) -> None:
+    """Fill an empty data folder with a small class, and judge its submissions."""
+    from app.cli.demo import run_demo
+    from app.settings import load_settings
+
+    run_demo(load_settings(data_dir=data_dir))
+
+
+@commands.command()
 def solve(slug: Slug, file: MapFile = None) -> None:
     """Print the reference answers for a map file."""
     from app.cli.solve import print_answers

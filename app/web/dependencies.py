@@ -1,6 +1,6 @@
 """What page routes ask FastAPI for, and the guards that site.py puts before them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from typing import Annotated, TypeVar
 
 from fastapi import Depends, Request
@@ -35,12 +35,15 @@ async def require_instructor(visit: CurrentVisit) -> None:
     visit.actor.require_instructor("open this page")
 
 
-async def check_form(visit: CurrentVisit) -> None:
+async def check_form(visit: CurrentVisit) -> AsyncIterator[None]:
     """Comes after the other guards, so that a stranger's upload is never read."""
-    if visit.request.method not in ("GET", "HEAD"):
-        form = await read_form(visit.request)
+    if visit.request.method in ("GET", "HEAD"):
+        yield
+        return
+    async with read_form(visit.request) as form:
         security.check_csrf(visit.request, visit.csrf_token, form.text(security.CSRF_FIELD))
         visit.form = form
+        yield
 
 
 async def _paging(cursor: str | None = None) -> PageRequest:

@@ -1,8 +1,10 @@
-"""What a browser posted, read into memory once."""
+"""What a browser posted. A large upload waits in a temporary file."""
 
 import re
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import IO, TypeVar
 
 from fastapi import Request
 from pydantic import BaseModel, ValidationError
@@ -23,7 +25,13 @@ LARGEST_FIELD = 64 * MIB
 @dataclass(frozen=True)
 class Upload:
     name: str
-    data: bytes
+    # Open until the request is answered.
+    file: IO[bytes]
+
+    @property
+    def data(self) -> bytes:
+        self.file.seek(0)
+        return self.file.read()
 
 
 @dataclass(frozen=True)
@@ -59,7 +67,8 @@ def validated(model: type[Model], /, **values: object) -> Model:
         raise InvalidInputError(describe_faults(error.errors())) from error
 
 
-async def read_form(request: Request) -> Form:
+@asynccontextmanager
+async def read_form(request: Request) -> AsyncIterator[Form]:
     try:
         sent = await request.form(
             max_files=MOST_FILES, max_fields=MOST_FIELDS, max_part_size=LARGEST_FIELD
@@ -73,7 +82,7 @@ async def read_form(request: Request) -> Form:
                 # Browsers send every line end of a text field as CRLF.
                 form.fields.setdefault(name, []).append(value.replace("\r\n", "\n"))
             elif value.filename:  # a file field that was left empty has none
-                form.uploads.setdefault(name, []).append(Upload(value.filename, await value.read()))
+                form.uploads.setdefault(name, []).append(Upload(value.filename, value.file))
+        yield form
     finally:
         await sent.close()
-    return form

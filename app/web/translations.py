@@ -9,8 +9,8 @@ HERE = Path(__file__).parent
 # Each under the name that its own readers know.
 LANGUAGES = {"en": "English", "zh": "中文"}
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
-# Services refuse in English. This file holds those sentences, with {names} for what varies.
-REFUSALS = HERE / "refusals.toml"
+# Services refuse in English. These files hold those sentences, with {names} for what varies.
+REFUSALS = "refusals.toml"
 
 
 def phrase_files() -> list[Path]:
@@ -19,6 +19,11 @@ def phrase_files() -> list[Path]:
 
 def read_phrases(path: Path) -> dict[str, str]:
     return tomllib.loads(path.read_text(encoding="utf-8"))
+
+
+def refusals() -> dict[str, str]:
+    paths = sorted(HERE.rglob(REFUSALS))
+    return {key: text for path in paths for key, text in read_phrases(path).items()}
 
 
 @cache
@@ -33,14 +38,14 @@ def translate(phrase: str, language: str) -> str:
 def translate_refusal(message: str, language: str) -> str:
     """One that is not known stays in English."""
     if language == "zh":
-        for pattern, text in _refusals():
+        for pattern, text in _refusal_patterns():
             if match := pattern.fullmatch(message):
                 return text.format_map(match.groupdict())
     return translate(message, language)
 
 
 @cache
-def _refusals() -> list[tuple[re.Pattern[str], str]]:
+def _refusal_patterns() -> list[tuple[re.Pattern[str], str]]:
     def pattern(sentence: str) -> re.Pattern[str]:
         parts = PLACEHOLDER.split(sentence)
         return re.compile(
@@ -50,7 +55,7 @@ def _refusals() -> list[tuple[re.Pattern[str], str]]:
             )
         )
 
-    return [(pattern(sentence), text) for sentence, text in read_phrases(REFUSALS).items()]
+    return [(pattern(sentence), text) for sentence, text in refusals().items()]
 
 
 def preferred_language(accept_language: str) -> str:

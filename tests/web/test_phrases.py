@@ -8,7 +8,7 @@ from jinja2 import nodes
 
 from app.web import translations
 from app.web.templating import environment
-from app.web.translations import PLACEHOLDER, REFUSALS, phrase_files, read_phrases
+from app.web.translations import PLACEHOLDER, phrase_files, read_phrases, refusals
 
 
 def used_phrases():
@@ -42,7 +42,7 @@ def test_a_phrase_has_one_translation_with_the_same_placeholders():
 
 
 def test_each_refusal_is_recognised_with_its_values():
-    for sentence, text in read_phrases(REFUSALS).items():
+    for sentence, text in refusals().items():
         message = PLACEHOLDER.sub(r"<\1>", sentence)
 
         assert translations.translate_refusal(message, "zh") == PLACEHOLDER.sub(r"<\1>", text)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from app.cli.package_checks import open_workbench, print_notes
 from app.db.database import open_engine
-from app.domain.errors import SetupError
+from app.domain.errors import InvalidInputError, SetupError
 from app.domain.text import counted
 from app.jobs.queue import JobQueue
 from app.judge.machine import UNEXAMINED
@@ -37,7 +37,9 @@ def _context(data_dir: Path | None, *, may_create: bool) -> Iterator[Context]:
         yield Context(settings, database, queue, UNEXAMINED, problems)
 
 
-def import_package(path: Path, slug: str | None, data_dir: Path | None) -> None:
+def import_package(path: Path, slug: str | None, data_dir: Path | None, *, rejudge: bool) -> None:
+    if not path.exists():  # before a data folder is made for nothing
+        raise InvalidInputError(f"There is no file or folder {path}.")
     notes: list[str] = []
     with _context(data_dir, may_create=True) as context, package_store.open_spool(context) as spool:
         slug = importing.choose_slug(context, slug, path.resolve().name)
@@ -48,7 +50,7 @@ def import_package(path: Path, slug: str | None, data_dir: Path | None) -> None:
                 return prepare(package, bench, spool, notes)
 
         view = importing.store_problem(
-            context, OPERATOR, slug, package, notes, preparer=prepare_here
+            context, OPERATOR, slug, package, notes, rejudge=rejudge, preparer=prepare_here
         )
     print_notes(view.notes)
     print(
@@ -56,10 +58,12 @@ def import_package(path: Path, slug: str | None, data_dir: Path | None) -> None:
         f"{counted(view.cases_added + view.cases_kept, 'case')}, "
         f"{view.time_limit_ms / 1000:g} s, {view.memory_limit_mb} MiB."
     )
-    if view.rejudgeable:
+    if view.rejudge:
+        print(f"Queued {counted(view.rejudge.queued, 'submission')} to be judged again.")
+    elif view.rejudgeable:
         print(
-            f"{counted(view.rejudgeable, 'submission')} can be judged again on this version: "
-            f"POST /api/v1/problems/{view.slug}/rejudge."
+            f"Earlier verdicts stand. To judge {counted(view.rejudgeable, 'submission')} again, "
+            "repeat this command with --rejudge."
         )
 
 

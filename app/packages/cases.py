@@ -14,8 +14,8 @@ from app.packages.supplement import Supplement
 from app.problems.reading.names import shown_name
 
 CASE_FILE = re.compile(rf"data/((?:{SAMPLE}|{SECRET})/(?!.*\.files/).+)\.(in|ans)")
-# These only test the validators.
-CHECKING_FOLDERS = r"(?:in)?valid_(?:input|output|answer)s?"
+# These only test the validators and tools. `bad` is an old name of invalid_input.
+CHECKING_FOLDERS = r"(?:in)?valid_(?:input|output|answer)s?|bad|testing_tool_test"
 # With one of these, the statement shows the sample, and its real files are not for students.
 STAND_INS = (".interaction", ".in.statement", ".ans.statement", ".out")
 
@@ -27,6 +27,9 @@ class PackageCase:
     input: File
     # None until the reference program has made it.
     answer: File | None
+    # By this the rules know the case and its group, whatever it is renamed to. In a package it is
+    # the path below data/; where all cases are worth the same, it is the name.
+    place: str
 
     @property
     def known_answer(self) -> File:
@@ -56,12 +59,13 @@ def read_cases(
             cause = "this answer has no input file (.in) beside it."
             raise InvalidFileError(cause, file=shown_name(f"data/{path}.ans"))
         label = supplement.cases.get(path)
+        name = printable(label.name) if label else path
         cases[path] = PackageCase(
-            # Elsewhere the name places the case in its group.
-            printable(label.name) if label and supplement.equal_shares else path,
+            name,
             label.visibility if label else _visibility(files, metadata, path),
             files[f"data/{path}.in"],
             files.get(f"data/{path}.ans"),
+            name if supplement.equal_shares else path,
         )
     return cases
 

@@ -75,7 +75,7 @@ def with_cases(
     files = {path: file for path, file in base.items() if not CASE_FILE.fullmatch(path)}
     labels = {}
     for number, case in enumerate(cases, start=1):
-        path = case.name
+        path = case.place
         if supplement.equal_shares:
             folder = SAMPLE if case.visibility is Visibility.SAMPLE else SECRET
             # The format runs cases in the order of their names.

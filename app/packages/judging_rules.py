@@ -156,7 +156,7 @@ def _case_rules(
             files=own_files[path],
         )
         if own != CaseRules():
-            rules[case.name] = own
+            rules[case.place] = own
         if settings.full_feedback and path.startswith(f"{SECRET}/"):
             revealing.append(path)
     if revealing:

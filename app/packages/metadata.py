@@ -19,6 +19,8 @@ PROBLEM_FILE, DOMJUDGE_FILE, TIME_LIMIT_FILE = "problem.yaml", "domjudge-problem
 LEGACY, DRAFT, FINAL = "legacy", "2023-07-draft", "2025-09"
 VERSIONS = {LEGACY: LEGACY, "legacy-icpc": LEGACY, DRAFT: DRAFT, "2023-07": DRAFT, FINAL: FINAL}
 UNSUPPORTED_TYPES = ("multi-pass", "submit-answer")
+# Other spellings of legacy keys: the specification's, and one that DOMjudge's packages have.
+USUAL_KEYS = {"scoring": "grading", "validator_args": "validator_flags"}
 # The most that this judge gives, in the format's units.
 MOST = {
     "memory": (bounds.MAX_MEMORY_MB, "MiB"),
@@ -114,7 +116,7 @@ class _NewProblem(_Problem):
 @dataclass(frozen=True)
 class Metadata:
     version: str
-    # problem.yaml as it stands.
+    # problem.yaml, with each key in its usual spelling.
     values: Mapping[str, Any]
     name: str | Mapping[str, str]
     limits: _Limits
@@ -144,6 +146,7 @@ def read_metadata(files: Files) -> Metadata:
             raise _fault(f"{kind} problems are not supported.")
     problem: _LegacyProblem | _NewProblem
     if version == LEGACY:
+        values = _in_usual_spelling(values)
         problem = yaml_files.parse(_LegacyProblem, values, PROBLEM_FILE)
     else:
         problem = yaml_files.parse(_NewProblem, values, PROBLEM_FILE)
@@ -185,6 +188,13 @@ def read_metadata(files: Files) -> Metadata:
 
 def _fault(cause: str) -> InvalidFileError:
     return InvalidFileError(cause, file=PROBLEM_FILE)
+
+
+def _in_usual_spelling(values: dict[str, Any]) -> dict[str, Any]:
+    for other, usual in USUAL_KEYS.items():
+        if other in values and values.get(usual, values[other]) != values[other]:
+            raise _fault(f"`{other}` and `{usual}` mean the same, but their values differ.")
+    return {USUAL_KEYS.get(key, key): value for key, value in values.items()}
 
 
 def _check_type(problem: _LegacyProblem | _NewProblem) -> None:

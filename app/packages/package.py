@@ -83,7 +83,7 @@ class Package:
                 case.visibility,
                 case.input.locate,
                 case.answer.locate if case.answer else bytes,
-                case.name,
+                case.place,
             )
             for number, case in enumerate(self.cases.values())
         ]

@@ -54,7 +54,7 @@ def _answers(package: Package, bench: Workbench, spool: Spool, notes: list[str])
             case = package.cases[path]
             bench.on_step(f"Solving {case.name}")
             run = program.run(
-                case.input.locate(), limits, args=package.rules.of_case(case.name).args
+                case.input.locate(), limits, args=package.rules.of_case(case.place).args
             )
             if failure := diagnose(run, compilation.build.toolchain.language, limits):
                 said = excerpt(run.stderr, SHOWN_BYTES)

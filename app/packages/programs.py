@@ -76,7 +76,7 @@ def programs_in(
 
 
 def input_validators(files: Files, languages: Mapping[str, str]) -> list[Program]:
-    folders = ("input_validators", "input_format_validators")
+    folders = ("input_validators", "input_format_validators", "input_validator")
     return [program for folder in folders for program in programs_in(files, folder, languages)]
 
 

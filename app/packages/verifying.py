@@ -64,7 +64,7 @@ def _data_files(package: Package, folders: str, ending: str) -> dict[str, File]:
 
 def _check_inputs(package: Package, bench: Workbench) -> Iterator[Finding]:
     valid = _data_files(package, "sample|secret|valid_output|invalid_output", "in")
-    invalid = _data_files(package, "invalid_input", "in")
+    invalid = _data_files(package, "invalid_input|bad", "in")
     validators = input_validators(package.files, package.supplement.languages)
     if not validators:
         yield Finding("input_validators", Status.NOT_RUN, details=["The package has none."])

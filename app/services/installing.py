@@ -11,6 +11,7 @@ from app.db.models import Case, Problem, Revision
 from app.db.models.packages import StoredPackage
 from app.domain.cases import Visibility
 from app.domain.errors import ConflictError
+from app.packages.cases import PackageCase
 from app.packages.package import Package
 from app.services import package_store, problem_files, revisions
 from app.services.context import Context
@@ -40,41 +41,45 @@ def install(session: Session, problem: Problem, package_id: int, package: Packag
     stored = session.get_one(StoredPackage, package_id, with_for_update=True)
     stored.problem_id, stored.version = problem.id, ((earlier and earlier.version) or 0) + 1
     problem_files.publish(session, package_id, problem)
-    cases, changes = _store_cases(session, problem, previous, package)
+    listed, changes = _store_cases(session, problem, previous, package)
+    cases = {case_id: each.visibility for case_id, each in listed.items()}
+    paths = {case_id: each.place for case_id, each in listed.items()}
     if previous is None:
-        revisions.first_revision(session, problem, package.limits, package.rules, cases)
+        revisions.first_revision(session, problem, package.limits, package.rules, cases, paths)
         return changes
     in_order = sorted(cases.items(), key=lambda entry: entry[1].secrecy)
     before = (previous.limits, previous.rules, list(revisions.case_list(previous).items()))
     if (package.limits, package.rules, in_order) != before:
         revisions.next_revision(
-            session, previous, limits=package.limits, cases=cases, rules=package.rules
+            session, previous, limits=package.limits, cases=cases, rules=package.rules, paths=paths
         )
     return changes
 
 
 def _store_cases(
     session: Session, problem: Problem, previous: Revision | None, package: Package
-) -> tuple[dict[int, Visibility], CaseChanges]:
-    """A case with the same name and data keeps its id, and so its history."""
+) -> tuple[dict[int, PackageCase], CaseChanges]:
+    """A case with the same place and data keeps its id, and so its history."""
     unclaimed: defaultdict[tuple[str, str, str], list[Case]] = defaultdict(list)
-    for case in (entry.case for entry in previous.entries) if previous else ():
-        unclaimed[case.name, case.input_sha256, case.expected_sha256].append(case)
+    for entry in previous.entries if previous else ():
+        case = entry.case
+        place = case.name if package.supplement.equal_shares else entry.path
+        unclaimed[place, case.input_sha256, case.expected_sha256].append(case)
     changes, listed = CaseChanges(), []
     for each in package.cases.values():
-        name, given, expected = key = each.name, each.input.sha256, each.known_answer.sha256
+        _, given, expected = key = each.place, each.input.sha256, each.known_answer.sha256
         if unclaimed[key]:
             case = unclaimed[key].pop(0)
             changes.kept += 1
         else:
             case = Case(
-                problem_id=problem.id, name=name, input_sha256=given, expected_sha256=expected
+                problem_id=problem.id, name=each.name, input_sha256=given, expected_sha256=expected
             )
             changes.added[case] = each.visibility
-        listed.append((case, each.visibility))
+        listed.append((case, each))
     for case in (case for cases in unclaimed.values() for case in cases):
         case.retired_at = now()
         changes.retired += 1
     session.add_all(changes.added)
     session.flush()
-    return {case.id: visibility for case, visibility in listed}, changes
+    return {case.id: each for case, each in listed}, changes

@@ -64,9 +64,10 @@ def _add_pairs(
         # What a validator wants in an answer file need not be what a program prints.
         can_solve = bool(imported.accepted) and not imported.rules.validators
         pairs = read_pairs(upload.file, upload.label, spool, notes, can_solve=can_solve)
-        names = _names(imported, {case.name for case in snapshot.cases}, pairs, visibility, group)
+        taken = {each for case in snapshot.cases for each in (case.name, case.place)}
+        names = _names(imported, taken, pairs, visibility, group)
         new = [
-            PackageCase(name, visibility, pair.input, pair.answer)
+            PackageCase(name, visibility, pair.input, pair.answer, place=name)
             for name, pair in zip(names, pairs, strict=True)
         ]
         known = {case.input.sha256: case.name for case in snapshot.cases}

@@ -137,6 +137,7 @@ def _cases(pairs: Sequence[Pair], samples: str) -> list[PackageCase]:
             Visibility.SAMPLE if pair.name in chosen else Visibility.HIDDEN,
             pair.input,
             pair.answer,
+            place=pair.name,
         )
         for pair in pairs
     ]

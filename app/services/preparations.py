@@ -40,7 +40,9 @@ def by_a_worker(context: Context, package_id: int, notes: list[str]) -> dict[str
         with context.database.read() as session:
             job = session.get_one(Preparation, job.id)
     if job.refusal:
-        raise InvalidInputError(job.refusal)
+        # It may end with a compiler's or a program's own words.
+        gap = "\n" if "\n" in job.refusal else " "
+        raise InvalidInputError(f"{job.refusal}{gap}{NOTHING_STORED}")
     if job.result_id is None:
         raise GridjudgeError(
             "The judge failed to run the problem's programs; its log has the cause. "

@@ -63,11 +63,10 @@ def first_revision(
     limits: Limits,
     rules: Rules,
     cases: CaseList,
+    paths: Mapping[int, str] | None = None,
 ) -> Revision:
-    checker = rules.model_dump(mode="json")
-    return _store(
-        session, Revision(problem_id=problem.id, number=1, checker=checker), limits, cases, {}
-    )
+    revision = Revision(problem_id=problem.id, number=1, checker=rules.model_dump(mode="json"))
+    return _store(session, revision, limits, cases, paths or {})
 
 
 def next_revision(
@@ -77,14 +76,16 @@ def next_revision(
     limits: Limits | None = None,
     cases: CaseList | None = None,
     rules: Rules | None = None,
+    paths: Mapping[int, str] | None = None,
 ) -> Revision:
+    """`paths` are the names by which the rules know the cases."""
     checker = previous.checker if rules is None else rules.model_dump(mode="json")
     return _store(
         session,
         Revision(problem_id=previous.problem_id, number=previous.number + 1, checker=checker),
         limits or previous.limits,
         case_list(previous) if cases is None else cases,
-        {} if rules else {entry.case_id: entry.path for entry in previous.entries},
+        paths or {entry.case_id: entry.path for entry in previous.entries},
     )
 
 

@@ -52,7 +52,11 @@ def take(context: Context, slug: str, spool: Spool) -> Snapshot:
                 data[blob.sha256] = package_store.stored_file(context, blob.sha256, blob.size)
         cases = [
             PackageCase(
-                case.name, entry.visibility, data[case.input_sha256], data[case.expected_sha256]
+                case.name,
+                entry.visibility,
+                data[case.input_sha256],
+                data[case.expected_sha256],
+                entry.path or case.name,
             )
             for entry in revision.entries
             if (case := entry.case).owner_id is None

@@ -13,6 +13,7 @@ from tests.support.packages import (
     outcome,
     scoring,
     send_plain,
+    unzipped,
     zipped,
 )
 
@@ -78,3 +79,17 @@ def test_a_test_added_to_a_package_joins_its_group(admin, slug):
     assert "secret/a, secret/b" in refusal(add(admin, slug, pair), 422)
     assert add(admin, slug, pair, group="a").json()["items"][0]["name"] == "secret/a/big"
     assert outcome(admin, slug, SMALL_SUMS) == ("WA", 0)
+
+
+def test_a_renamed_case_stays_in_its_group_through_changes_and_an_export(admin, slug):
+    imported(admin, slug, scoring())
+    case_id = cases_of(admin, slug)["secret/b/1"]["id"]
+    admin.patch(f"/cases/{case_id}", json={"name": "大 numbers"})
+    response = add(admin, slug, {"1.in": "5 1\n", "1.out": "6\n"}, group="b")
+    assert [item["name"] for item in response.json()["items"]] == ["secret/b/1-2"]
+    imported(admin, f"{slug}-copy", unzipped(admin.get(f"/problems/{slug}/export").content))
+    for each in (slug, f"{slug}-copy"):
+        assert "大 numbers" in cases_of(admin, each)
+        assert outcome(admin, each, SMALL_SUMS) == ("WA", 30)
+    imported(admin, slug, scoring())
+    assert cases_of(admin, slug)["大 numbers"]["id"] == case_id

@@ -1,4 +1,4 @@
-"""A real judge on loopback, with a new data folder, for as long as a benchmark needs it."""
+"""A real judge on loopback, for as long as a benchmark needs it."""
 
 import os
 import re
@@ -7,44 +7,74 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
 
 import httpx
+
+from app.settings import Settings
+
+
+@dataclass(frozen=True)
+class Judge:
+    pid: int
+    # Such as 127.0.0.1:8000.
+    address: str
+    settings: Settings
+    log_file: Path
+    # The first instructor's. Only the first start in a data folder tells it.
+    token: str | None
+
+
+@contextmanager
+def started_judge(**settings: object) -> Iterator[Judge]:
+    """Without `data_dir`, in a new data folder."""
+    with tempfile.TemporaryDirectory() as folder:
+        log_file = Path(folder, "log")
+        usual = {"submissions_per_minute": 0, "wait_seconds": 300, "data_dir": Path(folder, "data")}
+        given = {name: value for name, value in (usual | settings).items() if value is not None}
+        variables = {f"GRIDJUDGE_{name.upper()}": str(value) for name, value in given.items()}
+        with (
+            log_file.open("w") as log,
+            subprocess.Popen(
+                [sys.executable, "-m", "app.cli", "serve", "--port", "0"],
+                stdout=subprocess.PIPE,
+                stderr=log,
+                text=True,
+                env=os.environ | variables,
+            ) as process,
+        ):
+            try:
+                token, address = _read_announcement(process)
+                yield Judge(process.pid, address, Settings(**given), log_file, token)  # type: ignore[arg-type]
+            finally:
+                process.terminate()
+                process.wait()
+                with log_file.open() as lines:
+                    sys.stderr.writelines(line for line in lines if " INFO " not in line)
 
 
 @contextmanager
 def running_judge(**settings: object) -> Iterator[httpx.Client]:
     """Yields a client that is the instructor."""
-    settings = {"submissions_per_minute": 0, "wait_seconds": 300, **settings}
-    variables = {f"GRIDJUDGE_{name.upper()}": str(value) for name, value in settings.items()}
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        tempfile.TemporaryFile("w+") as log,
-        subprocess.Popen(
-            [sys.executable, "-m", "app.cli", "serve", "--data-dir", folder, "--port", "0"],
-            stdout=subprocess.PIPE,
-            stderr=log,
-            text=True,
-            env=os.environ | variables,
-        ) as process,
-    ):
-        try:
-            token, address = _read_announcement(process)
-            headers = {"Authorization": f"Bearer {token}"}
-            with httpx.Client(
-                base_url=f"{address}/api/v1", headers=headers, timeout=600, trust_env=False
-            ) as client:
-                yield client
-        finally:
-            process.terminate()
-            process.wait()
-            log.seek(0)
-            sys.stderr.writelines(line for line in log if " INFO " not in line)
+    with started_judge(**settings) as judge, instructor_of(judge) as client:
+        yield client
 
 
-def _read_announcement(process: subprocess.Popen[str]) -> tuple[str, str]:
-    said = ""
+def instructor_of(judge: Judge) -> httpx.Client:
+    return httpx.Client(
+        base_url=f"http://{judge.address}/api/v1",
+        headers={"Authorization": f"Bearer {judge.token}"},
+        timeout=600,
+        trust_env=False,
+    )
+
+
+def _read_announcement(process: subprocess.Popen[str]) -> tuple[str | None, str]:
+    token = None
     for line in process.stdout or ():
-        said += line
-        if found := re.search(r"token: (\S+).*ready at (http://[^/]+)", said, re.DOTALL):
-            return found[1], found[2]
+        if found := re.search(r"token: (\S+)", line):
+            token = found[1]
+        if found := re.search(r"ready at http://([^/]+)", line):
+            return token, found[1]
     raise RuntimeError("The judge did not start.")

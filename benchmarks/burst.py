@@ -1,0 +1,148 @@
+"""A whole class submits at the same moment, while others read.
+
+python -m benchmarks.burst [--students 300] [--readers 4]
+"""
+
+import argparse
+import itertools
+import threading
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+from benchmarks import people
+from benchmarks.figures import cpu_seconds, spread, status_of
+from benchmarks.people import API, Answer, Person
+from benchmarks.server import Judge, started_judge
+from benchmarks.workloads import CPP, CPP_BITS, EXAMPLES, JAVA, PYTHON, Program
+
+SLUG = "battle-city"
+LANGUAGES = {".c": "c", ".cpp": "cpp", ".py": "python", ".java": "java"}
+OTHERS = [
+    "accepted/brick_waits_a_turn.c",
+    "wrong_answer/first_arrival.cpp",
+    "wrong_answer/bricks_cost_one.py",
+    "wrong_answer/leftover_cells.c",
+    "run_time_error/fixed_size_queue.py",
+    "compile_error/pasted_line_numbers.cpp",
+    "memory_limit_exceeded/oversized_table.cpp",
+    "time_limit_exceeded/every_route.cpp",
+]
+READER_PAUSE_SECONDS = 0.25
+
+# When each read began, by time.monotonic, with its path.
+Reads = list[tuple[float, str, Answer]]
+
+
+def class_programs() -> list[Program]:
+    files = [EXAMPLES.parent / name for name in OTHERS]
+    others = [Program(LANGUAGES[file.suffix], file.read_text()) for file in files]
+    return [CPP_BITS, PYTHON, CPP, JAVA, *others]
+
+
+def outcome(person: Person, submission_id: int) -> tuple[object, ...]:
+    judged = person.ask(f"{API}/submissions/{submission_id}").json()
+    return judged["verdict"], judged["score"], [case["verdict"] for case in judged["cases"]]
+
+
+@contextmanager
+def reading(reader: Person, submission_id: int, at_once: int) -> Iterator[Reads]:
+    paths = [f"{API}/problems/{SLUG}", f"{API}/submissions", f"{API}/submissions/{submission_id}"]
+    paths += ["/", *(path.removeprefix(API) for path in paths)]
+    reads: Reads = []
+    done = threading.Event()
+
+    def read(first: int) -> None:
+        for path in itertools.islice(itertools.cycle(paths), first, None):
+            if done.wait(READER_PAUSE_SECONDS):
+                return
+            reads.append((time.monotonic(), path, reader.ask(path)))
+
+    for path in paths:
+        reader.ask(path).checked()  # the first compiles templates and queries
+    with ThreadPoolExecutor(at_once) as pool:
+        readers = [pool.submit(read, 2 * number) for number in range(at_once)]
+        try:
+            yield reads
+        finally:
+            done.set()
+    for each in readers:
+        each.result()
+
+
+def submit_at_once(sent: Sequence[tuple[Person, Program]]) -> list[Answer]:
+    ready = threading.Barrier(len(sent))
+
+    def submit(student: Person, program: Program) -> Answer:
+        ready.wait()
+        return student.submit(SLUG, program)
+
+    with ThreadPoolExecutor(len(sent)) as pool:
+        return list(pool.map(lambda each: submit(*each), sent))
+
+
+def print_reads(reads: Reads, acknowledged_at: float) -> None:
+    seconds = defaultdict(list)
+    for began, path, answer in reads:
+        kind = "API reads" if path.startswith(API) else "Pages"
+        if began < acknowledged_at:
+            seconds["All reads while submissions arrive"].append(answer.seconds)
+        else:
+            seconds[f"{kind} while they are judged"].append(answer.seconds)
+            seconds[f"    {path}"].append(answer.seconds)
+    for what in sorted(seconds, key=lambda what: (what.startswith(" "), what)):
+        print(f"{what}: {spread(seconds[what])}")
+
+
+def measure(judge: Judge, class_size: int, readers: int) -> bool:
+    teacher, (reader, *students) = people.instructor(judge), people.students(judge, class_size + 1)
+    offered = teacher.ask(f"{API}/status").json()["languages"]
+    programs = [each for each in class_programs() if each.language in offered]
+    idle_ids = [reader.submit(SLUG, each, wait=True).json()["id"] for each in programs]
+    idle = [outcome(reader, each) for each in idle_ids]
+    people.wait_until_drained(teacher, "live", "background")
+
+    with reading(reader, idle_ids[0], readers) as reads:
+        started, cpu_before = time.monotonic(), cpu_seconds(judge.pid)
+        answers = submit_at_once(list(zip(students, itertools.cycle(programs))))
+        acknowledged_at, cpu_acknowledged = time.monotonic(), cpu_seconds(judge.pid)
+        people.wait_until_drained(teacher, "live")
+        drained_at, cpu_drained = time.monotonic(), cpu_seconds(judge.pid)
+
+    acknowledged = [each for each in zip(answers, itertools.cycle(idle)) if each[0].status == 202]
+    results = [(outcome(teacher, each.json()["id"]), usual) for each, usual in acknowledged]
+    changed = [each for each in results if each[0] != each[1]]
+    statuses = [each.status for each in (*answers, *(answer for *_, answer in reads))]
+    locked = judge.log_file.read_text().count("database is locked")
+    print(f"Acknowledged: {len(acknowledged)} of {class_size}")
+    print(f"5xx: {sum(each >= 500 for each in statuses)}; 'database is locked': {locked}")
+    print(f"Time to acknowledge: {spread([each.seconds for each in answers])}")
+    print_reads(reads, acknowledged_at)
+    print(f"Time to drain: {drained_at - started:.1f} s")
+    print(
+        f"The server's own CPU time: {cpu_acknowledged - cpu_before:.1f} s until all were "
+        f"acknowledged, {cpu_drained - cpu_before:.1f} s in all"
+    )
+    print(f"The server's peak memory: {status_of(judge.pid, 'VmHWM') / 1024:.0f} MiB")
+    print(f"Verdicts: {dict(Counter(result[0] for result, _ in results))}")
+    print(f"Results that differ from the idle one, in any case: {len(changed)}")
+    for result, usual in changed:
+        print(f"    {result}, not {usual}")
+    return max(statuses) < 300 and not locked and not changed
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--students", type=int, default=300)
+    parser.add_argument("--readers", type=int, default=4, help="each reads about 4 times a second")
+    parser.add_argument("--languages", help="such as c,python; by default all that work")
+    parser.add_argument("--database-url", help="an empty PostgreSQL database")
+    options = parser.parse_args()
+    with started_judge(languages=options.languages, database_url=options.database_url) as judge:
+        raise SystemExit(0 if measure(judge, options.students, options.readers) else 1)
+
+
+if __name__ == "__main__":
+    main()

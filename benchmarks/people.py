@@ -1,0 +1,96 @@
+"""The users of a load benchmark. They share the judge's cores, so their client is a light one."""
+
+import json
+import secrets
+import time
+from collections.abc import Iterable
+from contextlib import closing
+from dataclasses import dataclass
+from http.client import HTTPConnection
+from typing import Any
+
+from sqlalchemy import select
+
+from app.db.base import now
+from app.db.models.accounts import BrowserSession, Token, User
+from app.domain.people import Role
+from app.services import hashing, installation, sessions
+from benchmarks.server import Judge
+from benchmarks.workloads import Program
+
+API = "/api/v1"
+
+
+@dataclass(frozen=True)
+class Answer:
+    status: int
+    body: bytes
+    seconds: float
+
+    def checked(self) -> "Answer":
+        if self.status >= 300:
+            raise RuntimeError(f"Status {self.status}: {self.body[:500]!r}")
+        return self
+
+    def json(self) -> Any:
+        return json.loads(self.checked().body)
+
+
+@dataclass(frozen=True)
+class Person:
+    """Has a token for the API, and is logged in to the pages."""
+
+    address: str
+    secret: str
+
+    def ask(self, path: str, body: object = None) -> Answer:
+        """A GET, or with `body` a POST, on a new connection."""
+        headers = {
+            "Authorization": f"Bearer {self.secret}",
+            "Cookie": f"gridjudge_session={self.secret}",
+            "Content-Type": "application/json",
+        }
+        method, sent = ("GET", None) if body is None else ("POST", json.dumps(body).encode())
+        started = time.perf_counter()
+        with closing(HTTPConnection(self.address, timeout=3600)) as connection:
+            connection.request(method, path, sent, headers)
+            response = connection.getresponse()
+            return Answer(response.status, response.read(), time.perf_counter() - started)
+
+    def submit(self, slug: str, program: Program, *, wait: bool = False) -> Answer:
+        body = {"language": program.language, "source": program.varied()}
+        return self.ask(f"{API}/problems/{slug}/submissions?wait={wait}", body)
+
+
+def log_in(judge: Judge, names: Iterable[str], role: Role = Role.STUDENT) -> list[Person]:
+    """Creates those who are new. It writes to the database, because hashing passwords is slow."""
+    people = []
+    with closing(installation.connect(judge.settings)) as database, database.write() as session:
+        for name in names:
+            known = session.scalar(select(User).filter_by(username_key=name))
+            session.add(user := known or User(username=name, username_key=name, role=role))
+            session.flush()
+            secret = "gj_" + secrets.token_urlsafe(32)
+            owned = {"user_id": user.id, "sha256": hashing.digest(secret)}
+            session.add(Token(**owned, label="benchmark"))
+            session.add(BrowserSession(**owned, expires_at=now() + sessions.LIFETIME))
+            people.append(Person(judge.address, secret))
+    return people
+
+
+def students(judge: Judge, count: int) -> list[Person]:
+    return log_in(judge, (f"student{number}" for number in range(count)))
+
+
+def instructor(judge: Judge) -> Person:
+    return log_in(judge, ["instructor"], Role.INSTRUCTOR)[0]
+
+
+def unfinished_jobs(teacher: Person, *queues: str) -> int:
+    listed = teacher.ask(f"{API}/status").json()["queues"]
+    return sum(each["waiting"] + each["running"] for each in listed if each["name"] in queues)
+
+
+def wait_until_drained(teacher: Person, *queues: str) -> None:
+    while unfinished_jobs(teacher, *queues):
+        time.sleep(0.5)

@@ -79,7 +79,7 @@ def personal_entries(revision: Revision, user_id: int) -> list[RevisionCase]:
             case_id=each.case_id,
             position=each.position,
             visibility=Visibility.OPEN,
-            group_name="",
+            path="",
         )
         for each in _session_of(revision).scalars(own.order_by(PersonalCase.position))
     ]

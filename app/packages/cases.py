@@ -47,9 +47,7 @@ def read_cases(
     if len(paths) > bounds.MAX_CASES:
         raise TooLargeError(f"A problem can have at most {bounds.MAX_CASES:,} cases.")
     _check_none_is_astray(files)
-    if not any(path.startswith(f"{SECRET}/") for path in paths) and not (
-        paths and supplement.equal_shares
-    ):
+    if not any(path.startswith(f"{SECRET}/") for path in paths):
         skipped = [note for note in notes if note.startswith("Skipped")]
         cause = "The package has no tests in data/secret, such as 1.in with 1.ans."
         raise InvalidInputError(" ".join([cause, *skipped]))

@@ -74,10 +74,12 @@ def with_cases(
     supplement = read_supplement(base)
     files = {path: file for path, file in base.items() if not CASE_FILE.fullmatch(path)}
     labels = {}
+    # The format needs a secret case. The label tells what each one really is.
+    has_secret = any(case.visibility is not Visibility.SAMPLE for case in cases)
     for number, case in enumerate(cases, start=1):
         path = case.place
         if supplement.equal_shares:
-            folder = SAMPLE if case.visibility is Visibility.SAMPLE else SECRET
+            folder = SAMPLE if case.visibility is Visibility.SAMPLE and has_secret else SECRET
             # The format runs cases in the order of their names.
             path = f"{folder}/{number:0{len(str(len(cases)))}}-{portable(case.name)}".rstrip("-")
         labels[path] = CaseLabel(name=case.name, visibility=case.visibility)

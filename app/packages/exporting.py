@@ -24,7 +24,7 @@ from app.packages.groups import LEGACY_FILE, folders_of
 from app.packages.judging_rules import LEGACY_VALIDATORS_FOLDER, VALIDATOR_FOLDER
 from app.packages.metadata import DOMJUDGE_FILE, DRAFT, LEGACY, PROBLEM_FILE, TIME_LIMIT_FILE
 from app.packages.package import Package
-from app.packages.programs import Program, input_validators
+from app.packages.programs import DOMJUDGE_INPUT_VALIDATORS, Program, input_validators
 from app.packages.statements import DEFAULT_LANGUAGE, Wordings, main_language, statement_files
 from app.packages.supplement import OwnLimits
 
@@ -122,6 +122,9 @@ class Export:
 
     def _place_validators(self) -> None:
         package = self._package
+        for name in under(self._files, DOMJUDGE_INPUT_VALIDATORS):
+            if (place := f"input_validators/{name}") not in self._files:
+                self._move(f"{DOMJUDGE_INPUT_VALIDATORS}/{name}", place)
         if not input_validators(self._files, {}):
             self._add("input_validators/layout.py", from_template("layout.py", self._spool))
         folder = LEGACY_VALIDATORS_FOLDER if self._is_legacy else VALIDATOR_FOLDER

@@ -17,6 +17,7 @@ from app.problems.reading.names import shown_name
 # The format's language codes, where they are not simply one of our ids.
 OUR_IDS = {"cpp": ("cpp", "cpp20", "cpp98"), "python3": ("python", "pypy")}
 SCRIPTS = ("build", "run")
+DOMJUDGE_INPUT_VALIDATORS = "input_validator"
 OTHER_LANGUAGES = {
     ".ctd": "Checktestdata",
     ".viva": "VIVA",
@@ -76,7 +77,7 @@ def programs_in(
 
 
 def input_validators(files: Files, languages: Mapping[str, str]) -> list[Program]:
-    folders = ("input_validators", "input_format_validators", "input_validator")
+    folders = ("input_validators", "input_format_validators", DOMJUDGE_INPUT_VALIDATORS)
     return [program for folder in folders for program in programs_in(files, folder, languages)]
 
 

@@ -72,6 +72,11 @@ def modern(changes=None, yaml="", limits="{time_limit: 1}"):
     return changed(_COMMON | own, changes)
 
 
+def draft(changes=None, yaml=""):
+    files = modern(changes, yaml)
+    return files | {"problem.yaml": files["problem.yaml"].replace("2025-09", "2023-07-draft")}
+
+
 def scoring():
     groups = {
         "data/secret/a/test_group.yaml": "max_score: 30\n",

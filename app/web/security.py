@@ -12,6 +12,8 @@ from app.domain.errors import ForbiddenError
 CSRF_FIELD = "csrf_token"
 # For whatever is not a page, such as a picture or a download that is opened on its own.
 INERT_POLICY = "default-src 'none'; frame-ancestors 'none'"
+# A browser's PDF viewer is kept apart from the site, and some do not start under `default-src`.
+PDF_POLICY = "frame-ancestors 'self'"
 # Visible ASCII but the backslash, which browsers read as a slash. They also drop tabs.
 LOCAL_ADDRESS = re.compile(r"/(?!/)[!-\[\]-~]{0,2000}")
 
@@ -20,8 +22,8 @@ def page_policy(style_nonce: str) -> str:
     """The nonce is for the editor, which writes its own style sheet."""
     return (
         f"default-src 'none'; script-src 'self'; style-src 'self' 'nonce-{style_nonce}'; "
-        "img-src 'self' data:; connect-src 'self'; form-action 'self'; base-uri 'none'; "
-        "frame-ancestors 'none'"
+        "img-src 'self' data:; connect-src 'self'; frame-src 'self'; form-action 'self'; "
+        "base-uri 'none'; frame-ancestors 'none'"
     )
 
 
@@ -53,7 +55,9 @@ class BrowserHeaders:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                headers.setdefault("Content-Security-Policy", INERT_POLICY)
+                is_pdf = headers.get("content-type") == "application/pdf"
+                policy = PDF_POLICY if is_pdf else INERT_POLICY
+                headers.setdefault("Content-Security-Policy", policy)
                 headers.setdefault("Referrer-Policy", "same-origin")
             await send(message)
 

@@ -5,10 +5,20 @@ from fastapi import Depends, FastAPI
 from app.web import assets, teaching
 from app.web.dependencies import check_form, require_instructor, require_login
 from app.web.errors import install_error_pages
-from app.web.pages import account, answers, entrance, history, home, problem, submission, trial
+from app.web.pages import (
+    account,
+    answers,
+    entrance,
+    history,
+    home,
+    problem,
+    statement,
+    submission,
+    trial,
+)
 from app.web.security import BrowserHeaders
 
-MEMBER_PAGES = (home, problem, trial, answers, history, submission, account)
+MEMBER_PAGES = (home, problem, statement, trial, answers, history, submission, account)
 
 
 def add_pages(application: FastAPI) -> None:

@@ -18,6 +18,7 @@ from markupsafe import Markup
 from app import __version__
 from app.domain.text import printable
 from app.domain.wording import Wording
+from app.languages.catalog import all_languages
 from app.web import assets, highlighting, times, translations
 
 HERE = Path(__file__).parent
@@ -50,6 +51,11 @@ def _megabytes(kilobytes: int | None) -> str:
     return "–" if kilobytes is None else f"{_number(round(kilobytes / 1024, 1))} MB"
 
 
+def _language_name(language: str | None) -> str:
+    known = all_languages().get(language or "")
+    return known.name if known else language or ""
+
+
 def _segment(text: object) -> str:
     """For one part of a path. Jinja's `urlencode` lets slashes through."""
     return quote(str(text), safe="", errors="replace")
@@ -80,6 +86,8 @@ environment.filters |= {
     "time_field": _time_field,
     "number": _number,
     "megabytes": _megabytes,
+    "language_name": _language_name,
+    "time_left": times.time_left,
     "segment": _segment,
     "syntax": highlighting.syntax_of,
 }

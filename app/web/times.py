@@ -1,6 +1,6 @@
 """Times as pages show them: always with the date and the zone."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -32,6 +32,12 @@ def time_element(moment: datetime, zone: ZoneInfo, *, seconds: bool = False) -> 
     return Markup('<time datetime="{}" title="{}">{}</time>').format(
         moment.isoformat(timespec="seconds"), zone.key, written(moment, zone, seconds=seconds)
     )
+
+
+def time_left(moment: datetime) -> tuple[int, int, int]:
+    """Days, hours and minutes, rounded down so that nobody counts on more than there is."""
+    left = max(moment - datetime.now(UTC), timedelta())
+    return left.days, *divmod(left.seconds // 60, 60)
 
 
 def field_value(moment: datetime | None, zone: ZoneInfo) -> str:

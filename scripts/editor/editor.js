@@ -1,7 +1,7 @@
 // The parts of CodeMirror that the pages use. scripts/build_editor.py bundles this file.
 
 import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, indentLess, indentMore } from "@codemirror/commands";
 import { bracketMatching, HighlightStyle, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
 import { Compartment } from "@codemirror/state";
 import { EditorView, highlightActiveLine, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
@@ -28,10 +28,11 @@ const CLASSES = HighlightStyle.define([
   { tag: tags.comment, class: "tok-comment" },
 ]);
 
-// Tab is not bound, so it moves on to the next control.
 export function createEditor({ text, attributes, nonce, onChange, onSubmit }) {
   const syntax = new Compartment();
   let wanted;
+  // Somebody who only tabs through the page must not be caught. After Esc, CodeMirror lets Tab go.
+  let isTyping = false;
   const view = new EditorView({
     doc: text,
     extensions: [
@@ -47,10 +48,16 @@ export function createEditor({ text, attributes, nonce, onChange, onSubmit }) {
       syntax.of([]),
       keymap.of([
         { key: "Mod-Enter", run: () => (onSubmit(), true) },
+        { key: "Tab", run: () => isTyping && indentMore(view), shift: () => isTyping && indentLess(view) },
         ...closeBracketsKeymap,
         ...defaultKeymap,
         ...historyKeymap,
       ]),
+      EditorView.domEventObservers({
+        mousedown: () => (isTyping = true),
+        keydown: (event) => (isTyping ||= !["Tab", "Shift", "Escape"].includes(event.key)),
+        blur: () => (isTyping = false),
+      }),
       EditorView.cspNonce.of(nonce),
       EditorView.contentAttributes.of(attributes),
       EditorView.updateListener.of((update) => update.docChanged && onChange(update.state.doc.toString())),

@@ -79,6 +79,15 @@ def new_reader(server, role="student"):
     return Reader(server, api, response.json()["password"]).log_in()
 
 
+def submitted(reader, slug, data=None, **request):
+    """Posts the problem page's form. Returns the submission's address once it has a verdict."""
+    response = reader.send_form(f"/problems/{slug}", data, **request)
+    assert response.status_code == 303, Document(response).text
+    address = response.headers["location"]
+    reader.api.verdict_of(address.rpartition("/")[2])
+    return address
+
+
 def assign(server, reader, **fields):
     """An open assignment that only this reader has, through a section of their own."""
     section, now = f"section of {reader.username}", datetime.now(UTC)

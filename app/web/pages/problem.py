@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import partial
 
 from fastapi import APIRouter, Response
-from markupsafe import Markup
 
 from app.domain.cases import Visibility
 from app.domain.deadlines import AssignmentState
@@ -18,11 +17,11 @@ from app.services.cases import CaseView
 from app.services.drawings import Drawing
 from app.services.history import HistoryFilter
 from app.services.paging import PageRequest
-from app.statements import render_markdown
 from app.web import highlighting
 from app.web.dependencies import CurrentVisit, every
 from app.web.pages import sending
 from app.web.pages.home import own_assignments
+from app.web.pages.statement import statement_of
 from app.web.visit import MENDABLE, Visit
 
 router = APIRouter(prefix="/problems/{slug}")
@@ -77,13 +76,17 @@ def workbench(
     recent = history.list_submissions(context, actor, own, PageRequest(RECENT_SUBMISSIONS)).items
     used = (each.language for each in recent if each.kind is SubmissionKind.SOURCE)
     values = {
-        "statement": Markup(render_markdown(problem.statement, lambda _: None)),
+        "statement": statement_of(problem),
         "samples": [
             _sample(visit, slug, case)
             for case in cases_of(visit, slug, Visibility.SAMPLE)[:MOST_SAMPLES]
         ],
         "recent": recent,
-        "languages": list(every(partial(languages.list_languages, context))),
+        "languages": [
+            each
+            for each in every(partial(languages.list_languages, context))
+            if problem.languages is None or each.id in problem.languages
+        ],
         "language": next(used, FIRST_LANGUAGE),
         "source": "",
         "trial": None,

@@ -31,7 +31,9 @@ def program_draft(visit: Visit) -> Draft:
     named = {syntax_of(known.id) for file in files if (known := language_of_file(file.name))}
     if named and syntax_of(language) not in named:
         language = None
-    return submitting.files_draft(visit.context, [(f.name, f.data) for f in files], language)
+    sent = [(file.name, file.data) for file in files]
+    main = visit.form.text("entry_point").strip()
+    return submitting.files_draft(visit.context, sent, language, main)
 
 
 def submit(visit: Visit, slug: str, draft: Draft) -> Response:

@@ -39,6 +39,8 @@ function watchFiles(field) {
     const size = [...field.files].reduce((sum, each) => sum + each.size, 0);
     field.setCustomValidity(size > Number(form.dataset.largest) ? form.dataset.tooLarge : "");
     field.reportValidity();
+    document.getElementById("main-file").hidden = field.files.length < 2;
+    document.getElementById("file-names").replaceChildren(...[...field.files].map(({ name }) => new Option(name)));
     forget.hidden = !form.classList.toggle("with-files", field.files.length > 0);
   }
   field.addEventListener("change", update);

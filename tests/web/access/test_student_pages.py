@@ -11,6 +11,7 @@ OWNER = (LOGIN, 200, 404, 200)
 ACCESS = {
     "GET /assignments/{slug}": OWNER,
     "GET /problems/{slug}": MEMBERS,
+    "GET /problems/{slug}/files/{name}": (LOGIN, 404, 404, 404),
     "POST /problems/{slug}": (LOGIN, 422, 422, 422),
     "POST /problems/{slug}/trials": (LOGIN, 422, 422, 422),
     "GET /trials/{trial_id}": OWNER,
@@ -38,6 +39,7 @@ def things(site, readers):
     assign(site, owner, slug=SLUG)
     return {
         "slug": SLUG,
+        "name": "problem.toml",
         "submission_id": submission["id"],
         "trial_id": owner.api.post(f"/problems/{SLUG}/trials", json=WRONG).json()["id"],
         "case_id": case_ids(site, "hidden")[0],

@@ -1,0 +1,69 @@
+"""The students' pages for problems that came as packages."""
+
+from datetime import UTC, datetime, timedelta
+
+from tests.support import packages
+from tests.web.support import Document, assign, submitted
+
+PDF = b"%PDF-1.4\n%%EOF\n"
+
+
+def test_a_statement_has_its_formulas_pictures_and_attachments(site, student):
+    files = {
+        "statement/problem.en.md": "Add $a_i$.\n\n![A map](<地图 1.png>)\n",
+        "statement/地图 1.png": packages.PNG,
+        "statement/solution.png": packages.PNG,
+        "attachments/tool #1.py": packages.SUM,
+    }
+    packages.imported(site.admin, "pictured", packages.modern(files, "languages: [python3]\n"))
+
+    page = student.page("/problems/pictured")
+
+    assert page.find("msub")
+    picture = student.get(page.find("img", alt="A map")[0]["src"])
+    assert (picture.content, picture.headers["content-type"]) == (packages.PNG, "image/png")
+    [attachment] = page.find("a", download=None)
+    assert student.get(attachment["href"]).text == packages.SUM
+    assert [each["value"] for each in page.find("option")] == ["python"]
+    assert student.get("/problems/pictured/files/solution.png").status_code == 404
+
+
+def test_a_pdf_statement_shows_in_the_page_once_the_problem_may_be_seen(site, student):
+    files = {"statement/problem.en.md": None, "statement/problem.en.pdf": PDF}
+    packages.imported(site.admin, "printed", packages.modern(files))
+
+    [frame] = student.page("/problems/printed").find("iframe")
+
+    response = student.get(frame["src"])
+    assert response.content == PDF
+    assert response.headers["content-security-policy"] == "frame-ancestors 'self'"
+    later = (datetime.now(UTC) + timedelta(hours=1)).isoformat()
+    assign(site, student, problems=["printed"], hide_problems=True, opens_at=later)
+    assert student.get(frame["src"]).status_code == 404
+
+
+def test_groups_and_a_partial_score(site, student):
+    packages.imported(site.admin, "grouped", packages.scoring())
+
+    address = submitted(student, "grouped", {"language": "python", "source": packages.SMALL_SUMS})
+
+    text = " ".join(student.page(address).text.split())
+    assert "Partly solved" in text
+    assert "secret/a✓ AC 30 / 30" in text
+    assert "0 / 70" in text
+    assert "Partly solved" in student.page("/").text
+
+
+def test_an_interactive_problem_and_a_program_of_several_files(site, student):
+    validator = {"output_validator/ask.py": packages.ASKER}
+    packages.imported(site.admin, "asked", packages.modern(validator, "type: interactive\n"))
+    assert "This problem is interactive." in student.page("/problems/asked").text
+    files = [("file", ("adding.py", packages.SUM)), ("file", ("start.py", "import adding\n"))]
+
+    unclear = student.send_form("/problems/asked", files=files)
+    address = submitted(student, "asked", {"entry_point": "start.py"}, files=files)
+
+    assert "which file starts the program" in Document(unclear).text
+    text = student.page(address).text
+    assert "✓ Accepted" in text
+    assert text.index("start.py") < text.index("adding.py")

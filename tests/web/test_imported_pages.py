@@ -48,10 +48,21 @@ def test_groups_and_a_partial_score(site, student):
     address = submitted(student, "grouped", {"language": "python", "source": packages.SMALL_SUMS})
 
     text = " ".join(student.page(address).text.split())
-    assert "Partly solved" in text
+    assert "Wrong answer" in text
     assert "secret/a✓ AC 30 / 30" in text
     assert "0 / 70" in text
     assert "Partly solved" in student.page("/").text
+
+
+def test_accepted_with_some_of_the_points_does_not_look_solved(site, student):
+    rules = {"data/testdata.yaml": "on_reject: continue\ngrader_flags: always_accept\n"}
+    packages.imported(site.admin, "lenient", packages.legacy(rules, "type: scoring\n"))
+
+    address = submitted(student, "lenient", {"language": "python", "source": packages.SMALL_SUMS})
+
+    text = student.page(address).text
+    assert "✓ Partly solved" in text
+    assert "Points earned2 / 3" in text
 
 
 def test_an_interactive_problem_and_a_program_of_several_files(site, student):

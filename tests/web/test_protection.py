@@ -126,9 +126,9 @@ def test_no_redirect_leaves_the_site(anonymous, member, address):
 
 def test_a_login_leads_to_the_page_that_was_asked_for(anonymous, member):
     wanted = f"/submissions?problem={SLUG}&verdict=WA"
-    form = anonymous.page(wanted, follow_redirects=True)
+    *_, field = anonymous.page(wanted, follow_redirects=True).find("input", name="next")
 
-    assert log_in(anonymous, member, next=form.value_of("next")).headers["location"] == wanted
+    assert log_in(anonymous, member, next=field["value"]).headers["location"] == wanted
 
 
 @pytest.mark.parametrize("path", ["/", "/account", f"/problems/{SLUG}", "/no-such-page"])

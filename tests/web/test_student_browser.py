@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from app.worker.judging import PROGRESS_SECONDS
 from tests.support import packages
 from tests.support.processes import gated_program, release
 from tests.support.programs import ACCEPTED, BROKEN, CLASSIC_MAP, SLUG
@@ -12,10 +13,12 @@ from tests.web.support import assign
 
 BRICKS_COST_ONE = ROOT / "problems" / SLUG / "submissions/wrong_answer/bricks_cost_one.py"
 PHONE = {"width": 360, "height": 740}
-# Waits on the second case until the test writes to its file.
-GATED_SUM = """
+# Waits on the second case until the test writes to its file. Quicker cases are reported in batches.
+GATED_SUM = f"""
 import time
 a, b = map(int, input().split())
+if a == 1:
+    time.sleep({PROGRESS_SECONDS})
 if a == 3:
     gate = open("gate", "w+b", buffering=0)
     while not gate.read():
@@ -36,6 +39,7 @@ def write_program(page, language, source):
     page.get_by_label("Language").select_option(language)
     editor(page).click()
     page.keyboard.press("Control+a")
+    page.keyboard.press("Delete")
     page.keyboard.insert_text(source)
 
 

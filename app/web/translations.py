@@ -10,7 +10,7 @@ HERE = Path(__file__).parent
 LANGUAGES = {"en": "English", "zh": "中文"}
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 # Services refuse in English. These files hold those sentences, with {names} for what varies.
-REFUSALS = "refusals.toml"
+REFUSALS = "*refusals.toml"
 
 
 def phrase_files() -> list[Path]:

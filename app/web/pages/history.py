@@ -20,16 +20,21 @@ router = APIRouter()
 
 @router.get("/submissions")
 def history_page(visit: CurrentVisit, page: Paging) -> Response:
+    return filtered_page(visit, page, "history.html", visit.actor.username)
+
+
+def filtered_page(visit: Visit, page: PageRequest, template: str, user: str | None) -> Response:
+    """For a template that includes parts/filters.html. Without `user`, it lists everybody's."""
     context, actor = visit.context, visit.actor
     refusal = None
     try:
-        listed = history.list_submissions(context, actor, _wanted(visit), page)
+        listed = history.list_submissions(context, actor, _wanted(visit, user), page)
     except InvalidInputError as error:
         refusal, listed = error, Page[SubmissionView](items=[], next=None)
     offered_problems = every(partial(problems.list_problems, context, actor))
     offered_languages = every(partial(languages.list_languages, context))
     return visit.form_page(
-        "history.html",
+        template,
         refusal,
         submissions=listed,
         problems=[(each.slug, each.title) for each in offered_problems],
@@ -38,14 +43,14 @@ def history_page(visit: CurrentVisit, page: Paging) -> Response:
     )
 
 
-def _wanted(visit: Visit) -> HistoryFilter:
+def _wanted(visit: Visit, user: str | None) -> HistoryFilter:
     """A filter that is left empty is sent as an empty text."""
     query = visit.request.query_params
     verdict = query.get("verdict")
     if verdict and verdict not in Verdict.__members__:
         raise InvalidInputError(f"There is no verdict {quoted(verdict)}.")
     return HistoryFilter(
-        user=visit.actor.username,
+        user=user,
         problem=query.get("problem"),
         verdict=Verdict(verdict) if verdict else None,
         language=query.get("language"),

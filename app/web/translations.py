@@ -55,7 +55,9 @@ def _refusal_patterns() -> list[tuple[re.Pattern[str], str]]:
             )
         )
 
-    return [(pattern(sentence), text) for sentence, text in refusals().items()]
+    # A short sentence that starts with a {name} also matches longer ones.
+    longest_first = sorted(refusals().items(), key=lambda pair: -len(PLACEHOLDER.sub("", pair[0])))
+    return [(pattern(sentence), text) for sentence, text in longest_first]
 
 
 def preferred_language(accept_language: str) -> str:

@@ -10,7 +10,7 @@ from app.domain.text import quoted
 from app.domain.verdicts import Verdict
 from app.services import history, languages, problems
 from app.services.history import HistoryFilter
-from app.services.paging import Page
+from app.services.paging import Page, PageRequest
 from app.services.submission_views import SubmissionView
 from app.web.dependencies import CurrentVisit, Paging, every
 from app.web.visit import Visit

@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 
+from app.domain.errors import InvalidInputError
 from app.domain.grid import GridMap
+from app.domain.routes import Route
 from app.problems.folder import GridProblem
 from app.problems.reading import read_upload
 
@@ -34,6 +36,23 @@ def solve_upload(
     upload = read_upload(data, file_name, slug, formats)
     files = tuple(SolvedFile.of(problems[slug], file.name, file.maps) for file in upload.files)
     return SolvedUpload(files, upload.notes)
+
+
+@dataclass(frozen=True)
+class SolvedMap:
+    grid: GridMap
+    answer: str
+    route: Route | None
+
+
+def solve_one_map(data: bytes, slug: str, problems: Mapping[str, GridProblem]) -> SolvedMap:
+    formats = {each.slug: each.map_format for each in problems.values()}
+    maps = [grid for file in read_upload(data, "map", slug, formats).files for grid in file.maps]
+    if len(maps) != 1:
+        raise InvalidInputError(f"The text holds {len(maps)} maps, and the painter takes one.")
+    problem, grid = problems[slug], maps[0]
+    route = problem.route_rules.best_route(grid) if problem.route_rules else None
+    return SolvedMap(grid, problem.solve(grid), route)
 
 
 def generate_file(

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from app.domain.grid import GridMap
 from app.domain.people import Actor
-from app.domain.routes import Cell
+from app.domain.routes import Cell, Route
 from app.pictures import draw_svg
 from app.problems.folder import GridProblem
 from app.services import cases
@@ -14,12 +14,14 @@ from app.services.explanations import MOST_CELLS_DRAWN_INLINE, CounterexampleVie
 MOST_MAPS_OF_A_SAMPLE = 6
 MOST_SAMPLE_BYTES = 16_384
 
+# Each step's name, such as "SR", with where it starts and where it ends or hits.
+Legs = tuple[tuple[str, Cell, Cell], ...]
+
 
 @dataclass(frozen=True)
 class Drawing:
     svg: str
-    # Each step's name, such as "SR", with where it starts and where it ends or hits.
-    legs: tuple[tuple[str, Cell, Cell], ...]
+    legs: Legs
 
 
 def with_route(problem: GridProblem, grid: GridMap, language: str) -> Drawing | None:
@@ -27,10 +29,11 @@ def with_route(problem: GridProblem, grid: GridMap, language: str) -> Drawing | 
     if grid.area > MOST_CELLS_DRAWN_INLINE:
         return None
     route = problem.route_rules.best_route(grid) if problem.route_rules else None
-    return Drawing(
-        draw_svg(problem.map_format, grid, route, language=language),
-        tuple((str(leg.step), leg.origin, leg.end) for leg in route or ()),
-    )
+    return Drawing(draw_svg(problem.map_format, grid, route, language=language), legs_of(route))
+
+
+def legs_of(route: Route | None) -> Legs:
+    return tuple((str(leg.step), leg.origin, leg.end) for leg in route or ())
 
 
 def of_counterexample(

@@ -55,6 +55,19 @@ class ChangeView(BaseModel):
     after: Outcome
 
 
+def count_outdated(context: Context, actor: Actor, slug: str) -> int:
+    """The submissions whose verdict is from an older revision."""
+    actor.require_instructor("read rejudges")
+    with context.database.read() as session:
+        problem = revisions.find_problem(session, slug)
+        current = revisions.current_revision(session, problem.id)
+        judged = select(func.count()).join_from(
+            Submission, Judging, Submission.current_judging_id == Judging.id
+        )
+        older = judged.where(Submission.problem_id == problem.id, Judging.revision_id != current.id)
+        return session.scalars(older).one()
+
+
 def list_rejudges(
     context: Context, actor: Actor, slug: str, page: PageRequest
 ) -> Page[RejudgeReport]:

@@ -2,4 +2,29 @@
 
 from fastapi import APIRouter
 
+from app.web.teaching.problems import (
+    adding,
+    cases,
+    overview,
+    packages,
+    painter,
+    rejudges,
+    settings,
+    similarity,
+    strength,
+)
+
 router = APIRouter()
+# Where a word could also be read as a slug or an id, the module with the word comes first.
+for module in (
+    packages,
+    overview,
+    settings,
+    adding,
+    cases,
+    painter,
+    strength,
+    rejudges,
+    similarity,
+):
+    router.include_router(module.router)

@@ -1,0 +1,148 @@
+"""New cases from files, typed text or a generator, and the page that shows what was added."""
+
+import re
+from functools import partial
+
+from anyio import to_thread
+from fastapi import APIRouter, Response
+from pydantic import BaseModel, Field
+
+from app.api.routes.cases import solvers
+from app.api.routes.packages import MAX_UPLOAD_BYTES, importers
+from app.domain.cases import Visibility
+from app.domain.errors import GridjudgeError, InvalidInputError
+from app.domain.limits import UploadLimits
+from app.services import case_details, cases, generating, more_cases
+from app.services.generating import Generation
+from app.services.importing import Upload
+from app.services.paging import PageRequest
+from app.services.uploads import UploadView
+from app.web.dependencies import CurrentVisit, every
+from app.web.forms import validated
+from app.web.teaching.problems import sent_files
+from app.web.teaching.problems.frame import problem_page
+from app.web.visit import MENDABLE, Visit
+
+router = APIRouter(prefix="/problems/{slug}")
+
+# The case's own page has the rest.
+MOST_CASES_DRAWN = 10
+MOST_MAPS_DRAWN = 6
+
+
+class Placement(BaseModel):
+    """What every form that adds cases says of them."""
+
+    name: str = Field(max_length=100)
+    visibility: Visibility
+
+    @classmethod
+    def of(cls, visit: Visit) -> "Placement":
+        visibility = visit.form.text("visibility", Visibility.HIDDEN)
+        # It stands in for a file's name, of which folders are dropped.
+        name = re.sub(r"[/\\]", "-", visit.form.text("name").strip())
+        return validated(cls, name=name, visibility=visibility)
+
+
+@router.get("/cases/new")
+def upload_page(visit: CurrentVisit, slug: str) -> Response:
+    return problem_page(visit, slug, "upload")
+
+
+@router.post("/cases/new", max_body_size=MAX_UPLOAD_BYTES)
+async def upload_cases(visit: CurrentVisit, slug: str) -> Response:
+    def work() -> Response:
+        try:
+            return added_page(visit, slug, _store_sent(visit, slug))
+        except MENDABLE as error:
+            return problem_page(visit, slug, "upload", error)
+
+    has_maps = slug in visit.context.grid_problems
+    return await to_thread.run_sync(work, limiter=solvers if has_maps else importers)
+
+
+@router.get("/cases/generate")
+def generate_page(visit: CurrentVisit, slug: str) -> Response:
+    return _generators(visit, slug)
+
+
+@router.post("/cases/generate")
+async def generate_case(visit: CurrentVisit, slug: str) -> Response:
+    def work() -> Response:
+        try:
+            numbers = {name: visit.form.integer(name) for name in ("rows", "columns", "maps")}
+            wanted = validated(
+                Generation,
+                kind=visit.form.text("kind"),
+                seed=visit.form.text("seed").strip() or None,
+                **{name: number for name, number in numbers.items() if number is not None},
+                **dict(Placement.of(visit)),
+            )
+            made = generating.generate_case(visit.context, visit.actor, slug, wanted)
+        except MENDABLE as error:
+            return _generators(visit, slug, error)
+        return added_page(visit, slug, made)
+
+    return await to_thread.run_sync(work, limiter=solvers)
+
+
+@router.get("/timings")
+def timings_page(
+    visit: CurrentVisit, slug: str, first: int = 0, last: int | None = None
+) -> Response:
+    """How the accepted examples fare on the cases with these ids and those between."""
+    listed = every(partial(cases.list_cases, visit.context, visit.actor, slug))
+    timed = [case for case in listed if first <= case.id and (last is None or case.id <= last)]
+    return problem_page(visit, slug, "timings", timed=timed)
+
+
+def store_maps(visit: Visit, slug: str, text: str, default_name: str) -> UploadView:
+    placement = Placement.of(visit)
+    # A file's ending is dropped from the case's name, so "week3.b" needs one of its own.
+    upload = sent_files.typed(f"{placement.name or default_name}.txt", text)
+    return _store(visit, slug, upload)
+
+
+def added_page(visit: Visit, slug: str, added: UploadView) -> Response:
+    drawn = added.items[:MOST_CASES_DRAWN] if slug in visit.context.grid_problems else []
+    first_maps = PageRequest(MOST_MAPS_DRAWN)
+    maps = {
+        case.id: case_details.list_maps(visit.context, visit.actor, slug, case.id, first_maps)
+        for case in drawn
+    }
+    return problem_page(visit, slug, "added", added=added, maps=maps)
+
+
+def _store_sent(visit: Visit, slug: str) -> UploadView:
+    files, name = sent_files.chosen(visit, "file"), Placement.of(visit).name
+    text, expected = visit.form.text("input"), visit.form.text("expected")
+    if bool(files) == bool(text.strip()):
+        raise InvalidInputError(visit.say("Either choose files or type an input."))
+    has_maps = slug in visit.context.grid_problems
+    if has_maps and not files:
+        return store_maps(visit, slug, text, "typed")
+    if has_maps and len(files) == 1:
+        return _store(visit, slug, Upload(f"{name}.txt", files[0].file) if name else files[0])
+    if not files:
+        texts = {"in": text, "ans": expected} if expected.strip() else {"in": text}
+        files = [sent_files.typed(f"{name or 'typed'}.{end}", each) for end, each in texts.items()]
+    with sent_files.as_zip(visit, files) as upload:
+        return _store(visit, slug, upload)
+
+
+def _store(visit: Visit, slug: str, upload: Upload) -> UploadView:
+    visibility, group = Placement.of(visit).visibility, visit.form.text("group").strip() or None
+    return more_cases.add_upload(visit.context, visit.actor, slug, upload, visibility, group)
+
+
+def _generators(visit: Visit, slug: str, error: GridjudgeError | None = None) -> Response:
+    kinds = list(every(partial(generating.list_generators, visit.context, visit.actor, slug)))
+    return problem_page(
+        visit,
+        slug,
+        "generate",
+        error,
+        generators=kinds,
+        map_format=visit.context.grid_problems[slug].map_format,
+        most_maps=UploadLimits().max_maps,
+    )

@@ -1,0 +1,85 @@
+"""The list of a problem's cases, and one case."""
+
+from anyio import CapacityLimiter, to_thread
+from fastapi import APIRouter, Response
+
+from app.api.dependencies import Id
+from app.domain.errors import GridjudgeError
+from app.services import case_details, cases, rejudge_reports
+from app.services.cases import CaseChange
+from app.services.paging import PageRequest
+from app.web import security
+from app.web.dependencies import CurrentVisit, Paging
+from app.web.forms import validated
+from app.web.teaching.problems.frame import address, problem_page
+from app.web.visit import MENDABLE, Visit
+
+router = APIRouter(prefix="/problems/{slug}/cases")
+
+MAPS_PER_PAGE = 12
+# One page asks for many thumbnails, and each reads a whole case.
+_painters = CapacityLimiter(1)
+
+
+@router.get("")
+def cases_page(visit: CurrentVisit, slug: str, page: Paging) -> Response:
+    return problem_page(
+        visit,
+        slug,
+        "cases",
+        cases=cases.list_cases(visit.context, visit.actor, slug, page),
+        outdated=rejudge_reports.count_outdated(visit.context, visit.actor, slug),
+    )
+
+
+@router.get("/{case_id}")
+def case_page(visit: CurrentVisit, slug: str, case_id: Id, page: Paging) -> Response:
+    return _page(visit, slug, case_id, page.cursor)
+
+
+@router.post("/{case_id}")
+def change_case(visit: CurrentVisit, slug: str, case_id: Id) -> Response:
+    case = case_details.get_case(visit.context, visit.actor, slug, case_id).case
+    name = visit.form.text("name", case.name)
+    try:
+        change = validated(
+            CaseChange,
+            # A package's case may have a longer name than one can give it here.
+            name=None if name == case.name else name,
+            visibility=visit.form.text("visibility") or None,
+        )
+        changed = cases.change_case(visit.context, visit.actor, case_id, change)
+    except MENDABLE as error:
+        return _page(visit, slug, case_id, None, error)
+    back = security.local_address(visit.form.text("next"), address(slug, f"/cases/{case_id}"))
+    return visit.redirect(back, visit.say("The case {name} is saved.", name=changed.name))
+
+
+@router.post("/{case_id}/retire")
+def retire_case(visit: CurrentVisit, slug: str, case_id: Id) -> Response:
+    case = case_details.get_case(visit.context, visit.actor, slug, case_id).case
+    try:
+        cases.retire_case(visit.context, visit.actor, case_id)
+    except MENDABLE as error:
+        return _page(visit, slug, case_id, None, error)
+    flash = visit.say("The case {name} is retired.", name=case.name)
+    return visit.redirect(address(slug, "/cases"), flash)
+
+
+@router.get("/{case_id}/thumbnail")
+async def thumbnail(visit: CurrentVisit, slug: str, case_id: Id) -> Response:
+    svg = await to_thread.run_sync(
+        case_details.thumbnail, visit.context, visit.actor, slug, case_id, limiter=_painters
+    )
+    return Response(svg, media_type="image/svg+xml")
+
+
+def _page(
+    visit: Visit, slug: str, case_id: int, cursor: str | None, error: GridjudgeError | None = None
+) -> Response:
+    context, actor, maps = visit.context, visit.actor, None
+    details = case_details.get_case(context, actor, slug, case_id)
+    if slug in context.grid_problems:
+        page = PageRequest(MAPS_PER_PAGE, cursor)
+        maps = case_details.list_maps(context, actor, slug, case_id, page)
+    return problem_page(visit, slug, "case", error, details=details, maps=maps)

@@ -1,0 +1,35 @@
+"""What the pages of one problem share."""
+
+from functools import partial
+from urllib.parse import quote
+
+from fastapi import Response
+
+from app.domain.errors import GridjudgeError
+from app.services import assignments, problems
+from app.services.assignment_views import AssignmentView
+from app.web.dependencies import every
+from app.web.visit import Visit
+
+
+def address(slug: str, rest: str = "") -> str:
+    return f"/teach/problems/{quote(slug, safe='', errors='replace')}{rest}"
+
+
+def problem_page(
+    visit: Visit, slug: str, name: str, error: GridjudgeError | None = None, /, **values: object
+) -> Response:
+    """Shows a template that extends problems/frame.html."""
+    return visit.form_page(
+        f"teaching/problems/{name}.html",
+        error,
+        problem=problems.get_problem(visit.context, visit.actor, slug),
+        here=address(slug),
+        has_maps=slug in visit.context.grid_problems,
+        **values,
+    )
+
+
+def assignments_with(visit: Visit, slug: str) -> list[AssignmentView]:
+    listed = every(partial(assignments.list_assignments, visit.context, visit.actor))
+    return [each for each in listed if slug in each.problems]

@@ -1,0 +1,28 @@
+"""The list of problems, and how the class fares on one."""
+
+from fastapi import APIRouter, Response
+
+from app.services import activity, problems, rejudge_reports, reports
+from app.web.dependencies import CurrentVisit, Paging
+from app.web.teaching.problems.frame import problem_page
+
+router = APIRouter(prefix="/problems")
+
+
+@router.get("")
+def problems_page(visit: CurrentVisit, page: Paging) -> Response:
+    listed = problems.list_problems(visit.context, visit.actor, page)
+    return visit.page("teaching/problems/list.html", problems=listed)
+
+
+@router.get("/{slug}")
+def overview_page(visit: CurrentVisit, slug: str) -> Response:
+    context, actor = visit.context, visit.actor
+    return problem_page(
+        visit,
+        slug,
+        "overview",
+        activity=activity.get_activity(context, actor, slug, zone=visit.zone),
+        mistakes=reports.class_mistakes(context, actor, slug),
+        outdated=rejudge_reports.count_outdated(context, actor, slug),
+    )

@@ -1,0 +1,125 @@
+"""Importing, creating and exporting problems."""
+
+from functools import partial
+
+from anyio import to_thread
+from fastapi import APIRouter, Response
+
+from app.api import bodies
+from app.api.routes.packages import MAX_UPLOAD_BYTES, importers
+from app.domain.errors import ConflictError, GridjudgeError, InvalidInputError
+from app.packages import bounds
+from app.services import importing, languages, plain_problems, problems, snapshots
+from app.services.importing import ImportView
+from app.services.plain_problems import NewProblem
+from app.web.dependencies import CurrentVisit, every
+from app.web.forms import validated
+from app.web.teaching.problems import sent_files
+from app.web.teaching.problems.frame import problem_page
+from app.web.teaching.problems.settings import LIMITS
+from app.web.visit import MENDABLE, Visit
+
+router = APIRouter(prefix="/problems")
+
+TEXT_FIELDS = ("title", "statement", "samples", "comparison")
+
+
+@router.get("/import")
+def import_page(visit: CurrentVisit, slug: str = "") -> Response:
+    """With `slug`, for a new version of that problem."""
+    return _form(visit, "import", slug=slug)
+
+
+@router.post("/import", max_body_size=MAX_UPLOAD_BYTES)
+async def import_package(visit: CurrentVisit) -> Response:
+    def work() -> Response:
+        try:
+            files = sent_files.chosen(visit, "file")
+            if len(files) != 1:
+                raise InvalidInputError(visit.say("Choose one zip or .kpp file."))
+            slug = _chosen_slug(visit, files[0].name)
+            imported = importing.import_package(visit.context, visit.actor, slug, files[0])
+        except MENDABLE as error:
+            return _form(visit, "import", error)
+        return _imported(visit, imported)
+
+    return await to_thread.run_sync(work, limiter=importers)
+
+
+@router.get("/new")
+def create_page(visit: CurrentVisit) -> Response:
+    return _form(visit, "create")
+
+
+@router.post("/new", max_body_size=MAX_UPLOAD_BYTES)
+async def create_problem(visit: CurrentVisit) -> Response:
+    def work() -> Response:
+        try:
+            new, files = _described(visit), sent_files.chosen(visit, "file")
+            if not files:
+                raise InvalidInputError(visit.say("Choose the files of the tests."))
+            reference = next(iter(sent_files.chosen(visit, "reference")), None)
+            attachments = sent_files.chosen(visit, "attachments")
+            with sent_files.as_zip(visit, files) as tests:
+                created = plain_problems.create_problem(
+                    visit.context, visit.actor, new, tests, reference, attachments
+                )
+        except MENDABLE as error:
+            return _form(visit, "create", error)
+        return _imported(visit, created)
+
+    return await to_thread.run_sync(work, limiter=importers)
+
+
+@router.get("/{slug}/export")
+async def export_problem(visit: CurrentVisit, slug: str) -> Response:
+    work = partial(snapshots.export_problem, visit.context, visit.actor, slug)
+    name, content = await to_thread.run_sync(work, limiter=importers)
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return bodies.streamed(content, "application/zip", headers)
+
+
+def _chosen_slug(visit: Visit, file_name: str = "") -> str:
+    """A file's name alone must not replace a problem."""
+    slug = importing.choose_slug(visit.context, visit.form.text("slug").strip(), file_name)
+    known = every(partial(problems.list_problems, visit.context, visit.actor))
+    if "replace" not in visit.form and any(each.slug == slug for each in known):
+        raise ConflictError(
+            visit.say(
+                "There is a problem {slug} already. Use another slug, or allow a new version.",
+                slug=slug,
+            )
+        )
+    return slug
+
+
+def _described(visit: Visit) -> NewProblem:
+    form = visit.form
+    # Left empty, these have defaults.
+    optional = {name: form.integer(name) for name in LIMITS} | {
+        name: form.text(name) or None for name in ("statement_language", "language")
+    }
+    return validated(
+        NewProblem,
+        slug=_chosen_slug(visit),
+        replace="replace" in form,
+        **{name: form.text(name) for name in TEXT_FIELDS if name in form},
+        **{name: value for name, value in optional.items() if value is not None},
+    )
+
+
+def _form(
+    visit: Visit, name: str, error: GridjudgeError | None = None, *, slug: str = ""
+) -> Response:
+    return visit.form_page(
+        f"teaching/problems/{name}.html",
+        error,
+        slug=slug,
+        bounds=bounds,
+        defaults=NewProblem.model_construct(),
+        languages=list(every(partial(languages.list_languages, visit.context))),
+    )
+
+
+def _imported(visit: Visit, result: ImportView) -> Response:
+    return problem_page(visit, result.slug, "imported", result=result)

@@ -1,0 +1,81 @@
+"""The map painter. Its form holds the map as text, so it also works without a script."""
+
+from typing import Annotated
+
+from anyio import CapacityLimiter, to_thread
+from fastapi import APIRouter, Query, Response
+
+from app.api.routes.cases import solvers
+from app.db.base import MAX_ID
+from app.domain.errors import GridjudgeError
+from app.services import case_details, painting
+from app.services.painting import Solution
+from app.web.dependencies import CurrentVisit
+from app.web.teaching.problems import adding
+from app.web.teaching.problems.frame import problem_page
+from app.web.visit import MENDABLE, Visit
+
+router = APIRouter(prefix="/problems/{slug}/paint")
+
+# Apart from the uploads' solvers, which may be busy for minutes.
+_quick_solvers = CapacityLimiter(2)
+
+
+@router.get("")
+def painter_page(
+    visit: CurrentVisit,
+    slug: str,
+    case: Annotated[int | None, Query(ge=0, le=MAX_ID)] = None,
+    map: int = 1,
+) -> Response:
+    """With `case`, it starts from a copy of one of that case's maps."""
+    if case is None:
+        return _page(visit, slug)
+    return _page(
+        visit, slug, text=case_details.read_map(visit.context, visit.actor, slug, case, map)
+    )
+
+
+@router.post("")
+async def save_map(visit: CurrentVisit, slug: str) -> Response:
+    def work() -> Response:
+        try:
+            added = adding.store_maps(visit, slug, visit.form.text("map"), "painted")
+        except MENDABLE as error:
+            return _page(visit, slug, error)
+        return adding.added_page(visit, slug, added)
+
+    return await to_thread.run_sync(work, limiter=solvers)
+
+
+@router.post("/answer")
+async def answer_map(visit: CurrentVisit, slug: str, part: bool = False) -> Response:
+    def work() -> Response:
+        solution, fault = None, ""
+        try:
+            solution = painting.solve(visit.context, visit.actor, slug, visit.form.text("map"))
+        except MENDABLE as error:
+            if not part:
+                return _page(visit, slug, error)
+            fault = visit.explain(error)
+        if not part:
+            return _page(visit, slug, solution=solution)
+        template = "teaching/problems/solution.html"
+        return visit.fragment(
+            template, status=422 if fault else 200, solution=solution, fault=fault
+        )
+
+    return await to_thread.run_sync(work, limiter=_quick_solvers)
+
+
+def _page(
+    visit: Visit,
+    slug: str,
+    error: GridjudgeError | None = None,
+    *,
+    text: str = "",
+    solution: Solution | None = None,
+) -> Response:
+    palette = painting.palette(visit.context, visit.actor, slug)
+    values = {"palette": palette, "text": text or palette.blank_map, "solution": solution}
+    return problem_page(visit, slug, "painter", error, fault="", **values)

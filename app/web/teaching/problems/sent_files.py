@@ -1,0 +1,54 @@
+"""Makes one upload of whatever a form holds, so that all of it is stored or none."""
+
+import tempfile
+import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from io import BytesIO
+from shutil import copyfileobj
+
+from app.domain.errors import InvalidInputError
+from app.domain.text import quoted
+from app.problems.reading.magic import is_zip
+from app.problems.reading.names import shown_name
+from app.services import package_store
+from app.services.importing import Upload
+from app.web.visit import Visit
+
+HEAD_BYTES = 8
+
+
+def chosen(visit: Visit, field: str) -> list[Upload]:
+    return [Upload(each.name, each.file) for each in visit.form.files(field)]
+
+
+def typed(name: str, text: str) -> Upload:
+    return Upload(name, BytesIO(text.encode(errors="replace")))
+
+
+@contextmanager
+def as_zip(visit: Visit, files: Sequence[Upload]) -> Iterator[Upload]:
+    """Loose files are read as if they had been zipped."""
+    zips = [each for each in files if _is_zip(each)]
+    if zips and len(files) > 1:
+        raise InvalidInputError(
+            visit.say("{name} is a zip. Send it on its own.", name=quoted(zips[0].name))
+        )
+    if zips:
+        yield zips[0]
+        return
+    with tempfile.TemporaryFile(dir=package_store.incoming_folder(visit.context)) as spool:
+        with zipfile.ZipFile(spool, "w") as archive:
+            for each in files:
+                if (name := shown_name(each.name)) in archive.namelist():
+                    raise InvalidInputError(f"Two files are named {quoted(name)}.")
+                with archive.open(name, "w") as member:
+                    copyfileobj(each.file, member)
+        spool.seek(0)
+        yield Upload("upload", spool)
+
+
+def _is_zip(upload: Upload) -> bool:
+    head = upload.file.read(HEAD_BYTES)
+    upload.file.seek(0)
+    return is_zip(head)

@@ -1,0 +1,105 @@
+"""A problem's limits, wording and visibility, and its removal."""
+
+from dataclasses import replace
+
+from fastapi import APIRouter, Response
+
+from app.domain.errors import GridjudgeError
+from app.domain.limits import MIB
+from app.packages import bounds
+from app.services import assigning, problem_removal, problems
+from app.services.assignment_views import AssignmentChange
+from app.services.problems import ProblemChange
+from app.web import translations
+from app.web.dependencies import CurrentVisit
+from app.web.forms import validated
+from app.web.teaching.problems.frame import address, assignments_with, problem_page
+from app.web.visit import MENDABLE, Visit
+
+router = APIRouter(prefix="/problems/{slug}")
+
+LIMITS = ("time_limit_ms", "memory_limit_mb", "output_limit_kb")
+
+
+@router.get("/settings")
+def settings_page(visit: CurrentVisit, slug: str) -> Response:
+    return _settings(visit, slug)
+
+
+@router.post("/settings")
+def change_settings(visit: CurrentVisit, slug: str) -> Response:
+    try:
+        limits = {name: visit.form.integer(name) for name in LIMITS}
+        explanations = visit.form.text("explanations") or None
+        change = validated(ProblemChange, **limits, explanations=explanations)
+        problems.change_problem(visit.context, visit.actor, slug, change)
+    except MENDABLE as error:
+        return _settings(visit, slug, error)
+    return visit.redirect(address(slug, "/settings"), visit.say("The settings are saved."))
+
+
+@router.post("/unseen")
+def keep_unseen(visit: CurrentVisit, slug: str) -> Response:
+    """The switch is the assignment's, and holds for all its problems."""
+    try:
+        change = validated(AssignmentChange, hide_problems=visit.form.text("hide"))
+        assigning.change_assignment(
+            visit.context, visit.actor, visit.form.text("assignment"), change
+        )
+    except MENDABLE as error:
+        return _settings(visit, slug, error)
+    return visit.redirect(address(slug, "/settings"), visit.say("The settings are saved."))
+
+
+@router.post("/delete")
+def delete_problem(visit: CurrentVisit, slug: str) -> Response:
+    try:
+        problem_removal.delete_problem(visit.context, visit.actor, slug)
+    except MENDABLE as error:
+        return _settings(visit, slug, error)
+    return visit.redirect("/teach/problems", visit.say("The problem is deleted."))
+
+
+@router.get("/statement")
+def statement_page(visit: CurrentVisit, slug: str, language: str = "") -> Response:
+    return _statement(visit, slug, language)
+
+
+# A form sends each byte of a Chinese statement as three.
+@router.post("/statement", max_body_size=4 * MIB)
+def change_statement(visit: CurrentVisit, slug: str) -> Response:
+    language = visit.form.text("statement_language")
+    try:
+        texts = {name: visit.form.text(name) for name in ("title", "statement")}
+        change = validated(ProblemChange, **texts, statement_language=language)
+        problems.change_problem(visit.context, visit.actor, slug, change)
+    except MENDABLE as error:
+        return _statement(visit, slug, language, error)
+    back = address(slug, f"/statement?language={language}")
+    return visit.redirect(back, visit.say("The statement is saved."))
+
+
+def _settings(visit: Visit, slug: str, error: GridjudgeError | None = None) -> Response:
+    assignments = assignments_with(visit, slug)
+    return problem_page(visit, slug, "settings", error, assignments=assignments, bounds=bounds)
+
+
+def _statement(
+    visit: Visit, slug: str, wanted: str, error: GridjudgeError | None = None
+) -> Response:
+    # Readers of zh get zh-CN too, so that is the one to edit where it exists.
+    codes = {code: code for code in translations.LANGUAGES}
+    stored = problems.get_problem(visit.context, visit.actor, slug).statement_languages
+    codes |= {code.partition("-")[0]: code for code in reversed(stored)}
+    language = wanted.partition("-")[0]
+    if language not in codes:
+        language = visit.language
+    return problem_page(
+        visit,
+        slug,
+        "statement",
+        error,
+        codes=list(codes.values()),
+        code=codes[language],
+        wording=problems.get_problem(visit.context, replace(visit.actor, language=language), slug),
+    )

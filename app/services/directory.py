@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from pydantic import BaseModel, ConfigDict, Field
-from sqlalchemy import delete, func, or_, select
+from sqlalchemy import Select, delete, func, or_, select
 from sqlalchemy.orm import Session
 
 from app.db.base import now
@@ -50,23 +50,15 @@ def list_users(
     database: Database, actor: Actor, page: PageRequest, wanted: UserFilter = EVERYBODY
 ) -> Page[UserView]:
     actor.require_instructor("list accounts")
-    query = select(User)
-    if wanted.section is not None:
-        query = query.filter_by(section=printable(tidy(wanted.section)))
-    if wanted.role is not None:
-        query = query.filter_by(role=wanted.role)
-    if wanted.active is not None:
-        query = query.where(User.deactivated_at.is_(None) == wanted.active)
-    if text := printable(tidy(wanted.search or "")):
-        query = query.where(
-            or_(
-                User.username_key.contains(username_key(text), autoescape=True),
-                User.name.icontains(text, autoescape=True),
-                User.email.icontains(text, autoescape=True),
-            )
-        )
     with database.read() as session:
-        return page_of_query(session, query, User.id, page, accounts.user_view)
+        return page_of_query(session, _matching(wanted), User.id, page, accounts.user_view)
+
+
+def count_users(database: Database, actor: Actor, wanted: UserFilter) -> int:
+    actor.require_instructor("count accounts")
+    with database.read() as session:
+        query = select(func.count()).select_from(_matching(wanted).subquery())
+        return session.execute(query).scalar_one()
 
 
 def list_sections(database: Database, actor: Actor, page: PageRequest) -> Page[SectionView]:
@@ -96,6 +88,25 @@ def change_user(database: Database, actor: Actor, username: str, change: UserCha
             user.deactivated_at = None if change.active else now()
             session.execute(delete(BrowserSession).filter_by(user_id=user.id))
         return accounts.user_view(user)
+
+
+def _matching(wanted: UserFilter) -> Select[User]:
+    query = select(User)
+    if wanted.section is not None:
+        query = query.filter_by(section=printable(tidy(wanted.section)))
+    if wanted.role is not None:
+        query = query.filter_by(role=wanted.role)
+    if wanted.active is not None:
+        query = query.where(User.deactivated_at.is_(None) == wanted.active)
+    if text := printable(tidy(wanted.search or "")):
+        query = query.where(
+            or_(
+                User.username_key.contains(username_key(text), autoescape=True),
+                User.name.icontains(text, autoescape=True),
+                User.email.icontains(text, autoescape=True),
+            )
+        )
+    return query
 
 
 def _require_another_instructor(session: Session, user: User) -> None:

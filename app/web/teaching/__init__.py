@@ -5,5 +5,5 @@ from fastapi import APIRouter
 from app.web.teaching import course, problems
 
 router = APIRouter()
-router.include_router(course.router, prefix="/teach")
+router.include_router(course.router)
 router.include_router(problems.router, prefix="/teach")

@@ -17,6 +17,7 @@ ACCESS = {
     "DELETE /api/v1/assignments/{slug}/extensions/{username}": (401, 403, 403, 204),
     "GET /api/v1/assignments/{slug}/gradebook": INSTRUCTORS,
     "GET /api/v1/gradebook": INSTRUCTORS,
+    "GET /api/v1/activity": INSTRUCTORS,
     "GET /api/v1/problems/{slug}/personal-cases/{username}": INSTRUCTORS,
     "GET /api/v1/problems/{slug}/rejudges": INSTRUCTORS,
     "GET /api/v1/rejudges/{rejudge_id}": INSTRUCTORS,

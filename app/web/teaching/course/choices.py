@@ -1,0 +1,37 @@
+"""What the course's pages offer to choose from, and what was chosen in an address."""
+
+from collections.abc import Collection
+from functools import partial
+
+from app.domain.errors import InvalidInputError
+from app.domain.text import quoted
+from app.services import assignments, directory, problems
+from app.services.assignment_views import AssignmentView
+from app.services.directory import SectionView
+from app.services.problems import ProblemView
+from app.web.dependencies import every
+from app.web.visit import Visit
+
+
+def all_sections(visit: Visit) -> list[SectionView]:
+    return list(every(partial(directory.list_sections, visit.context.database, visit.actor)))
+
+
+def all_problems(visit: Visit) -> list[ProblemView]:
+    return list(every(partial(problems.list_problems, visit.context, visit.actor)))
+
+
+def all_assignments(visit: Visit) -> list[AssignmentView]:
+    """By due time."""
+    listed = every(partial(assignments.list_assignments, visit.context, visit.actor))
+    return sorted(listed, key=lambda assignment: assignment.due_at)
+
+
+def chosen(visit: Visit, name: str, offered: Collection[str]) -> str:
+    """A query parameter. It is empty if the filter is not used."""
+    value = visit.request.query_params.get(name, "")
+    if value and value not in offered:
+        raise InvalidInputError(
+            visit.say("{text} is not one of: {all}.", text=quoted(value), all=", ".join(offered))
+        )
+    return value

@@ -1,0 +1,76 @@
+"""More time for single students."""
+
+from functools import partial
+
+from fastapi import APIRouter, Response
+
+from app.domain.errors import GridjudgeError, InvalidInputError, NotFoundError
+from app.domain.people import Role
+from app.services import assignments, directory, extensions
+from app.services.assignment_views import AssignmentView
+from app.services.directory import UserFilter
+from app.services.extensions import NewExtension
+from app.web import times
+from app.web.dependencies import CurrentVisit, every
+from app.web.forms import validated
+from app.web.teaching.course import time_fields
+from app.web.visit import MENDABLE, Visit
+
+router = APIRouter(prefix="/teach/assignments/{slug}/extensions")
+
+STUDENTS = UserFilter(role=Role.STUDENT, active=True)
+
+
+@router.get("")
+def extensions_page(visit: CurrentVisit, slug: str) -> Response:
+    return _page(visit, assignments.get_assignment(visit.context, visit.actor, slug))
+
+
+@router.post("")
+def grant_extension(visit: CurrentVisit, slug: str) -> Response:
+    context, actor = visit.context, visit.actor
+    assignment = assignments.get_assignment(context, actor, slug)
+    try:
+        new = _posted(visit, assignment)
+        granted = extensions.grant_extension(context, actor, slug, visit.form.text("user"), new)
+    except (*MENDABLE, NotFoundError) as error:  # the name was typed into the form
+        return _page(visit, assignment, error)
+    due = times.written(granted.due_at, visit.zone)
+    flash = visit.say("{user} now has until {time}.", user=granted.user, time=due)
+    return visit.redirect(f"/teach/assignments/{slug}/extensions", flash)
+
+
+@router.post("/{username}/withdraw")
+def withdraw_extension(visit: CurrentVisit, slug: str, username: str) -> Response:
+    extensions.withdraw_extension(visit.context, visit.actor, slug, username)
+    flash = visit.say("The extension is withdrawn.")
+    return visit.redirect(f"/teach/assignments/{slug}/extensions", flash)
+
+
+def _posted(visit: Visit, assignment: AssignmentView) -> NewExtension:
+    time_fields.keep_shown_zone(visit)
+    due_at, closes_at = time_fields.due_and_closing(visit, assignment.due_at)
+    if due_at < assignment.due_at:
+        due = times.written(assignment.due_at, visit.zone)
+        raise InvalidInputError(
+            visit.say("An extension cannot end before the due time, {time}.", time=due)
+        )
+    reason = visit.form.text("reason")
+    return validated(NewExtension, due_at=due_at, closes_at=closes_at, reason=reason)
+
+
+def _page(
+    visit: Visit, assignment: AssignmentView, error: GridjudgeError | None = None
+) -> Response:
+    context, actor = visit.context, visit.actor
+    return visit.form_page(
+        "teaching/course/extensions.html",
+        error,
+        assignment=assignment,
+        extensions=list(
+            every(partial(extensions.list_extensions, context, actor, assignment.slug))
+        ),
+        students=list(
+            every(partial(directory.list_users, context.database, actor, wanted=STUDENTS))
+        ),
+    )

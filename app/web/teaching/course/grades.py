@@ -1,0 +1,111 @@
+"""The gradebooks: of one assignment, and of the whole course."""
+
+from collections.abc import Callable, Mapping, Sequence
+from statistics import fmean, median
+from typing import Any, TypeVar
+
+from fastapi import APIRouter, Response
+
+from app.domain.people import tidy, username_key
+from app.services import assignments, gradebook, gradebook_files
+from app.services.assignment_views import ScoreView
+from app.services.gradebook import AssignmentTotal, CourseRow, GradeRow, StudentRow
+from app.services.gradebook_files import FileFormat, GradeFile
+from app.web.dependencies import CurrentVisit
+from app.web.teaching.course import choices
+from app.web.visit import Visit
+
+Row = TypeVar("Row", bound=StudentRow)
+
+router = APIRouter(prefix="/teach/assignments")
+
+BANDS = 5
+ORDERS: dict[str, Callable[[StudentRow], float]] = {
+    "highest": lambda row: -row.total,
+    "lowest": lambda row: row.total,
+}
+GROUPS: dict[str, Callable[[GradeRow], bool]] = {
+    "missing": lambda row: not any(cell.attempts for cell in row.scores),
+    "late": lambda row: any(cell.late_days for cell in row.scores),
+    "flagged": lambda row: any(map(_is_flagged, row.scores)),
+}
+COURSE_GROUPS: dict[str, Callable[[CourseRow], bool]] = {
+    "flagged": lambda row: any(map(_is_flagged, row.assignments)),
+}
+
+
+@router.get("/_gradebook")
+def course_page(visit: CurrentVisit) -> Response:
+    rows = gradebook.course_page(visit.context, visit.actor).items
+    return visit.page(
+        "teaching/course/course_grades.html",
+        assignments=choices.all_assignments(visit),
+        **_listing(visit, rows, COURSE_GROUPS),
+    )
+
+
+@router.get("/_gradebook/download")
+def download_course(visit: CurrentVisit, format: FileFormat = FileFormat.XLSX) -> Response:
+    return _download(visit, gradebook_files.course_file(visit.context, visit.actor, format))
+
+
+@router.get("/{slug}")
+def assignment_page(visit: CurrentVisit, slug: str) -> Response:
+    assignment = assignments.get_assignment(visit.context, visit.actor, slug)
+    rows = gradebook.assignment_page(visit.context, visit.actor, slug).items
+    listing = _listing(visit, rows, GROUPS)
+    totals = [row.total for row in listing["rows"]]
+    return visit.page(
+        "teaching/course/grades.html",
+        assignment=assignment,
+        cells=[cell for row in rows for cell in row.scores],
+        submitted=sum(not GROUPS["missing"](row) for row in listing["rows"]),
+        mean=fmean(totals) if totals else None,
+        median=median(totals) if totals else None,
+        bands=bands(totals, assignment.max_total),
+        **listing,
+    )
+
+
+@router.get("/{slug}/download")
+def download_assignment(
+    visit: CurrentVisit, slug: str, format: FileFormat = FileFormat.XLSX
+) -> Response:
+    file = gradebook_files.assignment_file(visit.context, visit.actor, slug, format)
+    return _download(visit, file)
+
+
+def bands(totals: Sequence[float], most: int) -> list[tuple[str, int]]:
+    """How many totals are in each fifth of the range. Full marks are a band of their own."""
+    width = most // BANDS
+    labels = [f"<{width * (band + 1)}" for band in range(BANDS)] + [str(most)]
+    found = [int(total // width) for total in totals]
+    return [(label, found.count(band)) for band, label in enumerate(labels)]
+
+
+def _is_flagged(part: ScoreView | AssignmentTotal) -> bool:
+    return bool(part.older_revision or part.pending or part.judge_errors)
+
+
+def _listing(
+    visit: Visit, rows: Sequence[Row], groups: Mapping[str, Callable[[Row], bool]]
+) -> dict[str, Any]:
+    """A class fits on one page, where the browser's own search finds anybody."""
+    query = visit.request.query_params
+    section, search = query.get("section"), username_key(tidy(query.get("search", "")))
+    group = groups.get(choices.chosen(visit, "show", groups))
+    shown = [
+        row
+        for row in sorted(rows, key=lambda row: (row.section, row.user))
+        if not section or row.section == section
+        if search in username_key(row.user) or search in username_key(row.name)
+        if group is None or group(row)
+    ]
+    if order := choices.chosen(visit, "order", ORDERS):
+        shown.sort(key=ORDERS[order])
+    sections = sorted({row.section for row in rows} - {""})
+    return {"rows": shown, "class_size": len(rows), "sections": sections, "groups": list(groups)}
+
+
+def _download(visit: Visit, file: GradeFile) -> Response:
+    return visit.download(file.name, file.content, file.media_type)

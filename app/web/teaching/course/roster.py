@@ -1,0 +1,88 @@
+"""Importing a roster: a preview, a confirmation, and then the first passwords.
+
+The server keeps nothing in between. The preview carries the file, and the last page its download.
+"""
+
+from base64 import b64decode, b64encode
+from io import BytesIO
+
+from anyio import to_thread
+from fastapi import APIRouter, Response
+
+from app.api.routes.roster import readers
+from app.domain.errors import InvalidInputError
+from app.services import roster
+from app.services.roster import RosterError
+from app.web.dependencies import CurrentVisit
+from app.web.forms import Upload
+from app.web.visit import MENDABLE, Visit
+
+router = APIRouter(prefix="/teach/people/_import")
+
+UPLOAD_PAGE = "teaching/course/roster.html"
+MOST_FAULTS_SHOWN = 500
+
+
+@router.get("")
+def roster_page(visit: CurrentVisit) -> Response:
+    return visit.page(UPLOAD_PAGE, faults=[])
+
+
+# With room for the file in base64.
+@router.post("", max_body_size=2 * roster.MAX_BYTES)
+async def import_roster(visit: CurrentVisit) -> Response:
+    return await to_thread.run_sync(_import, visit, limiter=readers)
+
+
+def _import(visit: Visit) -> Response:
+    is_confirmed = "previewed" in visit.form
+    try:
+        file = _previewed(visit) if is_confirmed else _uploaded(visit)
+        view = roster.import_roster(
+            visit.context.database,
+            visit.actor,
+            file.data,
+            file.name,
+            dry_run=not is_confirmed,
+            section=visit.form.text("section"),
+        )
+    except RosterError as error:
+        summary = visit.say(
+            "Nothing was imported. Mend these rows and send the file again. Faults: {count}.",
+            count=len(error.faults),
+        )
+        faults = error.faults[:MOST_FAULTS_SHOWN]
+        return visit.form_page(UPLOAD_PAGE, InvalidInputError(summary), faults=faults)
+    except MENDABLE as error:
+        return visit.form_page(UPLOAD_PAGE, error, faults=[])
+    if not is_confirmed:
+        return visit.page(
+            "teaching/course/roster_preview.html",
+            roster=view,
+            file_name=file.name,
+            content=b64encode(file.data).decode(),
+        )
+    new = view.model_copy(update={"items": [item for item in view.items if item.password]})
+    return visit.page(
+        "teaching/course/roster_done.html",
+        roster=new,
+        for_excel=b64encode(roster.as_csv(new, for_excel=True)).decode(),
+        plain=b64encode(roster.as_csv(new)).decode(),
+    )
+
+
+def _uploaded(visit: Visit) -> Upload:
+    files = visit.form.files("file")
+    if len(files) != 1:
+        raise InvalidInputError(visit.say("Choose one roster file."))
+    return files[0]
+
+
+def _previewed(visit: Visit) -> Upload:
+    try:
+        data = b64decode(visit.form.text("previewed"), validate=True)
+    except ValueError as error:
+        raise InvalidInputError(
+            visit.say("The preview is damaged. Send the file again.")
+        ) from error
+    return Upload(visit.form.text("file_name"), BytesIO(data))

@@ -222,7 +222,7 @@ def test_the_gradebook_of_300_students_shows_who_is_late_and_what_counts(site, s
 def test_totals_fall_into_bands():
     found = bands([0, 39.99, 40, 199.99, 200, 200], 200)
 
-    assert found == [("<40", 2), ("<80", 1), ("<120", 0), ("<160", 0), ("<200", 1), ("200", 2)]
+    assert found == [("0–", 2), ("40–", 1), ("80–", 0), ("120–", 0), ("160–", 1), ("200", 2)]
 
 
 def test_the_history_of_all_is_filtered(site, student, instructor):

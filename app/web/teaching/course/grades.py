@@ -78,7 +78,7 @@ def download_assignment(
 def bands(totals: Sequence[float], most: int) -> list[tuple[str, int]]:
     """How many totals are in each fifth of the range. Full marks are a band of their own."""
     width = most // BANDS
-    labels = [f"<{width * (band + 1)}" for band in range(BANDS)] + [str(most)]
+    labels = [f"{width * band}–" for band in range(BANDS)] + [str(most)]
     found = [int(total // width) for total in totals]
     return [(label, found.count(band)) for band, label in enumerate(labels)]
 

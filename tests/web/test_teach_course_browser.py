@@ -11,7 +11,12 @@ from tests.support.programs import ACCEPTED, SLUG
 from tests.support.server import Server
 from tests.web.support import Reader
 
-ROSTER = "2031 春季学生名单\r\n学号,姓名,班级\r\n0041,学生41,一班\r\n0042,学生42,一班\r\n0043,学生43,二班\r\n"
+ROSTER = """2031 春季学生名单
+学号,姓名,班级
+0041,学生41,一班
+0042,学生42,一班
+0043,学生43,二班
+"""
 
 
 @pytest.fixture(scope="module")

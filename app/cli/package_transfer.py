@@ -37,7 +37,7 @@ def _context(data_dir: Path | None, *, may_create: bool) -> Iterator[Context]:
         yield Context(settings, database, queue, UNEXAMINED, problems)
 
 
-def import_package(path: Path, slug: str | None, data_dir: Path | None, *, rejudge: bool) -> None:
+def import_package(path: Path, slug: str | None, data_dir: Path | None) -> None:
     if not path.exists():  # before a data folder is made for nothing
         raise InvalidInputError(f"There is no file or folder {path}.")
     notes: list[str] = []
@@ -50,7 +50,7 @@ def import_package(path: Path, slug: str | None, data_dir: Path | None, *, rejud
                 return prepare(package, bench, spool, notes)
 
         view = importing.store_problem(
-            context, OPERATOR, slug, package, notes, rejudge=rejudge, preparer=prepare_here
+            context, OPERATOR, slug, package, notes, preparer=prepare_here
         )
     print_notes(view.notes)
     print(
@@ -58,12 +58,10 @@ def import_package(path: Path, slug: str | None, data_dir: Path | None, *, rejud
         f"{counted(view.cases_added + view.cases_kept, 'case')}, "
         f"{view.time_limit_ms / 1000:g} s, {view.memory_limit_mb} MiB."
     )
-    if view.rejudge:
-        print(f"Queued {counted(view.rejudge.queued, 'submission')} to be judged again.")
-    elif view.rejudgeable:
+    if view.rejudgeable:
         print(
-            f"Earlier verdicts stand. To judge {counted(view.rejudgeable, 'submission')} again, "
-            "repeat this command with --rejudge."
+            f"Earlier verdicts stand. To judge {counted(view.rejudgeable, 'submission')} again: "
+            f"POST /api/v1/problems/{view.slug}/rejudge."
         )
 
 

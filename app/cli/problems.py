@@ -18,15 +18,12 @@ def import_(
     slug: Annotated[
         str | None, typer.Option(help="Its name on the judge.", show_default="from PATH")
     ] = None,
-    rejudge: Annotated[
-        bool, typer.Option("--rejudge", help="Judge earlier submissions again on this version.")
-    ] = False,
     data_dir: DataDir = None,
 ) -> None:
     """Add a problem, or a new version of one. Works whether or not the server runs."""
     from app.cli.package_transfer import import_package
 
-    import_package(path, slug, data_dir, rejudge=rejudge)
+    import_package(path, slug, data_dir)
 
 
 @problem_commands.command()

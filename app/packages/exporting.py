@@ -15,13 +15,15 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from app.domain.limits import KIB, MIB, Limits
-from app.judge.rules import SAMPLE
+from app.judge.rules import SAMPLE, GroupScoring
 from app.packages import yaml_files
 from app.packages.composing import from_template
 from app.packages.examples import ACCEPTED
+from app.packages.expectations import PARTIAL
 from app.packages.files import File, Spool, is_portable, under
 from app.packages.groups import LEGACY_FILE, folders_of
 from app.packages.judging_rules import LEGACY_VALIDATORS_FOLDER, VALIDATOR_FOLDER
+from app.packages.legacy_scores import legacy_keys
 from app.packages.metadata import DOMJUDGE_FILE, DRAFT, LEGACY, PROBLEM_FILE, TIME_LIMIT_FILE
 from app.packages.package import Package
 from app.packages.programs import DOMJUDGE_INPUT_VALIDATORS, Program, input_validators
@@ -114,7 +116,10 @@ class Export:
                 self._move(f"data/{path}")
         for folder in () if package.groups.has_graders else folders:
             settings = package.groups.of_group(folder)
-            flags = {"output_validator_flags": " ".join(settings.output_validator_args)}
+            flags: dict[str, object] = {}
+            if isinstance(scoring := package.rules.scoring, GroupScoring):
+                flags = legacy_keys(scoring, package.cases, folder)
+            flags["output_validator_flags"] = " ".join(settings.output_validator_args)
             if isinstance(settings.input_validator_args, tuple):
                 flags["input_validator_flags"] = " ".join(settings.input_validator_args)
             path = f"data/{folder}/{LEGACY_FILE}".replace("//", "/")
@@ -143,7 +148,12 @@ class Export:
     def _place_examples(self) -> Limits:
         """Returns the limits under which those that stay can run elsewhere."""
         package, limits = self._package, self._package.limits
-        known = KNOWN_FOLDERS + (("partially_accepted",) if package.groups.has_graders else ())
+        known: tuple[str, ...] = KNOWN_FOLDERS
+        if package.groups.has_graders:
+            known += (PARTIAL,)
+        if isinstance(package.rules.scoring, GroupScoring):
+            # Under the legacy keys, a program that fails in part counts as accepted.
+            known = (ACCEPTED,)
         is_tight = limits.memory_mb < INTERPRETER_MEMORY_MB
         has_native = any(each.program.language in NATIVE for each in package.accepted)
         for example in package.examples:

@@ -1,5 +1,6 @@
 """A package, read and checked as far as that is possible without running anything."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,6 +21,12 @@ from app.packages.metadata import Metadata, read_metadata
 from app.packages.programs import Program
 from app.packages.supplement import OwnLimits, Supplement, read_supplement
 from app.problems.reading.names import shown_name
+
+# A file in the place of one of these would be passed over, and the problem judged without it.
+FOLDER = re.compile(
+    r"data(/sample|/secret)?|(problem_)?statement|(in|out)put_validators?|graders|include"
+    r"|submissions(/accepted)?|gridjudge"
+)
 
 
 @dataclass(frozen=True)
@@ -98,6 +105,9 @@ class Package:
 
 
 def read_package(files: Files, notes: list[str], *, may_lack_answers: bool = False) -> Package:
+    if misplaced := sorted(filter(FOLDER.fullmatch, files)):
+        cause = "this must be a folder. A link that was copied on Windows becomes such a file."
+        raise InvalidFileError(cause, file=misplaced[0])
     yaml_files.check_total_size(files)
     metadata, supplement = read_metadata(files), read_supplement(files)
     if any(path.startswith("static_validator") for path in files):

@@ -13,11 +13,11 @@ from app.domain.limits import KIB, MIB, Limits, describe_size
 from app.domain.people import Actor
 from app.domain.text import printable, quoted
 from app.languages.catalog import all_languages
-from app.languages.sources import check_is_source
+from app.languages.sources import check_is_source, prepare_source
 from app.packages import bounds, composing, statements
 from app.packages.cases import PackageCase
 from app.packages.examples import ACCEPTED
-from app.packages.files import File, Spool, listing
+from app.packages.files import File, Spool, is_portable, listing
 from app.packages.package import read_package
 from app.packages.pairing import Pair, read_pairs
 from app.packages.tidying import tidy
@@ -102,7 +102,13 @@ def _reference(
         raise TooLargeError(f"{upload.label} is past the limit of {bounds.MAX_CODE_KB} KiB.")
     check_is_source(source, upload.label)
     stem = composing.portable(PurePosixPath(upload.name).stem) or "reference"
-    path = f"submissions/{ACCEPTED}/{stem}{PurePosixPath(language.source_name).suffix}"
+    name = stem + PurePosixPath(language.source_name).suffix
+    # Other judges need a Java file to have the name of its class.
+    if language.source_rules == "java" and is_portable(
+        own := prepare_source(language, source).name
+    ):
+        name = own
+    path = f"submissions/{ACCEPTED}/{name}"
     return path, tidy(spool.add([source]), spool)[0], language.id
 
 

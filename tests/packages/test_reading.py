@@ -88,6 +88,10 @@ REFUSED = [
         "secret/1.in: data/secret may hold either tests or groups",
     ),
     (scoring() | {"data/secret/a/test_group.yaml": "max_score: 31\n"}, "add up to more"),
+    (
+        modern({"output_validator": "../shared/validator"}),
+        "output_validator: this must be a folder",
+    ),
     (modern(NO_SECRET), "no tests in data/secret"),
     (modern({"data/secret/1.ans": None}), "data/secret/1.in: this input has no answer file"),
     (modern({"data/secret/1.in": None}), "data/secret/1.ans: this answer has no input file"),

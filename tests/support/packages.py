@@ -23,7 +23,7 @@ ANY_SIGN = (
 # Asks for the sum of the two numbers in the input.
 ASKER = (
     "import sys\nprint(open(sys.argv[1]).read().strip(), flush=True)\n"
-    "sys.exit(42 if sys.stdin.readline() == open(sys.argv[2]).read() else 43)\n"
+    "sys.exit(42 if sys.stdin.buffer.readline() == open(sys.argv[2], 'rb').read() else 43)\n"
 )
 PNG = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"
 NEW_HEAD = "problem_format_version: 2025-09\nname: Sums\n"

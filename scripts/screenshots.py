@@ -23,7 +23,7 @@ ROOT = Path(__file__).resolve().parents[1]
 GRIDJUDGE = [sys.executable, "-m", "app.cli"]
 PROGRAMS = ROOT / "problems" / "battle-city" / "submissions"
 SUBMITTED = (
-    "wrong_answer/first_arrival.cpp",
+    "wrong_answer/brick_overwritten.cpp",
     "compile_error/curly_quotes.py",
     "accepted/textbook.py",
 )
@@ -104,25 +104,34 @@ def logged_in(browser: Browser, url: str, password: str, look: str, folder: Path
     return page
 
 
-def save(page: Page, address: str, path: Path, *, whole: bool) -> None:
+def visit(page: Page, address: str) -> None:
     page.goto(address, wait_until="networkidle")
     page.wait_for_selector(".spinner", state="detached")
-    page.screenshot(path=path, full_page=whole)
+
+
+def save_counterexample(page: Page, path: Path) -> None:
+    visit(page, PAGES["wrong"])
+    bottom = page.locator("#counterexample").evaluate("card => card.getBoundingClientRect().bottom")
+    page.set_viewport_size({"width": DESKTOP["width"], "height": round(bottom) + 14})
+    page.screenshot(path=path)
 
 
 def main() -> None:
     folder = Path(sys.argv[1]) if sys.argv[1:] else None
+    if folder:
+        folder.mkdir(parents=True, exist_ok=True)
     with judge() as (url, token), sync_playwright() as playwright:
         password = fill(url, token)
         browser = playwright.chromium.launch(executable_path="/usr/bin/chromium")
         if folder is None:
             page = logged_in(browser, url, password, "desktop-en", None)
-            save(page, PAGES["wrong"], ROOT / "docs/images/counterexample.png", whole=False)
+            save_counterexample(page, ROOT / "docs/images/counterexample.png")
             return
         for look in LOOKS:
             page = logged_in(browser, url, password, look, folder)
             for name, address in PAGES.items():
-                save(page, address, folder / f"{name}-{look}.png", whole=True)
+                visit(page, address)
+                page.screenshot(path=folder / f"{name}-{look}.png", full_page=True)
 
 
 if __name__ == "__main__":

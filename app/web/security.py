@@ -12,7 +12,7 @@ from app.domain.errors import ForbiddenError
 CSRF_FIELD = "csrf_token"
 # For whatever is not a page, such as a picture or a download that is opened on its own.
 INERT_POLICY = "default-src 'none'; frame-ancestors 'none'"
-# A browser's PDF viewer is kept apart from the site, and some do not start under `default-src`.
+# A statement's page frames it. The browser's viewer runs apart from the site.
 PDF_POLICY = "frame-ancestors 'self'"
 # Visible ASCII but the backslash, which browsers read as a slash. They also drop tabs.
 LOCAL_ADDRESS = re.compile(r"/(?!/)[!-\[\]-~]{0,2000}")

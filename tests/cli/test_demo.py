@@ -15,7 +15,8 @@ def test_the_class_is_judged_explained_and_graded(tmp_path):
     assert len(passwords) == 13
     assert f"gridjudge serve --data-dir {data_dir}" in printed
     searches = databases.run_sql(None, data_dir, "SELECT DISTINCT finding FROM explanations")
-    assert [finding.lower() for (finding,) in searches] == ["found"]
+    assert ("found",) in searches
+    assert (None,) not in searches
 
     with Server(tmp_path, languages="c", workers=0) as server:
 

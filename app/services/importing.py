@@ -9,10 +9,9 @@ from pathlib import PurePosixPath
 from typing import IO
 
 from pydantic import Field
-from sqlalchemy import func, select
 from sqlalchemy.exc import IntegrityError
 
-from app.db.models import Judging, Problem, Submission
+from app.db.models import Problem
 from app.domain.errors import ConflictError, InvalidInputError
 from app.domain.people import Actor
 from app.domain.text import printable, quoted
@@ -21,7 +20,14 @@ from app.packages.package import Package, read_package
 from app.packages.statements import read_wordings
 from app.packages.unpacking import unpack_zip
 from app.problems.reading.names import shown_name
-from app.services import installing, package_store, preparations, problems, rejudging, revisions
+from app.services import (
+    installing,
+    package_store,
+    preparations,
+    problems,
+    rejudge_reports,
+    rejudging,
+)
 from app.services.context import Context
 from app.services.preparations import Preparer
 from app.services.problems import ProblemView
@@ -112,7 +118,7 @@ def store_problem(
                 changes = installing.install(session, problem, package_id, package)
         except IntegrityError as error:
             raise ConflictError(f"{slug} was imported twice at once. Try again.") from error
-    stale = _stale_submissions(context, problem.id)
+    stale = rejudge_reports.count_outdated(context, actor, slug)
     return ImportView(
         **dict(problems.get_problem(context, actor, slug)),
         created=known is None,
@@ -140,13 +146,3 @@ def prepared(
             package_store.add_files(context.database, package_id, made)
             package = read_package({**package.files, **made}, [])
         yield package_id, package
-
-
-def _stale_submissions(context: Context, problem_id: int) -> int:
-    with context.database.read() as session:
-        current = revisions.current_revision(session, problem_id)
-        judged = select(func.count()).join_from(
-            Submission, Judging, Submission.current_judging_id == Judging.id
-        )
-        stale = judged.where(Submission.problem_id == problem_id, Judging.revision_id != current.id)
-        return session.scalars(stale).one()

@@ -12,6 +12,7 @@ from tests.support.packages import (
     SMALL_SUMS,
     SUM,
     cases_of,
+    draft,
     imported,
     legacy,
     modern,
@@ -24,6 +25,10 @@ from tests.support.packages import (
 
 SUM_WITH_DECIMALS = "a, b = map(int, input().split())\nprint(a + b + 1e-9)\n"
 NEGATIVE_SUM = "a, b = map(int, input().split())\nprint(-a - b)\n"
+FROM_FILE = (
+    "import sys\na, b = map(int, input().split())\n"
+    "print(open(sys.argv[1]).read() if a == 20 else a + b)\n"
+)
 ANY_SIGN_IN_C = """#include <stdio.h>
 #include <stdlib.h>
 #include "codes.h"
@@ -82,6 +87,10 @@ JUDGED = {
         modern({"output_validator/ask.py": ASKER}, "type: interactive\n"),
         {SUM: AC, DIFFERENCE: WA},
     ),
+    "legacy interactive": (
+        legacy({**ONE_SECOND, "output_validators/ask.py": ASKER}, "validation: custom interactive"),
+        {SUM: AC, f"{SUM}raise SystemExit(1)\n": ("RE", 0)},
+    ),
     "groups": (scoring(), {SUM: AC, SMALL_SUMS: ("WA", 30)}),
     "legacy groups": (
         legacy(
@@ -96,6 +105,21 @@ JUDGED = {
             "type: scoring\n",
         ),
         {SUM: AC, SMALL_SUMS: ("AC", 25)},
+    ),
+    "draft with a grader of its own": (
+        draft(
+            {
+                "data/testdata.yaml": "grading: custom\non_reject: continue\nrange: 0 10\n",
+                "graders/mild.py": "import sys\nsaid = sys.stdin.read()\n"
+                "print('AC', 4 if 'WA' in said or '4' in said else 10)\n",
+            },
+            "type: scoring\n",
+        ),
+        {SUM: AC, SMALL_SUMS: ("AC", 40)},
+    ),
+    "a case's arguments and files": (
+        modern({"data/secret/2.yaml": "args: [extra]\n", "data/secret/2.files/extra": "42\n"}),
+        {FROM_FILE: AC},
     ),
     "unbounded scores count against the best example": (
         legacy(
@@ -123,6 +147,30 @@ def test_a_package_is_judged_as_it_says_and_so_is_its_export(admin, slug, featur
     imported(admin, f"{slug}-again", unzipped(admin.get(f"/problems/{slug}/export").content))
     source = list(outcomes)[-1]
     assert outcome(admin, f"{slug}-again", source) == outcomes[source]
+
+
+def test_a_submission_of_several_files_joins_the_included_ones(admin, slug):
+    imported(admin, slug, modern({"include/default/reading.py": "words = input().split()\n"}))
+    files = {
+        "main.py": "import adding, reading\nprint(adding.add(reading.words))\n",
+        "adding.py": "def add(words):\n    return sum(map(int, words))\n",
+        "reading.py": "words = []\n",
+    }
+    assert admin.judged(slug, files=files)["verdict"] == "AC"
+
+
+def test_every_program_of_a_package_runs_in_the_sandbox(admin, slug, tmp_path):
+    trespass = f"try:\n    open('{tmp_path}/left', 'w')\nexcept OSError:\n    pass\n"
+    changes = {
+        "output_validators/sign/build": f"#!/bin/sh\necho > {tmp_path}/left\nexit 0\n",
+        "output_validators/sign/run": f"#!/usr/bin/env python3\n{trespass}{ANY_SIGN}",
+        "graders/all.py": f"{trespass}print('AC 1')\n",
+        "data/testdata.yaml": "grading: custom\n",
+        "submissions/accepted/sum.py": trespass + SUM,
+    }
+    imported(admin, slug, legacy(changes, "validation: custom\n"))
+    assert outcome(admin, slug, SUM) == AC
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_a_missing_time_limit_is_derived_with_the_allowance_of_the_language(admin, slug):

@@ -2,25 +2,25 @@
 
 import shutil
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from app.domain.errors import InvalidInputError
 from app.domain.limits import KIB, MIB
-from app.domain.text import counted, excerpt
+from app.domain.text import excerpt
 from app.domain.verdicts import Verdict
 from app.domain.wording import Wording
+from app.judge.compiler_cache import CompilerCache
+from app.judge.compiler_limits import OWN_LIMITS, compiler_limits, why_it_failed
 from app.judge.rules import ProgramLimits
+from app.judge.shortcuts import Shortcut, shortcut_for
 from app.judge.task import Task, as_bytes
 from app.languages import java
 from app.languages.projects import Project, lay_out, single_file
 from app.languages.toolchain import Toolchain
 from app.sandbox import Profile, RunLimits, RunResult, SandboxError, SandboxHost, StopReason
 
-COMPILER_MEMORY_MB = 1024
-COMPILER_MESSAGE_BYTES = 1 * MIB
 KEPT_MESSAGE_BYTES = 16 * KIB
 MAX_BUILD_MB = 64
-OWN_LIMITS = ProgramLimits()
 
 HUGE_GLOBALS = Wording(
     "The program's global arrays take gigabytes, far more than the memory limit.",
@@ -63,6 +63,8 @@ class Compilation:
     # Without a build: the verdict, and why.
     verdict: Verdict = Verdict.CE
     message: Wording | None = None
+    # What made it faster, if anything did.
+    shortcut_flags: tuple[str, ...] = ()
 
 
 def compile_source(host: SandboxHost, toolchain: Toolchain, data: bytes) -> Compilation:
@@ -76,12 +78,13 @@ def compile_files(
     entry_point: str | None = None,
     limits: ProgramLimits = OWN_LIMITS,
     included: Mapping[str, bytes] | None = None,
+    cache: CompilerCache | None = None,
 ) -> Compilation:
     try:
         project = lay_out(toolchain.language, files, included or {}, entry_point)
     except InvalidInputError as error:
         return Compilation(str(error), message=BAD_FILES)
-    return _compile(host, toolchain, project, limits)
+    return _compile(host, toolchain, project, limits, cache)
 
 
 def compile_submission(
@@ -90,46 +93,51 @@ def compile_submission(
     files: Mapping[str, bytes],
     task: Task,
     entry_point: str | None = None,
+    cache: CompilerCache | None = None,
 ) -> Compilation:
     """With the problem's included files, and nothing else of the problem in the sandbox."""
     hashes = task.rules.included_for(toolchain.language.id)
     included = {name: as_bytes(task.fetch(sha256)) for name, sha256 in hashes.items()}
-    return compile_files(host, toolchain, files, entry_point, task.rules.limits, included)
-
-
-def compiler_limits(seconds: int, stated: ProgramLimits = OWN_LIMITS) -> RunLimits:
-    seconds = stated.compilation_seconds or seconds
-    return RunLimits(
-        cpu_ms=seconds * 1000,
-        wall_ms=seconds * 4000,
-        memory_bytes=(stated.compilation_memory_mb or COMPILER_MEMORY_MB) * MIB,
-        stdout_bytes=COMPILER_MESSAGE_BYTES,
-        stderr_bytes=COMPILER_MESSAGE_BYTES,
-        stack_bytes=64 * MIB,
-    )
+    return compile_files(host, toolchain, files, entry_point, task.rules.limits, included, cache)
 
 
 def _compile(
-    host: SandboxHost, toolchain: Toolchain, project: Project, stated: ProgramLimits
+    host: SandboxHost,
+    toolchain: Toolchain,
+    project: Project,
+    stated: ProgramLimits,
+    cache: CompilerCache | None = None,
 ) -> Compilation:
+    """A shortcut only counts if it succeeds. The plain command has the last word on any error."""
+    limits = compiler_limits(toolchain.language.compile_seconds, stated)
+    shortcut = shortcut_for(toolchain, project, cache)
+    if shortcut.flags:
+        result, compilation = _run_compiler(host, toolchain, project, limits, shortcut)
+        if result.stopped_for in (StopReason.CPU, StopReason.WALL):
+            return compilation
+        if compilation.build and not shortcut.shows_in(compilation.output):
+            return replace(compilation, shortcut_flags=shortcut.flags)
+    return _run_compiler(host, toolchain, project, limits, Shortcut())[1]
+
+
+def _run_compiler(
+    host: SandboxHost, toolchain: Toolchain, project: Project, limits: RunLimits, shortcut: Shortcut
+) -> tuple[RunResult, Compilation]:
     language = toolchain.language
-    limits = compiler_limits(language.compile_seconds, stated)
-    command = [
-        word
-        for part in (*language.compile, *toolchain.extra_flags)
-        for word in (project.sources if part == "{source}" else toolchain.fill([part]))
-    ]
-    with host.open(Profile.COMPILE, project.files, toolchain.readable) as sandbox:
+    command = [*toolchain.compile_command(project.sources), *shortcut.flags]
+    files = {**project.files, **shortcut.files}
+    with host.open(Profile.COMPILE, files, (*toolchain.readable, *shortcut.readable)) as sandbox:
         result = sandbox.run(command, limits, environment=language.environment)
         said = sandbox.without_folders(result.stdout + result.stderr)
         output = excerpt(said, KEPT_MESSAGE_BYTES)
         if result.succeeded:
-            return _finish(toolchain, project, sandbox.read_scratch(language.build_files), output)
+            built = sandbox.read_scratch(language.build_files)
+            return result, _finish(toolchain, project, built, output)
         if shutil.disk_usage(sandbox.scratch_dir).free < MAX_BUILD_MB * MIB:
             raise SandboxError("The disk that holds the sandboxes is full.")
     if language.too_large and language.too_large.search(output):
-        return Compilation(output, verdict=Verdict.MLE, message=HUGE_GLOBALS)
-    return Compilation(output, message=why_it_failed(result, limits))
+        return result, Compilation(output, verdict=Verdict.MLE, message=HUGE_GLOBALS)
+    return result, Compilation(output, message=why_it_failed(result, limits))
 
 
 def _finish(
@@ -150,27 +158,3 @@ def _finish(
     beside = project.resources if project.main in files else {}
     build = Build(toolchain, {**beside, **files}, project.main, entry, project.resources)
     return Compilation(output, build)
-
-
-def why_it_failed(result: RunResult, limits: RunLimits) -> Wording:
-    seconds, memory_mb = limits.cpu_ms // 1000, limits.memory_bytes // MIB
-    match result.stopped_for:
-        case None:
-            return Wording("The program does not compile.", "程序无法通过编译。")
-        case StopReason.CPU | StopReason.WALL:
-            return Wording(
-                f"Compiling took more than {counted(seconds, 'second')}.",
-                f"编译时间超过了 {seconds} 秒。",
-            )
-        case StopReason.MEMORY:
-            return Wording(
-                f"Compiling took more than {memory_mb} MiB of memory.",
-                f"编译使用的内存超过了 {memory_mb} MiB。",
-            )
-        case StopReason.STDOUT | StopReason.STDERR:
-            return Wording("The compiler printed too many messages.", "编译器输出的信息太多。")
-        case StopReason.FILES | StopReason.TASKS:
-            return Wording(
-                "Compiling made too many files or processes, or files too large.",
-                "编译产生的文件或进程太多，或者文件太大。",
-            )

@@ -8,9 +8,10 @@ from app.domain.cases import Visibility
 from app.domain.text import excerpt
 from app.domain.verdicts import Verdict
 from app.domain.wording import Wording
-from app.judge.case_runner import CaseRunner
+from app.judge.case_runner import Attempt, CaseRunner
 from app.judge.compiling import Compilation
 from app.judge.failures import assess
+from app.judge.lookahead import Lookahead, SpareCore
 from app.judge.package_programs import PackageProgramError, open_package_program
 from app.judge.results import KEPT_OUTPUT_BYTES, CaseResult, Judgement
 from app.judge.rules import GroupScoring, LegacyScoring, PassFail, ShareOfCases
@@ -46,6 +47,7 @@ def judge_program(
     on_progress: Progress = lambda _: None,
     *,
     run_all: bool = False,
+    spare_core: SpareCore | None = None,
 ) -> Judgement:
     """With `run_all`, every case runs exactly once, whether or not the score needs it."""
     if compilation.build is None:
@@ -57,9 +59,14 @@ def judge_program(
         with (
             open_validators(host, task) as validators,
             open_program(host, compilation.build) as program,
+            ExitStack() as stack,
         ):
-            runner = CaseRunner(program, validators, reruns=not run_all)
-            examiner = _Examiner(runner, record, on_progress)
+            judge_case = CaseRunner(program, validators, reruns=not run_all).judge
+            if spare_core and not run_all and _runs_cases_in_order(task):
+                ahead = Lookahead(judge_case, cases, spare_core)
+                stack.enter_context(ahead.helping(host, compilation.build, validators))
+                judge_case = ahead.judge
+            examiner = _Examiner(judge_case, record, on_progress)
             for case in cases:
                 if run_all:
                     examiner.ruling(case)
@@ -71,6 +78,11 @@ def judge_program(
         return Judgement(Verdict.JE, 0, PACKAGE_FAULT, compilation.output, record.results())
     sheet = total.sheet.model_dump(mode="json") if total.sheet else None
     return Judgement(total.verdict, total.score, None, compilation.output, record.results(), sheet)
+
+
+def _runs_cases_in_order(task: Task) -> bool:
+    """A package's validator has one sandbox, and its groups may skip cases."""
+    return not task.rules.validators and isinstance(task.rules.scoring, ShareOfCases | PassFail)
 
 
 def _score(host: SandboxHost, task: Task, cases: list[Case], examiner: "_Examiner") -> Total:
@@ -117,8 +129,10 @@ class _Record:
 
 
 class _Examiner:
-    def __init__(self, runner: CaseRunner, record: _Record, on_progress: Progress) -> None:
-        self._runner = runner
+    def __init__(
+        self, judge_case: Callable[[Case], Attempt], record: _Record, on_progress: Progress
+    ) -> None:
+        self._judge_case = judge_case
         self._record = record
         self._on_progress = on_progress
         self._rulings: dict[int, Ruling] = {}
@@ -139,7 +153,7 @@ class _Examiner:
         self._record.ran[case.id] = replace(self._record.ran[case.id], points=points)
 
     def _run(self, case: Case) -> None:
-        attempt = self._runner.judge(case)
+        attempt = self._judge_case(case)
         run, ruling = attempt.run, attempt.ruling
         self._rulings[case.id] = ruling
         self._timeouts += ruling.verdict is Verdict.TLE

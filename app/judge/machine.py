@@ -6,6 +6,7 @@ from pathlib import Path
 
 from app.bundled import MIGRATIONS_DIR, PACKAGE_DIR, PROBLEMS_DIR
 from app.domain.errors import SetupError
+from app.judge.compiler_cache import CompilerCache
 from app.judge.self_test import LanguageStatus, check_languages
 from app.languages.catalog import Language, all_languages, language_named
 from app.languages.toolchain import Toolchain
@@ -19,6 +20,7 @@ class Machine:
     host: SandboxHost | None
     why_no_sandbox: str
     statuses: Mapping[str, LanguageStatus]
+    compiler_cache: CompilerCache | None = None
 
     @property
     def toolchains(self) -> dict[str, Toolchain]:
@@ -36,6 +38,8 @@ class Machine:
         return self.why_no_sandbox or "GRIDJUDGE_LANGUAGES leaves it out."
 
     def close(self) -> None:
+        if self.compiler_cache:
+            self.compiler_cache.close()
         if self.host:
             self.host.close()
 
@@ -50,8 +54,8 @@ def open_machine(settings: Settings, cache_dir: Path | None = None) -> Machine:
         host = open_host(settings, cache_dir)
     except SandboxUnavailableError as error:
         return Machine(None, str(error), {})
-    statuses = check_languages(host, wanted)
-    return Machine(host, "", {status.language.id: status for status in statuses})
+    statuses = {status.language.id: status for status in check_languages(host, wanted)}
+    return Machine(host, "", statuses, CompilerCache(host))
 
 
 def open_host(settings: Settings, cache_dir: Path | None) -> SandboxHost:

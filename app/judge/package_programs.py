@@ -8,14 +8,8 @@ from weakref import WeakKeyDictionary
 
 from app.domain.limits import KIB, MIB, Limits
 from app.domain.text import excerpt
-from app.judge.compiling import (
-    KEPT_MESSAGE_BYTES,
-    MAX_BUILD_MB,
-    Build,
-    compile_files,
-    compiler_limits,
-    why_it_failed,
-)
+from app.judge.compiler_limits import compiler_limits, why_it_failed
+from app.judge.compiling import KEPT_MESSAGE_BYTES, MAX_BUILD_MB, Build, compile_files
 from app.judge.rules import PackageProgram, ProgramLimits
 from app.judge.running import Program, open_program
 from app.judge.self_test import check_language

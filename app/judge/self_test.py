@@ -9,7 +9,8 @@ from dataclasses import dataclass, replace
 from app.domain.limits import Limits
 from app.domain.text import excerpt
 from app.judge.checking import TokenChecker
-from app.judge.compiling import compile_source, compiler_limits
+from app.judge.compiler_limits import compiler_limits
+from app.judge.compiling import compile_source
 from app.judge.failures import assess
 from app.judge.running import open_program
 from app.languages.catalog import Language
@@ -59,6 +60,8 @@ def _prove(host: SandboxHost, toolchain: Toolchain) -> None:
         raise _SelfTestError(
             f"{compilation.message and compilation.message.en} {compilation.output}"
         )
+    if compilation.shortcut_flags != toolchain.quick_flags:
+        raise _SelfTestError(f"It cannot use {' '.join(toolchain.quick_flags)}.")
     with open_program(host, compilation.build) as program:
         run = program.run(QUESTION, LIMITS)
         if failure := assess(program, run, ANSWER, LIMITS, TokenChecker()):

@@ -61,6 +61,10 @@ class Language(BaseModel):
     compile: tuple[str, ...]
     # Added to the compile command if the self-test passes with them.
     optional_flags: tuple[str, ...] = ()
+    # Likewise, but they only save time: if the compiler fails with them, it runs again without.
+    quick_flags: tuple[str, ...] = ()
+    # What a machine may keep to make the compiler faster.
+    cached: Literal["nothing", "headers", "classes"] = "nothing"
     compile_seconds: int = 20
     # Take the place of the optional flags in a build that only serves to find a crash's line.
     sanitizer_flags: tuple[str, ...] = ()

@@ -18,10 +18,19 @@ class Toolchain:
     # What a sandbox must be able to read, apart from the system's programs and libraries.
     readable: tuple[Path, ...]
     extra_flags: tuple[str, ...] = ()
+    # Tried first, and dropped if the compiler fails with them.
+    quick_flags: tuple[str, ...] = ()
     version: str = ""
 
     def fill(self, template: Iterable[str], **values: object) -> list[str]:
         return [part.format(tool=self.tool, bin=self.tool.parent, **values) for part in template]
+
+    def compile_command(self, sources: Iterable[str]) -> list[str]:
+        return [
+            word
+            for part in (*self.language.compile, *self.extra_flags)
+            for word in (sources if part == "{source}" else self.fill([part]))
+        ]
 
 
 def candidate_toolchains(language: Language) -> Iterator[Toolchain]:
@@ -33,9 +42,9 @@ def candidate_toolchains(language: Language) -> Iterator[Toolchain]:
         readable = (tool, *system_paths(language))
         if tool.parent != Path("/usr/bin"):
             readable += tuple(_matches(tool.parent.parent, language.prefix_paths))
-        if language.optional_flags:
-            yield Toolchain(language, tool, readable, language.optional_flags)
-        yield Toolchain(language, tool, readable)
+        for extra_flags in dict.fromkeys([language.optional_flags, ()]):
+            for quick_flags in dict.fromkeys([language.quick_flags, ()]):
+                yield Toolchain(language, tool, readable, extra_flags, quick_flags)
 
 
 def system_paths(language: Language) -> Iterator[Path]:

@@ -4,7 +4,7 @@ import json
 import socket
 import subprocess
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import Any
 
 from app.sandbox.files import output_file, read_output
@@ -48,6 +48,10 @@ class LauncherLink:
             raise self._failure("it ended unexpectedly")
         reply: dict[str, Any] = json.loads(packet)
         return reply
+
+    def hang_up(self) -> None:
+        with suppress(OSError):
+            self._socket.shutdown(socket.SHUT_WR)
 
     def stop(self) -> None:
         if self._launcher.returncode is not None:

@@ -102,6 +102,10 @@ class Sandbox:
     def read_scratch(self, pattern: str) -> dict[str, bytes]:
         return read_tree(self.scratch_dir, pattern)
 
+    def abort(self) -> None:
+        """From any thread, until `close`: this run and every later one end in `SandboxError`."""
+        self._link.hang_up()
+
     def close(self) -> None:
         self._link.close()
 

@@ -9,6 +9,7 @@ from sqlalchemy.exc import OperationalError
 
 from app.domain.verdicts import Verdict
 from app.judge.build_store import BuildStore
+from app.judge.lookahead import SpareCore
 from app.judge.results import CaseResult, Judgement
 from app.sandbox import SandboxError
 from app.services import judgings
@@ -27,7 +28,7 @@ PROGRESS_SECONDS = 0.25
 log = logging.getLogger(__name__)
 
 
-def judge(context: Context, builds: BuildStore, judging_id: int) -> None:
+def judge(context: Context, builds: BuildStore, spare_core: SpareCore, judging_id: int) -> None:
     attempt = patiently(lambda: judgings.claim(context, judging_id))
     if attempt is None:
         return
@@ -39,7 +40,11 @@ def judge(context: Context, builds: BuildStore, judging_id: int) -> None:
 
     try:
         try:
-            store(patiently(lambda: _judge_with_retries(context, builds, judging_id, attempt)))
+            store(
+                patiently(
+                    lambda: _judge_with_retries(context, builds, spare_core, judging_id, attempt)
+                )
+            )
         except SupersededError:
             raise
         except Exception:
@@ -50,7 +55,7 @@ def judge(context: Context, builds: BuildStore, judging_id: int) -> None:
 
 
 def _judge_with_retries(
-    context: Context, builds: BuildStore, judging_id: int, attempt: int
+    context: Context, builds: BuildStore, spare_core: SpareCore, judging_id: int, attempt: int
 ) -> Judgement:
     if attempt > MAX_ATTEMPTS:
         return judge_error(f"The judge stopped {MAX_ATTEMPTS} times while it worked on this.")
@@ -59,7 +64,8 @@ def _judge_with_retries(
         time.sleep(tries / 2)
         room.require_room(context.machine)
         try:
-            judgement = reach_verdict(context, builds, work, _progress_reporter(context, work))
+            report = _progress_reporter(context, work)
+            judgement = reach_verdict(context, builds, work, report, spare_core)
             if judgement.verdict is not Verdict.AC:
                 room.check_blame(context.machine, judgement)
             return judgement

@@ -1,4 +1,4 @@
-"""Lets background work wait while live judging needs every core."""
+"""Knows whether live judging leaves a core spare, for background work or for its own cases."""
 
 import threading
 from collections.abc import Iterator
@@ -6,9 +6,11 @@ from contextlib import contextmanager
 
 
 class LiveLoad:
-    def __init__(self, cores: int) -> None:
+    def __init__(self, cores: int, workers: int) -> None:
         self._cores = cores
+        self._programs_at_once = min(cores, workers)
         self._judging = 0
+        self._lent = 0
         self._changed = threading.Condition()
 
     @contextmanager
@@ -18,6 +20,18 @@ class LiveLoad:
             yield
         finally:
             self._add(-1)
+
+    @contextmanager
+    def spare_core(self) -> Iterator[bool]:
+        """Lends the place of a worker that has nothing to do. False if there is none."""
+        with self._changed:
+            lent = self._judging + self._lent < self._programs_at_once
+            self._lent += lent
+        try:
+            yield lent
+        finally:
+            with self._changed:
+                self._lent -= lent
 
     def wait_for_spare_core(self) -> None:
         with self._changed:

@@ -37,12 +37,12 @@ class Runner:
     def __init__(self, context: Context, identity: Identity) -> None:
         """Starts at once. The worker must have signed in."""
         self._context = context
-        self._load = LiveLoad(usable_cores())
+        self._load = LiveLoad(usable_cores(), context.settings.workers)
         builds = BuildStore(identity.folder / "builds")
         assistants = Assistants(context.settings, self._wait_for_spare_core)
         behind = BackgroundWork(context, assistants, builds)
         self._handlers: dict[JobKind, Callable[[int], None]] = {
-            JobKind.JUDGE: partial(judge, context, builds),
+            JobKind.JUDGE: partial(judge, context, builds, self._load.spare_core),
             JobKind.EXPLAIN: behind.explain,
             JobKind.STRESS: behind.stress,
             JobKind.TIME_CASE: behind.time_case,

@@ -50,7 +50,9 @@ def _run(context: Context, work: TrialWork) -> TrialResult:
     if host is None or toolchain is None:
         log.warning("This worker cannot run %s.", work.language)
         return JUDGE_FAILED
-    compilation = compile_submission(host, toolchain, work.files, work.task, work.entry_point)
+    compilation = compile_submission(
+        host, toolchain, work.files, work.task, work.entry_point, context.machine.compiler_cache
+    )
     if compilation.build is None:
         source, *others = work.files.values()
         # Hints name lines, and know of one file only.

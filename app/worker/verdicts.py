@@ -12,6 +12,7 @@ from app.judge.answers import judge_answers
 from app.judge.build_store import BuildStore
 from app.judge.compiling import compile_submission
 from app.judge.grading import judge_program
+from app.judge.lookahead import SpareCore
 from app.judge.results import CaseResult, Judgement
 from app.judge.task import Task
 from app.languages.projects import is_source
@@ -25,6 +26,7 @@ def reach_verdict(
     builds: BuildStore,
     work: Work,
     on_progress: Callable[[Sequence[CaseResult]], None],
+    spare_core: SpareCore,
 ) -> Judgement:
     files = {name: read_blob(context, sha256) for name, sha256 in work.files.items()}
     if work.kind is SubmissionKind.ANSWERS:
@@ -35,8 +37,10 @@ def reach_verdict(
     if not work.task.cases:
         return judge_error("The problem has no test case.")
     main = next((name for name in files if is_source(toolchain.language, name)), None)
-    compilation = compile_submission(host, toolchain, files, work.task, main)
-    judgement = judge_program(host, compilation, work.task, on_progress)
+    compilation = compile_submission(
+        host, toolchain, files, work.task, main, context.machine.compiler_cache
+    )
+    judgement = judge_program(host, compilation, work.task, on_progress, spare_core=spare_core)
     if compilation.build and work.will_be_explained and judgement.verdict is not Verdict.AC:
         builds.keep(work.submission_id, compilation.build)
     return judgement

@@ -73,10 +73,10 @@ def fill_first_schema(database):
                 session.execute(table.insert().values(row | dated))
         submissions = first.tables["submissions"]
         session.execute(submissions.update().values(current_judging_id=submissions.c.id))
-    with closing(JobQueue(open_engine(database.url, durable=False))) as queue:
-        with database.write() as session:
-            for judging_id in (2, 3):
-                queue.add(session, JobKind.JUDGE, judging_id, priority=1)
+    queue = JobQueue(open_engine(database.url, durable=False))
+    with closing(queue), database.write() as session:
+        for judging_id in (2, 3):
+            queue.add(session, JobKind.JUDGE, judging_id, priority=1)
     return first.tables.values()
 
 

@@ -18,6 +18,7 @@ from app.services.judgings import SupersededError
 from app.services.paging import PageRequest
 from app.settings import Settings
 from app.worker.judging import judge
+from app.worker.live_load import LiveLoad
 from tests.support.databases import BOTH, database_with_problems
 from tests.support.programs import SLUG
 
@@ -36,7 +37,7 @@ def context(tmp_path_factory, request):
 
 
 def judge_now(context, judging_id):
-    judge(context, BuildStore(context.settings.cache_dir), judging_id)
+    judge(context, BuildStore(context.settings.cache_dir), LiveLoad(1, 1).spare_core, judging_id)
 
 
 def jobs(context):

@@ -25,7 +25,7 @@ def sanitized_run(attempt: Attempt, source_text: str) -> RunResult | None:
     language = toolchain.language
     if not language.sanitizer_flags:
         return None
-    instrumented = replace(toolchain, extra_flags=language.sanitizer_flags)
+    instrumented = replace(toolchain, extra_flags=language.sanitizer_flags, quick_flags=())
     build = compile_source(attempt.host, instrumented, source_text.encode()).build
     if build is None:
         return None

@@ -1,0 +1,47 @@
+"""What a compiler may use, and the words for a compiler that was stopped."""
+
+from app.domain.limits import MIB
+from app.domain.text import counted
+from app.domain.wording import Wording
+from app.judge.rules import ProgramLimits
+from app.sandbox import RunLimits, RunResult, StopReason
+
+COMPILER_MEMORY_MB = 1024
+COMPILER_MESSAGE_BYTES = 1 * MIB
+OWN_LIMITS = ProgramLimits()
+
+
+def compiler_limits(seconds: int, stated: ProgramLimits = OWN_LIMITS) -> RunLimits:
+    seconds = stated.compilation_seconds or seconds
+    return RunLimits(
+        cpu_ms=seconds * 1000,
+        wall_ms=seconds * 4000,
+        memory_bytes=(stated.compilation_memory_mb or COMPILER_MEMORY_MB) * MIB,
+        stdout_bytes=COMPILER_MESSAGE_BYTES,
+        stderr_bytes=COMPILER_MESSAGE_BYTES,
+        stack_bytes=64 * MIB,
+    )
+
+
+def why_it_failed(result: RunResult, limits: RunLimits) -> Wording:
+    seconds, memory_mb = limits.cpu_ms // 1000, limits.memory_bytes // MIB
+    match result.stopped_for:
+        case None:
+            return Wording("The program does not compile.", "程序无法通过编译。")
+        case StopReason.CPU | StopReason.WALL:
+            return Wording(
+                f"Compiling took more than {counted(seconds, 'second')}.",
+                f"编译时间超过了 {seconds} 秒。",
+            )
+        case StopReason.MEMORY:
+            return Wording(
+                f"Compiling took more than {memory_mb} MiB of memory.",
+                f"编译使用的内存超过了 {memory_mb} MiB。",
+            )
+        case StopReason.STDOUT | StopReason.STDERR:
+            return Wording("The compiler printed too many messages.", "编译器输出的信息太多。")
+        case StopReason.FILES | StopReason.TASKS:
+            return Wording(
+                "Compiling made too many files or processes, or files too large.",
+                "编译产生的文件或进程太多，或者文件太大。",
+            )

@@ -1,0 +1,99 @@
+"""Ways to reach the same build sooner: a faster linker, precompiled headers, javac's archive."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from app.judge.compiler_cache import CompilerCache, Recipe
+from app.languages import includes
+from app.languages.projects import Project
+from app.languages.toolchain import Toolchain
+
+HEADER, CLASS_ARCHIVE = "standard.h", "javac.jsa"
+# Makes javac load the classes that it needs for a usual submission.
+JAVA_EXERCISE = b"""
+import java.io.*;
+import java.util.*;
+
+class Exercise {
+    enum Step { UP, DOWN }
+    static class Cell implements Comparable<Cell> {
+        int cost;
+        @Override public int compareTo(Cell other) { return Integer.compare(cost, other.cost); }
+    }
+    public static void main(String[] args) throws IOException {
+        Queue<int[]> queue = new PriorityQueue<>((a, b) -> a[0] - b[0]);
+        List<Cell> cells = new ArrayList<>();
+        cells.sort(Comparator.comparing(Cell::toString));
+        try (Scanner in = new Scanner(new BufferedReader(new InputStreamReader(System.in)))) {
+            while (in.hasNext()) queue.add(new int[] {in.nextInt(), 'a'});
+        }
+        for (int[] each : queue) switch (each[0]) { case 1: System.out.println("at " + each[1]); }
+    }
+}
+"""
+
+
+@dataclass(frozen=True)
+class Shortcut:
+    flags: tuple[str, ...] = ()
+    readable: tuple[Path, ...] = ()
+    # They take the place of the project's files of the same names.
+    files: Mapping[str, bytes] = field(default_factory=dict)
+
+    def shows_in(self, output: str) -> bool:
+        """Whether the compiler's messages differ from those of the plain command."""
+        return any(str(folder) in output for folder in self.readable)
+
+
+def shortcut_for(toolchain: Toolchain, project: Project, cache: CompilerCache | None) -> Shortcut:
+    cached, found = toolchain.language.cached, None
+    if cache and cached == "headers" and len(project.sources) == 1:
+        found = _with_headers(toolchain, project, cache)
+    elif cache and cached == "classes":
+        found = _with_classes(toolchain, cache)
+    return found or Shortcut(toolchain.quick_flags)
+
+
+def _with_headers(toolchain: Toolchain, project: Project, cache: CompilerCache) -> Shortcut | None:
+    [name] = project.sources
+    source = project.files[name].decode()
+    leading = includes.leading_includes(source)
+    headers = includes.headers_to_precompile(leading)
+    if not headers:
+        return None
+    text = "".join(f"#include <{header}>\n" for header in sorted(headers))
+    product = f"{HEADER}.gch"
+
+    def command(folder: Path) -> list[str]:
+        # The submissions' own flags, for GCC ignores a header that was made with others.
+        header = ("-c", "-x", "c++-header", str(folder / HEADER))
+        words = toolchain.compile_command(header)
+        words[words.index("-o") + 1] = product
+        return words
+
+    key = (toolchain.language.id, headers)
+    entry = cache.best_for(Recipe(key, toolchain, {HEADER: text.encode()}, command, product))
+    if entry is None:
+        return None
+    return Shortcut(
+        (*toolchain.quick_flags, "-include", str(entry.folder / HEADER)),
+        (entry.folder,),
+        {name: includes.without(source, leading, entry.headers).encode()},
+    )
+
+
+def _with_classes(toolchain: Toolchain, cache: CompilerCache) -> Shortcut | None:
+    def command(folder: Path) -> list[str]:
+        plain = toolchain.compile_command([str(folder / "Exercise.java")])
+        return [*plain, f"-J-XX:ArchiveClassesAtExit={CLASS_ARCHIVE}"]
+
+    key = (toolchain.language.id, frozenset[str]())
+    files = {"Exercise.java": JAVA_EXERCISE}
+    entry = cache.best_for(Recipe(key, toolchain, files, command, CLASS_ARCHIVE))
+    if entry is None:
+        return None
+    return Shortcut(
+        (*toolchain.quick_flags, f"-J-XX:SharedArchiveFile={entry.folder / CLASS_ARCHIVE}"),
+        (entry.folder,),
+    )

@@ -13,6 +13,7 @@ from app.domain.limits import MIB
 MAX_BYTES = 4096 * MIB
 # Longer than any case runs. A file that was asked for this recently stays, even past the bound.
 IN_USE_SECONDS = 15 * 60
+JUST_USED_SHARE = 1 / 15
 # What even a tiny file takes up.
 BLOCK_BYTES = 4096
 
@@ -25,7 +26,9 @@ class BlobCache:
 
     def path(self, sha256: str, fetch: Callable[[], Iterable[bytes]]) -> Path:
         """`fetch` must raise if the data is damaged. It runs once, however many ask at a time."""
-        path = self.folder / "files" / sha256
+        path = self.folder / f"files/{sha256}"
+        if self._was_just_used(path):
+            return path
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         if self._mark_used(path):
             return path
@@ -34,6 +37,13 @@ class BlobCache:
                 self._store(path, self.folder / f"partial-{sha256[0]}", fetch())
                 self._evict(keep=path)
         return path
+
+    def _was_just_used(self, path: Path) -> bool:
+        """Then nothing can evict it yet, and a case need not pay for a lock."""
+        try:
+            return time.time() - path.stat().st_mtime < self.in_use_seconds * JUST_USED_SHARE
+        except FileNotFoundError:
+            return False
 
     def _mark_used(self, path: Path) -> bool:
         with self._locked("evict", fcntl.LOCK_SH):

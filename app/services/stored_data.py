@@ -19,7 +19,7 @@ class Download:
 
 
 def blob_path(context: Context, sha256: str) -> Path:
-    """A checked copy on this machine, only to be read. It stays for 15 minutes after each call."""
+    """A checked copy on this machine, only to be read. It stays for 14 minutes after each call."""
     cache = BlobCache(context.settings.cache_dir / "blobs")
     return cache.path(sha256, partial(blobs.chunks, context.database, sha256))
 

@@ -22,8 +22,8 @@ function runs(rows, symbol) {
 }
 
 export class Board {
-  constructor(svg, symbols) {
-    Object.assign(this, { svg, symbols, frame: svg.parentNode, height: 1, width: 1 });
+  constructor(svg) {
+    Object.assign(this, { svg, frame: svg.parentNode, height: 1, width: 1 });
   }
 
   draw(name, path) {
@@ -33,7 +33,9 @@ export class Board {
   showCells(rows) {
     [this.height, this.width] = [rows.length, rows[0].length];
     this.svg.setAttribute("viewBox", `-0.5 -0.5 ${this.width} ${this.height}`);
-    this.symbols.forEach((symbol, at) => this.draw(`.tiles > :nth-child(${at + 1})`, runs(rows, symbol)));
+    for (const path of this.svg.querySelectorAll("[data-symbol]")) {
+      path.setAttribute("d", runs(rows, path.dataset.symbol));
+    }
   }
 
   showRoute(legs) {
@@ -51,6 +53,12 @@ export class Board {
 
   scrollToCursor() {
     this.svg.querySelector(".cursor").scrollIntoView({ block: "nearest", inline: "nearest" });
+  }
+
+  centreOn([row, column]) {
+    const { frame } = this;
+    frame.scrollLeft = ((column + 0.5) / this.width) * frame.scrollWidth - frame.clientWidth / 2;
+    frame.scrollTop = ((row + 0.5) / this.height) * frame.scrollHeight - frame.clientHeight / 2;
   }
 
   // At 0 the whole map fits, and at 1 a cell suits a finger. Tells whether the two differ.

@@ -19,7 +19,7 @@ const kinds = {
   plain: ordinary[0].value,
   unique: brushes.filter((brush) => !ordinary.includes(brush)).map((brush) => brush.value),
 };
-const board = new Board(svg, brushes.map((brush) => brush.value));
+const board = new Board(svg);
 const brushOf = (symbol) => brushes.find((brush) => brush.value === symbol);
 const chosenSymbol = () => painter.querySelector("[name=brush]:checked").value;
 
@@ -164,7 +164,10 @@ painter.addEventListener("change", () => svg.classList.toggle("scrolling", !chos
 document.getElementById("wipe").addEventListener("click", () => grid && change(wiped(grid, kinds)));
 undo.addEventListener("click", goBack);
 text.addEventListener("input", askAnew);
-zoom.addEventListener("input", fit);
+zoom.addEventListener("input", () => {
+  fit();
+  board.centreOn(cursor);
+});
 addEventListener("resize", fit);
 
 (ordinary[1] ?? ordinary[0]).checked = true;

@@ -54,7 +54,3 @@ document.addEventListener("click", (event) => {
     source.scrollIntoView({ block: "nearest" });
   }
 });
-
-// On a narrow screen, the current tab may lie beyond the edge.
-const tab = document.querySelector(".tabs [aria-current]");
-if (tab) tab.parentNode.scrollLeft = tab.offsetLeft - (innerWidth - tab.offsetWidth) / 2;

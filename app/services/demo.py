@@ -83,7 +83,7 @@ def jobs_left(context: Context) -> int:
     searches = select(func.count()).where(StoredExplanation.finished_at.is_(None))
     with context.database.read() as session:
         left = select(judgings.scalar_subquery() + searches.scalar_subquery())
-        return session.execute(left).scalar_one()
+        return int(session.execute(left).scalar_one())
 
 
 def backdate(context: Context, demo: DemoClass) -> None:

@@ -1,6 +1,8 @@
 """Adds the pages to the application. The guards are here, so that no page can forget one."""
 
-from fastapi import Depends, FastAPI
+from collections.abc import Callable
+
+from fastapi import APIRouter, Depends, FastAPI
 
 from app.web import assets, teaching
 from app.web.dependencies import check_form, require_instructor, require_login
@@ -22,7 +24,7 @@ MEMBER_PAGES = (home, problem, statement, trial, answers, history, submission, a
 
 
 def add_pages(application: FastAPI) -> None:
-    guarded = [
+    guarded: list[tuple[APIRouter, list[Callable[..., object]]]] = [
         (assets.router, []),
         (entrance.router, [check_form]),
         *((module.router, [require_login, check_form]) for module in MEMBER_PAGES),

@@ -46,9 +46,11 @@ def of_counterexample(
 
 def of_sample(context: Context, actor: Actor, slug: str, case_id: int) -> dict[int, Drawing]:
     """Its first small maps, by their number from 1."""
+    if slug not in context.grid_problems:
+        return {}
     cases.read_expected(context, actor, case_id)  # refuses who may not know the answer
     data = cases.read_input(context, actor, case_id)
-    if slug not in context.grid_problems or len(data) > MOST_SAMPLE_BYTES:
+    if len(data) > MOST_SAMPLE_BYTES:
         return {}
     problem = context.grid_problems[slug]
     maps = problem.map_format.read(data.decode())[:MOST_MAPS_OF_A_SAMPLE]

@@ -8,6 +8,7 @@ from urllib.parse import quote, urlencode
 from fastapi import Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
+from app.api import bodies
 from app.domain.errors import (
     ConflictError,
     GridjudgeError,
@@ -18,6 +19,7 @@ from app.domain.errors import (
 )
 from app.domain.people import Actor
 from app.services.context import Context
+from app.services.stored_data import Download
 from app.web import cookies, security, templating, times, translations
 from app.web.forms import Form
 
@@ -120,10 +122,13 @@ class Visit:
         return self.send(RedirectResponse(security.local_address(encoded), 303))
 
     def download(
-        self, name: str, content: bytes, media_type: str = "application/octet-stream"
+        self, name: str, content: bytes | Download, media_type: str = "application/octet-stream"
     ) -> Response:
         disposition = f"attachment; filename*=UTF-8''{quote(name, safe='', errors='replace')}"
-        return Response(content, 200, {"Content-Disposition": disposition}, media_type)
+        headers = {"Content-Disposition": disposition}
+        if isinstance(content, Download):
+            return bodies.streamed(content, media_type, headers)
+        return Response(content, 200, headers, media_type)
 
     def send(self, response: AnyResponse) -> AnyResponse:
         self.cookies.write_to(response)

@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
+from app.domain.limits import MIB
 from tests.support import packages
 from tests.web.support import Document, assign, submitted
 
@@ -78,3 +79,16 @@ def test_an_interactive_problem_and_a_program_of_several_files(site, student):
     text = student.page(address).text
     assert "✓ Accepted" in text
     assert text.index("start.py") < text.index("adding.py")
+
+
+def test_a_large_sample_is_cut_on_the_page_and_whole_as_a_download(site, student):
+    large = "1 " * MIB + "2\n"
+    files = {"data/sample/1.in": large, "input_validators/numbers.py": "raise SystemExit(42)\n"}
+    packages.imported(site.admin, "large", packages.modern(files))
+
+    page = student.page("/problems/large")
+
+    assert "1 " * 8000 in page.text
+    assert "1 " * 9000 not in page.text
+    [link] = [each["href"] for each in page.find("a") if each["href"].endswith("/input")]
+    assert student.get(link).text == large

@@ -5,7 +5,7 @@ from fastapi import APIRouter, Response
 from app.api.dependencies import Id
 from app.domain.cases import Visibility
 from app.domain.errors import GridjudgeError, InvalidInputError
-from app.services import cases, pictures, submitting
+from app.services import case_data, pictures, submitting
 from app.web import highlighting
 from app.web.dependencies import CurrentVisit
 from app.web.pages import sending
@@ -45,13 +45,13 @@ def submit_answers(visit: CurrentVisit, slug: str) -> Response:
 
 @router.get("/cases/{case_id}/input")
 def download_input(visit: CurrentVisit, case_id: Id) -> Response:
-    content = cases.read_input(visit.context, visit.actor, case_id)
+    content = case_data.download_input(visit.context, visit.actor, case_id)
     return visit.download(f"{case_id}.in", content)
 
 
 @router.get("/cases/{case_id}/expected")
 def download_expected(visit: CurrentVisit, case_id: Id) -> Response:
-    content = cases.read_expected(visit.context, visit.actor, case_id)
+    content = case_data.download_expected(visit.context, visit.actor, case_id)
     return visit.download(f"{case_id}.ans", content)
 
 

@@ -12,7 +12,7 @@ from app.domain.errors import GridjudgeError
 from app.domain.limits import KIB
 from app.domain.submissions import MAX_SOURCE_BYTES, SubmissionKind
 from app.domain.text import excerpt
-from app.services import cases, drawings, explanations, history, languages, problems
+from app.services import case_data, cases, drawings, explanations, history, languages, problems
 from app.services.cases import CaseView
 from app.services.drawings import Drawing
 from app.services.history import HistoryFilter
@@ -116,8 +116,9 @@ def cases_of(visit: Visit, slug: str, visibility: Visibility) -> list[CaseView]:
 
 
 def _sample(visit: Visit, slug: str, case: CaseView) -> Sample:
-    given = cases.read_input(visit.context, visit.actor, case.id)
-    expected = cases.read_expected(visit.context, visit.actor, case.id)
+    # A file's first chunk is more than is shown.
+    given = next(case_data.download_input(visit.context, visit.actor, case.id).chunks, b"")
+    expected = next(case_data.download_expected(visit.context, visit.actor, case.id).chunks, b"")
     return Sample(
         case,
         excerpt(given, SHOWN_SAMPLE_BYTES),

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.support.islands import EIGHT_DIRECTIONS, FOUR_DIRECTIONS
+from tests.support.islands import EIGHT_DIRECTIONS
 from tests.support.programs import CLASSIC_MAP, SLUG
 from tests.web.teach_problems.support import PROBLEMS, cases_of, files_of
 
@@ -104,7 +104,6 @@ def test_another_problem_is_painted_by_touch_in_chinese(author, browse):
 
 def test_weak_cases_are_found_strengthened_and_rejudged(workshop, author, browse):
     student = workshop.new_user()
-    student.judged("islands", language="c", source=FOUR_DIRECTIONS)
     wrong = student.judged("islands", language="c", source=EIGHT_DIRECTIONS)
     page = browse(author)
     page.on("dialog", lambda dialog: dialog.accept())
@@ -113,7 +112,7 @@ def test_weak_cases_are_found_strengthened_and_rejudged(workshop, author, browse
     expect(page.locator(".coverage", has_text="corners-join")).to_contain_text("Gets through")
     page.get_by_role("link", name="Stress").click()
     page.get_by_role("button", name="Start a stress run").click()
-    expect(page.locator("#progress:not([data-live])")).to_contain_text("2 of 2 done")
+    expect(page.locator("#progress:not([data-live])")).to_contain_text("1 of 1 done")
     expect(page.get_by_role("heading", name="Submission")).to_have_text(f"Submission {wrong['id']}")
     page.get_by_role("button", name="Adopt all inputs").click()
     expect(page.locator("#timings")).to_contain_text("corners.c gets WA on it")

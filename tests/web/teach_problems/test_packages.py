@@ -59,6 +59,7 @@ def test_a_refused_problem_leaves_nothing(workshop, author, path, data, content,
 
 
 def test_a_plain_problem_is_made_translated_exported_and_deleted(workshop, author):
+    assert author.page(f"{PROBLEMS}/new").value_of("memory_limit_mb") == "256"
     fields = {"slug": "plain", "title": MARKUP, "statement": MARKUP, "time_limit_ms": "1500"}
     tests = [("file", ("sample.in", "1 2\n")), ("file", ("big.in", "20 22\r\n"))]
 

@@ -116,7 +116,7 @@ def _form(
         error,
         slug=slug,
         bounds=bounds,
-        defaults=NewProblem.model_construct(),
+        defaults={key: field.default for key, field in NewProblem.model_fields.items()},
         languages=list(every(partial(languages.list_languages, visit.context))),
     )
 

@@ -2,28 +2,22 @@
 
 import logging
 import time
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-
-from sqlalchemy.exc import OperationalError
 
 from app.domain.verdicts import Verdict
 from app.judge.build_store import BuildStore
 from app.judge.lookahead import SpareCore
-from app.judge.results import CaseResult, Judgement
+from app.judge.results import Judgement
 from app.sandbox import SandboxError
 from app.services import judgings
 from app.services.context import Context
-from app.services.judgings import SupersededError, Work
-from app.worker import room, watchdog
+from app.services.judgings import SupersededError
+from app.worker import progress, room
 from app.worker.patience import patiently
 from app.worker.verdicts import judge_error, reach_verdict
 
 # A job that was started this often without finishing may be what brings the judge down.
 MAX_ATTEMPTS = 5
 SANDBOX_TRIES = 3
-# Also keeps the stream of progress from timing each hidden case.
-PROGRESS_SECONDS = 0.25
 
 log = logging.getLogger(__name__)
 
@@ -64,26 +58,11 @@ def _judge_with_retries(
         time.sleep(tries / 2)
         room.require_room(context.machine)
         try:
-            report = _progress_reporter(context, work)
-            judgement = reach_verdict(context, builds, work, report, spare_core)
+            with progress.reporting(context, work) as report:
+                judgement = reach_verdict(context, builds, work, report, spare_core)
             if judgement.verdict is not Verdict.AC:
                 room.check_blame(context.machine, judgement)
             return judgement
         except SandboxError as error:
             log.warning("Judging %d: %s", judging_id, error)
     return judge_error("The sandbox failed; the judge's log has the cause.")
-
-
-def _progress_reporter(context: Context, work: Work) -> Callable[[Sequence[CaseResult]], None]:
-    last_report = time.monotonic()
-
-    def report(results: Sequence[CaseResult]) -> None:
-        nonlocal last_report
-        watchdog.sign_of_life()
-        if time.monotonic() - last_report >= PROGRESS_SECONDS:
-            # Progress is not worth starting over for.
-            with suppress(OperationalError):
-                judgings.report_progress(context, work, results)
-            last_report = time.monotonic()
-
-    return report

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from app.worker.judging import PROGRESS_SECONDS
+from app.worker.progress import PROGRESS_SECONDS
 from tests.support import packages
 from tests.support.processes import gated_program, release
 from tests.support.programs import ACCEPTED, BROKEN, CLASSIC_MAP, SLUG

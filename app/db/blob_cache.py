@@ -16,6 +16,8 @@ IN_USE_SECONDS = 15 * 60
 JUST_USED_SHARE = 1 / 15
 # What even a tiny file takes up.
 BLOCK_BYTES = 4096
+# Looking at every file after each new one would take minutes for a problem of many small cases.
+SHARE_BETWEEN_EVICTIONS = 1 / 64
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,8 @@ class BlobCache:
         with self._locked(f"fetch-{sha256[0]}", fcntl.LOCK_EX):
             if not self._mark_used(path):
                 self._store(path, self.folder / f"partial-{sha256[0]}", fetch())
-                self._evict(keep=path)
+                if self._is_eviction_due(path):
+                    self._evict(keep=path)
         return path
 
     def _was_just_used(self, path: Path) -> bool:
@@ -64,6 +67,14 @@ class BlobCache:
             partial.replace(path)
         finally:
             partial.unlink(missing_ok=True)
+
+    def _is_eviction_due(self, new: Path) -> bool:
+        """The length of a sparse file counts the bytes added by all processes."""
+        with self._locked("tally", fcntl.LOCK_EX), (self.folder / "tally").open("ab") as tally:
+            added = tally.tell() + max(new.stat().st_size, BLOCK_BYTES)
+            is_due = added >= self.max_bytes * SHARE_BETWEEN_EVICTIONS
+            tally.truncate(0 if is_due else added)
+        return is_due
 
     def _evict(self, keep: Path) -> None:
         with self._locked("evict", fcntl.LOCK_EX), os.scandir(keep.parent) as entries:

@@ -94,10 +94,12 @@ class Groups:
         if names and (loose := [c for c in cases if not c.startswith((f"{SAMPLE}/", *inside))]):
             cause = "data/secret may hold either tests or groups, and this test is in no group."
             raise InvalidFileError(cause, file=shown_name(f"data/{loose[0]}.in"))
-        groups = {name: self._score_group(name) for name in (SECRET, *names)}
+        # A group whose cases were all deleted is passed.
+        emptied = self._own.keys() - folders_of(cases)
+        groups = {name: self._score_group(name, emptied) for name in (SECRET, *names)}
         return GroupScoring(groups=groups, full_score=full_score)
 
-    def _score_group(self, name: str) -> ScoreGroup:
+    def _score_group(self, name: str, emptied: set[str]) -> ScoreGroup:
         own = Settings.model_validate(self._own.get(name, {}))
         most = 100 if own.max_score is None and name == SECRET else own.max_score
         if isinstance(most, float) and most < 0:
@@ -105,7 +107,7 @@ class Groups:
         return ScoreGroup(
             max_score=None if most == "unbounded" else most,
             aggregation=own.score_aggregation or ("sum" if name == SECRET else "pass-fail"),
-            require_pass=own.require_pass,
+            require_pass=tuple(each for each in own.require_pass if each not in emptied),
         )
 
     def _legacy_group(self, group: str) -> LegacyGroup:

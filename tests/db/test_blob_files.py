@@ -7,7 +7,7 @@ import pytest
 from sqlalchemy import delete, func, select, update
 
 from app.db import blobs
-from app.db.blob_cache import BlobCache
+from app.db.blob_cache import BLOCK_BYTES, BlobCache
 from app.db.models import Blob, BlobChunk
 
 LARGE = random.Random(1).randbytes(5 * blobs.CHUNK_BYTES + 7)
@@ -82,3 +82,12 @@ def test_the_cache_drops_the_longest_unused_files_and_none_in_use(tmp_path):
     ask("c")
     ask("d")
     assert sorted(path.name for path in first.parent.iterdir()) == ["a", "c", "d"]
+
+
+def test_small_files_add_up_to_an_eviction(tmp_path):
+    cache = BlobCache(tmp_path, max_bytes=256 * BLOCK_BYTES, in_use_seconds=0)
+    counts = set()
+    for number in range(270):
+        folder = cache.path(str(number), lambda: [b"1"]).parent
+        counts.add(len(list(folder.iterdir())))
+    assert max(counts) == 256 + 3

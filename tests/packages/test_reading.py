@@ -57,6 +57,15 @@ def test_cases_run_in_the_order_of_their_names_and_checks_are_no_cases(read):
     assert list(package.cases) == ["sample/1", "secret/1", "secret/10", "secret/2"]
 
 
+def test_a_required_group_without_cases_stands_in_nobody_s_way(read):
+    files = {
+        path: data
+        for path, data in scoring().items()
+        if path not in sums("secret/a", *[(1, 1)] * 2)
+    }
+    assert read(files).rules.scoring.groups["secret/b"].require_pass == ()
+
+
 REFUSED = [
     (modern(yaml="type: [scoring, multi-pass]\n"), "multi-pass problems are not supported"),
     (legacy(yaml="validation: custom multi-pass\n"), "multi-pass problems are not supported"),

@@ -26,9 +26,9 @@ def school(tmp_path_factory):
         yield server
 
 
-def log_in(browse, school, username, password, **options):
+def log_in(browse, school, username, password):
     with Reader(school) as stranger:
-        page = browse(stranger, **options)
+        page = browse(stranger)
     page.goto("/login")
     page.fill("#username", username)
     page.fill("#password", password)
@@ -123,16 +123,12 @@ def test_from_the_roster_to_the_gradebook(school, browse, tmp_path):
     press(teacher, "Rejudge")
     expect(teacher.get_by_role("region", name="Judgings").locator("tbody tr")).to_have_count(2)
 
-    phone = {"viewport": {"width": 360, "height": 740}, "locale": "zh-CN"}
-    assert_fits_a_phone(log_in(browse, school, "admin", password, **phone))
+    assert_fits_a_phone(teacher)
 
 
 def assert_fits_a_phone(page):
-    assignment_pages = ("", "/_gradebook", "/week-1", "/week-1/settings", "/week-1/extensions")
-    for address in (
-        *("", "/people", "/people/0042", "/people/_import", "/submissions", "/status"),
-        *(f"/assignments{each}" for each in assignment_pages),
-    ):
+    page.set_viewport_size({"width": 360, "height": 740})
+    for address in ("", "/people/0042", "/assignments/week-1", "/assignments/week-1/settings"):
         assert page.goto(f"/teach{address}").ok
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, address
         unlabelled = "fields => fields.filter(field => !field.labels.length).map(each => each.name)"

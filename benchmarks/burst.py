@@ -36,10 +36,9 @@ READER_PAUSE_SECONDS = 0.25
 Reads = list[tuple[float, str, Answer]]
 
 
-def class_programs() -> list[Program]:
-    files = [EXAMPLES.parent / name for name in OTHERS]
-    others = [Program(LANGUAGES[file.suffix], file.read_text()) for file in files]
-    return [CPP_BITS, PYTHON, CPP, JAVA, *others]
+def example(name: str) -> Program:
+    file = EXAMPLES.parent / name
+    return Program(LANGUAGES[file.suffix], file.read_text())
 
 
 def outcome(person: Person, submission_id: int) -> tuple[object, ...]:
@@ -99,7 +98,8 @@ def print_reads(reads: Reads, acknowledged_at: float) -> None:
 def measure(judge: Judge, class_size: int, readers: int) -> bool:
     teacher, (reader, *students) = people.instructor(judge), people.students(judge, class_size + 1)
     offered = teacher.ask(f"{API}/status").json()["languages"]
-    programs = [each for each in class_programs() if each.language in offered]
+    programs = [CPP_BITS, PYTHON, CPP, JAVA, *map(example, OTHERS)]
+    programs = [each for each in programs if each.language in offered]
     idle_ids = [reader.submit(SLUG, each, wait=True).json()["id"] for each in programs]
     idle = [outcome(reader, each) for each in idle_ids]
     people.wait_until_drained(teacher, "live", "background")

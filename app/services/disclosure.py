@@ -10,7 +10,7 @@ from functools import cache, partial
 from sqlalchemy.orm import Session
 
 from app.db import blobs
-from app.db.models import CaseOutcome, Judging
+from app.db.models import Judging
 from app.domain.cases import Visibility
 from app.domain.limits import KIB
 from app.domain.people import Actor
@@ -19,6 +19,7 @@ from app.domain.verdicts import Verdict
 from app.domain.wording import Wording
 from app.judge.results import KEPT_OUTPUT_BYTES, Scoresheet
 from app.services import revisions
+from app.services.outcomes import Outcome, outcomes_of
 from app.services.submission_views import CaseResultView, ResultView
 
 TIME_STEP_MS = 100
@@ -53,9 +54,13 @@ class Disclosure:
         )
         self._last_visibility = cache(partial(revisions.last_visibility, session))
 
-    def result(self, judging: Judging) -> ResultView:
-        texts = self._texts(judging.outcomes)
-        cases = [self._case(outcome, texts) for outcome in judging.outcomes]
+    def results(self, judgings: Sequence[Judging]) -> list[ResultView]:
+        outcomes = outcomes_of(self._session, judgings, with_streams=self._with_texts)
+        return [self._result(judging, outcomes[judging.id]) for judging in judgings]
+
+    def _result(self, judging: Judging, outcomes: Sequence[Outcome]) -> ResultView:
+        texts = self._texts(outcomes)
+        cases = [self._case(outcome, texts) for outcome in outcomes]
         exact = self._actor.is_instructor
         sheet = Scoresheet.model_validate(judging.scoresheet or {})
         return ResultView(
@@ -78,17 +83,17 @@ class Disclosure:
     def _say(self, wording: Wording | None) -> str | None:
         return wording.in_language(self._actor.language) if wording else None
 
-    def _treated_as(self, outcome: CaseOutcome) -> Visibility:
+    def _treated_as(self, outcome: Outcome) -> Visibility:
         """The more secret of what the case was when it ran, and what it is now."""
         if self._actor.is_instructor:
             return Visibility.SAMPLE
         if outcome.case.owner_id is not None:
             return outcome.visibility
-        listed = self._cases_now(outcome.case.problem_id).get(outcome.case_id)
-        today = listed or self._last_visibility(outcome.case_id)
+        listed = self._cases_now(outcome.case.problem_id).get(outcome.case.id)
+        today = listed or self._last_visibility(outcome.case.id)
         return max(outcome.visibility, today, key=lambda visibility: visibility.secrecy)
 
-    def _texts(self, outcomes: Sequence[CaseOutcome]) -> dict[str, str]:
+    def _texts(self, outcomes: Sequence[Outcome]) -> dict[str, str]:
         if not self._with_texts:
             return {}
         shown = [each.case for each in outcomes if self._treated_as(each) is not Visibility.HIDDEN]
@@ -96,27 +101,33 @@ class Disclosure:
         found = blobs.beginnings(self._session, hashes, KEPT_OUTPUT_BYTES + 1)
         return {sha256: excerpt(data, KEPT_OUTPUT_BYTES) for sha256, data in found.items()}
 
-    def _case(self, outcome: CaseOutcome, texts: dict[str, str]) -> CaseResultView:
+    def _case(self, outcome: Outcome, texts: dict[str, str]) -> CaseResultView:
         treated_as = self._treated_as(outcome)
-        view = CaseResultView(
-            case_id=outcome.case_id,
-            visibility=outcome.visibility if self._actor.is_instructor else treated_as,
-            verdict=outcome.verdict,
-            skipped=outcome.verdict is None,
-        )
+        visibility = outcome.visibility if self._actor.is_instructor else treated_as
+        case, verdict = outcome.case, outcome.verdict
         if treated_as is Visibility.HIDDEN:
-            return view
-        view.name = outcome.case.name
-        view.time_ms, view.memory_kb = outcome.time_ms, outcome.memory_kb
-        view.exit_code, view.signal = outcome.exit_code, outcome.signal
-        view.points = outcome.points
+            return CaseResultView(
+                case_id=case.id, visibility=visibility, verdict=verdict, skipped=verdict is None
+            )
         knows_answer = treated_as is Visibility.SAMPLE
         # Saying where an output differs would give an open case's answer away, token by token.
-        may_say = knows_answer or outcome.verdict is not Verdict.WA
-        view.message = self._say(outcome.message if may_say else outcome.feedback)
+        may_say = knows_answer or verdict is not Verdict.WA
+        view = CaseResultView(
+            case_id=case.id,
+            visibility=visibility,
+            verdict=verdict,
+            skipped=verdict is None,
+            name=case.name,
+            time_ms=outcome.time_ms,
+            memory_kb=outcome.memory_kb,
+            exit_code=outcome.exit_code,
+            signal=outcome.signal,
+            points=outcome.points,
+            message=self._say(outcome.message if may_say else outcome.feedback),
+        )
         if self._with_texts:
-            view.input = texts[outcome.case.input_sha256]
-            view.expected = texts[outcome.case.expected_sha256] if knows_answer else None
+            view.input = texts[case.input_sha256]
+            view.expected = texts[case.expected_sha256] if knows_answer else None
             view.output, view.stderr = outcome.output, outcome.stderr
             view.judge_message = outcome.judge_message if self._actor.is_instructor else None
         return view

@@ -2,39 +2,38 @@
 
 import io
 import zipfile
-from dataclasses import dataclass
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from sqlalchemy import Select, select
-from sqlalchemy.orm import Session, joinedload, selectinload
+from sqlalchemy import select
+from sqlalchemy.orm import Session, joinedload
 
 from app.db import blobs
-from app.db.models import CaseOutcome, Judging, Problem, Submission, User
+from app.db.models import Judging, Problem, Revision, Submission, User
 from app.domain.errors import NotFoundError
 from app.domain.people import Actor
-from app.domain.text import printable, quoted
-from app.domain.verdicts import Verdict
-from app.languages.catalog import language_named
-from app.services.accounts import username_key
+from app.domain.text import quoted
 from app.services.context import Context
 from app.services.disclosure import Disclosure
+from app.services.history_filters import HistoryFilter as HistoryFilter
+from app.services.history_filters import matching_ids
 from app.services.paging import Page, PageRequest, page_of_list, page_of_query
 from app.services.submission_views import FileView, JudgingView, SubmissionView
 
-
-@dataclass(frozen=True)
-class HistoryFilter:
-    user: str | None = None
-    problem: str | None = None
-    verdict: Verdict | None = None
-    language: str | None = None
-    # Both ends are included.
-    since: datetime | None = None
-    until: datetime | None = None
+_WITH_RESULTS = select(Submission).options(
+    joinedload(Submission.user, innerjoin=True).load_only(User.username),
+    joinedload(Submission.problem, innerjoin=True).load_only(Problem.slug),
+    joinedload(Submission.current_judging, innerjoin=True)
+    .joinedload(Judging.revision, innerjoin=True)
+    .load_only(Revision.number),
+)
 
 
 def visible_submission(session: Session, actor: Actor, submission_id: int) -> Submission:
-    submission = session.get(Submission, submission_id)
+    return _visible(session.get(Submission, submission_id), actor, submission_id)
+
+
+def _visible(submission: Submission | None, actor: Actor, submission_id: int) -> Submission:
     if submission is None or not (actor.is_instructor or submission.user_id == actor.id):
         raise NotFoundError(f"There is no submission {submission_id}.")
     return submission
@@ -42,27 +41,21 @@ def visible_submission(session: Session, actor: Actor, submission_id: int) -> Su
 
 def get_submission(context: Context, actor: Actor, submission_id: int) -> SubmissionView:
     with context.database.read() as session:
-        visible_submission(session, actor, submission_id)
-        query = _with_results(with_texts=True).where(Submission.id == submission_id)
-        return _view(session.scalars(query).one(), Disclosure(session, actor, with_texts=True))
+        submission = _visible(
+            session.scalar(_WITH_RESULTS.filter_by(id=submission_id)), actor, submission_id
+        )
+        return _views([submission], Disclosure(session, actor, with_texts=True))[0]
 
 
 def list_submissions(
     context: Context, actor: Actor, wanted: HistoryFilter, page: PageRequest
 ) -> Page[SubmissionView]:
-    query = _narrow(_with_results(with_texts=False), wanted)
-    if not actor.is_instructor:
-        query = query.where(Submission.user_id == actor.id)
     with context.database.read() as session:
-        disclosure = Disclosure(session, actor, with_texts=False)
-        return page_of_query(
-            session,
-            query,
-            Submission.id,
-            page,
-            lambda submission: _view(submission, disclosure),
-            newest_first=True,
-        )
+        ids = session.scalars(matching_ids(session, actor, wanted, page)).all()
+        shown = ids[: page.limit]
+        query = _WITH_RESULTS.where(Submission.id.in_(shown)).order_by(Submission.id.desc())
+        views = _views(session.scalars(query).all(), Disclosure(session, actor, with_texts=False))
+    return Page(items=views, next=str(shown[-1]) if len(ids) > len(shown) else None)
 
 
 def get_source(context: Context, actor: Actor, submission_id: int) -> tuple[str, bytes]:
@@ -119,7 +112,7 @@ def list_judgings(
                 created_at=judging.created_at,
                 started_at=_moment(judging.started_at, actor),
                 finished_at=_moment(judging.finished_at, actor),
-                **dict(disclosure.result(judging)),
+                **dict(disclosure.results([judging])[0]),
             )
 
         query = select(Judging).filter_by(submission_id=submission_id)
@@ -133,46 +126,17 @@ def _moment(time: datetime | None, actor: Actor) -> datetime | None:
     return time.replace(microsecond=0) + timedelta(seconds=1)
 
 
-def _with_results(*, with_texts: bool) -> Select[Submission]:
-    judging = selectinload(Submission.current_judging)
-    outcomes = judging.selectinload(Judging.outcomes)
-    return select(Submission).options(
-        joinedload(Submission.user, innerjoin=True),
-        selectinload(Submission.problem),
-        judging.selectinload(Judging.revision),
-        outcomes.selectinload(CaseOutcome.case),
-        *([outcomes.undefer_group("streams")] if with_texts else []),
-    )
-
-
-def _narrow(query: Select[Submission], wanted: HistoryFilter) -> Select[Submission]:
-    if wanted.user:
-        user = select(User.id).filter_by(username_key=username_key(wanted.user))
-        query = query.where(Submission.user_id == user.scalar_subquery())
-    if wanted.problem:
-        problem = select(Problem.id).filter_by(slug=printable(wanted.problem))
-        query = query.where(Submission.problem_id == problem.scalar_subquery())
-    if wanted.verdict:
-        query = query.where(Submission.verdict == wanted.verdict)
-    if wanted.language:
-        known = language_named(wanted.language)
-        query = query.where(
-            Submission.language == (known.id if known else printable(wanted.language))
+def _views(submissions: Sequence[Submission], disclosure: Disclosure) -> list[SubmissionView]:
+    results = disclosure.results([submission.current_judging for submission in submissions])
+    return [
+        SubmissionView(
+            id=submission.id,
+            user=submission.user.username,
+            problem=submission.problem.slug,
+            kind=submission.kind,
+            language=submission.language,
+            created_at=submission.created_at,
+            **vars(result),
         )
-    if wanted.since:
-        query = query.where(Submission.created_at >= wanted.since)
-    if wanted.until:
-        query = query.where(Submission.created_at <= wanted.until)
-    return query
-
-
-def _view(submission: Submission, disclosure: Disclosure) -> SubmissionView:
-    return SubmissionView(
-        id=submission.id,
-        user=submission.user.username,
-        problem=submission.problem.slug,
-        kind=submission.kind,
-        language=submission.language,
-        created_at=submission.created_at,
-        **dict(disclosure.result(submission.current_judging)),
-    )
+        for submission, result in zip(submissions, results, strict=True)
+    ]

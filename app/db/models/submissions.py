@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import JSON, ForeignKey, Index, String, UniqueConstraint
+from sqlalchemy import JSON, ForeignKey, Index, String, UniqueConstraint, literal_column
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from app.db.base import Base, BlobHash, CreatedAt, PrimaryKey
@@ -19,11 +19,15 @@ class Submission(Base):
     __tablename__ = "submissions"
     __table_args__ = (
         UniqueConstraint("user_id", "idempotency_key"),
-        # History is read newest first, by any one of its filters.
+        # History is read newest first, by a user or by any mix of the other filters.
         Index(None, "user_id", "id"),
         Index(None, "problem_id", "id"),
         Index(None, "verdict", "id"),
         Index(None, "language", "id"),
+        Index(None, "problem_id", "verdict", "id"),
+        Index(None, "problem_id", "language", "id"),
+        Index(None, "verdict", "language", "id"),
+        Index(None, "problem_id", "verdict", "language", "id"),
         Index(None, "created_at"),
     )
 
@@ -50,6 +54,12 @@ class Submission(Base):
     current_judging: Mapped["Judging"] = relationship(
         foreign_keys=current_judging_id, post_update=True
     )
+
+
+# Tells, with one look-up a block, which ids lie in a period.
+IDS_PER_BLOCK = 1024
+BLOCK = Submission.id.op("/")(literal_column(str(IDS_PER_BLOCK)))
+Index("ix_submissions_blocks", BLOCK, Submission.created_at)
 
 
 class SubmissionFile(Base):

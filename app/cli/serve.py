@@ -1,5 +1,6 @@
 """gridjudge serve."""
 
+import gc
 import signal
 import socket
 import threading
@@ -61,6 +62,9 @@ def run_server(settings: Settings) -> None:
     # uvicorn raises the signal again once it has stopped, which would skip what follows.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, server.handle_exit)
+    # A full collection holds up every request. It need not visit what the start has built.
+    gc.collect()
+    gc.freeze()
     _announce(context, listener)
     server.run([listener])
     starting.end(context, runner)

@@ -1,14 +1,21 @@
 """Reading assignments. A student gets their own times and scores."""
 
-from sqlalchemy import or_, select
-from sqlalchemy.orm import Session
+from collections.abc import Collection, Mapping
+
+from sqlalchemy import Select, or_, select
+from sqlalchemy.orm import Session, selectinload
 
 from app.db.base import now
-from app.db.models import Problem
-from app.db.models.assignments import Assignment, AssignmentSection, FormerSection
+from app.db.models import Problem, User
+from app.db.models.assignments import (
+    Assignment,
+    AssignmentProblem,
+    AssignmentSection,
+    FormerSection,
+)
 from app.domain.deadlines import AssignmentState
 from app.domain.errors import NotFoundError
-from app.domain.people import Actor
+from app.domain.people import Actor, Role
 from app.domain.submissions import SubmissionKind
 from app.domain.text import printable, quoted
 from app.services import availability, enrolment, scores
@@ -20,19 +27,43 @@ from app.services.paging import Page, PageRequest, page_of_query
 __all__ = ["AssignmentView", "assignment_view", "find", "get_assignment", "list_assignments"]
 
 
-def list_assignments(context: Context, actor: Actor, page: PageRequest) -> Page[AssignmentView]:
-    """In the order in which they were made."""
+_WITH_PARTS = select(Assignment).options(
+    selectinload(Assignment.sections),
+    selectinload(Assignment.extensions),
+    selectinload(Assignment.problems),
+)
+
+
+def list_assignments(
+    context: Context, actor: Actor, page: PageRequest, running_with: str | None = None
+) -> Page[AssignmentView]:
+    """In the order in which they were made.
+
+    With `running_with`, only those that have this problem and are not closed to the caller.
+    """
     with context.database.read() as session:
-        query = select(Assignment)
-        own = {} if actor.is_instructor else _memberships(session, actor)
-        if not actor.is_instructor:
-            query = query.where(Assignment.id.in_(own))
+        query = _WITH_PARTS
+        if running_with:
+            has_it = AssignmentProblem.problem.has(Problem.slug == printable(running_with))
+            query = query.where(Assignment.problems.any(has_it))
+        own: Mapping[Assignment, Member | None] = (
+            dict.fromkeys(session.scalars(query))
+            if actor.is_instructor
+            else _memberships(session, actor, query)
+        )
+        listed = [
+            each.id
+            for each, member in own.items()
+            if not running_with
+            or (member or each).window.state(now()) is not AssignmentState.CLOSED
+        ]
+        visible = _visible_problems(session, actor)
         return page_of_query(
             session,
-            query,
+            select(Assignment).where(Assignment.id.in_(listed)),
             Assignment.id,
             page,
-            lambda each: assignment_view(session, actor, each, own.get(each.id)),
+            lambda each: _view(session, actor, each, own[each], visible),
         )
 
 
@@ -58,13 +89,27 @@ def assignment_view(
     session: Session, actor: Actor, assignment: Assignment, member: Member | None = None
 ) -> AssignmentView:
     """`member` is the caller, if a student."""
+    return _view(session, actor, assignment, member, _visible_problems(session, actor))
+
+
+def _visible_problems(session: Session, actor: Actor) -> set[int]:
+    return set(session.scalars(select(Problem.id).where(availability.is_visible_to(actor))))
+
+
+def _view(
+    session: Session,
+    actor: Actor,
+    assignment: Assignment,
+    member: Member | None,
+    visible: Collection[int],
+) -> AssignmentView:
     window = member.window if member else assignment.window
     state = window.state(now())
     withheld = member and assignment.hide_problems and state is AssignmentState.UPCOMING
     titles = {
         entry.problem.slug: _title(entry.problem, actor.language)
         for entry in assignment.problems
-        if not withheld and availability.may_see(session, actor, entry.problem_id)
+        if not withheld and entry.problem_id in visible
     }
     accepted = {
         SubmissionKind.SOURCE: assignment.accepts_source,
@@ -96,18 +141,21 @@ def assignment_view(
     return view
 
 
-def _memberships(session: Session, actor: Actor) -> dict[int, Member]:
+def _memberships(
+    session: Session, actor: Actor, among: Select[Assignment]
+) -> dict[Assignment, Member]:
+    caller = session.scalars(select(User).filter_by(id=actor.id, role=Role.STUDENT)).all()
     former = select(FormerSection.section).filter_by(user_id=actor.id)
-    candidates = select(Assignment).where(
+    candidates = among.where(
         or_(
             enrolment.is_assigned_to(actor.id),
             Assignment.sections.any(AssignmentSection.section.in_(former)),
         )
     )
     return {
-        assignment.id: member
+        assignment: member
         for assignment in session.scalars(candidates).all()
-        for member in enrolment.members(session, assignment, actor.id)
+        for member in enrolment.members_among(session, assignment, caller)
     }
 
 

@@ -2,11 +2,11 @@
 
 import json
 
-from sqlalchemy import ColumnElement, or_, select, true
+from sqlalchemy import BindParameter, ColumnElement, Select, bindparam, or_, select, true
 from sqlalchemy.orm import Session, object_session
 
 from app.db import blobs
-from app.db.base import now
+from app.db.base import ID, UtcDateTime, now
 from app.db.models import Problem, Revision, RevisionCase, Submission
 from app.db.models.assignments import Assignment, AssignmentProblem, PersonalCase
 from app.domain.cases import Visibility
@@ -15,6 +15,28 @@ from app.domain.people import Actor
 from app.domain.submissions import SubmissionKind
 from app.domain.text import quoted
 from app.services import enrolment, revisions
+
+# Nearly every request asks these, and building a query costs more than running it.
+_USER, _PROBLEM = bindparam("asking_user", type_=ID), bindparam("asked_problem", type_=ID)
+_NOW = bindparam("now", callable_=now, type_=UtcDateTime)
+
+
+def _open_assignment(condition: ColumnElement[bool]) -> Select[int]:
+    is_open = enrolment.is_open_to(_USER, _NOW)
+    return select(Assignment.id).where(condition, enrolment.has_problem(_PROBLEM), is_open).limit(1)
+
+
+def _is_revealed_to(user_id: int | BindParameter[int]) -> ColumnElement[bool]:
+    """Unseen in all sections, lest one tell another; but what was once given stays given."""
+    listed = select(AssignmentProblem.problem_id).join(Assignment)
+    withheld = listed.where(Assignment.hide_problems, Assignment.opens_at > _NOW)
+    given = listed.where(enrolment.is_assigned_to(user_id), Assignment.opens_at <= _NOW)
+    return or_(Problem.id.not_in(withheld), Problem.id.in_(given))
+
+
+_REVEALED = select(Problem.id).where(Problem.id == _PROBLEM, _is_revealed_to(_USER))
+_WITHOUT_EXPLANATIONS = _open_assignment(~Assignment.explanations)
+_WITH_PERSONAL_MAPS = _open_assignment(Assignment.personal_maps.is_(True))
 
 
 def visible_problem(session: Session, actor: Actor, slug: str) -> Problem:
@@ -26,7 +48,7 @@ def visible_problem(session: Session, actor: Actor, slug: str) -> Problem:
 
 
 def may_see(session: Session, actor: Actor, problem_id: int) -> bool:
-    return actor.is_instructor or _is_revealed(session, actor.id, problem_id)
+    return actor.is_instructor or _finds(session, _REVEALED, actor.id, problem_id)
 
 
 def is_visible_to(actor: Actor) -> ColumnElement[bool]:
@@ -38,13 +60,13 @@ def explanations_allowed(session: Session, user_id: int, problem: Problem) -> bo
     """Of the assignments that are open to the student, the strictest decides."""
     return (
         problem.explanations
-        and not _any_open(session, user_id, problem.id, ~Assignment.explanations)
-        and _is_revealed(session, user_id, problem.id)
+        and not _finds(session, _WITHOUT_EXPLANATIONS, user_id, problem.id)
+        and _finds(session, _REVEALED, user_id, problem.id)
     )
 
 
 def has_personal_maps(session: Session, user_id: int, problem_id: int) -> bool:
-    return _any_open(session, user_id, problem_id, Assignment.personal_maps.is_(True))
+    return _finds(session, _WITH_PERSONAL_MAPS, user_id, problem_id)
 
 
 def entries_for(revision: Revision, user_id: int) -> list[RevisionCase]:
@@ -89,27 +111,8 @@ def _shared_open_entries(revision: Revision, user_id: int) -> list[RevisionCase]
     return [each for each in entries_for(revision, user_id) if each.visibility is Visibility.OPEN]
 
 
-def _is_revealed_to(user_id: int) -> ColumnElement[bool]:
-    """Unseen in all sections, lest one tell another; but what was once given stays given."""
-    moment = now()
-    listed = select(AssignmentProblem.problem_id).join(Assignment)
-    withheld = listed.where(Assignment.hide_problems, Assignment.opens_at > moment)
-    given = listed.where(enrolment.is_assigned_to(user_id), Assignment.opens_at <= moment)
-    return or_(Problem.id.not_in(withheld), Problem.id.in_(given))
-
-
-def _is_revealed(session: Session, user_id: int, problem_id: int) -> bool:
-    query = select(Problem.id).where(Problem.id == problem_id, _is_revealed_to(user_id))
-    return session.scalar(query) is not None
-
-
-def _any_open(
-    session: Session, user_id: int, problem_id: int, condition: ColumnElement[bool]
-) -> bool:
-    query = select(Assignment.id).where(
-        condition, enrolment.has_problem(problem_id), enrolment.is_open_to(user_id, now())
-    )
-    return session.scalar(query.limit(1)) is not None
+def _finds(session: Session, query: Select[int], user_id: int, problem_id: int) -> bool:
+    return session.scalar(query, {_USER.key: user_id, _PROBLEM.key: problem_id}) is not None
 
 
 def _session_of(revision: Revision) -> Session:

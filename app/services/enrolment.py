@@ -1,9 +1,10 @@
 """Who has an assignment, and with which times."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, and_, exists, func, or_, select
+from sqlalchemy import BindParameter, ColumnElement, and_, exists, func, or_, select
 from sqlalchemy.orm import Session
 
 from app.db.models import Submission, User
@@ -27,7 +28,7 @@ class Member:
     moved: bool = False
 
 
-def is_assigned_to(user_id: int) -> ColumnElement[bool]:
+def is_assigned_to(user_id: int | BindParameter[int]) -> ColumnElement[bool]:
     """A condition on `Assignment`."""
     section = select(User.section).filter_by(id=user_id, role=Role.STUDENT).correlate(None)
     return and_(
@@ -40,7 +41,7 @@ def is_assigned_to(user_id: int) -> ColumnElement[bool]:
     )
 
 
-def is_open_to(user_id: int, moment: datetime) -> ColumnElement[bool]:
+def is_open_to(user_id: BindParameter[int], moment: BindParameter[datetime]) -> ColumnElement[bool]:
     """A condition on `Assignment`."""
     extended = and_(Extension.user_id == user_id, Extension.closes_at >= moment)
     return and_(
@@ -50,25 +51,30 @@ def is_open_to(user_id: int, moment: datetime) -> ColumnElement[bool]:
     )
 
 
-def has_problem(problem_id: int) -> ColumnElement[bool]:
+def has_problem(problem_id: int | BindParameter[int]) -> ColumnElement[bool]:
     """A condition on `Assignment`."""
     return Assignment.problems.any(AssignmentProblem.problem_id == problem_id)
 
 
 def members(session: Session, assignment: Assignment, user_id: int | None = None) -> list[Member]:
-    """All of them by id, or the one asked for.
-
-    One who has left its sections, or was deactivated before it opened, is a member only if they
-    submitted to it.
-    """
+    """All of them by id, or the one asked for."""
     students = select(User).filter_by(role=Role.STUDENT).order_by(User.id)
     if user_id is not None:
         students = students.filter_by(id=user_id)
+    return members_among(session, assignment, session.scalars(students).all())
+
+
+def members_among(
+    session: Session, assignment: Assignment, students: Iterable[User]
+) -> list[Member]:
+    """One who has left its sections, or was deactivated before it opened, is a member only if they
+    submitted to it.
+    """
     sections = {each.section for each in assignment.sections}
     extensions = {each.user_id: each for each in assignment.extensions}
     left_at = _departures(session, sections) if sections else {}
     found = []
-    for user in session.scalars(students).all():
+    for user in students:
         window = assignment.window
         if extension := extensions.get(user.id):
             window = window.extended(extension.due_at, extension.closes_at)

@@ -85,20 +85,27 @@ def _last_settled_id(session: Session) -> int:
 
 
 def _add_up(session: Session, which: ColumnElement[bool]) -> Totals:
+    is_sqlite = session.get_bind().dialect.name == "sqlite"
+    lengths = [
+        (func.julianday(end) - func.julianday(start)) * 86_400
+        if is_sqlite
+        else extract("epoch", end) - extract("epoch", start)
+        for start, end, _ in SPANS.values()
+    ]
+    finished = select(
+        Judging.verdict, *(each.label(span) for each, span in zip(lengths, SPANS, strict=True))
+    )
+    # The offset keeps it a query of its own, so that each length is worked out only once.
+    rows = finished.where(which, Judging.verdict.is_not(None)).offset(0).subquery()
     sums: dict[tuple[str, object], Any] = {}
-    for span, (start, end, _) in SPANS.items():
-        if session.get_bind().dialect.name == "sqlite":
-            seconds = (func.julianday(end) - func.julianday(start)) * 86_400
-        else:
-            seconds = extract("epoch", end) - extract("epoch", start)
+    for span in SPANS:
+        seconds = rows.c[span]
         # Two machines' clocks may differ.
         sums[span, "sum"] = func.sum(case((seconds > 0, seconds), else_=0))
-        sums |= {(span, bound): func.count(case((seconds <= bound, 1))) for bound in BUCKETS}
-    query = select(Judging.verdict, func.count(), *sums.values())
+        sums |= {(span, bound): func.count().filter(seconds <= bound) for bound in BUCKETS}
+    query = select(rows.c.verdict, func.count(), *sums.values()).group_by(rows.c.verdict)
     totals: Totals = Counter()
-    for verdict, count, *values in session.execute(
-        query.where(which, Judging.verdict.is_not(None)).group_by(Judging.verdict)
-    ):
+    for verdict, count, *values in session.execute(query):
         totals.update({verdict: count, **dict(zip(sums, map(float, values), strict=True))})
     return totals
 

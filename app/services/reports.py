@@ -76,7 +76,7 @@ def class_mistakes(context: Context, actor: Actor, slug: str) -> MistakesView:
     with context.database.read() as session:
         rejected = _rejected(revisions.find_problem(session, slug).id).subquery()
         hinted = (
-            select(StoredHint.code, StoredHint.explanation_id, rejected.c.id, rejected.c.user_id)
+            select(StoredHint.code, StoredHint.explanation_id, StoredHint.position, rejected)
             .join_from(StoredHint, StoredExplanation)
             .join(rejected, rejected.c.id == StoredExplanation.submission_id)
             .where(rejected.c.verdict == StoredExplanation.verdict)
@@ -88,25 +88,28 @@ def class_mistakes(context: Context, actor: Actor, slug: str) -> MistakesView:
             submissions,
             func.count(distinct(hinted.c.user_id)),
             func.max(hinted.c.explanation_id),
+            # Of a submission's explanations of one verdict, only one has hints.
+            func.count().filter(hinted.c.position == 0),
         )
-        items = []
-        for code, times, students, newest in session.execute(
+        items, with_hint = [], 0
+        for code, times, students, newest, as_first_hint in session.execute(
             counts.group_by(hinted.c.code).order_by(submissions.desc(), hinted.c.code)
         ).all():
+            with_hint += as_first_hint
             example = select(StoredHint.message).filter_by(explanation_id=newest, code=code)
             message = session.scalars(example.limit(1)).one().in_language(actor.language)
             items.append(
                 HintCountView(code=code, message=message, submissions=times, students=students)
             )
         total = session.execute(select(func.count()).select_from(rejected)).scalar_one()
-        with_hint = session.execute(select(submissions)).scalar_one()
     return MistakesView(rejected=total, without_hint=total - with_hint, items=items)
 
 
 def _rejected(problem_id: int) -> Select[int, int, Verdict | None]:
+    """In terms that the gradebook's index answers alone."""
     return select(Submission.id, Submission.user_id, Submission.verdict).where(
         Submission.problem_id == problem_id,
-        Submission.user.has(User.role == Role.STUDENT),
+        Submission.user_id.in_(select(User.id).filter_by(role=Role.STUDENT)),
         Submission.kind == SubmissionKind.SOURCE,
         Submission.verdict.not_in([Verdict.AC, Verdict.JE]),
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from app.db import blobs
@@ -16,6 +16,13 @@ from app.judge.rules import Rules
 # Case ids in their order, each with its visibility.
 CaseList = Mapping[int, Visibility]
 
+_NEWEST = (
+    select(Revision)
+    .filter_by(problem_id=bindparam("problem_id"))
+    .order_by(Revision.number.desc())
+    .limit(1)
+)
+
 
 def find_problem(session: Session, slug: str, *, to_change: bool = False) -> Problem:
     query = select(Problem).where(Problem.slug == printable(slug))
@@ -26,8 +33,7 @@ def find_problem(session: Session, slug: str, *, to_change: bool = False) -> Pro
 
 
 def current_revision(session: Session, problem_id: int) -> Revision:
-    newest = select(Revision).filter_by(problem_id=problem_id).order_by(Revision.number.desc())
-    return session.scalars(newest.limit(1)).one()
+    return session.scalars(_NEWEST, {"problem_id": problem_id}).one()
 
 
 def case_list(revision: Revision) -> dict[int, Visibility]:

@@ -2,28 +2,58 @@
 
 Of the submissions with one raw score, the earliest is the least late. So the database needs to
 give only one row for each student and raw score, and does no arithmetic on times.
+
+A student's first page runs these queries for each problem of the term, and building one costs
+more than running it. So they are built once, with parameters.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, and_, column, exists, func, or_, select, true, values
+from sqlalchemy import (
+    CTE,
+    ColumnElement,
+    Select,
+    and_,
+    bindparam,
+    column,
+    exists,
+    func,
+    or_,
+    select,
+    true,
+    values,
+)
 from sqlalchemy.orm import Session, aliased
 
-from app.db.models import Case, CaseOutcome, Judging, Problem, Submission
+from app.db.models import Case, CaseOutcome, Judging, Problem, Revision, Submission
 from app.db.models.assignments import Assignment
 from app.domain.deadlines import Window, after_penalty
 from app.domain.submissions import SubmissionKind
 from app.domain.verdicts import Verdict
-from app.services import revisions
 from app.services.assignment_views import ScoreView
 from app.services.enrolment import Member
 
 POINTS_PER_PROBLEM = 100
 # Keeps a statement's parameters within every database's limit.
 STUDENTS_PER_QUERY = 1000
+# What picks the submission that counts. The time is the last that is no more days late.
+_EARNED = (Submission.user_id, Submission.score, Submission.created_at)
+
+
+class _Kinds(NamedTuple):
+    """Which submissions an assignment counts."""
+
+    source: bool
+    answers: bool
+    personal_maps: bool
+
+    @classmethod
+    def of(cls, assignment: Assignment) -> "_Kinds":
+        return cls(assignment.accepts_source, assignment.accepts_answers, assignment.personal_maps)
 
 
 class _Group(NamedTuple):
@@ -64,8 +94,20 @@ def _best_scores(
     by_closing: defaultdict[datetime, list[int]] = defaultdict(list)
     for user_id, window in windows.items():
         by_closing[window.closes_at].append(user_id)
+    query, scope = _by_raw_score(_Kinds.of(assignment)), _scope(assignment, problem)
+    groups: dict[int, list[_Group]] = {user_id: [] for user_id in windows}
+    for closes_at, user_ids in by_closing.items():
+        given = scope | {"user_ids": user_ids, "closes_at": closes_at}
+        for user_id, *group in session.connection().execute(query, given).all():
+            groups[user_id].append(_Group._make(group))
+    percent = assignment.late_penalty_percent_per_day
+    return {each: _cell(problem, groups[each], windows[each], percent) for each in windows}
+
+
+@cache
+def _by_raw_score(kinds: _Kinds) -> Select[*tuple[Any, ...]]:
     is_judged = Submission.verdict != Verdict.JE
-    by_raw_score = (
+    return (
         select(
             Submission.user_id,
             Submission.score,
@@ -73,18 +115,13 @@ def _best_scores(
             func.count().filter(is_judged),
             func.min(Submission.created_at).filter(is_judged),
         )
-        .where(_is_attempt(assignment, problem))
+        .where(
+            _is_attempt(kinds),
+            Submission.user_id.in_(bindparam("user_ids")),
+            Submission.created_at <= bindparam("closes_at"),
+        )
         .group_by(Submission.user_id, Submission.score)
     )
-    groups: dict[int, list[_Group]] = {user_id: [] for user_id in windows}
-    for closes_at, user_ids in by_closing.items():
-        query = by_raw_score.where(
-            Submission.user_id.in_(user_ids), Submission.created_at <= closes_at
-        )
-        for user_id, *group in session.execute(query).all():
-            groups[user_id].append(_Group._make(group))
-    percent = assignment.late_penalty_percent_per_day
-    return {each: _cell(problem, groups[each], windows[each], percent) for each in windows}
 
 
 def _cell(problem: Problem, groups: list[_Group], window: Window, percent: float) -> ScoreView:
@@ -124,12 +161,30 @@ def _name_submissions(
     ]
     if not earned:
         return
-    like = (Submission.user_id, Submission.score, Submission.created_at)
-    best = values(*(column(each.key, each.type) for each in like)).data(earned).cte("best")
+    kinds, given = _Kinds.of(assignment), _scope(assignment, problem)
+    if len(earned) == 1:
+        query = _counting_for_one(kinds)
+        given |= {each.key: value for each, value in zip(_EARNED, earned[0], strict=True)}
+    else:
+        best = values(*(column(each.key, each.type) for each in _EARNED)).data(earned)
+        query = _counting(kinds, best.cte("best"))
+    for user_id, submission_id, created_at, is_older in session.connection().execute(query, given):
+        cell = cells[user_id]
+        cell.submission_id, cell.submitted_at = submission_id, created_at
+        cell.older_revision = is_older
+
+
+@cache
+def _counting_for_one(kinds: _Kinds) -> Select[*tuple[Any, ...]]:
+    best = select(*(bindparam(each.key, type_=each.type).label(each.key) for each in _EARNED))
+    return _counting(kinds, best.cte("best"))
+
+
+def _counting(kinds: _Kinds, best: CTE) -> Select[*tuple[Any, ...]]:
     newest = (
         select(Submission.id)
         .where(
-            _is_attempt(assignment, problem),
+            _is_attempt(kinds),
             Submission.verdict != Verdict.JE,
             Submission.user_id == best.c.user_id,
             Submission.score == best.c.score,
@@ -139,30 +194,34 @@ def _name_submissions(
         .limit(1)
     )
     chosen = aliased(Submission)
-    query = (
-        select(chosen.user_id, chosen.id, chosen.created_at, Judging.revision_id)
+    current = select(Revision.id).where(Revision.problem_id == bindparam("problem_id"))
+    is_older = (
+        Judging.revision_id != current.order_by(Revision.number.desc()).limit(1).scalar_subquery()
+    )
+    return (
+        select(chosen.user_id, chosen.id, chosen.created_at, is_older)
         .join(Judging, Judging.id == chosen.current_judging_id)
         .where(chosen.id.in_(select(newest.scalar_subquery()).select_from(best)))
     )
-    current = revisions.current_revision(session, problem.id).id
-    for user_id, submission_id, created_at, revision_id in session.execute(query):
-        cell = cells[user_id]
-        cell.submission_id, cell.submitted_at = submission_id, created_at
-        cell.older_revision = revision_id != current
 
 
-def _is_attempt(assignment: Assignment, problem: Problem) -> ColumnElement[bool]:
+def _scope(assignment: Assignment, problem: Problem) -> dict[str, object]:
+    """The parameters of `_is_attempt`."""
+    return {"problem_id": problem.id, "opens_at": assignment.opens_at}
+
+
+def _is_attempt(kinds: _Kinds) -> ColumnElement[bool]:
     """All but the closing time, which is each student's own."""
-    kinds = []
-    if assignment.accepts_source:
-        kinds.append(Submission.kind == SubmissionKind.SOURCE)
-    if assignment.accepts_answers:
-        on_right_maps = _may_be_on_personal_maps() if assignment.personal_maps else true()
-        kinds.append(and_(Submission.kind == SubmissionKind.ANSWERS, on_right_maps))
+    counted = []
+    if kinds.source:
+        counted.append(Submission.kind == SubmissionKind.SOURCE)
+    if kinds.answers:
+        on_right_maps = _may_be_on_personal_maps() if kinds.personal_maps else true()
+        counted.append(and_(Submission.kind == SubmissionKind.ANSWERS, on_right_maps))
     return and_(
-        Submission.problem_id == problem.id,
-        Submission.created_at >= assignment.opens_at,
-        or_(*kinds),
+        Submission.problem_id == bindparam("problem_id"),
+        Submission.created_at >= bindparam("opens_at"),
+        or_(*counted),
     )
 
 

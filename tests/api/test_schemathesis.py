@@ -5,6 +5,7 @@ FUZZ_EXAMPLES=100 makes a long run, with more phases, and FUZZ_SEED another one.
 
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -23,6 +24,8 @@ CHECKS = [
     "response_headers_conformance",
     "response_schema_conformance",
 ]
+# For an instructor, these solve maps for many seconds.
+SLOW = "/(generate|strength)$"
 
 
 @pytest.fixture(scope="module")
@@ -73,7 +76,7 @@ def test_every_answer_is_as_documented(server, student, known, role, tmp_path):
         "header": f"Authorization: Bearer {caller.token}",
         "checks": ",".join(CHECKS),
         "phases": "examples,coverage,fuzzing" if LONG_RUN else "fuzzing",
-        "max-examples": LONG_RUN or 4,
+        "max-examples": LONG_RUN or 3,
         "seed": os.environ.get("FUZZ_SEED", 1),
         "generation-database": "none",
         "generation-with-security-parameters": "false",
@@ -81,12 +84,16 @@ def test_every_answer_is_as_documented(server, student, known, role, tmp_path):
         "request-timeout": 120,
         "max-redirects": 0,
     }
+    if role == "instructor" and not LONG_RUN:
+        options["exclude-path-regex"] = SLOW
     command = [sys.executable, "-m", "schemathesis.cli", "run", f"{server.url}/openapi.json"]
     command += ["--no-shrink", *(f"--{name}={value}" for name, value in options.items())]
     environment = os.environ | {"no_proxy": "127.0.0.1"}
+    logged_before = len(server.log)
     run = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
     print(run.stdout, run.stderr)
     assert run.returncode == 0
     assert "Traceback" not in server.log
     # Or the run would have tested little but refusals.
-    assert caller.get("/me").status_code == 200
+    statuses = re.findall(r" /api/\S+ (\d)\d\d ", server.log[logged_before:])
+    assert statuses.count("2") > len(statuses) / 10

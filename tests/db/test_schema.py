@@ -13,6 +13,8 @@ from app.domain.errors import SetupError
 from tests.support.server import wait_until
 
 
+# Only PostgreSQL can show those.
+@pytest.mark.filterwarnings("ignore:.*expression-based index")
 def test_the_migrations_produce_the_models_schema(database):
     migrate(database)
     with database.engine.connect() as connection:

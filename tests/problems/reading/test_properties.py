@@ -155,3 +155,15 @@ def test_a_damaged_zip_is_refused_or_read_whole(damage):
         data[place] = value
     if upload := read_or_refuse(bytes(data)):
         assert [file.maps for file in upload.files] == [CITY_MAPS, CITY_MAPS]
+
+
+@given(
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "gbk"]),
+    st.lists(st.tuples(st.integers(0, 80), st.integers(0, 3), st.binary(max_size=3)), max_size=4),
+    st.booleans(),
+)
+def test_a_file_with_damaged_bytes_is_refused_or_read(codec, damage, in_zip):
+    data = bytearray(f"# 地图\n{CITY_TEXT}".encode(codec))
+    for place, lost, inserted in damage:
+        data[place : place + lost] = inserted
+    read_or_refuse(zipped({"1.txt": bytes(data)}) if in_zip else bytes(data))

@@ -124,7 +124,7 @@ def _store_results(session: Session) -> None:
     all_ = all_.order_by(one.id)
     source = blobs.put(session, CPP.source.encode())
     copy(SubmissionFile, all_, submission_id=one.id, position=0, name="main.cpp", sha256=source)
-    job = {"id": one.id, "submission_id": one.id, "revision_id": Revision.id}
+    job: dict[str, Any] = {"id": one.id, "submission_id": one.id, "revision_id": Revision.id}
     job |= {"verdict": one.verdict, "created_at": moment, "finished_at": moment}
     usage = {"time_ms": 12, "memory_kb": 3000}
     copy(Judging, all_, **job, **usage, status="done", score=one.score, started_at=moment)

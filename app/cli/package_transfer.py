@@ -37,7 +37,7 @@ def _context(data_dir: Path | None, *, may_create: bool) -> Iterator[Context]:
         yield Context(settings, database, queue, UNEXAMINED, problems)
 
 
-def import_package(path: Path, slug: str | None, data_dir: Path | None) -> None:
+def import_package(path: Path, slug: str | None, data_dir: Path | None, *, hidden: bool) -> None:
     if not path.exists():  # before a data folder is made for nothing
         raise InvalidInputError(f"There is no file or folder {path}.")
     notes: list[str] = []
@@ -50,7 +50,7 @@ def import_package(path: Path, slug: str | None, data_dir: Path | None) -> None:
                 return prepare(package, bench, spool, notes)
 
         view = importing.store_problem(
-            context, OPERATOR, slug, package, notes, preparer=prepare_here
+            context, OPERATOR, slug, package, notes, hidden=hidden, preparer=prepare_here
         )
     print_notes(view.notes)
     print(

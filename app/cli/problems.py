@@ -18,12 +18,15 @@ def import_(
     slug: Annotated[
         str | None, typer.Option(help="Its name on the judge.", show_default="from PATH")
     ] = None,
+    hidden: Annotated[
+        bool, typer.Option("--hidden", help="Keep it unseen until an assignment with it opens.")
+    ] = False,
     data_dir: DataDir = None,
 ) -> None:
     """Add a problem, or a new version of one. Works whether or not the server runs."""
     from app.cli.package_transfer import import_package
 
-    import_package(path, slug, data_dir)
+    import_package(path, slug, data_dir, hidden=hidden)
 
 
 @problem_commands.command()

@@ -34,6 +34,9 @@ def import_roster(
     file: Annotated[Path, typer.Argument(help="CSV or xlsx, as the registrar exports it.")],
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would happen.")] = False,
     section: Annotated[str, typer.Option(help="For the rows that name none.")] = "",
+    reissue: Annotated[
+        bool, typer.Option("--reissue", help="New first passwords for those who never logged in.")
+    ] = False,
     passwords: Annotated[
         Path | None, typer.Option(help="Write the first passwords to this new .csv or .xlsx.")
     ] = None,
@@ -45,7 +48,13 @@ def import_roster(
 
     with Connection.logged_in() as judge:
         teaching.import_roster(
-            judge, Terminal(), file, dry_run=dry_run, section=section, passwords=passwords
+            judge,
+            Terminal(),
+            file,
+            dry_run=dry_run,
+            section=section,
+            reissue=reissue,
+            passwords=passwords,
         )
 
 

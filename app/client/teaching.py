@@ -43,9 +43,11 @@ def import_roster(
     *,
     dry_run: bool,
     section: str,
+    reissue: bool,
     passwords: Path | None,
 ) -> None:
-    request = {"params": {"dry_run": dry_run, "section": section}, "files": [as_upload(path)]}
+    params = {"dry_run": dry_run, "section": section, "reissue": reissue}
+    request = {"params": params, "files": [as_upload(path)]}
     if passwords is None or dry_run:
         _show_roster(terminal, judge.json("POST", "/users/import", **request))
         return
@@ -80,7 +82,10 @@ def _show_roster(terminal: Terminal, result: Json, *, with_passwords: bool = Tru
     columns = ["username", "name", "section", "action"]
     if with_passwords and any(each["password"] for each in result["items"]):
         columns.append("password")
-    if affected := [each for each in result["items"] if each["action"] != "unchanged"]:
+    affected = [
+        each for each in result["items"] if each["action"] != "unchanged" or each["password"]
+    ]
+    if affected:
         terminal.table(columns, ([each[column] for column in columns] for each in affected))
     for note in result["notes"]:
         terminal.note(note)

@@ -31,7 +31,7 @@ def _is_revealed_to(user_id: int | BindParameter[int]) -> ColumnElement[bool]:
     listed = select(AssignmentProblem.problem_id).join(Assignment)
     withheld = listed.where(Assignment.hide_problems, Assignment.opens_at > _NOW)
     given = listed.where(enrolment.is_assigned_to(user_id), Assignment.opens_at <= _NOW)
-    return or_(Problem.id.not_in(withheld), Problem.id.in_(given))
+    return or_(~Problem.hidden & Problem.id.not_in(withheld), Problem.id.in_(given))
 
 
 _REVEALED = select(Problem.id).where(Problem.id == _PROBLEM, _is_revealed_to(_USER))

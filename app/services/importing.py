@@ -77,7 +77,13 @@ def choose_slug(context: Context, slug: str | None, file_name: str = "") -> str:
 
 
 def import_package(
-    context: Context, actor: Actor, slug: str | None, upload: Upload, *, rejudge: bool = False
+    context: Context,
+    actor: Actor,
+    slug: str | None,
+    upload: Upload,
+    *,
+    rejudge: bool = False,
+    hidden: bool = False,
 ) -> ImportView:
     """Returns once the problem can be submitted to, which may take minutes."""
     actor.require_instructor("import a problem")
@@ -85,7 +91,7 @@ def import_package(
     notes: list[str] = []
     with package_store.open_spool(context) as spool:
         package = read_package(unpack_zip(upload.file, upload.label, spool, notes), notes)
-        return store_problem(context, actor, slug, package, notes, rejudge=rejudge)
+        return store_problem(context, actor, slug, package, notes, rejudge=rejudge, hidden=hidden)
 
 
 def store_problem(
@@ -97,9 +103,10 @@ def store_problem(
     *,
     may_replace: bool = True,
     rejudge: bool = False,
+    hidden: bool = False,
     preparer: Preparer | None = None,
 ) -> ImportView:
-    """All of it, or nothing."""
+    """All of it, or nothing. A new version of a hidden problem stays hidden."""
     wordings = read_wordings(
         package.files, package.metadata, package.supplement, latex_to_markdown, notes
     )
@@ -113,6 +120,7 @@ def store_problem(
                     raise slug_taken(slug)
                 problem = known or Problem(slug=slug)
                 problem.titles, problem.statements = wordings.titles, wordings.statements
+                problem.hidden = hidden or bool(known and known.hidden)
                 session.add(problem)
                 session.flush()
                 changes = installing.install(session, problem, package_id, package)

@@ -75,7 +75,7 @@ def change_password(
     new_hash = hashing.hash_password(new)
     try:
         with proven(database, actor.username, old, address, actor.language) as (session, user):
-            _replace(session, user, new_hash, keep)
+            replace_password(session, user, new_hash, keep)
     except WrongPasswordError as error:
         # Not 401, which would tell a client that its token is bad.
         raise InvalidInputError(WRONG_OLD.in_language(actor.language)) from error
@@ -89,7 +89,7 @@ def reset_password(database: Database, actor: Actor, username: str) -> NewPasswo
         user = accounts.visible_user(session, actor, username)
         accounts.lock_user(session, user.id)
         session.refresh(user)
-        _replace(session, user, new_hash, keep="")
+        replace_password(session, user, new_hash)
         return NewPasswordView(username=user.username, password=password)
 
 
@@ -106,7 +106,7 @@ def _fault_of(password: str, username: str) -> Wording | None:
     return TOO_PLAIN if is_plain else None
 
 
-def _replace(session: Session, user: User, new_hash: str, keep: str) -> None:
+def replace_password(session: Session, user: User, new_hash: str, keep: str = "") -> None:
     user.password_hash = new_hash
     user.password_version += 1
     kept = hashing.digest(keep)

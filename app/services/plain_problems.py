@@ -25,7 +25,7 @@ from app.problems.reading.names import split_path
 from app.services import importing, installing, languages, package_store
 from app.services.context import Context
 from app.services.importing import ImportView, Upload
-from app.services.problems import MemoryLimit, OutputLimit, Statement, TimeLimit, Title
+from app.services.problems import HIDDEN, MemoryLimit, OutputLimit, Statement, TimeLimit, Title
 
 SAMPLE_NAME = re.compile("sample|example|样例|示例", re.IGNORECASE)
 
@@ -54,6 +54,7 @@ class NewProblem(BaseModel):
     )
     replace: bool = Field(default=False, description="Allows a new version of a problem.")
     rejudge: bool = False
+    hidden: bool = Field(default=False, description=HIDDEN)
 
 
 def create_problem(
@@ -88,7 +89,14 @@ def create_problem(
         files = composing.with_cases(base, _cases(pairs, new.samples), limits, spool)
         package = read_package(files, notes, may_lack_answers=True)
         return importing.store_problem(
-            context, actor, slug, package, notes, may_replace=new.replace, rejudge=new.rejudge
+            context,
+            actor,
+            slug,
+            package,
+            notes,
+            may_replace=new.replace,
+            rejudge=new.rejudge,
+            hidden=new.hidden,
         )
 
 

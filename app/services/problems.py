@@ -22,6 +22,8 @@ from app.services.context import Context
 from app.services.paging import Page, PageRequest, page_of_query
 from app.services.problem_files import FileView
 
+HIDDEN = "A student sees it only once an assignment of theirs that has it has opened."
+
 
 def _title(text: str) -> str:
     if not one_line(text):
@@ -52,6 +54,7 @@ class ProblemView(BaseModel):
     memory_limit_mb: int = Field(examples=[64])
     output_limit_kb: int = Field(examples=[1024])
     explanations: bool = Field(description="Whether students get counterexamples and hints.")
+    hidden: bool = Field(description=HIDDEN)
     revision: int = Field(description="Goes up whenever the limits or the cases change.")
     case_counts: dict[Visibility, int] = Field(examples=[{"sample": 2, "open": 4, "hidden": 14}])
     kind: Literal["grid", "package"] = Field(description="Only grid problems have maps.")
@@ -77,6 +80,7 @@ class ProblemChange(BaseModel):
         description="Of `title` and `statement`. Default: the one that the caller is shown.",
     )
     explanations: bool | None = None
+    hidden: bool | None = Field(default=None, description=HIDDEN)
 
 
 def list_problems(context: Context, actor: Actor, page: PageRequest) -> Page[ProblemView]:
@@ -122,6 +126,8 @@ def change_problem(context: Context, actor: Actor, slug: str, change: ProblemCha
             timings.schedule(context, session, revision, revisions.case_list(revision))
         if change.explanations is not None:
             problem.explanations = change.explanations
+        if change.hidden is not None:
+            problem.hidden = change.hidden
         if change.title is not None or change.statement is not None:
             _reword(session, problem, change, actor)
         return _view(session, revision, actor)
@@ -168,6 +174,7 @@ def _view(session: Session, revision: Revision, actor: Actor) -> ProblemView:
         memory_limit_mb=revision.memory_limit_mb,
         output_limit_kb=revision.output_limit_kb,
         explanations=explanations,
+        hidden=problem.hidden,
         revision=revision.number,
         case_counts={visibility: counts[visibility] for visibility in Visibility},
         kind="package" if package else "grid",

@@ -14,7 +14,8 @@ from app.db.models import User
 from app.domain.errors import ConflictError, InvalidInputError
 from app.domain.people import Actor, Role, checked_detail, tidy
 from app.domain.text import counted, printable
-from app.services import hashing
+from app.services import accounts, hashing
+from app.services.passwords import replace_password
 from app.sheets import roster
 from app.sheets.students import Fault, Student
 from app.sheets.writing import write_csv
@@ -42,7 +43,7 @@ class ImportedStudent(BaseModel):
     email: str
     action: Action
     changed: list[str] = Field(description="The fields that an update changes.")
-    password: str | None = Field(description="Of a new account, and shown only now.")
+    password: str | None = Field(description="Of a new account, or reissued. Shown only now.")
 
 
 class RosterView(BaseModel):
@@ -84,8 +85,12 @@ def import_roster(
     *,
     dry_run: bool = False,
     section: str = "",
+    reissue: bool = False,
 ) -> RosterView:
-    """`section` is for the students whose row names none."""
+    """`section` is for the students whose row names none.
+
+    `reissue` makes up for a lost list: students who never logged in get new first passwords.
+    """
     actor.require_instructor("import a roster")
     section = checked_detail("section", section)
     file_name = printable(tidy(file_name[:200])) or "The roster"
@@ -99,11 +104,16 @@ def import_roster(
     with database.read() as session:
         users = _users(session)
     notes = _notes(students, users) + read.notes
+    reissued = {key for key in students.keys() & users.keys() if reissue and _is_unused(users[key])}
+    if reissued:
+        names = _names([users[key] for key in reissued])
+        notes.insert(0, f"These students never logged in, and get a new first password: {names}.")
     if dry_run:
         items = [_plan(student, users.get(key)) for key, student in students.items()]
     else:
-        passwords = {key: hashing.random_password() for key in students.keys() - users.keys()}
-        items = _store(database, students, passwords)
+        in_need = (students.keys() - users.keys()) | reissued
+        passwords = {key: hashing.random_password() for key in in_need}
+        items = _store(database, students, passwords, reissued)
     if len(notes) > MAX_NOTES:
         notes[MAX_NOTES:] = [f"{counted(len(notes) - MAX_NOTES, 'more note')} left out."]
     counts = {action.value: sum(item.action is action for item in items) for action in Action}
@@ -143,7 +153,10 @@ def _plan(student: Student, user: User | None) -> ImportedStudent:
 
 
 def _store(
-    database: Database, students: dict[str, Student], passwords: dict[str, tuple[str, str]]
+    database: Database,
+    students: dict[str, Student],
+    passwords: dict[str, tuple[str, str]],
+    reissued: set[str],
 ) -> list[ImportedStudent]:
     items = []
     try:
@@ -157,6 +170,8 @@ def _store(
                     user = User(username=student.username, username_key=key, role=Role.STUDENT)
                     item.password, user.password_hash = passwords[key]
                     session.add(user)
+                elif key in reissued:
+                    item.password = _reissue(session, user, *passwords[key])
                 for field in DETAILS:
                     setattr(user, field, getattr(item, field))
                 items.append(item)
@@ -166,6 +181,20 @@ def _store(
             "Import the roster again."
         ) from error
     return items
+
+
+def _is_unused(user: User) -> bool:
+    return user.role is Role.STUDENT and hashing.was_never_used(user.password_hash)
+
+
+def _reissue(session: Session, user: User, password: str, new_hash: str) -> str | None:
+    """None if the student has just logged in."""
+    accounts.lock_user(session, user.id)
+    session.refresh(user)
+    if not _is_unused(user):
+        return None
+    replace_password(session, user, new_hash)
+    return password
 
 
 def _notes(students: dict[str, Student], users: dict[str, User]) -> list[str]:

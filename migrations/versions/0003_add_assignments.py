@@ -27,6 +27,9 @@ def _table(name: str, key: list[str], references: dict[str, str], **types: Any) 
 
 
 def upgrade() -> None:
+    op.add_column(
+        "problems", sa.Column("hidden", sa.Boolean(), nullable=False, server_default=sa.false())
+    )
     _table(
         "assignments",
         ["id"],

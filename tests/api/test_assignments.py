@@ -222,3 +222,21 @@ def test_explanations_are_off_while_any_such_assignment_is_open_to_the_student(s
     assert not are_off()
     extend(server, exam, student, due_at=in_days(1))
     assert are_off()
+
+
+def test_a_hidden_problem_appears_only_to_those_whose_assignment_has_opened(server):
+    early, later = (new_student(server, section=each) for each in ("early", "later"))
+    path = f"/problems/{SLUG}"
+
+    def seen_by():
+        return [each.get(path).status_code == 200 for each in (early, later)]
+
+    assert server.admin.patch(path, json={"hidden": True}).json()["hidden"] is True
+    try:
+        coming = upcoming(server)
+        assert (seen_by(), early.get(coming).json()["problems"]) == ([False, False], [])
+        assign(server, sections=["early"])
+        assert seen_by() == [True, False]
+    finally:
+        server.admin.patch(path, json={"hidden": False})
+    assert seen_by() == [True, True]

@@ -114,3 +114,15 @@ def test_imports_at_once_give_each_student_one_password(own_server):
         results = list(pool.map(lambda _: imported(own_server, "id\ntwice1\n"), range(4)))
     [item] = [each["items"][0] for each in results if each["created"]]
     assert can_log_in(own_server, item)
+
+
+def test_a_lost_list_is_reissued_only_to_those_who_never_logged_in(server):
+    data = "student id\nlost1\nlost2\nadmin\n"
+    used, unused, _ = imported(server, data)["items"]
+    assert can_log_in(server, used)
+    assert "new first password: lost2." in imported(server, data, reissue=1, dry_run=1)["notes"][0]
+
+    kept, reissued, instructor = imported(server, data, reissue=True)["items"]
+
+    assert (kept["password"], instructor["password"]) == (None, None)
+    assert [can_log_in(server, each) for each in (used, unused, reissued)] == [True, False, True]

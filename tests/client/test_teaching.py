@@ -64,3 +64,14 @@ def test_a_faulty_roster_leaves_no_password_file(as_instructor, tmp_path):
 
     assert (done.returncode, passwords.exists()) == (1, False)
     assert "ow 3" in done.stderr
+
+
+def test_reissued_passwords_are_printed(as_instructor, server, tmp_path):
+    roster = tmp_path / "roster.csv"
+    roster.write_text("student id\nforgotten\n")
+    as_instructor("roster", "import", roster)
+
+    password = as_instructor("roster", "import", roster, "--reissue").stdout.split()[-1]
+
+    login = {"username": "forgotten", "password": password}
+    assert server.client().post("/login", json=login).status_code == 201

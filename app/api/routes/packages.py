@@ -21,6 +21,7 @@ from app.problems.reading.magic import is_zip
 from app.services import importing, package_store, plain_problems, snapshots
 from app.services.importing import ImportView
 from app.services.plain_problems import NewProblem
+from app.services.problems import HIDDEN
 
 router = APIRouter(tags=["packages"])
 
@@ -47,11 +48,14 @@ async def import_problem(
         str | None, Query(description="Default: the file's name.", examples=["two-sums"])
     ] = None,
     rejudge: Annotated[bool, Query(description="For a new version of a problem.")] = False,
+    hidden: Annotated[bool, Query(description=HIDDEN)] = False,
 ) -> ImportView:
     """For instructors. Answers once the problem can be submitted to, which may take minutes."""
     caller.require_instructor("import a problem")  # before the body is read
     async with bodies.spooled_file(request, package_store.incoming_folder(context)) as upload:
-        work = partial(importing.import_package, context, caller, slug, upload, rejudge=rejudge)
+        work = partial(
+            importing.import_package, context, caller, slug, upload, rejudge=rejudge, hidden=hidden
+        )
         return await to_thread.run_sync(work, limiter=importers)
 
 

@@ -26,7 +26,7 @@ ROSTER_BODY = bodies.documented_body(
         **bodies.multipart_schema(),
     }
 )
-PARAMETERS = {"dry_run", "section", "format", "lang"}
+PARAMETERS = {"dry_run", "section", "reissue", "format", "lang"}
 # A workbook takes much memory while it is read.
 readers = CapacityLimiter(1)
 
@@ -48,6 +48,9 @@ async def import_roster(
     request: Request,
     dry_run: Annotated[bool, Query(description="Only say what would happen.")] = False,
     section: Annotated[str, Query(description="For the rows that name none.")] = "",
+    reissue: Annotated[
+        bool, Query(description="New first passwords for the students who never logged in.")
+    ] = False,
     format: Literal["json", "csv", "excel-csv"] = "json",
 ) -> RosterView | Response:
     """For instructors. If rows have faults, nothing is stored and `errors` lists them all."""
@@ -58,7 +61,7 @@ async def import_roster(
         raise InvalidInputError(
             f"{quoted(min(stray))} would be ignored. Give `dry_run` and `section` in the URL."
         )
-    importing = partial(roster.import_roster, dry_run=dry_run, section=section)
+    importing = partial(roster.import_roster, dry_run=dry_run, section=section, reissue=reissue)
     try:
         view = await to_thread.run_sync(
             importing, context.database, caller, file.data, file.name, limiter=readers

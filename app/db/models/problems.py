@@ -4,7 +4,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from sqlalchemy import JSON, ForeignKey, UniqueConstraint
+from sqlalchemy import JSON, ForeignKey, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from app.db.base import Base, BlobHash, CreatedAt, PrimaryKey
@@ -23,6 +23,8 @@ class Problem(Base):
     statements: Mapped[dict[str, str]] = mapped_column(JSON)
     # Whether students get counterexamples and hints.
     explanations: Mapped[bool] = mapped_column(default=True)
+    # A student sees it only once an assignment of theirs that has it has opened.
+    hidden: Mapped[bool] = mapped_column(default=False, server_default=false())
     created_at: Mapped[CreatedAt]
 
 

@@ -93,3 +93,13 @@ def test_a_renamed_case_stays_in_its_group_through_changes_and_an_export(admin, 
         assert outcome(admin, each, SMALL_SUMS) == ("WA", 30)
     imported(admin, slug, scoring())
     assert cases_of(admin, slug)["大 numbers"]["id"] == case_id
+
+
+def test_a_problem_can_be_hidden_from_the_start_and_stays_so(server, admin, slug):
+    student, copy = server.new_user(), f"{slug}-copy"
+    assert send_plain(admin, slug, TESTS, hidden="true").json()["hidden"] is True
+    assert send_plain(admin, slug, TESTS, replace="true").json()["hidden"] is True
+    package = admin.get(f"/problems/{slug}/export").content
+    admin.post(f"/problems/import?slug={copy}&hidden=true", content=package).raise_for_status()
+    for each in (slug, copy):
+        refusal(student.get(f"/problems/{each}"), 404)

@@ -114,3 +114,14 @@ def test_a_problem_is_kept_unseen_until_its_assignment_opens(workshop, author):
 
         assert student.get("/problems/exam").status_code == status
         assert f"{MARKUP} {badge}" in words(page)
+
+
+def test_a_problem_is_hidden_and_shown_by_its_own_switch(workshop, author):
+    packages.imported(workshop.admin, "secret", modern())
+    student = workshop.new_user()
+
+    for status in (404, 200):
+        offered = author.page(f"{PROBLEMS}/secret/settings")
+        sent(author, "/secret/settings", {"hidden": offered.value_of("hidden")})
+
+        assert student.get("/problems/secret").status_code == status

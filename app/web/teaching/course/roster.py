@@ -45,6 +45,7 @@ def _import(visit: Visit) -> Response:
             file.name,
             dry_run=not is_confirmed,
             section=visit.form.text("section"),
+            reissue="reissue" in visit.form,
         )
     except RosterError as error:
         summary = visit.say(

@@ -38,7 +38,9 @@ async def import_package(visit: CurrentVisit) -> Response:
             if len(files) != 1:
                 raise InvalidInputError(visit.say("Choose one zip or .kpp file."))
             slug = _chosen_slug(visit, files[0].name)
-            imported = importing.import_package(visit.context, visit.actor, slug, files[0])
+            imported = importing.import_package(
+                visit.context, visit.actor, slug, files[0], hidden="hidden" in visit.form
+            )
         except MENDABLE as error:
             return _form(visit, "import", error)
         return _imported(visit, imported)
@@ -103,6 +105,7 @@ def _described(visit: Visit) -> NewProblem:
         NewProblem,
         slug=_chosen_slug(visit),
         replace="replace" in form,
+        hidden="hidden" in form,
         **{name: form.text(name) for name in TEXT_FIELDS if name in form},
         **{name: value for name, value in optional.items() if value is not None},
     )

@@ -30,8 +30,8 @@ def settings_page(visit: CurrentVisit, slug: str) -> Response:
 def change_settings(visit: CurrentVisit, slug: str) -> Response:
     try:
         limits = {name: visit.form.integer(name) for name in LIMITS}
-        explanations = visit.form.text("explanations") or None
-        change = validated(ProblemChange, **limits, explanations=explanations)
+        switches = {name: visit.form.text(name) or None for name in ("explanations", "hidden")}
+        change = validated(ProblemChange, **limits, **switches)
         problems.change_problem(visit.context, visit.actor, slug, change)
     except MENDABLE as error:
         return _settings(visit, slug, error)

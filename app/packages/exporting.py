@@ -4,12 +4,9 @@ They know the legacy format and 2023-07-draft, with legacy group files. The supp
 was added or moved for their sake, so that an import here undoes it.
 """
 
-import base64
-import json
 import math
 import re
 import uuid
-import zlib
 from collections.abc import Callable
 from pathlib import PurePosixPath
 from typing import Any
@@ -28,16 +25,16 @@ from app.packages.metadata import DOMJUDGE_FILE, DRAFT, LEGACY, PROBLEM_FILE, TI
 from app.packages.package import Package
 from app.packages.programs import DOMJUDGE_INPUT_VALIDATORS, Program, input_validators
 from app.packages.statements import DEFAULT_LANGUAGE, Wordings, main_language, statement_files
-from app.packages.supplement import OwnLimits
+from app.packages.supplement import OwnLimits, RaisedLimit
 
 ASIDE = "gridjudge"
 KNOWN_FOLDERS = (ACCEPTED, "wrong_answer", "time_limit_exceeded", "run_time_error")
 NATIVE = ("c", "cpp")
 # Other tools give no language extra memory, and below this an interpreter cannot even start.
 INTERPRETER_MEMORY_MB = 256
-# Within the format's usual limit on code.
-MAX_TABLE_BYTES = 120 * KIB
-MAX_TABULATED_BYTES = 8 * MIB
+USUAL_CODE_KB = 128
+# They are in the export twice, and it must stay small enough to be imported.
+MAX_STORED_ANSWER_BYTES = 128 * MIB
 
 # Given Markdown and a title.
 LatexWriter = Callable[[str, str], str]
@@ -50,6 +47,7 @@ class Export:
         self._files = dict(package.files)
         self._added: dict[str, str] = {}
         self._moved: dict[str, str] = {}
+        self._raised_code: RaisedLimit | None = None
 
     def files(self, now: Wordings, imported: Wordings) -> dict[str, File]:
         titles = self._write_statements(now, imported)
@@ -68,6 +66,7 @@ class Export:
             titles=now.titles,
             added=self._added,
             moved=self._moved,
+            raised_code=self._raised_code,
         )
         return self._files | supplement.as_files(self._spool)
 
@@ -161,21 +160,23 @@ class Export:
             if example.folder not in known or cannot_start:
                 for path in self._paths_of(example.program):
                     self._move(path)
-        if not package.accepted and (table := self._answer_table()):
-            program = from_template("stored_answers.py", self._spool, ANSWERS=table)
-            self._add(f"submissions/{ACCEPTED}/stored_answers.py", program)
+        if not package.accepted:
+            self._add_stored_answers()
         memory_mb = INTERPRETER_MEMORY_MB if is_tight and not has_native else limits.memory_mb
         return Limits(limits.time_ms, memory_mb, math.ceil(limits.output_kb / KIB) * KIB)
 
-    def _answer_table(self) -> str | None:
+    def _add_stored_answers(self) -> None:
         package = self._package
-        answers = {case.input.sha256: case.answer for case in package.cases.values() if case.answer}
-        size = sum(answer.size for answer in answers.values())
-        if package.rules.interactive or package.rules.included or size > MAX_TABULATED_BYTES:
-            return None
-        texts = {key: answer.read().decode("latin-1") for key, answer in answers.items()}
-        table = base64.b85encode(zlib.compress(json.dumps(texts).encode())).decode()
-        return table if len(table) <= MAX_TABLE_BYTES else None
+        files = {f"{case.input.sha256}.txt": case.known_answer for case in package.cases.values()}
+        files["main.py"] = from_template("stored_answers.py", self._spool)
+        size = sum(file.size for file in files.values())
+        if package.rules.interactive or package.rules.included or size > MAX_STORED_ANSWER_BYTES:
+            return
+        for name, file in files.items():
+            self._add(f"submissions/{ACCEPTED}/stored_answers/{name}", file)
+        own = package.metadata.limits.code
+        if size > (own or USUAL_CODE_KB) * KIB:
+            self._raised_code = RaisedLimit(own=own, written=math.ceil(size / KIB))
 
     def _write_metadata(self, titles: dict[str, str], limits: Limits) -> None:
         metadata, seconds = self._package.metadata, limits.time_ms / 1000
@@ -186,6 +187,8 @@ class Export:
             values["uuid"] = str(uuid.uuid5(uuid.NAMESPACE_URL, f"gridjudge:{self._slug}"))
         stated = {**values.get("limits", {}), "time_limit": seconds}
         values["limits"] = stated | {"memory": limits.memory_mb, "output": limits.output_kb // KIB}
+        if self._raised_code:
+            values["limits"]["code"] = self._raised_code.written
         self._files.pop(DOMJUDGE_FILE, None)
         self._files.pop(TIME_LIMIT_FILE, None)
         if self._is_legacy:

@@ -30,6 +30,11 @@ class CaseLabel(Keys):
     visibility: Visibility
 
 
+class RaisedLimit(Keys):
+    own: int | None = None
+    written: int
+
+
 class Supplement(Keys):
     # Whether each case is worth the same, as in a problem that came without a package.
     equal_shares: bool = False
@@ -46,6 +51,8 @@ class Supplement(Keys):
     # For other tools, an export adds some files (path: SHA-256) and moves some (new: old path).
     added: dict[str, str] = Field(default_factory=dict)
     moved: dict[str, str] = Field(default_factory=dict)
+    # Stored answers that stand in for an accepted program count towards limits.code.
+    raised_code: RaisedLimit | None = None
 
     def but(self, **changes: Any) -> "Supplement":
         return self.model_copy(update=changes)

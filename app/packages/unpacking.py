@@ -9,7 +9,7 @@ from typing import IO
 from app.domain.errors import InvalidFileError, InvalidInputError, TooLargeError
 from app.domain.limits import describe_size
 from app.domain.text import printable
-from app.packages import bounds
+from app.packages import bounds, yaml_files
 from app.packages.constants import with_constants
 from app.packages.files import File, Spool, is_portable, listing
 from app.packages.links import without_links
@@ -85,8 +85,18 @@ def _as_before_export(files: dict[str, File], spool: Spool) -> dict[str, File]:
         if not _is_allowed(origin) or origin != _clean_path(origin):
             raise InvalidFileError(f"{shown_name(origin)} is no valid path.", file=SUPPLEMENT_FILE)
         if path in files:
-            restored[origin] = files[path]
-    return restored | supplement.but(added={}, moved={}).as_files(spool)
+            # A file that was edited since the export wins.
+            restored.setdefault(origin, files[path])
+    if raised := supplement.raised_code:
+        values = yaml_files.load(yaml_files.text_of(restored, PROBLEM_FILE), PROBLEM_FILE)
+        if (
+            isinstance(limits := values.get("limits"), dict)
+            and limits.get("code") == raised.written
+        ):
+            del limits["code"]
+            limits |= {"code": raised.own} if raised.own else {}
+            restored[PROBLEM_FILE] = spool.add_text(yaml_files.dump(values))
+    return restored | supplement.but(added={}, moved={}, raised_code=None).as_files(spool)
 
 
 def _is_allowed(path: str) -> bool:

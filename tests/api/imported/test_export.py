@@ -13,14 +13,16 @@ from tests.support.packages import (
     ANY_SIGN,
     ASKER,
     SMALL_SUMS,
+    SUM,
     SUM_IN_C,
     TWO_NUMBERS,
     cases_of,
+    draft,
     imported,
     modern,
+    outcome,
     scoring,
     send_plain,
-    sums,
     unzipped,
     written,
 )
@@ -34,7 +36,9 @@ PACKAGES = {
         "problem.pdf": b"%PDF-1.4\n",
         "input_validator/numbers.py": TWO_NUMBERS,
         "output_validators/unused.py": ANY_SIGN,
-        **sums("secret", (3, 4)),
+        # Stored in place of an accepted program, this is past any usual limit on code.
+        "data/secret/1.in": "3 4\n",
+        "data/secret/1.ans": "7" * 300_000,
     },
     "grouped": scoring() | {"submissions/wrong_answer/small.py": SMALL_SUMS},
     "asked": modern({"output_validator/ask.py": ASKER}, "type: interactive\n"),
@@ -81,8 +85,18 @@ def test_problemtools_accepts_imported_and_plain_problems(admin, slug, tmp_path)
     slugs = [f"{slug}-{name}" for name in (*PACKAGES, "plain")]
     said = verifyproblem(admin, slugs, tmp_path)
     assert said.count("OK: AC") == len(slugs)
+    copy = unzipped(exported(admin, f"{slug}-dom"))
+    assert imported(admin, f"{slug}-copy", copy)["case_counts"]["hidden"] == 1
     assert "AC(30)" in said
     assert "OK: AC (100)" in said
+
+
+def test_an_edit_to_an_export_is_not_undone_by_the_import(admin, slug):
+    imported(admin, slug, draft({"data/testdata.yaml": "output_validator_flags: case_sensitive\n"}))
+    files = unzipped(exported(admin, slug))
+    files["data/testdata.yaml"] = "output_validator_flags: float_tolerance 0.1\n"
+    imported(admin, slug, files)
+    assert outcome(admin, slug, SUM.replace("a + b", "a + b + 0.01")) == ("AC", 100)
 
 
 @pytest.mark.parametrize("grid", GRID_PROBLEMS)

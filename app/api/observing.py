@@ -39,7 +39,9 @@ def observed(app: ASGIApp) -> ASGIApp:
 def _record(scope: Scope, status: int, seconds: float) -> None:
     # Labels must not be the caller's to choose, or they would fill the memory.
     method = scope["method"] if scope["method"] in HTTPMethod.__members__ else "other"
-    route = getattr(scope.get("route"), "path", "unknown")
+    # The route itself lacks its router's prefix, which alone tells the API from the pages.
+    included = scope.get("fastapi", {}).get("effective_route_context")
+    route = getattr(included or scope.get("route"), "path", "unknown")
     REQUESTS.labels(method, route, status).inc()
     SECONDS.labels(method, route).observe(seconds)
     if status >= 400 or scope["path"] not in PROBES:

@@ -133,15 +133,19 @@ def _cell(problem: Problem, groups: list[_Group], window: Window, percent: float
         pending=pending,
         judge_errors=attempts - pending - sum(group.judged for group in groups),
     )
-    candidates = [
-        (window.late_days(group.earliest_judged), group.raw_score)
+    earliest = {
+        group.raw_score: group.earliest_judged
         for group in groups
         if group.earliest_judged and group.raw_score is not None
-    ]
+    }
+    candidates = []
+    for raw in sorted(earliest, reverse=True):
+        days = window.late_days(earliest[raw])
+        candidates.append((after_penalty(raw, days, percent), -days, raw))
+        if not days:
+            break  # no lower score can beat one that is on time
     if candidates:
-        score, timeliness, cell.raw_score = max(
-            (after_penalty(raw, days, percent), -days, raw) for days, raw in candidates
-        )
+        score, timeliness, cell.raw_score = max(candidates)
         cell.score, cell.late_days = score, -timeliness
     return cell
 

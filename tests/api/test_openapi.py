@@ -42,3 +42,10 @@ def test_the_examples_of_a_submission_work(document, student):
 def test_models_have_examples(document, model):
     fields = document["components"]["schemas"][model]["properties"]
     assert any("examples" in field for field in fields.values())
+
+
+def test_a_picture_is_documented_as_svg_and_as_text(document):
+    pictures = [each for path, each in operations(document) if path.endswith("/picture")]
+    assert pictures
+    for operation in pictures:
+        assert operation["responses"]["200"]["content"].keys() == {"image/svg+xml", "text/plain"}

@@ -11,6 +11,7 @@ import sys
 
 import pytest
 
+from app.problems.child import CHILD_SECONDS
 from tests.support import course, packages
 from tests.support.api import case_ids
 from tests.support.programs import ACCEPTED, CLASSIC_MAP, SLUG, WRONG
@@ -81,7 +82,7 @@ def test_every_answer_is_as_documented(server, student, known, role, tmp_path):
         "generation-database": "none",
         "generation-with-security-parameters": "false",
         "suppress-health-check": "all",
-        "request-timeout": 120,
+        "request-timeout": 2 * CHILD_SECONDS,
         "max-redirects": 0,
     }
     if role == "instructor" and not LONG_RUN:

@@ -1,6 +1,6 @@
 """Explanations and pictures."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, Depends, Query, Request, Response
@@ -15,6 +15,11 @@ router = APIRouter(tags=["explanations"])
 
 # Drawing a large map is Python work, and students may ask for it at will.
 _painters = CapacityLimiter(1)
+
+
+AS_TEXT: dict[int | str, dict[str, Any]] = {
+    200: {"description": "SVG, or text if `format` asks for it.", "content": {"text/plain": {}}}
+}
 
 
 class Picture(Response):
@@ -61,7 +66,9 @@ async def get_explanation(
     return view
 
 
-@router.get("/submissions/{submission_id}/explanation/picture", response_class=Picture)
+@router.get(
+    "/submissions/{submission_id}/explanation/picture", response_class=Picture, responses=AS_TEXT
+)
 async def draw_counterexample(
     context: AppContext, caller: Caller, submission_id: Id, wanted: Wanted
 ) -> Picture:
@@ -72,7 +79,7 @@ async def draw_counterexample(
     return Picture.of(drawing, wanted)
 
 
-@router.get("/cases/{case_id}/picture", response_class=Picture)
+@router.get("/cases/{case_id}/picture", response_class=Picture, responses=AS_TEXT)
 async def draw_case(context: AppContext, caller: Caller, case_id: Id, wanted: Wanted) -> Picture:
     drawing = await to_thread.run_sync(
         pictures.draw_case, context, caller, case_id, wanted, limiter=_painters
@@ -80,7 +87,12 @@ async def draw_case(context: AppContext, caller: Caller, case_id: Id, wanted: Wa
     return Picture.of(drawing, wanted)
 
 
-@router.post("/problems/{slug}/picture", response_class=Picture, openapi_extra=bodies.MAP_FILE_BODY)
+@router.post(
+    "/problems/{slug}/picture",
+    response_class=Picture,
+    responses=AS_TEXT,
+    openapi_extra=bodies.MAP_FILE_BODY,
+)
 async def draw_own_map(
     context: AppContext, caller: Caller, slug: Slug, request: Request, wanted: Wanted
 ) -> Picture:

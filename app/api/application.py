@@ -7,6 +7,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app import __version__
+from app.api.arrival import noting_arrival
 from app.api.bodies import MAX_BODY_BYTES
 from app.api.errors import DOCUMENTED_ERRORS, NameTheBodyLimit, install_error_handling
 from app.api.routes import (
@@ -68,7 +69,7 @@ def create_application(
     for module in ROUTE_MODULES:
         api.include_router(module.router, prefix=PREFIX, responses=DOCUMENTED_ERRORS)
     add_pages(api)
-    return _with_safe_headers(NameTheBodyLimit(api))
+    return noting_arrival(_with_safe_headers(NameTheBodyLimit(api)))
 
 
 def _with_safe_headers(app: ASGIApp) -> ASGIApp:

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import math
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
@@ -25,11 +25,15 @@ QUOTA_WINDOW = timedelta(minutes=1)
 
 
 def submit(
-    context: Context, actor: Actor, slug: str, draft: Draft, idempotency_key: str | None = None
+    context: Context,
+    actor: Actor,
+    slug: str,
+    draft: Draft,
+    idempotency_key: str | None = None,
+    received_at: datetime | None = None,
 ) -> int:
     """Returns the submission's id; for a repeated key, the first one's."""
-    # Taken before waiting for the database, which could otherwise make a submission late.
-    received_at = now()
+    received_at = received_at or now()
     fingerprint = _fingerprint(slug, draft)
     key = printable(idempotency_key) if idempotency_key else None
     if draft.answered_cases:

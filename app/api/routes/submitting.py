@@ -7,7 +7,7 @@ from fastapi import APIRouter, Header, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, ValidationError
 from starlette.datastructures import UploadFile
 
-from app.api import bodies
+from app.api import arrival, bodies
 from app.api.dependencies import AppContext, Caller, Id, Slug
 from app.api.errors import describe_faults
 from app.domain.encoding import decode_text
@@ -75,8 +75,16 @@ async def submit(
         draft = await _draft_from_form(context, request)
     else:
         draft = await to_thread.run_sync(_draft_from_json, context, await request.body())
+    received_at = arrival.received_at(request)
     submission_id = await to_thread.run_sync(
-        submitting.submit, context, caller, slug, draft, idempotency_key, limiter=_writers
+        submitting.submit,
+        context,
+        caller,
+        slug,
+        draft,
+        idempotency_key,
+        received_at,
+        limiter=_writers,
     )
     if wait:
         await progress.wait_for_verdict(context, caller, submission_id)

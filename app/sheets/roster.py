@@ -115,10 +115,11 @@ def _no_header(tables: list[Table]) -> UnreadableError:
 def _read_table(roster: Roster, table: Table, start: int, sheet: str | None) -> None:
     titles = {row.cells for row in table.rows[:start]}
     header, lists = table.rows[start], list[Columns]()
+    unfilled = _unfilled_ids(header, table.rows[start:])
     for row in table.rows[start:]:
         place = Place(row.number, sheet)
         if not lists or _is_another_header(row, lists[0]):
-            header, lists = row, headings.lists_in(row.cells)
+            header, lists = row, _lists_under(row, unfilled)
             _note_columns(roster, header, lists)
             continue
         if row.cells in titles:
@@ -134,6 +135,25 @@ def _read_table(roster: Roster, table: Table, start: int, sheet: str | None) -> 
                 roster.faults += faults
                 if student.username:
                     roster.add(student)
+
+
+def _unfilled_ids(header: Row, rows: list[Row]) -> set[tuple[int, str]]:
+    """Learning platforms export a column of student ids even where they know only user names."""
+    return {
+        (column, heading)
+        for column, heading in enumerate(header.cells)
+        if headings.field_of(heading) == "id"
+        and all(row.cell(column) in ("", heading) for row in rows)
+    }
+
+
+def _lists_under(header: Row, unfilled: set[tuple[int, str]]) -> list[Columns]:
+    cells = ["" if place in unfilled else place[1] for place in enumerate(header.cells)]
+    lists = headings.lists_in(cells)
+    # A plain "ID" beside the student ids may only number the rows.
+    if lists and cells[lists[0]["id"]].casefold() != "id":
+        return lists
+    return headings.lists_in(header.cells)
 
 
 def _is_another_header(row: Row, columns: Columns) -> bool:

@@ -22,6 +22,8 @@ _REMARK = re.compile(
     r"|[制製]表|打印|列印|[导導]出|[备備][注註]|[说說]明|[注註]:|第 ?\d+ ?[页頁]|.{0,4}[签簽][名字]"
     r"|((任[课課])?教[师師]|日期) ?:|# |[-=_*]{3}"
 )
+# Canvas lists the account with which an instructor tries the students' view.
+_TEST_STUDENT = {"Test Student", "Student, Test"}
 _DATE = re.compile(r"(19|20)\d\d[-/.]\d\d?[-/.]\d\d?($|[ T])")
 _SCIENTIFIC = re.compile(r"(?i)\d[.,]\d+E\+?\d+|\dE\+\d+")
 _FORMULA_ERROR = re.compile(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|#+)")
@@ -59,7 +61,9 @@ def is_remark(row: Row, columns: Columns) -> bool:
     if _TOTAL.match(first) or _TOTAL.match(given_id) or _REMARK.match(given_id or first):
         return True
     if not given_id:
-        return not any(row.cell(columns[field]) for field in columns.keys() - {"section"})
+        return first in _TEST_STUDENT or not any(
+            row.cell(columns[field]) for field in columns.keys() - {"section"}
+        )
     if len(row.filled) > 1 or len(columns) == 1:
         return False
     # Alone in its row. What might be a mistyped id must be reported, not passed over.
@@ -87,7 +91,7 @@ def read_student(row: Row, columns: Columns, place: Place) -> tuple[Student, lis
         place,
         username=checked(_username, cells["id"]),
         name=checked(lambda text: checked_detail("name", text), _name(cells)),
-        section=checked(lambda text: checked_detail("section", text), cells.get("section", "")),
+        section=checked(_section, cells.get("section", "")),
         email=checked(_email, cells.get("email", "")),
     )
     return student, faults
@@ -111,8 +115,17 @@ def _username(text: str) -> str:
             f"The student id {quoted(text)} has lost digits, because a spreadsheet took it for a "
             "number. Export the list again, with that column as text."
         )
-    # Programs that take the column for numbers write 1001.0.
-    return checked_username(re.sub(r"^(\d+)\.0+$", r"\1", text.removeprefix("'")))
+    # Brightspace writes #1001.
+    return checked_username(_whole(text.removeprefix("'").removeprefix("#") or text))
+
+
+def _section(text: str) -> str:
+    return checked_detail("section", _whole(text))
+
+
+def _whole(text: str) -> str:
+    """Programs that take a column for numbers write 1001.0."""
+    return re.sub(r"^(\d+)\.0+$", r"\1", text)
 
 
 def _name(cells: dict[str, str]) -> str:

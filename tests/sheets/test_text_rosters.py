@@ -75,6 +75,31 @@ def test_names(text, encoding, name):
     assert students_in(text.encode(encoding)) == [("1", name, "", "")]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "OrgDefinedId,Username,Last Name,First Name,End-of-Line Indicator\n#007,#s7,01,Student,#\n",
+        "Student,ID,SIS User ID,SIS Login ID,Section\n    Points Possible,,,,\n"
+        'Student 01,55,007,s7,\n"Student, Test",56,,9f3a,A\n',
+        "Last Name\tFirst Name\tUsername\tStudent ID\n01\tStudent\t007\t\n",
+    ],
+)
+def test_exports_of_learning_platforms(text):
+    assert students_in(text) == [("007", "Student 01", "", "")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["ID,学号,姓名\n1,,学生甲\n", "username,student id,name\ns1,,Student 01\ns2,2,Student 02\n"],
+)
+def test_row_numbers_and_single_user_names_do_not_stand_in_for_missing_ids(text):
+    assert faults_in(text) == [(2, "The student id is missing.")]
+
+
+def test_a_section_written_as_a_float_moves_nobody():
+    assert [each[2] for each in students_in("id,section\n1,2.0\n2,2.10\n")] == ["2", "2.10"]
+
+
 def test_a_student_whose_id_is_a_heading_is_no_header():
     assert [each[0] for each in students_in("login,name\nsid,Student 01\n")] == ["sid"]
 

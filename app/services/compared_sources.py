@@ -14,7 +14,8 @@ from app.domain.errors import InvalidInputError
 from app.domain.people import Role
 from app.domain.submissions import SubmissionKind
 from app.languages.catalog import language_of_file
-from app.services import assignments, enrolment
+from app.packages.programs import hashes
+from app.services import assignments, enrolment, problem_files
 from app.services.context import Context
 from app.services.similarity_views import Side
 from app.services.stored_data import read_blob
@@ -56,9 +57,14 @@ def of_submission(submission: Submission) -> tuple[Entry, Side]:
     )
 
 
-def examples(context: Context, session: Session, problem: Problem) -> Iterator[tuple[Entry, Side]]:
-    grid_problem = context.grid_problems.get(problem.slug)
-    for program in grid_problem.examples() if grid_problem else ():
+def examples(context: Context, slug: str) -> Iterator[tuple[Entry, Side]]:
+    """Call it outside any transaction."""
+    if slug not in context.grid_problems:
+        for example in problem_files.example_programs(context, slug):
+            if known := example.program.language:
+                yield _example(example.name, known, tuple(hashes(example.program.files).items()))
+        return
+    for program in context.grid_problems[slug].examples():
         path = program.path
         if language := language_of_file(path.name):
             yield _example(f"{path.parent.name}/{path.name}", language.id, ((path.name, path),))

@@ -6,9 +6,7 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import ParamSpec, TypeVar
 
-from sqlalchemy.orm import Session
-
-from app.db.models import Problem, Submission
+from app.db.models import Submission
 from app.domain.errors import GridjudgeError, NotFoundError, TooLargeError
 from app.domain.people import Actor
 from app.domain.submissions import SubmissionKind
@@ -53,10 +51,8 @@ def report(
     with context.database.read() as session:
         problem = revisions.find_problem(session, slug)
         sent = compared_sources.submissions(session, problem, assignment, since)
-        compared = [
-            *compared_sources.examples(context, session, problem),
-            *map(compared_sources.of_submission, sent),
-        ]
+        students = list(map(compared_sources.of_submission, sent))
+    compared = [*compared_sources.examples(context, slug), *students]
     ranking = _ranking_of(context, tuple(entry for entry, _ in compared))
     sides = {side.key: side for _, side in compared}
     pairs = [
@@ -75,10 +71,8 @@ def report(
 def pair(context: Context, actor: Actor, slug: str, left: str, right: str) -> PairView:
     """Any two of the problem's sources, by their keys."""
     actor.require_instructor("compare sources")
-    with context.database.read() as session:
-        problem = revisions.find_problem(session, slug)
-        left_entry, left_side = _find(context, session, problem, left)
-        right_entry, right_side = _find(context, session, problem, right)
+    left_entry, left_side = _find(context, slug, left)
+    right_entry, right_side = _find(context, slug, right)
     left_source, right_source = left_entry.read(context), right_entry.read(context)
     return PairView(
         left=_with_files(left_side, left_source),
@@ -111,15 +105,16 @@ def _apart(
         raise GridjudgeError("Comparing the sources failed or was stopped. Try again.") from error
 
 
-def _find(context: Context, session: Session, problem: Problem, key: str) -> tuple[Entry, Side]:
-    if re.fullmatch("[0-9]{1,18}", key):
-        sent = session.get(Submission, int(key))
+def _find(context: Context, slug: str, key: str) -> tuple[Entry, Side]:
+    with context.database.read() as session:
+        problem = revisions.find_problem(session, slug)
+        sent = session.get(Submission, int(key)) if re.fullmatch("[0-9]{1,18}", key) else None
         if sent and sent.problem_id == problem.id and sent.kind is SubmissionKind.SOURCE:
             return compared_sources.of_submission(sent)
-    for entry, side in compared_sources.examples(context, session, problem):
+    for entry, side in compared_sources.examples(context, slug):
         if entry.key == key:
             return entry, side
-    raise NotFoundError(f"{problem.slug} has no source {quoted(key)}.")
+    raise NotFoundError(f"{slug} has no source {quoted(key)}.")
 
 
 def _with_files(side: Side, source: Source) -> SideWithFiles:

@@ -28,3 +28,15 @@ def test_a_copy_is_listed_and_its_lines_are_marked_as_text(workshop, author):
     assert right == [line + 3 for line in left]
     assert "No pair is that similar" in author.page(f"{REPORT}?since=2999-01-01").text
     assert '"soon" is not a time' in author.page(f"{REPORT}?since=soon", 422).text
+
+
+def test_a_packages_own_solution_is_compared_too(workshop, author):
+    own = {"submissions/wrong_answer/published.c": ACCEPTED["source"]}
+    packages.imported(workshop.admin, "published", packages.modern(own))
+    workshop.new_user().judged("published", **ACCEPTED)
+
+    report = author.page(f"{PROBLEMS}/published/similarity")
+
+    assert "wrong_answer/published.c" in report.text
+    [link] = [each["href"] for each in report.find("a") if "/pair?" in each["href"]]
+    assert author.page(link).text.count("int main(void)") == 2

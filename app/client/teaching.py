@@ -12,6 +12,7 @@ from app.domain.text import counted
 
 MOST_ANSWERS_SHOWN = 8
 FLAGS = {
+    "moved": "changed section",
     "older_revision": "judged on an older revision",
     "pending": "not judged yet",
     "judge_errors": "JE, needs a rejudge",
@@ -109,7 +110,9 @@ def grades(judge: Connection, terminal: Terminal, slug: str | None, output: Path
 
     def cells(row: Json) -> list[object]:
         earned = {part[name]: f"{part[points]:g}" for part in row[parts]}
-        notes = [text for flag, text in FLAGS.items() if any(part[flag] for part in row[parts])]
+        flagged = [row, *row[parts]]
+        notes = [] if row["active"] else ["deactivated"]
+        notes += [text for flag, text in FLAGS.items() if any(each.get(flag) for each in flagged)]
         student = [row["user"], row["name"], row["section"]]
         return [*student, *map(earned.get, columns), f"{row['total']:g}", "; ".join(notes)]
 

@@ -37,6 +37,7 @@ class AssignmentTotal(BaseModel):
     assignment: str = Field(examples=["week-3"])
     total: float
     max_total: int
+    moved: bool = Field(description="Has left its sections since submitting.")
     older_revision: bool = Field(description="Whether any of its scores is flagged so.")
     pending: int
     judge_errors: int
@@ -87,8 +88,10 @@ def course_rows(
     totals: dict[int, list[AssignmentTotal]] = {each: [] for each in user_ids}
     for assignment, members in zip(course, classes, strict=True):
         shown = [member for member in members if member.user.id in totals]
-        for user_id, cells in scores.scores_of(session, assignment, shown).items():
-            totals[user_id].append(_assignment_total(assignment, cells))
+        earned = scores.scores_of(session, assignment, shown)
+        for member in shown:
+            user_id = member.user.id
+            totals[user_id].append(_assignment_total(assignment, member, earned[user_id]))
     return Page(items=[_course_row(users[each], totals[each]) for each in user_ids], next=cursor)
 
 
@@ -117,11 +120,14 @@ def _grade_row(member: Member, cells: list[ScoreView]) -> GradeRow:
     )
 
 
-def _assignment_total(assignment: Assignment, cells: list[ScoreView]) -> AssignmentTotal:
+def _assignment_total(
+    assignment: Assignment, member: Member, cells: list[ScoreView]
+) -> AssignmentTotal:
     return AssignmentTotal(
         assignment=assignment.slug,
         total=scores.total_of(cell.score for cell in cells),
         max_total=scores.POINTS_PER_PROBLEM * len(cells),
+        moved=member.moved,
         older_revision=any(cell.older_revision for cell in cells),
         pending=sum(cell.pending for cell in cells),
         judge_errors=sum(cell.judge_errors for cell in cells),

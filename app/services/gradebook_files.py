@@ -20,6 +20,7 @@ STUDENT_COLUMNS = ("user", "name", "section")
 DEACTIVATED = Wording("deactivated", "已停用")
 EXTENDED = Wording("extension", "已延期")
 MOVED = Wording("changed section", "已转班")
+FORMER = Wording("{part}: of a former section", "{part}：属于原班级")
 OLDER_REVISION = Wording("{part}: judged on an older revision", "{part}：按旧版本评测")
 PENDING = Wording("{part}: {count} not judged yet", "{part}：{count} 份提交尚未评测")
 JUDGE_ERRORS = Wording("{part}: {count} JE, to be rejudged", "{part}：{count} 份提交为 JE，需重测")
@@ -71,7 +72,8 @@ def course_file(context: Context, actor: Actor, format: FileFormat) -> GradeFile
     for row in _in_order(rows):
         own = {each.assignment: each for each in row.assignments}
         totals = [own[slug].total if slug in own else None for slug in slugs]
-        table.append(_line(row, totals, [row.max_total], list(_flags(own)), actor))
+        notes = [FORMER.format(part=slug) for slug, each in own.items() if each.moved]
+        table.append(_line(row, totals, [row.max_total], [*notes, *_flags(own)], actor))
     return _file("gradebook", table, format)
 
 

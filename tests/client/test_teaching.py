@@ -45,11 +45,12 @@ def test_from_a_roster_to_grades(as_instructor, server, tmp_path):
     }
     assert server.admin.post("/assignments", json=assignment).status_code == 201
     student.judged(SLUG, **ACCEPTED)
+    server.admin.patch("/users/008", json={"active": False}).raise_for_status()
 
     assert [line.split() for line in as_instructor("grades", "week-1").stdout.splitlines()] == [
         ["user", "name", "section", SLUG, "total", "notes"],
         ["007", "学生甲", "A", "100", "100"],
-        ["008", "=1+1", "A", "0", "0"],
+        ["008", "=1+1", "A", "0", "0", "deactivated"],
     ]
     assert as_instructor("grades").stdout.split()[3] == "week-1"
     as_instructor("grades", "week-1", "-o", tmp_path / "grades.xlsx")

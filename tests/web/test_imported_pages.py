@@ -66,7 +66,7 @@ def test_accepted_with_some_of_the_points_does_not_look_solved(site, student):
     assert "Points earned2 / 3" in text
 
 
-def test_an_interactive_problem_and_a_program_of_several_files(site, student):
+def test_an_interactive_problem_and_a_program_of_several_files(site, student, readers):
     validator = {"output_validator/ask.py": packages.ASKER}
     packages.imported(site.admin, "asked", packages.modern(validator, "type: interactive\n"))
     assert "This problem is interactive." in student.page("/problems/asked").text
@@ -79,6 +79,17 @@ def test_an_interactive_problem_and_a_program_of_several_files(site, student):
     text = student.page(address).text
     assert "✓ Accepted" in text
     assert text.index("start.py") < text.index("adding.py")
+
+    [link] = [each["href"] for each in student.page(address).find("a") if "?edit=" in each["href"]]
+    editor = student.page(link)
+    assert "import adding" in editor.text
+    form = {"source": "import adding  # edited", "companions": editor.value_of("companions")}
+    text = student.page(submitted(student, "asked", form | {"language": "python"})).text
+    assert "✓ Accepted" in text
+    assert "# edited" in text
+    stranger = readers[2]
+    assert stranger.send_form("/problems/asked", form).status_code == 404
+    stranger.page(f"/problems/asked?companions={form['companions']}", 404)
 
 
 def test_a_large_sample_is_cut_on_the_page_and_whole_as_a_download(site, student):

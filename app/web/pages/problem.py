@@ -42,15 +42,19 @@ class Sample:
 
 
 @router.get("")
-def problem_page(visit: CurrentVisit, slug: str, edit: sending.Earlier = None) -> Response:
+def problem_page(
+    visit: CurrentVisit, slug: str, edit: sending.Earlier = None, companions: sending.Earlier = None
+) -> Response:
+    """`companions` is apart from `edit`, which leaves the address once there is a draft."""
     if edit is None:
-        return workbench(visit, slug)
+        return workbench(visit, slug, companions=companions)
     earlier = history.get_submission(visit.context, visit.actor, edit)
     _, content = history.get_source(visit.context, visit.actor, edit)
     example = explanations.get_explanation(visit.context, visit.actor, edit).counterexample
     return workbench(
         visit,
         slug,
+        companions=companions,
         source=highlighting.readable(content),
         language=earlier.language,
         # So that the mended program can be tried on it at once.
@@ -67,9 +71,15 @@ def submit_program(visit: CurrentVisit, slug: str) -> Response:
 
 
 def workbench(
-    visit: Visit, slug: str, error: GridjudgeError | None = None, **given: object
+    visit: Visit,
+    slug: str,
+    error: GridjudgeError | None = None,
+    *,
+    companions: int | None = None,
+    **given: object,
 ) -> Response:
     context, actor = visit.context, visit.actor
+    companions = companions or sending.posted_companions(visit)
     frame = problem_frame(visit, slug)
     problem = problems.get_problem(context, actor, slug)
     own = HistoryFilter(user=actor.username, problem=slug)
@@ -89,6 +99,8 @@ def workbench(
         ],
         "language": next(used, FIRST_LANGUAGE),
         "source": "",
+        "companions": companions,
+        "file_names": list(history.get_files(context, actor, companions)) if companions else [],
         "trial": None,
         "trial_input": None,
         "largest_source": MAX_SOURCE_BYTES,

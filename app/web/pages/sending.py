@@ -6,6 +6,7 @@ from typing import Annotated
 
 from fastapi import Query, Response
 
+from app.api import arrival
 from app.db.base import MAX_ID
 from app.domain.limits import MIB
 from app.domain.submissions import SubmissionKind
@@ -26,6 +27,11 @@ def program_draft(visit: Visit) -> Draft:
     language, files = visit.form.text("language") or None, visit.form.files("file")
     if not files:
         source = visit.form.text("source").encode(errors="replace")
+        if (earlier := posted_companions(visit)) is not None:
+            own = history.get_files(visit.context, visit.actor, earlier)
+            main = next(iter(own))
+            edited = list((own | {main: source}).items())
+            return submitting.files_draft(visit.context, edited, language, main)
         return submitting.source_draft(visit.context, source, language)
     # The list says which C++ or which Python, but a file's ending knows better which language.
     named = {syntax_of(known.id) for file in files if (known := language_of_file(file.name))}
@@ -36,12 +42,18 @@ def program_draft(visit: Visit) -> Draft:
     return submitting.files_draft(visit.context, sent, language, main)
 
 
+def posted_companions(visit: Visit) -> int | None:
+    """The submission whose main file the editor holds, and whose other files go along."""
+    return visit.form.integer("companions")
+
+
 def submit(visit: Visit, slug: str, draft: Draft) -> Response:
     """The same form with the same content is one submission, however often it is sent."""
     key = None
     if form_id := visit.form.text("form_id"):
         key = hashlib.sha256(repr((form_id, slug, draft)).encode()).hexdigest()
-    submission_id = submitting.submit(visit.context, visit.actor, slug, draft, key)
+    received_at = arrival.received_at(visit.request)
+    submission_id = submitting.submit(visit.context, visit.actor, slug, draft, key, received_at)
     return visit.redirect(f"/submissions/{submission_id}")
 
 

@@ -37,5 +37,8 @@ export function dropDrafts(question) {
 
 // A reload would otherwise bring the old submission back over the draft.
 export function forgetEditParameter() {
-  if (new URLSearchParams(location.search).has("edit")) history.replaceState(null, "", location.pathname);
+  const address = new URL(location);
+  if (!address.searchParams.has("edit")) return;
+  address.searchParams.delete("edit");
+  history.replaceState(null, "", address.pathname + address.search);
 }

@@ -1,11 +1,36 @@
-"""A request that is opened in time and finished later is not in time."""
+"""The time of receipt holds the sender's delays, and none of the judge's."""
 
 import asyncio
+import json
+import sqlite3
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
+from http.client import HTTPConnection
 
 from fastapi import Request
 
 from app.api.arrival import noting_arrival, received_at
+from tests.support.api import SUBMIT, right_answers
+from tests.support.databases import SQLITE
+
+
+def test_waiting_behind_other_requests_makes_nobody_late(shared_server_on):
+    server = shared_server_on(SQLITE)
+    student, body = server.new_user(), json.dumps({"answers": right_answers(server)}).encode()
+    headers = {"Authorization": f"Bearer {student.token}"}
+    waiting = [HTTPConnection("127.0.0.1", server.port) for _ in range(8)]
+    with closing(sqlite3.connect(server.data_dir / "gridjudge.db", timeout=60)) as database:
+        database.execute("BEGIN IMMEDIATE")
+        for connection in waiting:
+            connection.request("POST", f"/api/v1{SUBMIT}", body, headers)
+        # Once later requests are answered, the server has taken those up.
+        for _ in range(3):
+            student.get("/me")
+        due = datetime.now(UTC)
+
+    for connection in waiting:
+        with closing(connection):
+            assert datetime.fromisoformat(json.load(connection.getresponse())["created_at"]) <= due
 
 
 def test_the_time_that_a_body_is_held_back_counts():

@@ -2,16 +2,12 @@
 
 import csv
 import io
-import json
-import sqlite3
-from contextlib import closing
 from datetime import datetime, timedelta
-from http.client import HTTPConnection
 
 import pytest
 from openpyxl import load_workbook
 
-from tests.support.api import SUBMIT, all_items, refusal, right_answers, upload
+from tests.support.api import all_items, refusal, right_answers, upload
 from tests.support.course import (
     OTHER,
     assign,
@@ -66,26 +62,6 @@ def test_the_time_of_receipt_decides(server, solver, opens, due, closes, score, 
 
     assert (earned["score"], earned["attempts"]) == (score, attempts)
     assert student.get(path).json()["scores"] == [earned]
-
-
-def test_waiting_behind_other_requests_makes_nobody_late(server, database_kind):
-    if database_kind != "sqlite":
-        pytest.skip("It holds SQLite's lock.")
-    student, body = server.new_user(), json.dumps({"answers": right_answers(server)}).encode()
-    headers = {"Authorization": f"Bearer {student.token}"}
-    waiting = [HTTPConnection("127.0.0.1", server.port) for _ in range(8)]
-    with closing(sqlite3.connect(server.data_dir / "gridjudge.db", timeout=60)) as database:
-        database.execute("BEGIN IMMEDIATE")
-        for connection in waiting:
-            connection.request("POST", f"/api/v1{SUBMIT}", body, headers)
-        # Once later requests are answered, the server has taken those up.
-        for _ in range(3):
-            student.get("/me")
-        due = in_days(0)
-
-    for connection in waiting:
-        with closing(connection):
-            assert datetime.fromisoformat(json.load(connection.getresponse())["created_at"]) <= due
 
 
 def test_one_submission_counts_for_each_assignment_and_follows_edits(server, solver):

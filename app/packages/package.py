@@ -19,6 +19,7 @@ from app.packages.files import File, Files
 from app.packages.groups import Groups
 from app.packages.metadata import Metadata, read_metadata
 from app.packages.programs import Program
+from app.packages.strays import note_strays
 from app.packages.supplement import OwnLimits, Supplement, read_supplement
 from app.problems.reading.names import shown_name
 
@@ -114,6 +115,7 @@ def read_package(files: Files, notes: list[str], *, may_lack_answers: bool = Fal
         raise InvalidFileError("static validators are not supported.", file="static_validator")
     groups = Groups(files, metadata)
     cases = read_cases(files, metadata, supplement, notes)
+    note_strays(files, cases, notes)
     try:
         rules, judges = judging_rules.read_rules(files, metadata, supplement, groups, cases, notes)
     except ValidationError as error:

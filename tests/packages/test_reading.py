@@ -66,6 +66,23 @@ def test_a_required_group_without_cases_stands_in_nobody_s_way(read):
     assert read(files).rules.scoring.groups["secret/b"].require_pass == ()
 
 
+@pytest.mark.parametrize(
+    "path",
+    [
+        "data/secret/3.IN",
+        "data/secret/3.in.txt",
+        "data/secret/test_group.yml",
+        "data/secret/testgroup.yaml",
+        "output_validator.py",
+        "checker/check.cpp",
+    ],
+)
+def test_a_misnamed_file_is_not_passed_over_in_silence(read, notes, path):
+    extras = ["data/secret/1.desc", "data/secret/1.files/a.in", "data/sample/9.interaction"]
+    read(modern(dict.fromkeys([path, *extras, "README.md", "generators/a.py"], "1\n")))
+    assert notes == [f"Not used, since the format has no files of these names: {path}."]
+
+
 REFUSED = [
     (modern(yaml="type: [scoring, multi-pass]\n"), "multi-pass problems are not supported"),
     (legacy(yaml="validation: custom multi-pass\n"), "multi-pass problems are not supported"),

@@ -110,7 +110,7 @@ def _name_of_only_file(name: str, language: Language, included: Mapping[str, str
     """Beside included files the name counts, and one that we choose must not be overwritten."""
     if name and (not included or (is_safe_name(name) and is_source(language, name))):
         return name
-    if language.source_name in included:
+    if any(main in included for main in (language.source_name, *language.main_names)):
         return f"solution{language.source_endings[0]}"
     return language.source_name
 

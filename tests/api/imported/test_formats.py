@@ -132,6 +132,10 @@ JUDGED = {
         ),
         {SUM: AC, "a, b = map(int, input().split())\nprint((a + b) / 2)\n": ("AC", 50)},
     ),
+    "an included driver": (
+        modern({"include/python3/__main__.py": "import solution\nsolution.run()\n"}),
+        {"def run():\n    print(sum(map(int, input().split())))\n": AC},
+    ),
     "included files": (
         modern({"include/python3/adding.py": "def add(a, b):\n    return a + b\n"}),
         {"from adding import add\nprint(add(*map(int, input().split())))\n": AC},

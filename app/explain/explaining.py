@@ -24,6 +24,7 @@ HINT_SECONDS = 4
 SLOWNESS_SECONDS = 10
 QUICK_RUN_MS = 30
 ENDLESS = (Verdict.TLE, Verdict.OLE)
+RUNAWAY = (*ENDLESS, Verdict.MLE)
 NON_DETERMINISTIC = Wording(
     "Your program gave different results for the same input. Look for a variable or array that "
     "is read before it is set, an index out of range, or a use of random numbers or the clock.",
@@ -47,7 +48,7 @@ def explain(workshop: Workshop, subject: Subject, rejection: Rejection, seed: in
     with open_lab(workshop, subject) as lab:
         failing = _smallest_failure(lab, rejection.verdict, rng)
         hints: list[Hint] = []
-        if rejection.verdict is Verdict.TLE and (not failing or failing.verdict not in ENDLESS):
+        if _may_be_slow(rejection.verdict, failing):
             lab.allow(SLOWNESS_SECONDS)
             if slowness := find_slowness(lab, rng):
                 hints.append(slowness.hint)
@@ -83,6 +84,13 @@ def _smallest_failure(lab: Lab, verdict: Verdict, rng: Random) -> Trial | None:
     return smaller if smaller.failed else found
 
 
+def _may_be_slow(verdict: Verdict, failing: Trial | None) -> bool:
+    if failing is None:
+        # A queue that keeps growing passes the memory limit on some maps, and the time on others.
+        return verdict in (Verdict.TLE, Verdict.MLE)
+    return verdict is Verdict.TLE and failing.verdict not in ENDLESS
+
+
 def _shrunk(lab: Lab, failing: Trial, rng: Random) -> Trial:
     lab.allow(SHRINK_SECONDS)
     smaller = shrink(lab, failing, rng)
@@ -95,9 +103,9 @@ def _run_again(lab: Lab, failing: Trial) -> list[Trial]:
 
 
 def _gist(trial: Trial) -> object:
-    """What two runs share when they fail alike. Endless output may hit either limit first."""
-    if trial.verdict in ENDLESS:
-        return ENDLESS
+    """What two runs share when they fail alike. A runaway may hit any of the limits first."""
+    if trial.verdict in RUNAWAY:
+        return RUNAWAY
     return trial.verdict, trial.run.stdout.split() if trial.verdict is Verdict.WA else None
 
 
@@ -128,7 +136,7 @@ def _code_hints(
 
 
 def _run_hints(lab: Lab, failing: Trial, rng: Random) -> list[Hint]:
-    if failing.verdict in (*ENDLESS, Verdict.MLE):
+    if failing.verdict in RUNAWAY:
         return runaway_hints(lab, failing) if failing.cells <= SMALL_CELLS else []
     if failing.verdict is not Verdict.WA:
         return []

@@ -65,6 +65,7 @@ CARRIED_OVER = Wording(
 )
 # What is left of an answer when text is glued to it, as in "Case#1:8".
 PIECE = re.compile(r"-?[0-9]+|[A-Za-z]+")
+NUMBER = re.compile(r"-?[0-9]+")
 
 
 def format_hints(lab: Lab, probe: Trial) -> list[Hint]:
@@ -145,7 +146,12 @@ def _extra_text_hints(text: str, probe: Trial) -> list[Hint]:
     holds_every_answer = all(token in pieces for token in wanted)
     if not holds_every_answer and len(text.split()) < 2 * len(wanted):
         return []
-    answers = set(wanted)
-    extra = next((line for line in probe.printed_answers() if line.lower() not in answers), None)
+    forms = set(map(_form, wanted))
+    extra = next((line for line in probe.printed_answers() if _form(line) not in forms), None)
     # Nothing but answers, too many of them, is a fault of logic that this would misname.
     return [Hint("extra-text", EXTRA_TEXT.format(printed=quoted(extra)))] if extra else []
+
+
+def _form(line: str) -> str:
+    """Where answers are numbers, any other number may be meant as one too."""
+    return NUMBER.sub("0", line.lower())

@@ -98,6 +98,24 @@ def test_a_slow_program_is_told_the_kind_of_map(explained):
     assert "300×300 maps of this kind: all kinds of cell" in hint.message.en
 
 
+def test_a_program_that_ran_out_of_memory_may_show_as_slow(explained, monkeypatch):
+    monkeypatch.setattr(explaining, "SEARCH_SECONDS", 0.1)
+    program = faulty.stuck_when("rows > 2 && cols > 2 && rows * cols > 36")
+    explanation = explained(program, Verdict.MLE, limits=replace(PROBLEM.limits, time_ms=100))
+    assert maps_of(explanation)
+    assert codes(explanation) == ["slow-on-kind"]
+
+
+def test_a_runaway_that_hits_now_one_limit_and_now_another_is_deterministic(explained):
+    # The clock stands in for the machine, whose speed decides which limit comes first.
+    program = faulty.ending_each_map_with(
+        "struct timespec t; timespec_get(&t, TIME_UTC);"
+        "for (;;) if (t.tv_nsec / 1000 % 2) *(volatile char *)malloc(4000) = 1;"
+        ' else puts("a long line of output");'
+    )
+    assert maps_of(explained(program, Verdict.MLE, limits=replace(PROBLEM.limits, memory_mb=16)))
+
+
 def test_a_program_that_does_not_fail_twice_alike_is_called_non_deterministic(explained):
     explanation = explained(faulty.PRINTS_THE_CLOCK)
     assert explanation.finding is Finding.NON_DETERMINISTIC

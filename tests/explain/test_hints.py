@@ -44,8 +44,10 @@ def test_an_example_program_is_told_its_mistake(explained, slug, path):
         faulty.ending_each_map_with("if (answer < 0 && cols == 2) answer = 0;" + PRINT),
         faulty.ending_each_map_with("if (answer == 3) answer = -1;" + PRINT),
         faulty.changed("grid[r][c] == 'E' ||", "grid[r][c] == 'E' || (grid[r][c] == 'R' && d) ||"),
+        # A second answer is no prompt and no debug text.
+        faulty.ending_each_map_with(PRINT + 'if (answer < 0) puts("99999");'),
     ],
-    ids=["bricks", "off-by-one", "unreachable", "gives-up", "rivers"],
+    ids=["bricks", "off-by-one", "unreachable", "gives-up", "rivers", "two-answers"],
 )
 def test_a_mistake_without_a_model_gets_a_counterexample_and_no_hint(explained, program):
     assert codes(explained(program)) == []

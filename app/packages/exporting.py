@@ -30,6 +30,7 @@ from app.packages.supplement import OwnLimits, RaisedLimit
 ASIDE = "gridjudge"
 KNOWN_FOLDERS = (ACCEPTED, "wrong_answer", "time_limit_exceeded", "run_time_error")
 NATIVE = ("c", "cpp")
+PYTHON_MODULE = re.compile(r"((?:\w+_validators?|graders|submissions/[^/]+)/[^/]+)/__main__\.py")
 # Other tools give no language extra memory, and below this an interpreter cannot even start.
 INTERPRETER_MEMORY_MB = 256
 USUAL_CODE_KB = 128
@@ -54,6 +55,7 @@ class Export:
         self._write_groups()
         self._place_validators()
         limits = self._place_examples()
+        self._add_python_starters()
         for number, path in enumerate(sorted(self._files)):
             if not is_portable(path) and path != TIME_LIMIT_FILE:
                 ending = re.sub("[^A-Za-z0-9.]", "", PurePosixPath(path).suffix)[:10]
@@ -164,6 +166,12 @@ class Export:
             self._add_stored_answers()
         memory_mb = INTERPRETER_MEMORY_MB if is_tight and not has_native else limits.memory_mb
         return Limits(limits.time_ms, memory_mb, math.ceil(limits.output_kb / KIB) * KIB)
+
+    def _add_python_starters(self) -> None:
+        """Without a main.py, other tools start the first file by name, such as __init__.py."""
+        for match in filter(None, [PYTHON_MODULE.fullmatch(path) for path in self._files]):
+            if (starter := f"{match[1]}/main.py") not in self._files:
+                self._add(starter, from_template("start_module.py", self._spool))
 
     def _add_stored_answers(self) -> None:
         package = self._package

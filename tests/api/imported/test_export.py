@@ -41,7 +41,10 @@ PACKAGES = {
         "data/secret/1.ans": "7" * 300_000,
     },
     "grouped": scoring() | {"submissions/wrong_answer/small.py": SMALL_SUMS},
-    "asked": modern({"output_validator/ask.py": ASKER}, "type: interactive\n"),
+    "asked": modern(
+        {"output_validator/__init__.py": "", "output_validator/__main__.py": ASKER},
+        "type: interactive\n",
+    ),
 }
 # It is started hundreds of times, and starts faster than the PyPy that problemtools would use.
 PYTHON = {"compile": "true {files}", "run": f'{sys.executable} -S "{{mainfile}}"'}

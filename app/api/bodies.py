@@ -11,9 +11,10 @@ from anyio import to_thread
 from fastapi import Request
 from fastapi.responses import StreamingResponse
 from starlette.datastructures import FormData, UploadFile
+from starlette.types import Message
 
-from app.domain.errors import InvalidInputError
-from app.domain.limits import MIB
+from app.domain.errors import InvalidInputError, TooLargeError
+from app.domain.limits import MIB, describe_size
 from app.domain.text import quoted
 from app.services.importing import Upload
 from app.services.stored_data import Download
@@ -29,6 +30,26 @@ class SentFile:
     data: bytes
     # The form's other fields.
     fields: Mapping[str, str]
+
+
+def limited(request: Request, max_bytes: int) -> Request:
+    """For a route whose own limit is higher, because it depends on what is asked for."""
+    too_large = TooLargeError(
+        f"The request's body is larger than this route's limit of {describe_size(max_bytes)}."
+    )
+    if int(request.headers.get("content-length", 0)) > max_bytes:
+        raise too_large
+    received = 0
+
+    async def receive() -> Message:
+        nonlocal received
+        message = await request.receive()
+        received += len(message.get("body", b""))
+        if received > max_bytes:
+            raise too_large
+        return message
+
+    return Request(request.scope, receive)
 
 
 def is_multipart(request: Request) -> bool:

@@ -1,10 +1,12 @@
 """Runs queued jobs in this process. DBOS allows one consumer a process."""
 
 import threading
+import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from dbos import DBOS, DBOSPortableJSONSerializer, WorkflowSerializationFormat, error
+from sqlalchemy.exc import SQLAlchemyError
 
 from app.jobs.queue import (
     APPLICATION,
@@ -20,6 +22,7 @@ from app.jobs.turns import Turns
 
 # DBOS counts a job as running for a moment after its handler has returned.
 SLOT_FREE_SECONDS = 0.015
+LOOK_SECONDS = 0.1
 
 
 class Consumer:
@@ -51,6 +54,7 @@ class Consumer:
             self._register(kind)
         DBOS.launch()
         queue.wake = _wake
+        threading.Thread(target=_look_for_jobs, args=[queue], name="lookout", daemon=True).start()
 
     def recover(self, executor_ids: Iterable[str]) -> None:
         """Puts the jobs of these executors back into the queue."""
@@ -77,7 +81,15 @@ class Consumer:
             timer.start()
 
 
-def _wake() -> None:
+def _look_for_jobs(queue: JobQueue) -> None:
+    """Finds those that other processes add. DBOS's own poll, as often, takes 5% of a core."""
+    while True:
+        time.sleep(LOOK_SECONDS)
+        with suppress(SQLAlchemyError):
+            _wake(queue.queues_with_work())
+
+
+def _wake(names: Iterable[str] = (LIVE_QUEUE, BACKGROUND_QUEUE)) -> None:
     with suppress(error.DBOSException):
-        DBOS.wake_queue(LIVE_QUEUE)
-        DBOS.wake_queue(BACKGROUND_QUEUE)
+        for name in names:
+            DBOS.wake_queue(name)

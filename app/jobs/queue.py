@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from enum import StrEnum
 
 from dbos import DBOS, DBOSClient, DBOSPortableJSONSerializer, WorkflowSerializationFormat
-from sqlalchemy import Engine, column, func, select, table
+from sqlalchemy import Engine, column, exists, func, literal, select, table, union_all
 from sqlalchemy.orm import Session
 
 APPLICATION = "gridjudge"
@@ -76,6 +76,14 @@ class JobQueue:
             *map(column, ("created_at", "started_at_epoch_ms")),
             schema=None if engine.dialect.name == "sqlite" else "dbos",
         ).c
+        self._waiting = union_all(
+            *(
+                select(literal(name)).where(
+                    exists().where(self._jobs.queue_name == name, self._jobs.status == WAITING)
+                )
+                for name in (LIVE_QUEUE, BACKGROUND_QUEUE)
+            )
+        )
         # Called after a commit. A consumer in this process sets it, to start before its next poll.
         self.wake: Callable[[], None] = lambda: None
 
@@ -93,6 +101,10 @@ class JobQueue:
             },
             subject_id,
         )
+
+    def queues_with_work(self) -> set[str]:
+        with self.engine.connect() as connection:
+            return set(connection.scalars(self._waiting))
 
     def unfinished(self, session: Session) -> set[Job]:
         jobs = self._jobs

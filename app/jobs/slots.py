@@ -9,7 +9,8 @@ from dbos._dbos import _get_or_create_dbos_registry
 
 from app.jobs.queue import BACKGROUND_QUEUE, LIVE_QUEUE
 
-POLL_SECONDS = 0.1
+# Only a backstop: the consumer wakes a queue as soon as a job waits in it.
+POLL_SECONDS = 2.0
 
 
 class Slots:

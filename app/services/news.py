@@ -49,6 +49,8 @@ def relay_news(context: Context) -> None:
 
 def _states(database: Database, submission_ids: Sequence[int]) -> dict[int, list[object]]:
     states: dict[int, list[object]] = defaultdict(list)
+    if not submission_ids:
+        return states
     with database.read() as session:
         for table, *columns in (
             (Judging, Judging.status, Judging.progress),

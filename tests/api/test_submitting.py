@@ -104,7 +104,7 @@ def test_answers_are_graded_over_all_open_cases(server, student):
         ({"files": {"file": ("a.txt", "x")}}, 422, "language"),
         ({"files": {"file": ("a.c", b"\x7fELF")}}, 422, "compiled"),
         ({"files": {"source": ("a.c", "x")}}, 422, "`file`"),
-        ({"files": [("file", ("a.c", "x")), ("file", ("b.c", "x"))]}, 422, "Send one"),
+        ({"files": [("file", ("a.c", "x")), ("file", ("a.c", "y"))]}, 422, "a.c"),
         ({"json": {"language": "c", "source": "x" * (SOURCE_LIMIT + 1)}}, 413, "256 KiB"),
         ({"files": {"file": ("a.c", "x" * (SOURCE_LIMIT + 1))}}, 413, "256 KiB"),
         ({"json": {"answers": {"3": "1" * SOURCE_LIMIT}}}, 413, "256 KiB"),

@@ -24,6 +24,11 @@ def succeeds(*arguments, **settings):
     return result.stdout.decode()
 
 
+def cases_of(instructor):
+    """Without their warnings, which come in the background."""
+    return [case | {"warnings": None} for case in all_items(instructor, CASES)]
+
+
 @pytest.fixture(scope="module")
 def original(tmp_path_factory):
     """Backed up while one submission runs and one waits. Then it is killed."""
@@ -36,7 +41,7 @@ def original(tmp_path_factory):
         server.unfinished = [student.submit(SLUG, **GATED)]
         gated_program(server)
         server.unfinished.append(student.submit(SLUG, **ACCEPTED))
-        server.cases = all_items(server.admin, CASES)
+        server.cases = cases_of(server.admin)
         succeeds("backup", folder, data_dir=server.data_dir)
         [server.backup] = folder.glob("gridjudge-*")
         with pytest.raises(SetupError, match="A judge is running"):
@@ -54,7 +59,7 @@ def settings_of(data_dir, url=None):
 def assert_carries_on(original, server):
     student = server.client(original.student_token)
     assert [student.verdict_of(each["id"]) for each in original.done] == original.done
-    assert all_items(server.client(original.admin_token), CASES) == original.cases
+    assert cases_of(server.client(original.admin_token)) == original.cases
     release(gated_program(server))
     assert [verdicts(student, each) for each in original.unfinished] == [["AC"], ["AC"]]
     assert student.judged(SLUG, **BROKEN)["id"] == original.unfinished[-1]["id"] + 1

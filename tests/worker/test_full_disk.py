@@ -46,6 +46,8 @@ def filled(server, disk):
 
 def test_a_full_data_disk_refuses_clearly_and_loses_nothing(server):
     student = server.new_user()
+    # Fills the cache of test data. Without it, the gated program would start over.
+    student.judged(SLUG, **ACCEPTED)
     taken = [student.submit(SLUG, **GATED)]
     program = gated_program(server)
     with filled(server, "data"):
@@ -58,7 +60,7 @@ def test_a_full_data_disk_refuses_clearly_and_loses_nothing(server):
             taken.append(response.json())
         assert "disk is full" in refusal(response, 503)
         assert "disk is full" in refusal(readiness(server), 503)
-        assert len(all_items(student, "/submissions")) == len(taken)
+        assert len(all_items(student, "/submissions")) == 1 + len(taken)
         release(program)
         wait_until(lambda: "The database failed (" in server.log)
 

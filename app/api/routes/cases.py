@@ -12,8 +12,7 @@ from app.api import bodies
 from app.api.dependencies import AppContext, Caller, Id, Paging, Slug
 from app.api.routes.packages import MAX_UPLOAD_BYTES, importers
 from app.domain.cases import Visibility
-from app.domain.errors import TooLargeError
-from app.domain.limits import UploadLimits, describe_size
+from app.domain.limits import UploadLimits
 from app.services import case_data, cases, more_cases, package_store, uploads
 from app.services.cases import CaseChange, CaseView
 from app.services.paging import Page
@@ -54,9 +53,8 @@ async def upload_cases(
     """For instructors. Maps for a grid problem; for any other, a zip of inputs and answers."""
     caller.require_instructor("upload cases")  # before the body is read
     is_grid = slug in context.grid_problems
-    if is_grid and int(request.headers.get("content-length", 0)) > MAX_MAP_BYTES:
-        limit = describe_size(MAX_MAP_BYTES)
-        raise TooLargeError(f"The request's body is larger than this route's limit of {limit}.")
+    if is_grid:
+        request = bodies.limited(request, MAX_MAP_BYTES)
     async with bodies.spooled_file(request, package_store.incoming_folder(context)) as sent:
         upload = replace(sent, name=name or sent.name or "upload")
         add = partial(more_cases.add_upload, context, caller, slug, upload, visibility, group)

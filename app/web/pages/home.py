@@ -32,11 +32,13 @@ def assignment_page(visit: CurrentVisit, slug: str) -> Response:
     return visit.page("assignment.html", assignment=assignment)
 
 
-def own_assignments(visit: Visit) -> list[AssignmentView]:
+def own_assignments(visit: Visit, running_with: str | None = None) -> list[AssignmentView]:
     """The most pressing first."""
 
     def urgency(assignment: AssignmentView) -> tuple[bool, datetime]:
         return assignment.state is AssignmentState.UPCOMING, assignment.due_at
 
-    listed = every(partial(assignments.list_assignments, visit.context, visit.actor))
+    listed = every(
+        partial(assignments.list_assignments, visit.context, visit.actor, running_with=running_with)
+    )
     return sorted(listed, key=urgency)

@@ -115,7 +115,7 @@ def problem_frame(visit: Visit, slug: str) -> dict[str, object]:
         "problem": problem,
         "assignments": [
             each
-            for each in own_assignments(visit)
+            for each in own_assignments(visit, running_with=slug)
             if slug in each.problems and each.state is not AssignmentState.CLOSED
         ],
         "form_id": secrets.token_urlsafe(12),

@@ -46,7 +46,7 @@ class ExampleProgram:
     verdict: Verdict
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class GridProblem:
     folder: Path
     titles: Mapping[str, str]

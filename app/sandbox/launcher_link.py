@@ -77,7 +77,8 @@ class LauncherLink:
 
 def _start(command: Sequence[str], control: int, complaints: int) -> subprocess.Popen[bytes]:
     try:
-        # A session of its own: Ctrl-C at the judge's terminal must not reach a program.
+        # A group of its own: Ctrl-C at the judge's terminal must not reach a program. Not a
+        # session, which the scheduler would weigh as much as the whole judge, however nice it is.
         return subprocess.Popen(
             command,
             stdin=control,
@@ -85,7 +86,7 @@ def _start(command: Sequence[str], control: int, complaints: int) -> subprocess.
             stderr=complaints,
             cwd="/",
             env={},
-            start_new_session=True,
+            process_group=0,
         )
     except OSError as error:
         raise SandboxError(f"Cannot start the sandbox's launcher: {error}") from error

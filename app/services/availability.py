@@ -1,13 +1,14 @@
 """Which problems, cases and help a user has at the moment."""
 
 import json
+from collections import Counter
 
-from sqlalchemy import BindParameter, ColumnElement, Select, bindparam, or_, select, true
+from sqlalchemy import BindParameter, ColumnElement, Select, bindparam, func, or_, select, true
 from sqlalchemy.orm import Session, object_session
 
 from app.db import blobs
 from app.db.base import ID, UtcDateTime, now
-from app.db.models import Problem, Revision, RevisionCase, Submission
+from app.db.models import Case, Problem, Revision, RevisionCase, Submission
 from app.db.models.assignments import Assignment, AssignmentProblem, PersonalCase
 from app.domain.cases import Visibility
 from app.domain.errors import NotFoundError
@@ -37,6 +38,13 @@ def _is_revealed_to(user_id: int | BindParameter[int]) -> ColumnElement[bool]:
 _REVEALED = select(Problem.id).where(Problem.id == _PROBLEM, _is_revealed_to(_USER))
 _WITHOUT_EXPLANATIONS = _open_assignment(~Assignment.explanations)
 _WITH_PERSONAL_MAPS = _open_assignment(Assignment.personal_maps.is_(True))
+_CASE_COUNTS = (
+    select(RevisionCase.visibility, func.count())
+    .join(Case)
+    .where(RevisionCase.revision_id == bindparam("revision_id"))
+    .where(or_(Case.owner_id.is_(None), Case.owner_id == _USER))
+    .group_by(RevisionCase.visibility)
+)
 
 
 def visible_problem(session: Session, actor: Actor, slug: str) -> Problem:
@@ -72,6 +80,12 @@ def has_personal_maps(session: Session, user_id: int, problem_id: int) -> bool:
 def entries_for(revision: Revision, user_id: int) -> list[RevisionCase]:
     """The cases that this user's programs run on. Personal maps are for answers only."""
     return [entry for entry in revision.entries if entry.case.owner_id in (None, user_id)]
+
+
+def case_counts(revision: Revision, user_id: int) -> Counter[Visibility]:
+    """Of `entries_for`, without loading them."""
+    given = {"revision_id": revision.id, _USER.key: user_id}
+    return Counter(dict(_session_of(revision).connection().execute(_CASE_COUNTS, given).all()))
 
 
 def open_entries(revision: Revision, user_id: int) -> list[RevisionCase]:

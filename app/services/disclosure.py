@@ -49,9 +49,7 @@ class Disclosure:
         self._session = session
         self._actor = actor
         self._with_texts = with_texts
-        self._cases_now = cache(
-            lambda problem_id: revisions.case_list(revisions.current_revision(session, problem_id))
-        )
+        self._cases_now = cache(partial(revisions.current_visibilities, session))
         self._last_visibility = cache(partial(revisions.last_visibility, session))
 
     def results(self, judgings: Sequence[Judging]) -> list[ResultView]:

@@ -1,18 +1,18 @@
 """Small maps as SVG to put into a page, each with the steps that play its route."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 from app.domain.grid import GridMap
 from app.domain.people import Actor
 from app.domain.routes import Cell, Route
 from app.pictures import draw_svg
 from app.problems.folder import GridProblem
-from app.services import cases
 from app.services.context import Context
 from app.services.explanations import MOST_CELLS_DRAWN_INLINE, CounterexampleView
 
 MOST_MAPS_OF_A_SAMPLE = 6
-MOST_SAMPLE_BYTES = 16_384
 
 # Each step's name, such as "SR", with where it starts and where it ends or hits.
 Legs = tuple[tuple[str, Cell, Cell], ...]
@@ -44,15 +44,9 @@ def of_counterexample(
     return with_route(problem, grid, actor.language)
 
 
-def of_sample(context: Context, actor: Actor, slug: str, case_id: int) -> dict[int, Drawing]:
-    """Its first small maps, by their number from 1."""
-    if slug not in context.grid_problems:
-        return {}
-    cases.read_expected(context, actor, case_id)  # refuses who may not know the answer
-    data = cases.read_input(context, actor, case_id)
-    if len(data) > MOST_SAMPLE_BYTES:
-        return {}
-    problem = context.grid_problems[slug]
+@lru_cache(maxsize=64)
+def of_sample(problem: GridProblem, data: bytes, language: str) -> Mapping[int, Drawing]:
+    """Its first small maps, by their number from 1. Every visit to a problem's page asks."""
     maps = problem.map_format.read(data.decode())[:MOST_MAPS_OF_A_SAMPLE]
-    drawings = (with_route(problem, grid, actor.language) for grid in maps)
+    drawings = (with_route(problem, grid, language) for grid in maps)
     return {number: drawing for number, drawing in enumerate(drawings, start=1) if drawing}

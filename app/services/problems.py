@@ -1,6 +1,5 @@
 """Reading problems, and changing their limits and wording."""
 
-from collections import Counter
 from dataclasses import replace
 from typing import Annotated, Literal
 
@@ -164,7 +163,7 @@ def _view(session: Session, revision: Revision, actor: Actor) -> ProblemView:
     explanations = problem.explanations
     if not actor.is_instructor:
         explanations = availability.explanations_allowed(session, actor.id, problem)
-    counts = Counter(entry.visibility for entry in availability.entries_for(revision, actor.id))
+    counts = availability.case_counts(revision, actor.id)
     return ProblemView(
         slug=problem.slug,
         title=_translation(problem.titles, actor.language) or problem.slug,

@@ -22,6 +22,9 @@ _NEWEST = (
     .order_by(Revision.number.desc())
     .limit(1)
 )
+_NEWEST_CASES = select(RevisionCase.case_id, RevisionCase.visibility).where(
+    RevisionCase.revision_id == _NEWEST.with_only_columns(Revision.id).scalar_subquery()
+)
 
 
 def find_problem(session: Session, slug: str, *, to_change: bool = False) -> Problem:
@@ -38,6 +41,11 @@ def current_revision(session: Session, problem_id: int) -> Revision:
 
 def case_list(revision: Revision) -> dict[int, Visibility]:
     return {entry.case_id: entry.visibility for entry in revision.entries}
+
+
+def current_visibilities(session: Session, problem_id: int) -> dict[int, Visibility]:
+    """Unordered, and much cheaper than loading the revision's entries."""
+    return dict(session.connection().execute(_NEWEST_CASES, {"problem_id": problem_id}).all())
 
 
 def last_visibility(session: Session, case_id: int) -> Visibility:

@@ -73,7 +73,7 @@ class Assistants:
             child_command(assist),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            start_new_session=True,
+            process_group=0,
         )
 
 

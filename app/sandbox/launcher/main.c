@@ -21,10 +21,13 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+
+#define NICENESS 5
 
 _Noreturn void die(const char *what)
 {
@@ -42,6 +45,9 @@ static _Noreturn void enter(const char *user, char **command)
     struct __user_cap_data_struct nothing[_LINUX_CAPABILITY_U32S_3] = {{0}};
     if (syscall(SYS_capset, &header, nothing))
         die("cannot drop capabilities");
+    /* The server's pages go first, but a busy host must not starve a program either. */
+    if (getpriority(PRIO_PROCESS, 0) < NICENESS)
+        setpriority(PRIO_PROCESS, 0, NICENESS);
     execv(command[0], command);
     die(command[0]);
 }

@@ -1,7 +1,6 @@
 """A problem's statement beside the editor, and submitting a program from it."""
 
 import secrets
-from dataclasses import dataclass
 from functools import partial
 
 from fastapi import APIRouter, Response
@@ -9,14 +8,19 @@ from fastapi import APIRouter, Response
 from app.domain.cases import Visibility
 from app.domain.deadlines import AssignmentState
 from app.domain.errors import GridjudgeError
-from app.domain.limits import KIB
 from app.domain.submissions import MAX_SOURCE_BYTES, SubmissionKind
-from app.domain.text import excerpt
-from app.services import case_data, cases, drawings, explanations, history, languages, problems
+from app.services import (
+    cases,
+    explanations,
+    history,
+    languages,
+    problems,
+    samples,
+)
 from app.services.cases import CaseView
-from app.services.drawings import Drawing
 from app.services.history import HistoryFilter
 from app.services.paging import PageRequest
+from app.services.problems import ProblemView
 from app.web import highlighting
 from app.web.dependencies import CurrentVisit, every
 from app.web.pages import sending
@@ -26,19 +30,8 @@ from app.web.visit import MENDABLE, Visit
 
 router = APIRouter(prefix="/problems/{slug}")
 
-MOST_SAMPLES = 10
-SHOWN_SAMPLE_BYTES = 16 * KIB
 RECENT_SUBMISSIONS = 5
 FIRST_LANGUAGE = "cpp"
-
-
-@dataclass(frozen=True)
-class Sample:
-    case: CaseView
-    input: str
-    expected: str
-    is_cut: bool
-    drawings: dict[int, Drawing]
 
 
 @router.get("")
@@ -58,7 +51,9 @@ def problem_page(
         source=highlighting.readable(content),
         language=earlier.language,
         # So that the mended program can be tried on it at once.
-        trial_input=example.input if example and len(example.input) <= SHOWN_SAMPLE_BYTES else None,
+        trial_input=example.input
+        if example and len(example.input) <= samples.SHOWN_BYTES
+        else None,
     )
 
 
@@ -80,17 +75,14 @@ def workbench(
 ) -> Response:
     context, actor = visit.context, visit.actor
     companions = companions or sending.posted_companions(visit)
-    frame = problem_frame(visit, slug)
     problem = problems.get_problem(context, actor, slug)
+    frame = problem_frame(visit, slug, problem)
     own = HistoryFilter(user=actor.username, problem=slug)
     recent = history.list_submissions(context, actor, own, PageRequest(RECENT_SUBMISSIONS)).items
     used = (each.language for each in recent if each.kind is SubmissionKind.SOURCE)
     values = {
         "statement": statement_of(problem),
-        "samples": [
-            _sample(visit, slug, case)
-            for case in cases_of(visit, slug, Visibility.SAMPLE)[:MOST_SAMPLES]
-        ],
+        "samples": samples.first_samples(context, actor, slug),
         "recent": recent,
         "languages": [
             each
@@ -108,11 +100,10 @@ def workbench(
     return visit.form_page("problem.html", error, **frame | values | given)
 
 
-def problem_frame(visit: Visit, slug: str) -> dict[str, object]:
+def problem_frame(visit: Visit, slug: str, problem: ProblemView | None = None) -> dict[str, object]:
     """What problem_frame.html needs."""
-    problem = problems.get_problem(visit.context, visit.actor, slug)
     return {
-        "problem": problem,
+        "problem": problem or problems.get_problem(visit.context, visit.actor, slug),
         "assignments": [
             each
             for each in own_assignments(visit, running_with=slug)
@@ -125,16 +116,3 @@ def problem_frame(visit: Visit, slug: str) -> dict[str, object]:
 def cases_of(visit: Visit, slug: str, visibility: Visibility) -> list[CaseView]:
     listed = every(partial(cases.list_cases, visit.context, visit.actor, slug))
     return [case for case in listed if case.visibility is visibility]
-
-
-def _sample(visit: Visit, slug: str, case: CaseView) -> Sample:
-    # A file's first chunk is more than is shown.
-    given = next(case_data.download_input(visit.context, visit.actor, case.id).chunks, b"")
-    expected = next(case_data.download_expected(visit.context, visit.actor, case.id).chunks, b"")
-    return Sample(
-        case,
-        excerpt(given, SHOWN_SAMPLE_BYTES),
-        excerpt(expected, SHOWN_SAMPLE_BYTES),
-        max(len(given), len(expected)) > SHOWN_SAMPLE_BYTES,
-        drawings.of_sample(visit.context, visit.actor, slug, case.id),
-    )

@@ -1,6 +1,7 @@
 """A statement as a page shows it, and the files that belong to it."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from urllib.parse import quote
 
 from fastapi import APIRouter, Response
@@ -40,7 +41,12 @@ def statement_of(problem: ProblemView) -> Statement:
         if name.endswith(".pdf") and text.startswith(link := f"[{name}]({name})\n"):
             text, pdf = text.removeprefix(link), address
     return Statement(
-        Markup(render_markdown(text, addresses.get).strip()),
+        _rendered(text, tuple(addresses.items())),
         pdf,
         [(file.name, addresses[file.name], file.size) for file in problem.files if file.attachment],
     )
+
+
+@lru_cache(maxsize=32)
+def _rendered(text: str, addresses: tuple[tuple[str, str], ...]) -> Markup:
+    return Markup(render_markdown(text, dict(addresses).get).strip())

@@ -35,5 +35,7 @@ def bench():
         host = SandboxHost(uid_when_root=60999)
     except SandboxUnavailableError as error:
         pytest.skip(str(error))
-    yield Bench(host)
+    bench = Bench(host)
+    yield bench
+    bench.cache.close()
     host.close()

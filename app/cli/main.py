@@ -1,5 +1,6 @@
 """The gridjudge command. Each command imports what it needs, so that all of them start fast."""
 
+import gc
 import sys
 from typing import Annotated
 
@@ -64,10 +65,14 @@ def serve(
     ] = None,
 ) -> None:
     """Serve the API and judge. The first start creates the instructor "admin"."""
-    from app.cli.serve import run_server
     from app.settings import load_settings
 
-    run_server(load_settings(data_dir=data_dir, host=host, port=port, workers=workers))
+    settings = load_settings(data_dir=data_dir, host=host, port=port, workers=workers)
+    # Starting makes many objects and little garbage. `run_server` turns collection on again.
+    gc.disable()
+    from app.cli.serve import run_server
+
+    run_server(settings)
 
 
 @commands.command()

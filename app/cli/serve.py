@@ -65,6 +65,7 @@ def run_server(settings: Settings) -> None:
     # A full collection holds up every request. It need not visit what the start has built.
     gc.collect()
     gc.freeze()
+    gc.enable()
     _announce(context, listener)
     server.run([listener])
     starting.end(context, runner)

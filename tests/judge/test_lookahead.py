@@ -94,6 +94,7 @@ def test_a_case_that_cannot_start_elsewhere_runs_here(judge, tmp_path):
 
 
 def test_an_early_stop_leaves_no_sandbox(bench, judge):
+    bench.cache.settle()
     before = set(bench.host.folder.iterdir())
     judgement = judge(make_task([("L", "L")] * 12, QUICK))
     assert [case.verdict for case in judgement.cases] == ["TLE"] * 3 + [None] * 9

@@ -149,6 +149,7 @@ def test_a_linker_that_is_missing_only_costs_time(bench):
 
 
 def test_the_cache_is_bounded_and_may_vanish(bench, compiler):
+    bench.cache.settle()
     before = set(bench.host.folder.glob("cached-*"))
     header = compiler.quickly("cpp", including("iostream", "queue") + SUM).shortcut_flags[-1]
     room_for_one = Path(f"{header}.gch").stat().st_size * 3 // 2

@@ -7,7 +7,8 @@ import pytest
 from app.domain.cases import Visibility
 from app.domain.limits import Limits
 from app.judge.checking import TokenChecker
-from app.judge.compiling import compile_source
+from app.judge.compiler_cache import CompilerCache
+from app.judge.compiling import compile_files
 from app.judge.grading import judge_program
 from app.judge.self_test import check_language
 from app.judge.task import Case, Task
@@ -28,6 +29,7 @@ def make_task(cases, limits=LIMITS):
 class Bench:
     def __init__(self, host):
         self.host = host
+        self.cache = CompilerCache(host)
         self._status = cache(lambda language: check_language(host, all_languages()[language]))
 
     def toolchain(self, language):
@@ -38,7 +40,9 @@ class Bench:
 
     def compile(self, language, source):
         data = source if isinstance(source, bytes) else source.encode()
-        return compile_source(self.host, self.toolchain(language), data)
+        return compile_files(
+            self.host, self.toolchain(language), {"source": data}, cache=self.cache
+        )
 
     def judge(self, language, source, task=None):
         """By default on one case, which asks for the sum of 19 and 23."""

@@ -42,9 +42,12 @@ def _gate(pid):
 
 
 def allow_long_waits(server):
-    """So that no limit ends the GATED program before its test does."""
-    response = server.admin.patch(f"/problems/{SLUG}", json={"time_limit_ms": 60_000})
-    assert response.status_code == 200, response.text
+    """So that no limit ends the GATED program before its test does.
+
+    Not through the API, which would then time every example program on every case.
+    """
+    own = "SELECT id FROM problems WHERE slug = ?"
+    server.sql(f"UPDATE revisions SET time_limit_ms = 60000 WHERE problem_id IN ({own})", SLUG)
 
 
 def gated_program(server, other_than=None):

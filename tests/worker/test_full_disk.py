@@ -9,7 +9,7 @@ import pytest
 from app.domain.limits import MIB
 from tests.support.api import SUBMIT, all_items, refusal
 from tests.support.operating import readiness, verdicts
-from tests.support.processes import allow_long_waits, descendants, gated_program, release
+from tests.support.processes import descendants, gated_program, release
 from tests.support.programs import ACCEPTED, GATED, SLUG
 from tests.support.server import GRIDJUDGE, Server, wait_until
 
@@ -27,7 +27,7 @@ def server(tmp_path_factory):
         command += ["--size", str(DISK_BYTES), "--tmpfs", str(folder / disk)]
     settings = {"languages": "c", "workers": 1, "heartbeat_timeout_seconds": 3}
     with Server(folder, [*command, *GRIDJUDGE], runtime_dir=folder / "run", **settings) as server:
-        allow_long_waits(server)
+        server.admin.patch(f"/problems/{SLUG}", json={"time_limit_ms": 60_000}).raise_for_status()
         yield server
 
 

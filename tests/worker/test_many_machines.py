@@ -66,7 +66,10 @@ def test_each_worker_takes_as_many_as_it_was_told(fleet, server):
     live = seen["queues"][0]
     assert (live["name"], live["waiting"], live["running"]) == ("live", 1, 3)
     assert live["oldest_waiting_seconds"] > 0
-    jobs = {each["id"]: [job["submission_id"] for job in each["jobs"]] for each in seen["workers"]}
+    jobs = {
+        each["id"]: [job["submission_id"] for job in each["jobs"] if job["submission_id"]]
+        for each in seen["workers"]
+    }
     assert (len(jobs[small.id]), len(jobs[large.id])) == (1, 2)
     assert sorted(jobs[small.id] + jobs[large.id]) == [each["id"] for each in submissions[:3]]
     assert metrics(server)["gridjudge_queue_depth", "live"] == 1

@@ -5,9 +5,26 @@ from hypothesis import settings
 
 from app.sandbox import SandboxHost, SandboxUnavailableError
 from tests.support.judging import Bench
+from tests.support.selection import THOROUGH, BySharedServers
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--thorough", action="store_true", help="also run the slow variants")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("thorough"):
+        config.hook.pytest_deselected(
+            items=[each for each in items if THOROUGH.search(each.nodeid)]
+        )
+        items[:] = [each for each in items if not THOROUGH.search(each.nodeid)]
+
+
+def pytest_xdist_make_scheduler(config, log):
+    return BySharedServers(config, log)
 
 
 def _fail_skip_in_ci(report):

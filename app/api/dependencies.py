@@ -2,12 +2,10 @@
 
 import re
 from dataclasses import replace
-from datetime import UTC, datetime
 from typing import Annotated
 
 from fastapi import Depends, Header, Path, Query, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
-from pydantic import AfterValidator, AwareDatetime, BeforeValidator
 
 from app.db.base import MAX_ID
 from app.domain.errors import NotAuthenticatedError
@@ -51,25 +49,7 @@ async def _paging(
     return PageRequest(limit, cursor)
 
 
-def _as_rfc_3339(value: object) -> object:
-    if not isinstance(value, str):
-        return value
-    # Pydantic would read 20260301 as seconds since 1970.
-    if not re.match(r"\d{4}-\d\d-\d\d.", value):
-        raise ValueError("Give a date, a time and a zone, such as 2026-03-01T08:00:00+08:00")
-    # The + of an offset that was not escaped in a URL arrives as a space.
-    return re.sub(r"(?<=:\d\d)(\.\d+)? (?=\d\d:?\d\d$)", r"\1+", value)
-
-
-def _in_utc(value: datetime) -> datetime:
-    try:
-        return value.astimezone(UTC)
-    except OverflowError as error:
-        raise ValueError("The year is out of range") from error
-
-
 Caller = Annotated[Actor, Depends(_caller)]
 Paging = Annotated[PageRequest, Depends(_paging)]
 Id = Annotated[int, Path(ge=0, le=MAX_ID)]
 Slug = Annotated[str, Path(examples=["battle-city"])]
-Moment = Annotated[AwareDatetime, BeforeValidator(_as_rfc_3339), AfterValidator(_in_utc)]

@@ -9,11 +9,12 @@ from anyio import to_thread
 from fastapi import APIRouter, Depends, Response
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
-from app.api.dependencies import AppContext, Caller, Id, Moment, Paging
+from app.api.dependencies import AppContext, Caller, Id, Paging
 from app.domain.submissions import Status
 from app.domain.verdicts import Verdict
 from app.services import history, progress
 from app.services.history import HistoryFilter
+from app.services.moments import Moment
 from app.services.paging import Page
 from app.services.submission_views import FileView, JudgingView, SubmissionView
 

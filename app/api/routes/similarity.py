@@ -4,8 +4,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from app.api.dependencies import AppContext, Caller, Moment, Paging, Slug
+from app.api.dependencies import AppContext, Caller, Paging, Slug
 from app.services import similarity
+from app.services.moments import Moment
 from app.services.similarity_views import PairView, SimilarityReport
 from app.similarity import LOWEST_SCORE
 

@@ -115,7 +115,7 @@ REFUSED = [
     ),
     (scoring() | {"data/secret/a/test_group.yaml": "max_score: 31\n"}, "add up to more"),
     (
-        modern({"output_validator": "../shared/validator"}),
+        modern({"output_validator": "../common/validator"}),
         "output_validator: this must be a folder",
     ),
     (modern(NO_SECRET), "no tests in data/secret"),

@@ -32,7 +32,7 @@ class Consumer:
         run: Callable[[Job], None],
         must_run_alone: Callable[[Job], bool],
         *,
-        jobs_at_once: int,
+        slots: Slots,
         executor_id: str,
     ) -> None:
         """Starts at once. After a crash `run` gets the same job again, so it must be idempotent."""
@@ -49,7 +49,7 @@ class Consumer:
                 "log_level": "WARNING",
             }
         )
-        self.turns = Turns(Slots(jobs_at_once).take_jobs)
+        self.turns = Turns(slots.take_jobs)
         for kind in JobKind:
             self._register(kind)
         DBOS.launch()

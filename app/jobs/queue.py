@@ -15,6 +15,8 @@ APPLICATION_VERSION = "1"
 # Neither has partitions, which would defeat priority. Background jobs have slots of their own,
 # so that a submission never waits for one to end.
 LIVE_QUEUE, BACKGROUND_QUEUE = "jobs", "background"
+# Of a submission whose author has no other unfinished one.
+FIRST_PRIORITY = 1
 WAITING, RUNNING = "ENQUEUED", "PENDING"
 ENDED = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
 
@@ -73,7 +75,7 @@ class JobQueue:
         self._jobs = table(
             "workflow_status",
             *map(column, ("workflow_uuid", "name", "status", "queue_name", "executor_id")),
-            *map(column, ("created_at", "started_at_epoch_ms")),
+            *map(column, ("priority", "created_at", "started_at_epoch_ms")),
             schema=None if engine.dialect.name == "sqlite" else "dbos",
         ).c
         self._waiting = union_all(
@@ -105,6 +107,14 @@ class JobQueue:
     def queues_with_work(self) -> set[str]:
         with self.engine.connect() as connection:
             return set(connection.scalars(self._waiting))
+
+    def first_submission_waits(self) -> bool:
+        jobs = self._jobs
+        first = exists().where(
+            jobs.queue_name == LIVE_QUEUE, jobs.status == WAITING, jobs.priority == FIRST_PRIORITY
+        )
+        with self.engine.connect() as connection:
+            return bool(connection.scalar(select(first)))
 
     def unfinished(self, session: Session) -> set[Job]:
         jobs = self._jobs

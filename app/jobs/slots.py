@@ -5,6 +5,8 @@ process. Machines differ, and a worker that stops must take no more jobs, so eac
 through DBOS's in-memory queues. Those are not public: this is the only file that reaches for them.
 """
 
+import threading
+
 from dbos._dbos import _get_or_create_dbos_registry
 
 from app.jobs.queue import BACKGROUND_QUEUE, LIVE_QUEUE
@@ -23,7 +25,23 @@ class Slots:
             )
             for name, size in self._sizes.items()
         ]
+        self._live_jobs, self._wanted = live_jobs, True
+        self._lock = threading.Lock()
 
     def take_jobs(self, wanted: bool) -> None:
+        with self._lock:
+            self._wanted = wanted
+            self._apply()
+
+    def take_extra_live_jobs(self, count: int) -> None:
+        with self._lock:
+            self._sizes[LIVE_QUEUE] = self._live_jobs + count
+            self._apply()
+
+    @property
+    def takes_jobs(self) -> bool:
+        return self._wanted
+
+    def _apply(self) -> None:
         for queue in self._queues:
-            queue._worker_concurrency = self._sizes[queue.name] if wanted else 0
+            queue._worker_concurrency = self._sizes[queue.name] if self._wanted else 0

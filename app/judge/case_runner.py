@@ -1,5 +1,6 @@
 """Judges one case: runs the program, again if the machine may be to blame, and validates."""
 
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
@@ -31,7 +32,15 @@ class Attempt:
 
 
 class CaseRunner:
-    def __init__(self, program: Program, validators: Validators, *, reruns: bool) -> None:
+    def __init__(
+        self,
+        program: Program,
+        validators: Validators,
+        before_run: Callable[[], None] = lambda: None,
+        *,
+        reruns: bool,
+    ) -> None:
+        self._before_run = before_run
         self._program = program
         self._validators = validators
         self._task: Task = validators.task
@@ -79,6 +88,7 @@ class CaseRunner:
         )
 
     def _attempt(self, case: Case) -> Attempt:
+        self._before_run()
         if self._task.rules.interactive:
             return self._interact(case)
         with self._start(case, case.input()) as started:

@@ -48,6 +48,7 @@ def judge_program(
     *,
     run_all: bool = False,
     spare_core: SpareCore | None = None,
+    before_run: Callable[[], None] = lambda: None,
 ) -> Judgement:
     """With `run_all`, every case runs exactly once, whether or not the score needs it."""
     if compilation.build is None:
@@ -61,7 +62,7 @@ def judge_program(
             open_program(host, compilation.build) as program,
             ExitStack() as stack,
         ):
-            judge_case = CaseRunner(program, validators, reruns=not run_all).judge
+            judge_case = CaseRunner(program, validators, before_run, reruns=not run_all).judge
             if spare_core and not run_all and _runs_cases_in_order(task):
                 ahead = Lookahead(judge_case, cases, spare_core)
                 stack.enter_context(ahead.helping(host, compilation.build, validators))

@@ -15,6 +15,7 @@ from app.domain.errors import ConflictError, InvalidInputError, RateLimitedError
 from app.domain.people import Actor
 from app.domain.submissions import Status
 from app.domain.text import printable
+from app.jobs.queue import FIRST_PRIORITY
 from app.services import accounts, availability, judgings, personal_maps, revisions
 from app.services.context import Context
 from app.services.drafts import Draft, answers_draft, files_draft, fit_to_rules, source_draft
@@ -65,7 +66,7 @@ def submit(
         session.add(submission)
         session.flush()
         # Each student's first job goes ahead of anybody's second.
-        priority = 1 + _unfinished(session, actor)
+        priority = FIRST_PRIORITY + _unfinished(session, actor)
         judging = judgings.schedule(context, session, submission.id, revision.id, priority)
         submission.current_judging_id = judging.id
     context.queue.wake()

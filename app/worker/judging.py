@@ -5,7 +5,6 @@ import time
 
 from app.domain.verdicts import Verdict
 from app.judge.build_store import BuildStore
-from app.judge.lookahead import SpareCore
 from app.judge.results import Judgement
 from app.sandbox import SandboxError
 from app.services import judgings
@@ -13,7 +12,7 @@ from app.services.context import Context
 from app.services.judgings import SupersededError
 from app.worker import progress, room
 from app.worker.patience import patiently
-from app.worker.verdicts import judge_error, reach_verdict
+from app.worker.verdicts import Sharing, judge_error, reach_verdict
 
 # A job that was started this often without finishing may be what brings the judge down.
 MAX_ATTEMPTS = 5
@@ -22,7 +21,7 @@ SANDBOX_TRIES = 3
 log = logging.getLogger(__name__)
 
 
-def judge(context: Context, builds: BuildStore, spare_core: SpareCore, judging_id: int) -> None:
+def judge(context: Context, builds: BuildStore, sharing: Sharing, judging_id: int) -> None:
     attempt = patiently(lambda: judgings.claim(context, judging_id))
     if attempt is None:
         return
@@ -36,7 +35,7 @@ def judge(context: Context, builds: BuildStore, spare_core: SpareCore, judging_i
         try:
             store(
                 patiently(
-                    lambda: _judge_with_retries(context, builds, spare_core, judging_id, attempt)
+                    lambda: _judge_with_retries(context, builds, sharing, judging_id, attempt)
                 )
             )
         except SupersededError:
@@ -49,7 +48,7 @@ def judge(context: Context, builds: BuildStore, spare_core: SpareCore, judging_i
 
 
 def _judge_with_retries(
-    context: Context, builds: BuildStore, spare_core: SpareCore, judging_id: int, attempt: int
+    context: Context, builds: BuildStore, sharing: Sharing, judging_id: int, attempt: int
 ) -> Judgement:
     if attempt > MAX_ATTEMPTS:
         return judge_error(f"The judge stopped {MAX_ATTEMPTS} times while it worked on this.")
@@ -59,7 +58,7 @@ def _judge_with_retries(
         room.require_room(context.machine)
         try:
             with progress.reporting(context, work) as report:
-                judgement = reach_verdict(context, builds, work, report, spare_core)
+                judgement = reach_verdict(context, builds, work, report, sharing)
             if judgement.verdict is not Verdict.AC:
                 room.check_blame(context.machine, judgement)
             return judgement

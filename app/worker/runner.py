@@ -3,13 +3,14 @@
 import logging
 import threading
 from collections.abc import Callable
-from contextlib import nullcontext
+from contextlib import ExitStack, suppress
 from functools import partial
 
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import OperationalError, SQLAlchemyError
 
 from app.jobs.consumer import Consumer
 from app.jobs.queue import LIVE_QUEUE, Job, JobKind
+from app.jobs.slots import Slots
 from app.judge.build_store import BuildStore
 from app.services import recovery
 from app.services.context import Context
@@ -21,9 +22,11 @@ from app.worker.identity import Identity
 from app.worker.judging import judge
 from app.worker.live_load import LiveLoad
 from app.worker.patience import patiently
+from app.worker.places import Places
 from app.worker.preparing import prepare_problem
 from app.worker.trials import run_trial
 from app.worker.upkeep import Upkeep
+from app.worker.verdicts import Sharing
 
 # A job that was cut short this often runs alone: if it is what kills its worker, it must not use
 # up the attempts of others, and if it is not, it must get away from the one that is.
@@ -38,11 +41,16 @@ class Runner:
         """Starts at once. The worker must have signed in."""
         self._context = context
         self._load = LiveLoad(usable_cores(), context.settings.workers)
+        self._slots = Slots(context.settings.workers)
+        self._places = Places(
+            context.settings.workers, self._newcomer_waits, self._slots.take_extra_live_jobs
+        )
+        sharing = Sharing(self._load.spare_core, self._give_way)
         builds = BuildStore(identity.folder / "builds")
         assistants = Assistants(context.settings, self._wait_for_spare_core)
         behind = BackgroundWork(context, assistants, builds)
         self._handlers: dict[JobKind, Callable[[int], None]] = {
-            JobKind.JUDGE: partial(judge, context, builds, self._load.spare_core),
+            JobKind.JUDGE: partial(judge, context, builds, sharing),
             JobKind.EXPLAIN: behind.explain,
             JobKind.STRESS: behind.stress,
             JobKind.TIME_CASE: behind.time_case,
@@ -53,7 +61,7 @@ class Runner:
             context.queue,
             self._run,
             self._must_run_alone,
-            jobs_at_once=context.settings.workers,
+            slots=self._slots,
             executor_id=identity.id,
         )
         self._upkeep = Upkeep(context, self._consumer, identity.id)
@@ -81,7 +89,10 @@ class Runner:
         context = self._context
         patiently(partial(room.require_room, context.machine))
         handle = partial(self._handlers[job.kind], job.subject_id)
-        with self._load.judging() if job.kind.queue == LIVE_QUEUE else nullcontext():
+        with ExitStack() as stack:
+            if job.kind.queue == LIVE_QUEUE:
+                stack.enter_context(self._load.judging())
+                stack.enter_context(self._places.holding(job))
             watchdog.run_watched(job, handle, context.settings.job_timeout_seconds)
 
     def _must_run_alone(self, job: Job) -> bool:
@@ -91,3 +102,14 @@ class Runner:
     def _wait_for_spare_core(self) -> None:
         with watchdog.excused():
             self._load.wait_for_spare_core()
+
+    def _newcomer_waits(self) -> bool:
+        # A judging needs no database until it ends.
+        with suppress(SQLAlchemyError):
+            return self._slots.takes_jobs and self._context.queue.first_submission_waits()
+        return False
+
+    def _give_way(self) -> None:
+        if job := watchdog.current_job():
+            with watchdog.excused():
+                self._places.give_way(job)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from app.domain.cases import Visibility
 from app.domain.submissions import SubmissionKind
@@ -21,12 +21,20 @@ from app.services.judgings import Work
 from app.services.stored_data import read_blob
 
 
+@dataclass(frozen=True)
+class Sharing:
+    """How a judging shares the worker's cores with other jobs."""
+
+    spare_core: SpareCore
+    give_way: Callable[[], None]
+
+
 def reach_verdict(
     context: Context,
     builds: BuildStore,
     work: Work,
     on_progress: Callable[[Sequence[CaseResult]], None],
-    spare_core: SpareCore,
+    sharing: Sharing,
 ) -> Judgement:
     files = {name: read_blob(context, sha256) for name, sha256 in work.files.items()}
     if work.kind is SubmissionKind.ANSWERS:
@@ -40,7 +48,14 @@ def reach_verdict(
     compilation = compile_submission(
         host, toolchain, files, work.task, main, context.machine.compiler_cache
     )
-    judgement = judge_program(host, compilation, work.task, on_progress, spare_core=spare_core)
+    judgement = judge_program(
+        host,
+        compilation,
+        work.task,
+        on_progress,
+        spare_core=sharing.spare_core,
+        before_run=sharing.give_way,
+    )
     if compilation.build and work.will_be_explained and judgement.verdict is not Verdict.AC:
         builds.keep(work.submission_id, compilation.build)
     return judgement

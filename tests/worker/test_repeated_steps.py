@@ -19,6 +19,7 @@ from app.services.paging import PageRequest
 from app.settings import Settings
 from app.worker.judging import judge
 from app.worker.live_load import LiveLoad
+from app.worker.verdicts import Sharing
 from tests.support.databases import BOTH, database_with_problems
 from tests.support.programs import SLUG
 
@@ -37,7 +38,8 @@ def context(tmp_path_factory, request):
 
 
 def judge_now(context, judging_id):
-    judge(context, BuildStore(context.settings.cache_dir), LiveLoad(1, 1).spare_core, judging_id)
+    alone = Sharing(LiveLoad(1, 1).spare_core, lambda: None)
+    judge(context, BuildStore(context.settings.cache_dir), alone, judging_id)
 
 
 def jobs(context):

@@ -2,9 +2,11 @@
 
 import os
 import signal
+import time
 
 import pytest
 
+from app.worker.places import TURN_SECONDS
 from tests.support.api import SUBMIT, all_items, events, finished_judgings, sql
 from tests.support.processes import allow_long_waits, gated_program, release, sandbox_of
 from tests.support.programs import GATED, SLUG, WRONG
@@ -105,3 +107,19 @@ def test_students_take_turns_and_rejudges_come_last(server):
     finished_judgings(other, old)
     newest = sql(server, "SELECT submission_id FROM judgings ORDER BY started_at DESC LIMIT 5")
     assert [row[0] for row in reversed(newest)] == [first, late, second, third, old]
+
+
+def test_a_long_judging_steps_aside_for_a_first_submission_only(server):
+    slow, other = server.new_user(), server.new_user()
+    long = slow.submit(SLUG, **GATED)["id"]
+    program = gated_program(server)
+    second, newcomer = (each.submit(SLUG, answers={"3": "1"})["id"] for each in (slow, other))
+    time.sleep(TURN_SECONDS)
+    release(program)
+    slow.verdict_of(second)
+    judged = slow.verdict_of(long)
+    assert [case["verdict"] for case in judged["cases"]] == ["AC"] * 20
+    newest = sql(
+        server, "SELECT submission_id, attempts FROM judgings ORDER BY finished_at DESC LIMIT 3"
+    )
+    assert newest[::-1] == [(newcomer, 1), (long, 1), (second, 1)]

@@ -33,6 +33,9 @@
 /* Newer than some headers; the same on both architectures. */
 enum { CALL_CLOSE_RANGE = 436, CALL_FACCESSAT2 = 439, CALL_EPOLL_PWAIT2 = 441 };
 
+/* Every number in ALWAYS is below 32 times this. */
+enum { CALL_WORDS = CALL_EPOLL_PWAIT2 / 32 + 1 };
+
 static const int ALWAYS[] = {
     SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_preadv,
     SYS_pwritev, SYS_lseek, SYS_close, CALL_CLOSE_RANGE, SYS_dup, SYS_dup3, SYS_pipe2,
@@ -128,6 +131,34 @@ static void when_any(struct filter *f, const int *values, size_t count, uint32_t
         emit(f, BPF_JMP | BPF_JEQ | BPF_K, (uint32_t)values[i], (uint8_t)(count - 1 - i), last);
     }
     decide(f, action);
+}
+
+/*
+ * As a bitmap. Given a list of comparisons, the kernel tries the filter on every call number to
+ * fill a cache, which takes longer than a small test case does.
+ */
+static void allow_calls(struct filter *f, const int *calls, size_t count)
+{
+    uint32_t words[CALL_WORDS] = {0};
+    for (size_t i = 0; i < count; i++)
+        words[calls[i] / 32] |= 1u << calls[i] % 32;
+
+    /* X becomes the call's bit, and A the number of its word. */
+    load_masked(f, offsetof(struct seccomp_data, nr), 31);
+    emit(f, BPF_MISC | BPF_TAX, 0, 0, 0);
+    emit(f, BPF_LD | BPF_IMM, 1, 0, 0);
+    emit(f, BPF_ALU | BPF_LSH | BPF_X, 0, 0, 0);
+    emit(f, BPF_MISC | BPF_TAX, 0, 0, 0);
+    load(f, offsetof(struct seccomp_data, nr));
+    emit(f, BPF_ALU | BPF_RSH | BPF_K, 5, 0, 0);
+    for (uint32_t word = 0; word < CALL_WORDS; word++) {
+        /* The instructions between this word's three and the decision. */
+        uint8_t rest = (uint8_t)(3 * (CALL_WORDS - 1 - word));
+        emit(f, BPF_JMP | BPF_JEQ | BPF_K, word, 0, rest ? 2 : 3);
+        emit(f, BPF_LD | BPF_IMM, words[word], 0, 0);
+        emit(f, BPF_JMP | BPF_JSET | BPF_X, 0, rest, rest + 1);
+    }
+    decide(f, ALLOW);
 }
 
 /* What stands between begin() and otherwise() applies to one call, and always decides. */
@@ -265,8 +296,8 @@ int seccomp_enter(bool may_spawn, pid_t self)
     struct filter filter = {.length = 0}, *f = &filter;
     load(f, offsetof(struct seccomp_data, arch));
     unless(f, BPF_JEQ, NATIVE_ARCH, FAIL(ENOSYS));
+    allow_calls(f, ALWAYS, COUNT(ALWAYS));
     load(f, offsetof(struct seccomp_data, nr));
-    when_any(f, ALWAYS, COUNT(ALWAYS), ALLOW);
     when_any(f, IGNORED, COUNT(IGNORED), IGNORE);
     memory_rules(f);
     file_rules(f);

@@ -5,10 +5,11 @@ import io
 import math
 import time
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from pathlib import Path
 from typing import BinaryIO
 
-from sqlalchemy import LargeBinary, delete, func, select
+from sqlalchemy import Integer, LargeBinary, bindparam, delete, func, select
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import Session
 
@@ -22,6 +23,14 @@ CHUNKS_PER_TRANSACTION = 4
 BYTES_PER_TRANSACTION = CHUNKS_PER_TRANSACTION * CHUNK_BYTES
 BLOBS_PER_TRANSACTION = 100
 PAUSE_SECONDS = 0.01
+
+_SIZE = select(Blob.size).filter_by(sha256=bindparam("sha256"))
+_POSITIONS = select(BlobChunk.position).filter_by(sha256=bindparam("sha256"))
+_PARTS = select(BlobChunk.data).filter_by(sha256=bindparam("sha256")).order_by(BlobChunk.position)
+_BEGINNINGS = select(
+    BlobChunk.sha256,
+    func.substr(BlobChunk.data, 1, bindparam("size", type_=Integer), type_=LargeBinary),
+).where(BlobChunk.sha256.in_(bindparam("hashes")), BlobChunk.position == 0)
 
 
 class DamagedBlobError(LookupError):
@@ -46,7 +55,7 @@ def hash_of_file(path: Path) -> str:
 
 def declare(session: Session, sha256: str, size: int) -> None:
     """Lets rows refer to a blob, which keeps `discard` from it while `put_file` fills it."""
-    session.execute(_insert(session, Blob).values(sha256=sha256, size=size))
+    _insert(session, Blob, sha256=sha256, size=size)
 
 
 def put_file(database: Database, path: Path, sha256: str | None = None) -> str:
@@ -66,15 +75,14 @@ def put_file(database: Database, path: Path, sha256: str | None = None) -> str:
 
 
 def get(session: Session, sha256: str) -> bytes:
-    parts = select(BlobChunk.data).where(BlobChunk.sha256 == sha256).order_by(BlobChunk.position)
-    data = b"".join(session.scalars(parts))
+    data = b"".join(session.scalars(_PARTS, {"sha256": sha256}))
     if hashlib.sha256(data).hexdigest() != sha256:
         raise DamagedBlobError(sha256)
     return data
 
 
 def size_of(session: Session, sha256: str) -> int:
-    size = session.scalar(select(Blob.size).filter_by(sha256=sha256))
+    size = session.scalar(_SIZE, {"sha256": sha256})
     if size is None:
         raise DamagedBlobError(sha256)
     return size
@@ -99,12 +107,7 @@ def chunks(database: Database, sha256: str) -> Iterator[bytes]:
 def beginnings(session: Session, hashes: Iterable[str], size: int) -> dict[str, bytes]:
     """The first `size` bytes of each blob."""
     wanted = set(hashes)
-    first_bytes = func.substr(BlobChunk.data, 1, size, type_=LargeBinary)
-    rows = session.execute(
-        select(BlobChunk.sha256, first_bytes).where(
-            BlobChunk.sha256.in_(wanted), BlobChunk.position == 0
-        )
-    )
+    rows = session.execute(_BEGINNINGS, {"hashes": list(wanted), "size": size})
     return dict.fromkeys(wanted, b"") | dict(rows.all())
 
 
@@ -154,19 +157,24 @@ def _let_others_write(database: Database) -> None:
         time.sleep(PAUSE_SECONDS)
 
 
-def _insert(session: Session, table: type[Blob | BlobChunk]) -> sqlite.Insert | postgresql.Insert:
-    if session.get_bind().dialect.name == "sqlite":
-        return sqlite.insert(table).on_conflict_do_nothing()
-    return postgresql.insert(table).on_conflict_do_nothing()
+def _insert(session: Session, table: type[Blob | BlobChunk], **values: object) -> None:
+    connection = session.connection()
+    connection.execute(_inserting(connection.dialect.name, table.__tablename__), values)
+
+
+@cache
+def _inserting(dialect: str, table: str) -> sqlite.Insert | postgresql.Insert:
+    if dialect == "sqlite":
+        return sqlite.insert(Blob.metadata.tables[table]).on_conflict_do_nothing()
+    return postgresql.insert(Blob.metadata.tables[table]).on_conflict_do_nothing()
 
 
 def _missing_chunks(session: Session, sha256: str, size: int) -> list[int]:
-    stored = set(session.scalars(select(BlobChunk.position).filter_by(sha256=sha256)))
+    stored = set(session.scalars(_POSITIONS, {"sha256": sha256}))
     return [each for each in range(math.ceil(size / CHUNK_BYTES)) if each not in stored]
 
 
 def _add_chunks(session: Session, sha256: str, file: BinaryIO, positions: Iterable[int]) -> None:
     for position in positions:
         file.seek(position * CHUNK_BYTES)
-        values = {"sha256": sha256, "position": position, "data": file.read(CHUNK_BYTES)}
-        session.execute(_insert(session, BlobChunk), values)
+        _insert(session, BlobChunk, sha256=sha256, position=position, data=file.read(CHUNK_BYTES))

@@ -12,4 +12,7 @@ class Visibility(StrEnum):
 
     @property
     def secrecy(self) -> int:
-        return list(Visibility).index(self)
+        return _SECRECY[self]
+
+
+_SECRECY = {visibility: rank for rank, visibility in enumerate(Visibility)}

@@ -56,6 +56,9 @@ class CaseRules(Plain):
     files: Files = {}
 
 
+_USUAL_CASE = CaseRules()
+
+
 class ShareOfCases(Plain):
     """Each case that is not a sample is worth the same."""
 
@@ -198,7 +201,7 @@ class Rules(Plain):
         return not self.validators and is_spacing_free
 
     def of_case(self, name: str) -> CaseRules:
-        return self.cases.get(name) or CaseRules()
+        return self.cases.get(name, _USUAL_CASE)
 
     def validator_args_of(self, name: str) -> tuple[str, ...]:
         own = self.of_case(name).validator_args

@@ -40,6 +40,8 @@ class Program:
         result = run.wait()
         if result.stopped_for is None and result.cpu_ms > self.cpu_limit_ms(limits):
             result = replace(result, stopped_for=StopReason.CPU)
+        if not result.stderr:
+            return result
         return replace(result, stderr=self.sandbox.without_folders(result.stderr))
 
     def cpu_limit_ms(self, limits: Limits) -> int:

@@ -37,7 +37,8 @@ def output_file() -> Iterator[int]:
 
 
 def read_output(fd: int, limit: int) -> bytes:
-    return os.pread(fd, min(os.fstat(fd).st_size, limit), 0)
+    size = min(os.fstat(fd).st_size, limit)
+    return os.pread(fd, size, 0) if size else b""
 
 
 def write_tree(folder: Path, files: Mapping[str, bytes]) -> None:
@@ -92,7 +93,7 @@ def read_tree(folder: Path, pattern: str) -> dict[str, bytes]:
 
 def _fill(fd: int, data: bytes | Path) -> None:
     if isinstance(data, Path):
-        with data.open("rb") as file:
+        with data.open("rb", buffering=0) as file:
             # The kernel copies, so the content never enters this process.
             while os.sendfile(fd, file.fileno(), None, 64 * MIB):
                 pass

@@ -4,7 +4,7 @@ import secrets
 from datetime import datetime
 
 from pydantic import BaseModel, Field
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
@@ -28,6 +28,11 @@ OPERATOR = Actor(id=0, username="", role=Role.INSTRUCTOR)
 DEACTIVATED = Wording(
     "This account is deactivated. Ask your instructor.", "此账号已停用，请联系任课教师。"
 )
+
+_TOKENS_OWNER = (
+    select(User).join(Token).where(Token.sha256 == bindparam("sha256"), Token.revoked_at.is_(None))
+)
+_LOCK = select(User.id).filter_by(id=bindparam("id")).with_for_update(key_share=True)
 
 
 class UserView(BaseModel):
@@ -58,11 +63,7 @@ class NewTokenView(TokenView):
 
 def authenticate(database: Database, token: str) -> Actor:
     with database.read() as session:
-        user = session.scalar(
-            select(User)
-            .join(Token)
-            .where(Token.sha256 == hashing.digest(token), Token.revoked_at.is_(None))
-        )
+        user = session.scalar(_TOKENS_OWNER, {"sha256": hashing.digest(token)})
     if user is None:
         raise NotAuthenticatedError("The token is unknown, or it was revoked.")
     if not user.active:
@@ -141,7 +142,7 @@ def revoke_tokens(
 
 def lock_user(session: Session, user_id: int) -> None:
     """Makes one user's writes take turns on PostgreSQL, as all writes do on SQLite."""
-    session.execute(select(User.id).filter_by(id=user_id).with_for_update(key_share=True))
+    session.execute(_LOCK, {"id": user_id})
 
 
 def user_named(session: Session, username: str) -> User | None:

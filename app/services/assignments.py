@@ -1,11 +1,12 @@
 """Reading assignments. A student gets their own times and scores."""
 
 from collections.abc import Collection, Mapping
+from functools import cache
 
-from sqlalchemy import Select, or_, select
+from sqlalchemy import Select, bindparam, or_, select
 from sqlalchemy.orm import Session, selectinload
 
-from app.db.base import now
+from app.db.base import ID, now
 from app.db.models import Problem, User
 from app.db.models.assignments import (
     Assignment,
@@ -22,16 +23,32 @@ from app.services import availability, enrolment, scores
 from app.services.assignment_views import AssignmentView
 from app.services.context import Context
 from app.services.enrolment import Member
-from app.services.paging import Page, PageRequest, page_of_query
+from app.services.paging import Page, PageRequest
 
 __all__ = ["AssignmentView", "assignment_view", "find", "get_assignment", "list_assignments"]
 
 
-_WITH_PARTS = select(Assignment).options(
-    selectinload(Assignment.sections),
-    selectinload(Assignment.extensions),
-    selectinload(Assignment.problems),
+# Most pages of a student ask for these, and building a query costs more than running it.
+_USER = bindparam("asking_user", type_=ID)
+_WITH_PARTS = (
+    select(Assignment)
+    .order_by(Assignment.id)
+    .options(
+        selectinload(Assignment.sections),
+        selectinload(Assignment.extensions),
+        selectinload(Assignment.problems),
+    )
 )
+_MAY_BE_OWN = or_(
+    enrolment.is_assigned_to(_USER),
+    Assignment.sections.any(
+        AssignmentSection.section.in_(select(FormerSection.section).filter_by(user_id=_USER))
+    ),
+)
+_HAS_PROBLEM = Assignment.problems.any(
+    AssignmentProblem.problem.has(Problem.slug == bindparam("problem"))
+)
+_STUDENT = select(User).filter_by(id=_USER, role=Role.STUDENT)
 
 
 def list_assignments(
@@ -41,29 +58,18 @@ def list_assignments(
 
     With `running_with`, only those that have this problem and are not closed to the caller.
     """
+    after = page.last_key or 0
     with context.database.read() as session:
-        query = _WITH_PARTS
-        if running_with:
-            has_it = AssignmentProblem.problem.has(Problem.slug == printable(running_with))
-            query = query.where(Assignment.problems.any(has_it))
-        own: Mapping[Assignment, Member | None] = (
-            dict.fromkeys(session.scalars(query))
-            if actor.is_instructor
-            else _memberships(session, actor, query)
-        )
         listed = [
-            each.id
-            for each, member in own.items()
-            if not running_with
-            or (member or each).window.state(now()) is not AssignmentState.CLOSED
+            (each, member)
+            for each, member in _own(session, actor, running_with).items()
+            if each.id > after and not (running_with and _is_closed(member or each))
         ]
-        visible = _visible_problems(session, actor)
-        return page_of_query(
-            session,
-            select(Assignment).where(Assignment.id.in_(listed)),
-            Assignment.id,
-            page,
-            lambda each: _view(session, actor, each, own[each], visible),
+        shown = listed[: page.limit]
+        visible = _visible_problems(session, actor) if shown else set()
+        return Page(
+            items=[_view(session, actor, each, member, visible) for each, member in shown],
+            next=str(shown[-1][0].id) if len(listed) > len(shown) else None,
         )
 
 
@@ -93,7 +99,7 @@ def assignment_view(
 
 
 def _visible_problems(session: Session, actor: Actor) -> set[int]:
-    return set(session.scalars(select(Problem.id).where(availability.is_visible_to(actor))))
+    return {problem.id for problem in availability.visible_problems(session, actor)}
 
 
 def _view(
@@ -141,22 +147,29 @@ def _view(
     return view
 
 
-def _memberships(
-    session: Session, actor: Actor, among: Select[Assignment]
-) -> dict[Assignment, Member]:
-    caller = session.scalars(select(User).filter_by(id=actor.id, role=Role.STUDENT)).all()
-    former = select(FormerSection.section).filter_by(user_id=actor.id)
-    candidates = among.where(
-        or_(
-            enrolment.is_assigned_to(actor.id),
-            Assignment.sections.any(AssignmentSection.section.in_(former)),
-        )
-    )
+def _own(session: Session, actor: Actor, slug: str | None) -> Mapping[Assignment, Member | None]:
+    """All of them for an instructor. With `slug`, only those that have this problem."""
+    query = _candidates(for_student=not actor.is_instructor, with_problem=bool(slug))
+    given = {_USER.key: actor.id, "problem": printable(slug or "")}
+    candidates = session.scalars(query, given).all()
+    if actor.is_instructor or not candidates:
+        return dict.fromkeys(candidates)
+    caller = session.scalars(_STUDENT, given).all()
     return {
         assignment: member
-        for assignment in session.scalars(candidates).all()
+        for assignment in candidates
         for member in enrolment.members_among(session, assignment, caller)
     }
+
+
+@cache
+def _candidates(*, for_student: bool, with_problem: bool) -> Select[Assignment]:
+    query = _WITH_PARTS.where(_MAY_BE_OWN) if for_student else _WITH_PARTS
+    return query.where(_HAS_PROBLEM) if with_problem else query
+
+
+def _is_closed(holder: Member | Assignment) -> bool:
+    return holder.window.state(now()) is AssignmentState.CLOSED
 
 
 def _title(problem: Problem, language: str) -> str:

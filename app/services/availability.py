@@ -2,8 +2,21 @@
 
 import json
 from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from sqlalchemy import BindParameter, ColumnElement, Select, bindparam, func, or_, select, true
+from sqlalchemy import (
+    BindParameter,
+    ColumnElement,
+    Row,
+    Select,
+    and_,
+    bindparam,
+    func,
+    or_,
+    select,
+    true,
+)
 from sqlalchemy.orm import Session, object_session
 
 from app.db import blobs
@@ -36,15 +49,44 @@ def _is_revealed_to(user_id: int | BindParameter[int]) -> ColumnElement[bool]:
 
 
 _REVEALED = select(Problem.id).where(Problem.id == _PROBLEM, _is_revealed_to(_USER))
+_ALL_PROBLEMS = select(Problem.id, Problem.slug, Problem.titles).order_by(Problem.id)
+_ALL_REVEALED = _ALL_PROBLEMS.where(_is_revealed_to(_USER))
 _WITHOUT_EXPLANATIONS = _open_assignment(~Assignment.explanations)
 _WITH_PERSONAL_MAPS = _open_assignment(Assignment.personal_maps.is_(True))
+_IS_RUN_BY_USER = and_(
+    RevisionCase.revision_id == bindparam("revision_id"),
+    or_(Case.owner_id.is_(None), Case.owner_id == _USER),
+)
 _CASE_COUNTS = (
     select(RevisionCase.visibility, func.count())
     .join(Case)
-    .where(RevisionCase.revision_id == bindparam("revision_id"))
-    .where(or_(Case.owner_id.is_(None), Case.owner_id == _USER))
+    .where(_IS_RUN_BY_USER)
     .group_by(RevisionCase.visibility)
 )
+_LISTINGS = (
+    select(RevisionCase.case_id, RevisionCase.visibility, RevisionCase.path)
+    .add_columns(Case.name, Case.input_sha256, Case.expected_sha256)
+    .join(Case)
+    .where(_IS_RUN_BY_USER)
+    .order_by(RevisionCase.position)
+)
+
+
+class Listing(NamedTuple):
+    """What judging needs of a `RevisionCase`."""
+
+    case_id: int
+    visibility: Visibility
+    path: str
+    name: str
+    input_sha256: str
+    expected_sha256: str
+
+    @classmethod
+    def of(cls, entry: RevisionCase) -> "Listing":
+        case = entry.case
+        hashes = (case.input_sha256, case.expected_sha256)
+        return cls(entry.case_id, entry.visibility, entry.path, case.name, *hashes)
 
 
 def visible_problem(session: Session, actor: Actor, slug: str) -> Problem:
@@ -57,6 +99,12 @@ def visible_problem(session: Session, actor: Actor, slug: str) -> Problem:
 
 def may_see(session: Session, actor: Actor, problem_id: int) -> bool:
     return actor.is_instructor or _finds(session, _REVEALED, actor.id, problem_id)
+
+
+def visible_problems(session: Session, actor: Actor) -> Sequence[Row[int, str, dict[str, str]]]:
+    """The id, slug and titles of each."""
+    query = _ALL_PROBLEMS if actor.is_instructor else _ALL_REVEALED
+    return session.connection().execute(query, {_USER.key: actor.id}).all()
 
 
 def is_visible_to(actor: Actor) -> ColumnElement[bool]:
@@ -80,6 +128,12 @@ def has_personal_maps(session: Session, user_id: int, problem_id: int) -> bool:
 def entries_for(revision: Revision, user_id: int) -> list[RevisionCase]:
     """The cases that this user's programs run on. Personal maps are for answers only."""
     return [entry for entry in revision.entries if entry.case.owner_id in (None, user_id)]
+
+
+def listings_for(revision: Revision, user_id: int) -> list[Listing]:
+    """Of `entries_for`, without the cost of their objects."""
+    given = {"revision_id": revision.id, _USER.key: user_id}
+    return list(map(Listing._make, _session_of(revision).connection().execute(_LISTINGS, given)))
 
 
 def case_counts(revision: Revision, user_id: int) -> Counter[Visibility]:

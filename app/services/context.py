@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
+from app.db.blob_cache import BlobCache
 from app.db.database import Database
 from app.jobs.queue import JobQueue
 from app.judge.machine import Machine
@@ -19,3 +21,7 @@ class Context:
     machine: Machine
     grid_problems: Mapping[str, GridProblem]
     changes: Changes = field(default_factory=Changes)
+
+    @cached_property
+    def blob_cache(self) -> BlobCache:
+        return BlobCache(self.settings.cache_dir / "blobs")

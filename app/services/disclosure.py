@@ -19,7 +19,7 @@ from app.domain.verdicts import Verdict
 from app.domain.wording import Wording
 from app.judge.results import KEPT_OUTPUT_BYTES, Scoresheet
 from app.services import revisions
-from app.services.outcomes import Outcome, outcomes_of
+from app.services.outcomes import CaseFacts, Outcome, outcomes_of
 from app.services.submission_views import CaseResultView, ResultView
 
 TIME_STEP_MS = 100
@@ -42,6 +42,7 @@ AT_CASE = Wording(
     "Case {number} of {total} ({name}): {cause}", "第 {number}/{total} 个测试点（{name}）：{cause}"
 )
 UNNAMED = Wording("hidden", "隐藏")
+NO_SHEET = Scoresheet()
 
 
 class Disclosure:
@@ -50,7 +51,9 @@ class Disclosure:
         self._actor = actor
         self._with_texts = with_texts
         self._cases_now = cache(partial(revisions.current_visibilities, session))
-        self._last_visibility = cache(partial(revisions.last_visibility, session))
+        # A page of history has the same cases fifty times.
+        self._treatments: dict[tuple[int, Visibility], Visibility] = {}
+        self._verdict_alone = cache(_verdict_alone)
 
     def results(self, judgings: Sequence[Judging]) -> list[ResultView]:
         outcomes = outcomes_of(self._session, judgings, with_streams=self._with_texts)
@@ -60,20 +63,21 @@ class Disclosure:
         texts = self._texts(outcomes)
         cases = [self._case(outcome, texts) for outcome in outcomes]
         exact = self._actor.is_instructor
-        sheet = Scoresheet.model_validate(judging.scoresheet or {})
+        sheet = Scoresheet.model_validate(judging.scoresheet) if judging.scoresheet else NO_SHEET
         return ResultView(
             status=judging.status,
             verdict=judging.verdict,
-            score=_coarse(judging.score),
+            score=shown_score(judging.score),
             message=self._say(judging.message or _summary(judging, cases)),
-            time_ms=_round_up(judging.time_ms, 1 if exact else TIME_STEP_MS),
+            time_ms=shown_time(self._actor, judging.time_ms),
             memory_kb=_round_up(judging.memory_kb, 1 if exact else MEMORY_STEP_KB),
             compile_output=judging.compile_output,
             revision=judging.revision.number,
-            points=_coarse(sheet.points),
+            points=shown_score(sheet.points),
             max_points=sheet.max_points,
             groups=[
-                each.model_copy(update={"points": _coarse(each.points)}) for each in sheet.groups
+                each.model_copy(update={"points": shown_score(each.points)})
+                for each in sheet.groups
             ],
             cases=cases,
         )
@@ -82,17 +86,23 @@ class Disclosure:
         return wording.in_language(self._actor.language) if wording else None
 
     def _treated_as(self, outcome: Outcome) -> Visibility:
+        key = (outcome.case.id, outcome.visibility)
+        if key not in self._treatments:
+            self._treatments[key] = self._choose_treatment(outcome.case, outcome.visibility)
+        return self._treatments[key]
+
+    def _choose_treatment(self, case: CaseFacts, when_run: Visibility) -> Visibility:
         """The more secret of what the case was when it ran, and what it is now."""
         if self._actor.is_instructor:
             return Visibility.SAMPLE
-        if outcome.case.owner_id is not None:
-            return outcome.visibility
-        listed = self._cases_now(outcome.case.problem_id).get(outcome.case.id)
-        today = listed or self._last_visibility(outcome.case.id)
-        return max(outcome.visibility, today, key=lambda visibility: visibility.secrecy)
+        if case.owner_id is not None:
+            return when_run
+        listed = self._cases_now(case.problem_id).get(case.id)
+        today = listed or revisions.last_visibility(self._session, case.id)
+        return max(when_run, today, key=lambda visibility: visibility.secrecy)
 
     def _texts(self, outcomes: Sequence[Outcome]) -> dict[str, str]:
-        if not self._with_texts:
+        if not self._with_texts or not outcomes:
             return {}
         shown = [each.case for each in outcomes if self._treated_as(each) is not Visibility.HIDDEN]
         hashes = [each for case in shown for each in (case.input_sha256, case.expected_sha256)]
@@ -104,9 +114,7 @@ class Disclosure:
         visibility = outcome.visibility if self._actor.is_instructor else treated_as
         case, verdict = outcome.case, outcome.verdict
         if treated_as is Visibility.HIDDEN:
-            return CaseResultView(
-                case_id=case.id, visibility=visibility, verdict=verdict, skipped=verdict is None
-            )
+            return self._verdict_alone(case.id, verdict)
         knows_answer = treated_as is Visibility.SAMPLE
         # Saying where an output differs would give an open case's answer away, token by token.
         may_say = knows_answer or verdict is not Verdict.WA
@@ -131,8 +139,23 @@ class Disclosure:
         return view
 
 
+def shown_score(score: float | None) -> float | None:
+    """A validator's score may follow the output so closely that its last digits could spell."""
+    return None if score is None else round(score, 2)
+
+
+def shown_time(actor: Actor, time_ms: int | None) -> int | None:
+    return _round_up(time_ms, 1 if actor.is_instructor else TIME_STEP_MS)
+
+
+def _verdict_alone(case_id: int, verdict: Verdict | None) -> CaseResultView:
+    return CaseResultView(
+        case_id=case_id, visibility=Visibility.HIDDEN, verdict=verdict, skipped=verdict is None
+    )
+
+
 def _summary(judging: Judging, cases: Sequence[CaseResultView]) -> Wording | None:
-    verdict, score = judging.verdict, _coarse(judging.score) or 0
+    verdict, score = judging.verdict, shown_score(judging.score) or 0
     if verdict is None:
         return None
     failure = _first_failure(cases, verdict)
@@ -155,11 +178,6 @@ def _first_failure(cases: Sequence[CaseResultView], verdict: Verdict) -> Wording
         return None
     _, number, cause, name = min(failed)
     return AT_CASE.format(number=number, total=len(cases), name=name or UNNAMED, cause=cause)
-
-
-def _coarse(score: float | None) -> float | None:
-    """A validator's score may follow the output so closely that its last digits could spell."""
-    return None if score is None else round(score, 2)
 
 
 def _round_up(value: int | None, step: int) -> int | None:

@@ -5,7 +5,7 @@ import zipfile
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session, joinedload
 
 from app.db import blobs
@@ -14,11 +14,11 @@ from app.domain.errors import NotFoundError
 from app.domain.people import Actor
 from app.domain.text import quoted
 from app.services.context import Context
-from app.services.disclosure import Disclosure
+from app.services.disclosure import Disclosure, shown_score, shown_time
 from app.services.history_filters import HistoryFilter as HistoryFilter
 from app.services.history_filters import matching_ids
 from app.services.paging import Page, PageRequest, page_of_list, page_of_query
-from app.services.submission_views import FileView, JudgingView, SubmissionView
+from app.services.submission_views import FileView, JudgingView, SubmissionLine, SubmissionView
 
 _WITH_RESULTS = select(Submission).options(
     joinedload(Submission.user, innerjoin=True).load_only(User.username),
@@ -26,6 +26,18 @@ _WITH_RESULTS = select(Submission).options(
     joinedload(Submission.current_judging, innerjoin=True)
     .joinedload(Judging.revision, innerjoin=True)
     .load_only(Revision.number),
+)
+_ONE = _WITH_RESULTS.filter_by(id=bindparam("id"))
+_SEVERAL = _WITH_RESULTS.where(Submission.id.in_(bindparam("ids"))).order_by(Submission.id.desc())
+_LINES = (
+    select(Submission.id, Submission.kind, Submission.language, Submission.created_at)
+    .add_columns(User.username.label("user"), Problem.slug.label("problem"))
+    .add_columns(Judging.status, Judging.verdict, Judging.score, Judging.time_ms)
+    .join(Submission.user)
+    .join(Submission.problem)
+    .join(Submission.current_judging)
+    .where(Submission.id.in_(bindparam("ids")))
+    .order_by(Submission.id.desc())
 )
 
 
@@ -41,9 +53,7 @@ def _visible(submission: Submission | None, actor: Actor, submission_id: int) ->
 
 def get_submission(context: Context, actor: Actor, submission_id: int) -> SubmissionView:
     with context.database.read() as session:
-        submission = _visible(
-            session.scalar(_WITH_RESULTS.filter_by(id=submission_id)), actor, submission_id
-        )
+        submission = _visible(session.scalar(_ONE, {"id": submission_id}), actor, submission_id)
         return _views([submission], Disclosure(session, actor, with_texts=True))[0]
 
 
@@ -51,11 +61,35 @@ def list_submissions(
     context: Context, actor: Actor, wanted: HistoryFilter, page: PageRequest
 ) -> Page[SubmissionView]:
     with context.database.read() as session:
-        ids = session.scalars(matching_ids(session, actor, wanted, page)).all()
-        shown = ids[: page.limit]
-        query = _WITH_RESULTS.where(Submission.id.in_(shown)).order_by(Submission.id.desc())
-        views = _views(session.scalars(query).all(), Disclosure(session, actor, with_texts=False))
-    return Page(items=views, next=str(shown[-1]) if len(ids) > len(shown) else None)
+        ids, cursor = _page_of_ids(session, actor, wanted, page)
+        submissions = session.scalars(_SEVERAL, {"ids": ids}).all()
+        views = _views(submissions, Disclosure(session, actor, with_texts=False))
+    return Page(items=views, next=cursor)
+
+
+def list_lines(
+    context: Context, actor: Actor, wanted: HistoryFilter, page: PageRequest
+) -> Page[SubmissionLine]:
+    """Much cheaper than `list_submissions`, for it reads no case."""
+    with context.database.read() as session:
+        ids, cursor = _page_of_ids(session, actor, wanted, page)
+        rows = session.connection().execute(_LINES, {"ids": ids}).all()
+    lines = [
+        SubmissionLine(
+            **row._asdict()
+            | {"score": shown_score(row.score), "time_ms": shown_time(actor, row.time_ms)}
+        )
+        for row in rows
+    ]
+    return Page(items=lines, next=cursor)
+
+
+def _page_of_ids(
+    session: Session, actor: Actor, wanted: HistoryFilter, page: PageRequest
+) -> tuple[Sequence[int], str | None]:
+    ids = session.connection().scalars(matching_ids(session, actor, wanted, page)).all()
+    shown = ids[: page.limit]
+    return shown, str(shown[-1]) if len(ids) > len(shown) else None
 
 
 def get_source(context: Context, actor: Actor, submission_id: int) -> tuple[str, bytes]:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import insert, select, update
-from sqlalchemy.orm import Session
+from sqlalchemy import bindparam, insert, select, update
+from sqlalchemy.orm import Session, joinedload
 
 from app.db.base import now
-from app.db.models import CaseOutcome, Judging, Submission
+from app.db.models import CaseOutcome, Judging, Revision, Submission
 from app.domain.submissions import Status, SubmissionKind
 from app.domain.verdicts import Verdict
 from app.jobs.queue import JobKind
@@ -15,6 +15,17 @@ from app.judge.results import CaseResult, Judgement
 from app.judge.task import Task
 from app.services import availability, explanation_jobs, tasks
 from app.services.context import Context
+
+_ADD_OUTCOMES = insert(CaseOutcome)
+_FINISHED = select(Judging).filter_by(submission_id=bindparam("submission_id"), status=Status.DONE)
+_WITH_SUBMISSION = (
+    select(Judging)
+    .filter_by(id=bindparam("id"))
+    .options(
+        joinedload(Judging.submission, innerjoin=True).joinedload(Submission.files),
+        joinedload(Judging.revision, innerjoin=True).joinedload(Revision.problem, innerjoin=True),
+    )
+)
 
 
 class SupersededError(Exception):
@@ -60,7 +71,7 @@ def claim(context: Context, judging_id: int) -> int | None:
 
 def work_of(context: Context, judging_id: int, attempt: int) -> Work:
     with context.database.read() as session:
-        judging = session.get_one(Judging, judging_id)
+        judging = session.scalars(_WITH_SUBMISSION, {"id": judging_id}).unique().one()
         submission = judging.submission
         return Work(
             judging.id,
@@ -113,21 +124,18 @@ def finish(context: Context, judging_id: int, attempt: int, judgement: Judgement
             for position, case in enumerate(judgement.cases)
         ]
         if rows:
-            session.execute(insert(CaseOutcome).execution_options(render_nulls=True), rows)
+            session.connection().execute(_ADD_OUTCOMES, rows)
         submission = session.get_one(Submission, judging.submission_id, with_for_update=True)
         _choose_current(session, submission)
-        if _may_explain(session, submission) and explanation_jobs.can_be_explained(
-            context, submission
-        ):
+        can_be_explained = explanation_jobs.can_be_explained(context, submission)
+        if can_be_explained and _may_explain(session, submission):
             explanation_jobs.schedule(context, session, submission, judging.revision_id)
     context.changes.announce(judging.submission_id)
 
 
 def _choose_current(session: Session, submission: Submission) -> None:
     """The newest finished judging counts, except that JE never displaces a real verdict."""
-    finished = session.scalars(
-        select(Judging).filter_by(submission_id=submission.id, status=Status.DONE)
-    )
+    finished = session.scalars(_FINISHED, {"submission_id": submission.id})
     current = max(finished, key=lambda judging: (judging.verdict is not Verdict.JE, judging.id))
     submission.current_judging_id = current.id
     submission.verdict, submission.score = current.verdict, current.score

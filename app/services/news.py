@@ -9,7 +9,7 @@ import time
 from collections import defaultdict
 from collections.abc import Sequence
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.exc import OperationalError
 
 from app.db.database import Database
@@ -21,6 +21,16 @@ POLL_SECONDS = 0.04
 POLL_SECONDS_BESIDE_WORKERS = 0.2
 # Polling takes at most one part in so many of the time, however many requests wait.
 SHARE = 10
+
+_QUERIES = [
+    select(table.submission_id, *columns)
+    .where(table.submission_id.in_(bindparam("ids")))
+    .order_by(table.id)
+    for table, *columns in (
+        (Judging, Judging.status, Judging.progress),
+        (StoredExplanation, StoredExplanation.finished_at),
+    )
+]
 
 log = logging.getLogger(__name__)
 
@@ -52,13 +62,7 @@ def _states(database: Database, submission_ids: Sequence[int]) -> dict[int, list
     if not submission_ids:
         return states
     with database.read() as session:
-        for table, *columns in (
-            (Judging, Judging.status, Judging.progress),
-            (StoredExplanation, StoredExplanation.finished_at),
-        ):
-            query = select(table.submission_id, *columns).where(
-                table.submission_id.in_(submission_ids)
-            )
-            for submission_id, *state in session.execute(query.order_by(table.id)):
+        for query in _QUERIES:
+            for submission_id, *state in session.execute(query, {"ids": submission_ids}):
                 states[submission_id].append(state)
     return states

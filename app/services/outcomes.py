@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import Select, bindparam, select
 from sqlalchemy.orm import Session
 
 from app.db.models import Case, CaseOutcome, Judging
@@ -40,26 +41,33 @@ class Outcome(NamedTuple):
     judge_message: str | None = None
 
 
+_COLUMNS = CaseOutcome.__table__.c
+_IS_WANTED = _COLUMNS.judging_id.in_(bindparam("ids"))
+_CASES = select(*(Case.__table__.c[name] for name in CaseFacts._fields)).where(
+    Case.id.in_(select(_COLUMNS.case_id).where(_IS_WANTED))
+)
+
+
 def outcomes_of(
     session: Session, judgings: Sequence[Judging], *, with_streams: bool
 ) -> defaultdict[int, list[Outcome]]:
     """By judging id, in running order."""
-    columns = CaseOutcome.__table__.c
-    names = [
-        name for name in Outcome._fields[1:] if with_streams or name not in Outcome._field_defaults
-    ]
     # One that ends during this read must not show cases beside its old status.
-    theirs = columns.judging_id.in_([each.id for each in judgings if each.verdict])
-    query = select(columns.judging_id, columns.case_id, *(columns[name] for name in names))
-    connection = session.connection()
-    rows = connection.execute(
-        query.where(theirs).order_by(columns.judging_id, columns.position)
-    ).all()
+    given = {"ids": [each.id for each in judgings if each.verdict]}
     outcomes = defaultdict[int, list[Outcome]](list)
-    if rows:
-        facts = select(*(Case.__table__.c[name] for name in CaseFacts._fields))
-        facts = facts.where(Case.id.in_(select(columns.case_id).where(theirs)))
-        cases = {row.id: CaseFacts(*row) for row in connection.execute(facts).all()}
+    if given["ids"]:
+        connection = session.connection()
+        rows = connection.execute(_outcomes(with_streams), given).all()
+        cases = {row.id: CaseFacts(*row) for row in connection.execute(_CASES, given).all()}
         for judging_id, case_id, *values in rows:
             outcomes[judging_id].append(Outcome(cases[case_id], *values))
     return outcomes
+
+
+@cache
+def _outcomes(with_streams: bool) -> Select[*tuple[Any, ...]]:
+    names = [
+        name for name in Outcome._fields[1:] if with_streams or name not in Outcome._field_defaults
+    ]
+    query = select(_COLUMNS.judging_id, _COLUMNS.case_id, *(_COLUMNS[name] for name in names))
+    return query.where(_IS_WANTED).order_by(_COLUMNS.judging_id, _COLUMNS.position)

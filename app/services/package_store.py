@@ -9,7 +9,7 @@ from datetime import timedelta
 from functools import partial
 from pathlib import Path
 
-from sqlalchemy import delete, insert, or_, select
+from sqlalchemy import bindparam, delete, insert, or_, select
 from sqlalchemy.orm import Session
 
 from app.db import blobs
@@ -23,6 +23,13 @@ from app.services.stored_data import blob_path
 
 # No import lasts this long, so what is older was left by a process that was killed.
 ABANDONED_AFTER = timedelta(hours=2)
+
+_CURRENT = (
+    select(StoredPackage)
+    .filter_by(problem_id=bindparam("problem_id"))
+    .order_by(StoredPackage.version.desc())
+    .limit(1)
+)
 
 
 def incoming_folder(context: Context) -> Path:
@@ -48,8 +55,7 @@ def stored_file(context: Context, sha256: str, size: int) -> File:
 
 def current_package(session: Session, problem_id: int) -> StoredPackage | None:
     """None for a grid problem."""
-    own = select(StoredPackage).filter_by(problem_id=problem_id)
-    return session.scalar(own.order_by(StoredPackage.version.desc()).limit(1))
+    return session.scalar(_CURRENT, {"problem_id": problem_id})
 
 
 def files_of(context: Context, session: Session, package_id: int) -> dict[str, File]:

@@ -97,6 +97,15 @@ def list_problems(context: Context, actor: Actor, page: PageRequest) -> Page[Pro
         )
 
 
+def titles(context: Context, actor: Actor) -> dict[str, str]:
+    """By slug, in the order of `list_problems`."""
+    with context.database.read() as session:
+        return {
+            slug: _translation(texts, actor.language) or slug
+            for _, slug, texts in availability.visible_problems(session, actor)
+        }
+
+
 def get_problem(context: Context, actor: Actor, slug: str) -> ProblemView:
     with context.database.read() as session:
         problem = availability.visible_problem(session, actor, slug)

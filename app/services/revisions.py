@@ -16,6 +16,7 @@ from app.judge.rules import Rules
 # Case ids in their order, each with its visibility.
 CaseList = Mapping[int, Visibility]
 
+_PROBLEM = select(Problem).filter_by(slug=bindparam("slug"))
 _NEWEST = (
     select(Revision)
     .filter_by(problem_id=bindparam("problem_id"))
@@ -28,8 +29,8 @@ _NEWEST_CASES = select(RevisionCase.case_id, RevisionCase.visibility).where(
 
 
 def find_problem(session: Session, slug: str, *, to_change: bool = False) -> Problem:
-    query = select(Problem).where(Problem.slug == printable(slug))
-    problem = session.scalar(query.with_for_update() if to_change else query)
+    query = _PROBLEM.with_for_update() if to_change else _PROBLEM
+    problem = session.scalar(query, {"slug": printable(slug)})
     if problem is None:
         raise NotFoundError(f"There is no problem {quoted(slug)}.")
     return problem

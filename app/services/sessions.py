@@ -6,7 +6,7 @@ Routes call `log_in` and `log_in_for_token` with `hashing.in_turn`.
 import secrets
 from datetime import timedelta
 
-from sqlalchemy import delete, select
+from sqlalchemy import bindparam, delete, select
 
 from app.db.base import now
 from app.db.database import Database
@@ -19,6 +19,13 @@ from app.services.context import Context
 LIFETIME = timedelta(days=14)
 # Of each kind, for one account. One more ends the oldest.
 MAX_LOGINS = 20
+
+_LOGGED_IN = (
+    select(User)
+    .join(BrowserSession)
+    .where(BrowserSession.sha256 == bindparam("sha256"))
+    .where(BrowserSession.expires_at > bindparam("now"), User.deactivated_at.is_(None))
+)
 
 
 class LoginView(NewTokenView):
@@ -58,12 +65,7 @@ def log_in_for_token(
 
 def actor_of(database: Database, secret: str) -> Actor | None:
     with database.read() as session:
-        user = session.scalar(
-            select(User)
-            .join(BrowserSession)
-            .where(BrowserSession.sha256 == hashing.digest(secret))
-            .where(BrowserSession.expires_at > now(), User.deactivated_at.is_(None))
-        )
+        user = session.scalar(_LOGGED_IN, {"sha256": hashing.digest(secret), "now": now()})
     return accounts.as_actor(user) if user else None
 
 

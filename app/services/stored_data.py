@@ -7,7 +7,6 @@ from functools import partial
 from pathlib import Path
 
 from app.db import blobs
-from app.db.blob_cache import BlobCache
 from app.db.database import Database
 from app.services.context import Context
 
@@ -20,8 +19,7 @@ class Download:
 
 def blob_path(context: Context, sha256: str) -> Path:
     """A checked copy on this machine, only to be read. It stays for 14 minutes after each call."""
-    cache = BlobCache(context.settings.cache_dir / "blobs")
-    return cache.path(sha256, partial(blobs.chunks, context.database, sha256))
+    return context.blob_cache.path(sha256, partial(blobs.chunks, context.database, sha256))
 
 
 def read_blob(context: Context, sha256: str) -> bytes:

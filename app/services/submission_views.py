@@ -61,6 +61,15 @@ class SubmissionView(ResultView, SubmissionIdentity):
     pass
 
 
+class SubmissionLine(SubmissionIdentity):
+    """What a table of submissions shows of each."""
+
+    status: Status
+    verdict: Verdict | None
+    score: float | None
+    time_ms: int | None
+
+
 class FileView(BaseModel):
     name: str = Field(examples=["main.py"])
     size: int = Field(description="In bytes.")

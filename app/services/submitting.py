@@ -5,7 +5,7 @@ import json
 import math
 from datetime import datetime, timedelta
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session
 
 from app.db import blobs
@@ -23,6 +23,21 @@ from app.services.drafts import Draft, answers_draft, files_draft, fit_to_rules,
 __all__ = ["Draft", "answers_draft", "files_draft", "source_draft", "submit"]
 
 QUOTA_WINDOW = timedelta(minutes=1)
+
+_IS_OWN = Submission.user_id == bindparam("user_id")
+_NTH_NEWEST = (
+    select(Submission.created_at)
+    .where(_IS_OWN)
+    .order_by(Submission.id.desc())
+    .offset(bindparam("skip"))
+    .limit(1)
+)
+_UNFINISHED = (
+    select(func.count())
+    .select_from(Judging)
+    .join(Submission, Submission.current_judging_id == Judging.id)
+    .where(Judging.status.in_([Status.QUEUED, Status.JUDGING]), _IS_OWN)
+)
 
 
 def submit(
@@ -66,7 +81,7 @@ def submit(
         session.add(submission)
         session.flush()
         # Each student's first job goes ahead of anybody's second.
-        priority = FIRST_PRIORITY + _unfinished(session, actor)
+        priority = FIRST_PRIORITY + session.scalars(_UNFINISHED, {"user_id": actor.id}).one()
         judging = judgings.schedule(context, session, submission.id, revision.id, priority)
         submission.current_judging_id = judging.id
     context.queue.wake()
@@ -91,10 +106,11 @@ def _earlier_submission(session: Session, actor: Actor, key: str, fingerprint: s
 
 
 def _check_cases(revision: Revision, actor: Actor, draft: Draft) -> None:
-    entries = availability.entries_for(revision, actor.id)
     slug = revision.problem.slug
-    if not entries:
+    if not availability.case_counts(revision, actor.id):
         raise ConflictError(f"{slug} has no test case, so nothing can be judged.")
+    if not draft.answered_cases:
+        return
     open_ids = {entry.case_id for entry in availability.open_entries(revision, actor.id)}
     if strays := draft.answered_cases - open_ids:
         listed = ", ".join(map(str, sorted(open_ids)[:20])) or "none"
@@ -106,23 +122,10 @@ def _check_cases(revision: Revision, actor: Actor, draft: Draft) -> None:
 def _check_quota(session: Session, actor: Actor, per_minute: int) -> None:
     if actor.is_instructor or not per_minute:
         return
-    newest = (
-        select(Submission.created_at).filter_by(user_id=actor.id).order_by(Submission.id.desc())
-    )
-    oldest_counted = session.scalar(newest.offset(per_minute - 1).limit(1))
+    oldest_counted = session.scalar(_NTH_NEWEST, {"user_id": actor.id, "skip": per_minute - 1})
     if oldest_counted and (wait := oldest_counted + QUOTA_WINDOW - now()) > timedelta():
         seconds = math.ceil(wait.total_seconds())
         raise RateLimitedError(
             f"You may submit {per_minute} times a minute. Try again in {seconds} s.",
             retry_after_seconds=seconds,
         )
-
-
-def _unfinished(session: Session, actor: Actor) -> int:
-    count = (
-        select(func.count())
-        .select_from(Judging)
-        .join(Submission, Submission.current_judging_id == Judging.id)
-        .where(Judging.status.in_([Status.QUEUED, Status.JUDGING]), Submission.user_id == actor.id)
-    )
-    return session.execute(count).scalar_one()

@@ -3,9 +3,11 @@
 from functools import partial
 
 from app.db.models import Revision, Submission
+from app.domain.submissions import SubmissionKind
 from app.judge.checking import Checker
 from app.judge.task import Case, Task, default_checker
 from app.services import availability
+from app.services.availability import Listing
 from app.services.context import Context
 from app.services.stored_data import blob_path
 
@@ -13,20 +15,20 @@ from app.services.stored_data import blob_path
 def task_of(
     context: Context, revision: Revision, user_id: int, submission: Submission | None = None
 ) -> Task:
-    if submission:
-        entries = availability.entries_of(revision, submission)
+    if submission and submission.kind is SubmissionKind.ANSWERS:
+        listings = list(map(Listing.of, availability.entries_of(revision, submission)))
     else:
-        entries = availability.entries_for(revision, user_id)
+        listings = availability.listings_for(revision, user_id)
     fetch = partial(blob_path, context)
     cases = [
         Case(
-            entry.case_id,
-            entry.visibility,
-            partial(fetch, entry.case.input_sha256),
-            partial(fetch, entry.case.expected_sha256),
-            entry.path or entry.case.name,
+            each.case_id,
+            each.visibility,
+            partial(fetch, each.input_sha256),
+            partial(fetch, each.expected_sha256),
+            each.path or each.name,
         )
-        for entry in entries
+        for each in listings
     ]
     grid_problem = context.grid_problems.get(revision.problem.slug)
     return Task.of(revision.limits, revision.rules, cases, fetch, grid_problem)

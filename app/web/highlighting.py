@@ -1,6 +1,7 @@
 """Colours source code. Each line is markup of its own, and all of its text is escaped."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
 
 from markupsafe import Markup, escape
 from pygments.lexers import get_lexer_by_name
@@ -49,24 +50,36 @@ def readable(source: bytes | str) -> str:
     return printable(source_text(data))
 
 
-def highlighted_lines(source: bytes | str, language: str | None) -> list[Markup]:
+def highlighted_lines(source: bytes | str, language: str | None) -> Sequence[Markup]:
+    text = readable(source).removesuffix("\n") + "\n"
+    longest = max(map(len, text.split("\n")))
+    if len(text) > MOST_COLOURED_CHARACTERS or longest > LONGEST_COLOURED_LINE:
+        return _lines([(Text, text)])
+    return _coloured(text, language)
+
+
+# A submission's page is fetched again with its verdict, and again with its explanation.
+@lru_cache(maxsize=32)
+def _coloured(text: str, language: str | None) -> Sequence[Markup]:
+    try:
+        return _lines(get_lexer_by_name(syntax_of(language), stripnl=False).get_tokens(text))
+    except ClassNotFound:
+        return _lines([(Text, text)])
+
+
+def _lines(tokens: Iterable[tuple[_TokenType, str]]) -> Sequence[Markup]:
     lines: list[list[str]] = [[]]
-    for kind, text in _tokens(readable(source).removesuffix("\n") + "\n", language):
-        name = next((name for parent, name in CLASSES if is_token_subtype(kind, parent)), None)
+    for kind, text in tokens:
+        name = _class_of(kind)
         for index, piece in enumerate(text.split("\n")):
             if index:
                 lines.append([])
             if piece:
                 safe = escape(piece)
                 lines[-1].append(f'<span class="{name}">{safe}</span>' if name else safe)
-    return [Markup("".join(pieces)) for pieces in lines[:-1]]
+    return tuple(Markup("".join(pieces)) for pieces in lines[:-1])
 
 
-def _tokens(text: str, language: str | None) -> Iterable[tuple[_TokenType, str]]:
-    longest = max(map(len, text.split("\n")))
-    if len(text) > MOST_COLOURED_CHARACTERS or longest > LONGEST_COLOURED_LINE:
-        return [(Text, text)]
-    try:
-        return get_lexer_by_name(syntax_of(language), stripnl=False).get_tokens(text)
-    except ClassNotFound:
-        return [(Text, text)]
+@cache
+def _class_of(kind: _TokenType) -> str | None:
+    return next((name for parent, name in CLASSES if is_token_subtype(kind, parent)), None)

@@ -1,6 +1,7 @@
 """The Jinja environment. Everything is escaped unless a function here has made it markup."""
 
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
 from urllib.parse import quote
 
@@ -30,7 +31,16 @@ def _say(context: Context, phrase: str | Wording, /, **values: object) -> Markup
     language = context["visit"].language
     if isinstance(phrase, Wording):
         return Markup.escape(phrase.in_language(language))
-    return Markup.escape(translations.translate(phrase, language)).format(**values)
+    return _escaped(phrase, language).format(**values) if values else _plain(phrase, language)
+
+
+def _escaped(phrase: str, language: str) -> Markup:
+    return Markup.escape(translations.translate(phrase, language))
+
+
+@lru_cache(maxsize=4096)
+def _plain(phrase: str, language: str) -> Markup:
+    return _escaped(phrase, language).format()
 
 
 @pass_context

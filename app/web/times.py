@@ -15,9 +15,14 @@ def zone_names() -> list[str]:
     return sorted(available_timezones() - {"localtime", "Factory"})
 
 
+@cache
+def _known_zones() -> frozenset[str]:
+    return frozenset(zone_names())
+
+
 def zone_named(*names: str | None) -> ZoneInfo:
     """The first of these that is a zone, or else UTC."""
-    return ZoneInfo(next((name for name in names if name and name in zone_names()), "UTC"))
+    return ZoneInfo(next((name for name in names if name and name in _known_zones()), "UTC"))
 
 
 def written(moment: datetime, zone: ZoneInfo, *, seconds: bool = False) -> str:

@@ -11,7 +11,7 @@ from app.domain.verdicts import Verdict
 from app.services import history, languages, problems
 from app.services.history import HistoryFilter
 from app.services.paging import Page, PageRequest
-from app.services.submission_views import SubmissionView
+from app.services.submission_views import SubmissionLine
 from app.web.dependencies import CurrentVisit, Paging, every
 from app.web.visit import Visit
 
@@ -28,16 +28,15 @@ def filtered_page(visit: Visit, page: PageRequest, template: str, user: str | No
     context, actor = visit.context, visit.actor
     refusal = None
     try:
-        listed = history.list_submissions(context, actor, _wanted(visit, user), page)
+        listed = history.list_lines(context, actor, _wanted(visit, user), page)
     except InvalidInputError as error:
-        refusal, listed = error, Page[SubmissionView](items=[], next=None)
-    offered_problems = every(partial(problems.list_problems, context, actor))
+        refusal, listed = error, Page[SubmissionLine](items=[], next=None)
     offered_languages = every(partial(languages.list_languages, context))
     return visit.form_page(
         template,
         refusal,
         submissions=listed,
-        problems=[(each.slug, each.title) for each in offered_problems],
+        problems=list(problems.titles(context, actor).items()),
         languages=[(each.id, each.name) for each in offered_languages],
         verdicts=list(Verdict),
     )

@@ -21,7 +21,7 @@ def home_page(visit: CurrentVisit) -> Response:
         "home.html",
         assignments=[each for each in own if each.state is not AssignmentState.CLOSED],
         closed=[each for each in reversed(own) if each.state is AssignmentState.CLOSED],
-        problems=list(every(partial(problems.list_problems, visit.context, visit.actor))),
+        problems=problems.titles(visit.context, visit.actor),
         standings=standings.own_standings(visit.context, visit.actor),
     )
 

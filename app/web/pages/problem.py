@@ -78,7 +78,7 @@ def workbench(
     problem = problems.get_problem(context, actor, slug)
     frame = problem_frame(visit, slug, problem)
     own = HistoryFilter(user=actor.username, problem=slug)
-    recent = history.list_submissions(context, actor, own, PageRequest(RECENT_SUBMISSIONS)).items
+    recent = history.list_lines(context, actor, own, PageRequest(RECENT_SUBMISSIONS)).items
     used = (each.language for each in recent if each.kind is SubmissionKind.SOURCE)
     values = {
         "statement": statement_of(problem),

@@ -91,7 +91,7 @@ def _page(
         person=person,
         sections=choices.all_sections(visit),
         tokens=[token for token in tokens if token.revoked_at is None],
-        submissions=history.list_submissions(context, actor, HistoryFilter(user=username), LATEST),
+        submissions=history.list_lines(context, actor, HistoryFilter(user=username), LATEST),
         new_password=new_password,
         new_token=new_token,
         longest_label=LONGEST_LABEL,

@@ -84,8 +84,8 @@ async def export_problem(visit: CurrentVisit, slug: str) -> Response:
 def _chosen_slug(visit: Visit, file_name: str = "") -> str:
     """A file's name alone must not replace a problem."""
     slug = importing.choose_slug(visit.context, visit.form.text("slug").strip(), file_name)
-    known = every(partial(problems.list_problems, visit.context, visit.actor))
-    if "replace" not in visit.form and any(each.slug == slug for each in known):
+    known = problems.titles(visit.context, visit.actor)
+    if "replace" not in visit.form and slug in known:
         raise ConflictError(
             visit.say(
                 "There is a problem {slug} already. Use another slug, or allow a new version.",

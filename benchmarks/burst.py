@@ -5,12 +5,14 @@ python -m benchmarks.burst [--students 300] [--readers 4]
 
 import argparse
 import itertools
+import re
 import threading
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
 
 from benchmarks import people
 from benchmarks.figures import cpu_seconds, spread, status_of
@@ -72,20 +74,28 @@ def reading(reader: Person, submission_id: int, at_once: int) -> Iterator[Reads]
 
 
 def submit_at_once(sent: Sequence[tuple[Person, Program]]) -> list[Answer]:
+    """Every other one from the problem's page."""
     ready = threading.Barrier(len(sent))
 
-    def submit(student: Person, program: Program) -> Answer:
+    def submit(number: int) -> Answer:
+        student, program = sent[number]
         ready.wait()
-        return student.submit(SLUG, program)
+        return (student.submit_from_page if number % 2 else student.submit)(SLUG, program)
 
     with ThreadPoolExecutor(len(sent)) as pool:
-        return list(pool.map(lambda each: submit(*each), sent))
+        return list(pool.map(submit, range(len(sent))))
+
+
+def acknowledged_id(answer: Answer) -> int | None:
+    found = re.search(r"/submissions/(\d+)$", answer.location)
+    return int(found[1]) if found else None
 
 
 def print_reads(reads: Reads, acknowledged_at: float) -> None:
     seconds = defaultdict(list)
     for began, path, answer in reads:
         kind = "API reads" if path.startswith(API) else "Pages"
+        seconds["All reads"].append(answer.seconds)
         if began < acknowledged_at:
             seconds["All reads while submissions arrive"].append(answer.seconds)
         else:
@@ -97,6 +107,10 @@ def print_reads(reads: Reads, acknowledged_at: float) -> None:
 
 def measure(judge: Judge, class_size: int, readers: int) -> bool:
     teacher, (reader, *students) = people.instructor(judge), people.students(judge, class_size + 1)
+    now = datetime.now(UTC)
+    times = {"opens_at": now.isoformat(), "due_at": (now + timedelta(hours=1)).isoformat()}
+    assignment = {"slug": "tonight", "title": "Tonight", "problems": [SLUG], **times}
+    teacher.ask(f"{API}/assignments", assignment).checked()
     offered = teacher.ask(f"{API}/status").json()["languages"]
     programs = [CPP_BITS, PYTHON, CPP, JAVA, *map(example, OTHERS)]
     programs = [each for each in programs if each.language in offered]
@@ -111,12 +125,12 @@ def measure(judge: Judge, class_size: int, readers: int) -> bool:
         people.wait_until_drained(teacher, "live")
         drained_at, cpu_drained = time.monotonic(), cpu_seconds(judge.pid)
 
-    acknowledged = [each for each in zip(answers, itertools.cycle(idle)) if each[0].status == 202]
-    results = [(outcome(teacher, each.json()["id"]), usual) for each, usual in acknowledged]
+    ids = zip(map(acknowledged_id, answers), itertools.cycle(idle))
+    results = [(outcome(teacher, each), usual) for each, usual in ids if each]
     changed = [each for each in results if each[0] != each[1]]
     statuses = [each.status for each in (*answers, *(answer for *_, answer in reads))]
     locked = judge.log_file.read_text().count("database is locked")
-    print(f"Acknowledged: {len(acknowledged)} of {class_size}")
+    print(f"Acknowledged: {len(results)} of {class_size}")
     print(f"5xx: {sum(each >= 500 for each in statuses)}; 'database is locked': {locked}")
     print(f"Time to acknowledge: {spread([each.seconds for each in answers])}")
     print_reads(reads, acknowledged_at)
@@ -130,7 +144,7 @@ def measure(judge: Judge, class_size: int, readers: int) -> bool:
     print(f"Results that differ from the idle one, in any case: {len(changed)}")
     for result, usual in changed:
         print(f"    {result}, not {usual}")
-    return max(statuses) < 300 and not locked and not changed
+    return len(results) == class_size and max(statuses) < 400 and not locked and not changed
 
 
 def main() -> None:

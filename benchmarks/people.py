@@ -8,6 +8,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from http.client import HTTPConnection
 from typing import Any
+from urllib.parse import urlencode
 
 from sqlalchemy import select
 
@@ -15,6 +16,7 @@ from app.db.base import now
 from app.db.models.accounts import BrowserSession, Token, User
 from app.domain.people import Role
 from app.services import hashing, installation, sessions
+from app.web import security
 from benchmarks.server import Judge
 from benchmarks.workloads import Program
 
@@ -26,9 +28,10 @@ class Answer:
     status: int
     body: bytes
     seconds: float
+    location: str
 
     def checked(self) -> "Answer":
-        if self.status >= 300:
+        if self.status >= 400:
             raise RuntimeError(f"Status {self.status}: {self.body[:500]!r}")
         return self
 
@@ -45,21 +48,29 @@ class Person:
 
     def ask(self, path: str, body: object = None) -> Answer:
         """A GET, or with `body` a POST, on a new connection."""
-        headers = {
-            "Authorization": f"Bearer {self.secret}",
-            "Cookie": f"gridjudge_session={self.secret}",
-            "Content-Type": "application/json",
-        }
-        method, sent = ("GET", None) if body is None else ("POST", json.dumps(body).encode())
-        started = time.perf_counter()
-        with closing(HTTPConnection(self.address, timeout=3600)) as connection:
-            connection.request(method, path, sent, headers)
-            response = connection.getresponse()
-            return Answer(response.status, response.read(), time.perf_counter() - started)
+        return self._send(path, None if body is None else json.dumps(body), "application/json")
+
+    def submit_from_page(self, slug: str, program: Program) -> Answer:
+        form = {"language": program.language, "source": program.varied()}
+        sent = urlencode(form | {security.CSRF_FIELD: security.csrf_token(self.secret)})
+        return self._send(f"/problems/{slug}", sent, "application/x-www-form-urlencoded")
 
     def submit(self, slug: str, program: Program, *, wait: bool = False) -> Answer:
         body = {"language": program.language, "source": program.varied()}
         return self.ask(f"{API}/problems/{slug}/submissions?wait={wait}", body)
+
+    def _send(self, path: str, body: str | None, media_type: str) -> Answer:
+        headers = {
+            "Authorization": f"Bearer {self.secret}",
+            "Cookie": f"gridjudge_session={self.secret}",
+            "Content-Type": media_type,
+        }
+        started = time.perf_counter()
+        with closing(HTTPConnection(self.address, timeout=3600)) as connection:
+            connection.request("GET" if body is None else "POST", path, body, headers)
+            response = connection.getresponse()
+            content, location = response.read(), response.getheader("Location", "")
+        return Answer(response.status, content, time.perf_counter() - started, location)
 
 
 def log_in(judge: Judge, names: Iterable[str], role: Role = Role.STUDENT) -> list[Person]:

@@ -2,12 +2,12 @@
 
 from typing import Annotated
 
-from anyio import CapacityLimiter, to_thread
+from anyio import to_thread
 from fastapi import APIRouter, Header, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, ValidationError
 from starlette.datastructures import UploadFile
 
-from app.api import arrival, bodies
+from app.api import arrival, bodies, writers
 from app.api.dependencies import AppContext, Caller, Id, Slug
 from app.api.errors import describe_faults
 from app.domain.encoding import decode_text
@@ -21,9 +21,6 @@ from app.services.submission_views import SubmissionView
 from app.services.submitting import Draft
 
 router = APIRouter(tags=["submissions"])
-
-# In a burst, submissions wait here for their turn to write, and leave the threads to readers.
-_writers = CapacityLimiter(4)
 
 
 class NewSubmission(BaseModel):
@@ -74,17 +71,10 @@ async def submit(
     if bodies.is_multipart(request):
         draft = await _draft_from_form(context, request)
     else:
-        draft = await to_thread.run_sync(_draft_from_json, context, await request.body())
+        draft = await writers.in_turn(_draft_from_json, context, await request.body())
     received_at = arrival.received_at(request)
-    submission_id = await to_thread.run_sync(
-        submitting.submit,
-        context,
-        caller,
-        slug,
-        draft,
-        idempotency_key,
-        received_at,
-        limiter=_writers,
+    submission_id = await writers.in_turn(
+        submitting.submit, context, caller, slug, draft, idempotency_key, received_at
     )
     if wait:
         await progress.wait_for_verdict(context, caller, submission_id)
@@ -129,7 +119,7 @@ async def _draft_from_form(context: Context, request: Request) -> Draft:
         sent = [(upload.filename or "", await upload.read()) for upload in uploads]
     finally:
         await form.close()
-    return await to_thread.run_sync(
+    return await writers.in_turn(
         submitting.files_draft, context, sent, fields.get("language"), fields.get("entry_point")
     )
 

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, ValidationError
 from starlette.datastructures import UploadFile
 
-from app.api import bodies
+from app.api import bodies, writers
 from app.api.dependencies import AppContext, Caller, Id, Slug
 from app.api.errors import describe_faults
 from app.domain.encoding import decode_text
@@ -69,7 +69,7 @@ async def start_trial(
         draft, stdin = await _from_form(context, request)
     else:
         draft, stdin = await to_thread.run_sync(_from_json, context, await request.body())
-    trial_id = await to_thread.run_sync(trials.start_trial, context, caller, slug, draft, stdin)
+    trial_id = await writers.in_turn(trials.start_trial, context, caller, slug, draft, stdin)
     if wait:
         view = await trials.wait_for_trial(context, caller, trial_id)
     else:

@@ -2,6 +2,7 @@
 
 from fastapi import APIRouter, Response
 
+from app.api import writers
 from app.api.dependencies import Id
 from app.domain.cases import Visibility
 from app.domain.errors import GridjudgeError, InvalidInputError
@@ -24,7 +25,11 @@ def answers_page(visit: CurrentVisit, slug: str, edit: sending.Earlier = None) -
 
 
 @router.post("/problems/{slug}/answers", max_body_size=sending.MAX_FORM_BYTES)
-def submit_answers(visit: CurrentVisit, slug: str) -> Response:
+async def submit_answers(visit: CurrentVisit, slug: str) -> Response:
+    return await writers.in_turn(_submit, visit, slug)
+
+
+def _submit(visit: Visit, slug: str) -> Response:
     """A case's file wins over its text field."""
     typed = {name: texts[0] for name, texts in visit.form.fields.items()}
     sent = {

@@ -5,6 +5,7 @@ from functools import partial
 
 from fastapi import APIRouter, Response
 
+from app.api import writers
 from app.domain.cases import Visibility
 from app.domain.deadlines import AssignmentState
 from app.domain.errors import GridjudgeError
@@ -58,7 +59,11 @@ def problem_page(
 
 
 @router.post("", max_body_size=sending.MAX_FORM_BYTES)
-def submit_program(visit: CurrentVisit, slug: str) -> Response:
+async def submit_program(visit: CurrentVisit, slug: str) -> Response:
+    return await writers.in_turn(_submit, visit, slug)
+
+
+def _submit(visit: Visit, slug: str) -> Response:
     try:
         return sending.submit(visit, slug, sending.program_draft(visit))
     except MENDABLE as error:

@@ -5,6 +5,7 @@ from functools import partial
 from anyio import to_thread
 from fastapi import APIRouter, Response
 
+from app.api import writers
 from app.api.dependencies import Id
 from app.services import trials
 from app.web.dependencies import CurrentVisit
@@ -20,7 +21,7 @@ PART = "parts/trial.html"
 @router.post("/problems/{slug}/trials", max_body_size=sending.MAX_FORM_BYTES)
 async def run_trial(visit: CurrentVisit, slug: str, part: bool = False) -> Response:
     try:
-        trial_id = await to_thread.run_sync(_start, visit, slug)
+        trial_id = await writers.in_turn(_start, visit, slug)
     except MENDABLE as error:
         if part:
             return visit.fragment(PART, status=422, trial=None, error=visit.explain(error))

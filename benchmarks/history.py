@@ -36,6 +36,7 @@ REPORTS = [
     f"{API}/assignments/week-0/gradebook?limit=200",
     f"{API}/assignments/week-0/gradebook?format=csv",
     f"{API}/assignments/week-5/gradebook?format=csv",
+    f"{API}/gradebook?limit=200",
     f"{API}/gradebook?format=csv",
     "/metrics",
     f"{API}/status",

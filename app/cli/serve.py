@@ -65,6 +65,8 @@ def run_server(settings: Settings) -> None:
     # A full collection holds up every request. It need not visit what the start has built.
     gc.collect()
     gc.freeze()
+    # A page of history makes thousands of objects, and keeps none.
+    gc.set_threshold(10_000)
     gc.enable()
     _announce(context, listener)
     server.run([listener])

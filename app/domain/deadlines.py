@@ -41,9 +41,6 @@ class Window:
         """A started day counts whole."""
         return max(0, -((self.due_at - moment) // DAY))
 
-    def last_moment_of(self, late_days: int) -> datetime:
-        return self.due_at + min(late_days * DAY, self.closes_at - self.due_at)
-
 
 def after_penalty(score: float, late_days: int, percent_per_day: float) -> float:
     """The penalty is a share of what was earned, and at most all of it."""

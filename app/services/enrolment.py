@@ -73,13 +73,13 @@ def members_among(
     sections = {each.section for each in assignment.sections}
     extensions = {each.user_id: each for each in assignment.extensions}
     left_at = _departures(session, sections) if sections else {}
-    found = []
+    usual, found = assignment.window, []
     for user in students:
-        window = assignment.window
+        window = usual
         if extension := extensions.get(user.id):
             window = window.extended(extension.due_at, extension.closes_at)
         moved = bool(sections) and user.section not in sections and not extension
-        member = Member(user, window, window != assignment.window, moved)
+        member = Member(user, window, window != usual, moved)
         if moved:
             if user.id not in left_at:
                 continue

@@ -81,7 +81,7 @@ def course_rows(
     session: Session, course: Sequence[Assignment], page: PageRequest | None
 ) -> Page[CourseRow]:
     students = session.scalars(select(User).filter_by(role=Role.STUDENT)).all()
-    classes = [enrolment.members(session, assignment) for assignment in course]
+    classes = [enrolment.members_among(session, assignment, students) for assignment in course]
     users = {user.id: user for user in students if user.deactivated_at is None}
     users |= {member.user.id: member.user for members in classes for member in members}
     user_ids, cursor = _one_page(sorted(users), page)

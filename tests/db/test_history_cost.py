@@ -1,7 +1,7 @@
-"""A page of history is the right one, and costs little, whatever its filters."""
+"""A page of history is the right one, whatever its filters. It and a gradebook cost little."""
 
 import itertools
-from contextlib import closing
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -9,8 +9,9 @@ from sqlalchemy import insert
 
 from app.db.models import Problem, Submission, User
 from app.db.models.submissions import IDS_PER_BLOCK
+from app.domain.deadlines import Window
 from app.domain.people import Actor, Role
-from app.services import installation
+from app.services import installation, score_queries
 from app.services.history_filters import HistoryFilter, matching_ids
 from app.services.paging import PageRequest
 from app.settings import Settings
@@ -96,12 +97,31 @@ def test_a_time_out_of_order_is_found(filled):
 
 @pytest.mark.parametrize("filled", [SQLITE], indirect=True)
 def test_no_mix_of_filters_reads_much_of_the_table(filled):
-    """A scan takes five or more of SQLite's instructions for each row."""
-    with filled.read() as session:
-        thousands = []
-        connection = session.connection().connection.driver_connection
-        connection.set_progress_handler(lambda: thousands.append(1), 1000)
+    with filled.read() as session, counting_instructions(session) as thousands:
         for wanted, page in requests():
             thousands.clear()
             session.scalars(matching_ids(session, TEACHER, wanted, page)).all()
             assert 1000 * len(thousands) < 2 * COUNT, (wanted, page)
+
+
+@pytest.mark.parametrize("filled", [SQLITE], indirect=True)
+@pytest.mark.parametrize("answers", [False, True])
+def test_a_gradebook_reads_only_its_own_period(filled, answers):
+    window = Window(minute(1000), minute(1250), minute(1300))
+    given = vars(window) | {"user_ids": list(range(1, USERS + 1)), "problem_ids": [1, 2]}
+    kinds = score_queries.Kinds(source=True, answers=answers, personal_maps=answers)
+    with filled.read() as session, counting_instructions(session) as thousands:
+        rows = session.connection().execute(score_queries.tallies(kinds), given).all()
+        session.connection().execute(score_queries.late(kinds), given).all()
+    assert sum(attempts for _, _, attempts, *_ in rows) == 301
+    assert 1000 * len(thousands) < 3 * COUNT
+
+
+@contextmanager
+def counting_instructions(session):
+    """A scan takes five or more of SQLite's instructions for each row."""
+    thousands = []
+    connection = session.connection().connection.driver_connection
+    connection.set_progress_handler(lambda: thousands.append(1), 1000)
+    yield thousands
+    connection.set_progress_handler(None, 0)

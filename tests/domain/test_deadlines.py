@@ -28,11 +28,6 @@ def test_each_boundary_is_in_the_students_favour(moment, state, late_days):
     assert (WINDOW.state(moment), WINDOW.late_days(moment)) == (state, late_days)
 
 
-def test_the_last_late_day_ends_at_closing():
-    ends = [WINDOW.last_moment_of(days) for days in (0, 2, 3)]
-    assert ends == [DUE, DUE + 2 * DAY, WINDOW.closes_at]
-
-
 def test_an_extension_never_shortens():
     assert WINDOW.extended(DUE - DAY, DUE - DAY) == WINDOW
 

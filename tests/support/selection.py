@@ -17,7 +17,6 @@ THOROUGH = re.compile(
             r"cli/test_demo.py",
             r"cli/test_serve.py::(?!.*(loopback|is_private))",
             r"cli/test_users.py::(?!test_add_token)",
-            r"db/test_history_cost.py",
             r"explain/code_hints/test_run_hints.py",
             r"problem_folders/test_mistakes.py",
             r"web/test_student_browser.py::(?!test_from_login)",

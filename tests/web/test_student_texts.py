@@ -108,3 +108,11 @@ def test_a_form_sent_twice_is_one_submission_and_a_refused_one_loses_nothing(stu
     assert "main.py 是图片" in refused.text
     assert form["source"] in Document(refused).text
     assert len(student.api.get("/submissions").json()["items"]) == 1
+
+
+def test_tables_of_submissions_round_times_as_the_api_does(site, student, instructor):
+    address = submitted(student, SLUG, ECHO)
+    rough, exact = (each.api.get(address).json()["time_ms"] for each in (student, instructor))
+    assert rough % 100 == 0
+    assert f"≤ {rough} ms" in student.page("/submissions").text
+    assert f"{exact} ms" in instructor.page(f"/teach/submissions?user={student.username}").text

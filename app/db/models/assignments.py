@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import Connection, ForeignKey, Index, event, insert, inspect
+from sqlalchemy import Connection, ForeignKey, Index, event, insert, inspect, literal_column
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from app.db.base import Base, CreatedAt, PrimaryKey, now
@@ -137,7 +137,16 @@ class RejudgedSubmission(Base):
     after: Mapped[Judging] = relationship(foreign_keys=after_id)
 
 
-# Holds all that a gradebook adds up, in the order in which it groups.
+# Each holds all that a gradebook reads: this one by time, and the next by score.
+Index(
+    "ix_submissions_attempts",
+    Submission.problem_id,
+    Submission.user_id,
+    Submission.kind,
+    Submission.created_at,
+    Submission.score,
+    Submission.verdict,
+)
 Index(
     "ix_submissions_gradebook",
     Submission.problem_id,
@@ -146,4 +155,14 @@ Index(
     Submission.created_at,
     Submission.kind,
     Submission.verdict,
+)
+# With a literal, because a query uses a partial index only if it repeats its condition.
+IS_JUDGE_ERROR = Submission.verdict == literal_column("'JE'")
+Index(
+    "ix_submissions_judge_errors",
+    Submission.problem_id,
+    Submission.user_id,
+    Submission.created_at,
+    sqlite_where=IS_JUDGE_ERROR,
+    postgresql_where=IS_JUDGE_ERROR,
 )

@@ -9,8 +9,8 @@ import re
 import threading
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 
@@ -73,14 +73,21 @@ def reading(reader: Person, submission_id: int, at_once: int) -> Iterator[Reads]
         each.result()
 
 
-def submit_at_once(sent: Sequence[tuple[Person, Program]]) -> list[Answer]:
-    """Every other one from the problem's page."""
+def submit_at_once(
+    sent: Sequence[tuple[Person, Program]],
+    open_page: Callable[[Person, str], object] = lambda *_: None,
+) -> list[Answer]:
+    """Every other one from the problem's page, which leads on to the submission's."""
     ready = threading.Barrier(len(sent))
 
     def submit(number: int) -> Answer:
         student, program = sent[number]
         ready.wait()
-        return (student.submit_from_page if number % 2 else student.submit)(SLUG, program)
+        if number % 2:
+            return student.submit(SLUG, program)
+        answer = student.submit_from_page(SLUG, program)
+        open_page(student, answer.location)
+        return answer
 
     with ThreadPoolExecutor(len(sent)) as pool:
         return list(pool.map(submit, range(len(sent))))
@@ -118,13 +125,19 @@ def measure(judge: Judge, class_size: int, readers: int) -> bool:
     idle = [outcome(reader, each) for each in idle_ids]
     people.wait_until_drained(teacher, "live", "background")
 
-    with reading(reader, idle_ids[0], readers) as reads:
+    watching: list[Future[None]] = []
+    with reading(reader, idle_ids[0], readers) as reads, ThreadPoolExecutor(class_size) as browsers:
         started, cpu_before = time.monotonic(), cpu_seconds(judge.pid)
-        answers = submit_at_once(list(zip(students, itertools.cycle(programs))))
+        answers = submit_at_once(
+            list(zip(students, itertools.cycle(programs))),
+            lambda student, page: watching.append(browsers.submit(student.watch, page)),
+        )
         acknowledged_at, cpu_acknowledged = time.monotonic(), cpu_seconds(judge.pid)
         people.wait_until_drained(teacher, "live")
         drained_at, cpu_drained = time.monotonic(), cpu_seconds(judge.pid)
 
+    for each in watching:
+        each.result()
     ids = zip(map(acknowledged_id, answers), itertools.cycle(idle))
     results = [(outcome(teacher, each), usual) for each, usual in ids if each]
     changed = [each for each in results if each[0] != each[1]]

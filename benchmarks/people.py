@@ -59,12 +59,22 @@ class Person:
         body = {"language": program.language, "source": program.varied()}
         return self.ask(f"{API}/problems/{slug}/submissions?wait={wait}", body)
 
+    def watch(self, page: str) -> None:
+        """As a browser does: opens a submission's page, and follows it until it has a verdict."""
+        self.ask(page).checked()
+        with closing(HTTPConnection(self.address, timeout=3600)) as connection:
+            connection.request("GET", f"{page}/events", headers=self._credentials)
+            if b"event: judged\n" not in connection.getresponse():
+                raise RuntimeError(f"The events of {page} ended without a verdict.")
+        self.ask(f"{page}/result").checked()
+
+    @property
+    def _credentials(self) -> dict[str, str]:
+        cookie = f"gridjudge_session={self.secret}"
+        return {"Authorization": f"Bearer {self.secret}", "Cookie": cookie}
+
     def _send(self, path: str, body: str | None, media_type: str) -> Answer:
-        headers = {
-            "Authorization": f"Bearer {self.secret}",
-            "Cookie": f"gridjudge_session={self.secret}",
-            "Content-Type": media_type,
-        }
+        headers = self._credentials | {"Content-Type": media_type}
         started = time.perf_counter()
         with closing(HTTPConnection(self.address, timeout=3600)) as connection:
             connection.request("GET" if body is None else "POST", path, body, headers)

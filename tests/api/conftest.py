@@ -13,8 +13,7 @@ import pytest
 from tests.support.databases import BOTH, SQLITE
 from tests.support.server import Server
 
-# The modules whose queries differ most between the databases. They run on both, some of them only
-# with --thorough.
+# The modules whose queries differ most between the databases. They run on both.
 ON_BOTH = re.compile(
     "account|assignment|changing_problems|gradebook|history|odd_input|operations|package"
     "|password|quota|roster|submitting|trial"

@@ -27,7 +27,8 @@ def checkout(tmp_path_factory):
 def server(checkout):
     first_command = blocks(README, "sh")[0].split()[0]
     # Installs here, where a slow download has more time than a server's start.
-    run(first_command, "--help", cwd=checkout)
+    # Most modules of the libraries are never imported, so compiling them is wasted.
+    run(first_command, "--help", cwd=checkout, PIP_COMPILE="0")
     # The harness adds the word "serve", which the shell takes as $0.
     command = ["sh", "-c", f'exec {first_command} "$@"']
     with Server(checkout.parent, command, checkout, languages="python") as started:

@@ -9,7 +9,6 @@ from xdist.scheduler import LoadScopeScheduling
 THOROUGH = re.compile(
     "|".join(
         [
-            r"api/(?!test_(assignments|gradebook|history|quota|submitting)\.py).*\[postgresql",
             r"api/imported/test_export.py::.*imported_and_plain",
             r"api/test_schemathesis.py::.*student",
             r"api/test_trials.py::.*separate_worker",
@@ -20,6 +19,7 @@ THOROUGH = re.compile(
             r"explain/code_hints/test_run_hints.py",
             r"problem_folders/test_mistakes.py",
             r"web/test_student_browser.py::(?!test_from_login)",
+            r"judge/test_examples.py::.*wrong_answer/.*\.java",
             r"judge/test_shortcuts.py::.*(javac|is_bounded)",
             r"setup/test_installed.py::test_it_judges",
             r"setup/test_serve_script.py",

@@ -23,6 +23,7 @@ THOROUGH = re.compile(
             r"judge/test_shortcuts.py::.*(javac|is_bounded)",
             r"setup/test_installed.py::test_it_judges",
             r"setup/test_serve_script.py",
+            r"web/test_behind_proxy.py",
             r"web/teach_problems/test_in_chromium.py",
             r"web/test_teach_course_unfinished.py",
             r"worker/test_giving_way.py",

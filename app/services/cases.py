@@ -97,10 +97,14 @@ def read_input(context: Context, actor: Actor, case_id: int) -> bytes:
 
 def read_expected(context: Context, actor: Actor, case_id: int) -> bytes:
     with context.database.read() as session:
-        case, may_see_answer = visible_case(session, actor, case_id)
-        if not may_see_answer:
-            raise NotFoundError(f"The expected output of case {case_id} is not public.")
-        return blobs.get(session, case.expected_sha256)
+        return blobs.get(session, visible_answer_hash(session, actor, case_id))
+
+
+def visible_answer_hash(session: Session, actor: Actor, case_id: int) -> str:
+    case, may_see_answer = visible_case(session, actor, case_id)
+    if not may_see_answer:
+        raise NotFoundError(f"The expected output of case {case_id} is not public.")
+    return case.expected_sha256
 
 
 def visible_case(session: Session, actor: Actor, case_id: int) -> tuple[Case, bool]:

@@ -140,6 +140,8 @@ def _open_postgresql(url: URL, kept: int, more: int) -> Engine:
     def configure(connection: Any, _: object) -> None:
         connection.execute(f"SET idle_in_transaction_session_timeout='{IDLE_TRANSACTION_SECONDS}s'")
         connection.execute("SET TIME ZONE 'UTC'")
+        # Compiling a gradebook's query takes longer than running it.
+        connection.execute("SET jit=off")
         connection.commit()
 
     @event.listens_for(engine, "handle_error")

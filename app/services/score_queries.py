@@ -8,7 +8,6 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Select, bindparam, exists, func, or_, select, true
-from sqlalchemy.orm import aliased
 
 from app.db.models import Case, CaseOutcome, Judging, Problem, Revision, Submission, User
 from app.db.models.assignments import IS_JUDGE_ERROR, Assignment
@@ -59,15 +58,20 @@ def tallies(kinds: Kinds) -> Query:
     # The sum keeps SQLite from reading the whole term in the order of the scores.
     any_marks = by_time.where(*on_time).order_by((Submission.score + 0).desc(), newest)
     best_id = func.coalesce(*(each.limit(1).scalar_subquery() for each in (full_marks, any_marks)))
-    best = aliased(Submission)
-    return (
-        select(User.id, Problem.id)
+    cells = (
+        select(best_id.label("best_id"), User.id, Problem.id)
         .add_columns(*(each.with_only_columns(func.count()).scalar_subquery() for each in counts))
-        .add_columns(*_describing(best))
         .join_from(User, Problem, true())
-        .outerjoin(best, best.id == best_id)
-        .outerjoin(Judging, Judging.id == best.current_judging_id)
         .where(User.id.in_(bindparam("user_ids")), Problem.id.in_(bindparam("problem_ids")))
+        # Keeps PostgreSQL from merging the two, which makes it hash every submission.
+        .offset(0)
+        .subquery()
+    )
+    found_id, *ids_and_counts = cells.c
+    return (
+        select(*ids_and_counts, *_describing())
+        .outerjoin_from(cells, Submission, Submission.id == found_id)
+        .outerjoin(Submission.current_judging)
     )
 
 
@@ -75,7 +79,7 @@ def tallies(kinds: Kinds) -> Query:
 def late(kinds: Kinds) -> Query:
     """Each late attempt that has a score: its user's id, and what is `_describing` it."""
     return (
-        select(Submission.user_id, *_describing(Submission))
+        select(Submission.user_id, *_describing())
         .join(Submission.current_judging)
         .where(Submission.user_id.in_(bindparam("user_ids")))
         .where(Submission.problem_id.in_(bindparam("problem_ids")))
@@ -86,11 +90,11 @@ def late(kinds: Kinds) -> Query:
     )
 
 
-def _describing(submission: type[Submission]) -> tuple[Any, ...]:
+def _describing() -> tuple[Any, ...]:
     """Its id, score and time, and whether its problem has changed since its `Judging`."""
-    current = select(Revision.id).where(Revision.problem_id == submission.problem_id)
+    current = select(Revision.id).where(Revision.problem_id == Submission.problem_id)
     newest = current.order_by(Revision.number.desc()).limit(1).scalar_subquery()
-    return submission.id, submission.score, submission.created_at, Judging.revision_id != newest
+    return Submission.id, Submission.score, Submission.created_at, Judging.revision_id != newest
 
 
 def _is_counted(kinds: Kinds) -> list[ColumnElement[bool]]:

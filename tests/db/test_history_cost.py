@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from sqlalchemy import insert
+from sqlalchemy import insert, text
 
 from app.db.models import Problem, Submission, User
 from app.db.models.submissions import IDS_PER_BLOCK
@@ -15,7 +15,7 @@ from app.services import installation, score_queries
 from app.services.history_filters import HistoryFilter, matching_ids
 from app.services.paging import PageRequest
 from app.settings import Settings
-from tests.support.databases import BOTH, SQLITE, empty_database
+from tests.support.databases import BOTH, POSTGRESQL, SQLITE, empty_database
 
 COUNT, USERS, LIMIT = 20 * IDS_PER_BLOCK, 50, 5
 TEACHER = Actor(0, "teacher", Role.INSTRUCTOR)
@@ -115,6 +115,20 @@ def test_a_gradebook_reads_only_its_own_period(filled, answers):
         session.connection().execute(score_queries.late(kinds), given).all()
     assert sum(attempts for _, _, attempts, *_ in rows) == 301
     assert 1000 * len(thousands) < 3 * COUNT
+
+
+@pytest.mark.parametrize("filled", [POSTGRESQL], indirect=True)
+def test_nor_does_postgresql_read_every_submission_for_it(filled):
+    window = Window(minute(1000), minute(1250), minute(1300))
+    given = vars(window) | {"user_ids": list(range(1, USERS + 1)), "problem_ids": [1, 2]}
+    kinds = score_queries.Kinds(source=True, answers=False, personal_maps=False)
+    scanned = text("SELECT seq_tup_read FROM pg_stat_xact_user_tables WHERE relname='submissions'")
+    with filled.read() as session:
+        session.execute(text("ANALYZE"))
+        before = session.scalar(scanned)
+        rows = session.connection().execute(score_queries.tallies(kinds), given).all()
+        assert session.scalar(scanned) == before
+    assert sum(attempts for _, _, attempts, *_ in rows) == 301
 
 
 @contextmanager

@@ -43,6 +43,8 @@ PERIODS = [
     (minute(5), None),
     (minute(COUNT + 1), None),
 ]
+WINDOW = Window(minute(1000), minute(1250), minute(1300))
+GRADEBOOK = vars(WINDOW) | {"user_ids": list(range(1, USERS + 1)), "problem_ids": [1, 2]}
 
 
 @pytest.fixture(scope="module", params=BOTH)
@@ -107,26 +109,22 @@ def test_no_mix_of_filters_reads_much_of_the_table(filled):
 @pytest.mark.parametrize("filled", [SQLITE], indirect=True)
 @pytest.mark.parametrize("answers", [False, True])
 def test_a_gradebook_reads_only_its_own_period(filled, answers):
-    window = Window(minute(1000), minute(1250), minute(1300))
-    given = vars(window) | {"user_ids": list(range(1, USERS + 1)), "problem_ids": [1, 2]}
     kinds = score_queries.Kinds(source=True, answers=answers, personal_maps=answers)
     with filled.read() as session, counting_instructions(session) as thousands:
-        rows = session.connection().execute(score_queries.tallies(kinds), given).all()
-        session.connection().execute(score_queries.late(kinds), given).all()
+        rows = session.connection().execute(score_queries.tallies(kinds), GRADEBOOK).all()
+        session.connection().execute(score_queries.late(kinds), GRADEBOOK).all()
     assert sum(attempts for _, _, attempts, *_ in rows) == 301
     assert 1000 * len(thousands) < 3 * COUNT
 
 
 @pytest.mark.parametrize("filled", [POSTGRESQL], indirect=True)
 def test_nor_does_postgresql_read_every_submission_for_it(filled):
-    window = Window(minute(1000), minute(1250), minute(1300))
-    given = vars(window) | {"user_ids": list(range(1, USERS + 1)), "problem_ids": [1, 2]}
     kinds = score_queries.Kinds(source=True, answers=False, personal_maps=False)
     scanned = text("SELECT seq_tup_read FROM pg_stat_xact_user_tables WHERE relname='submissions'")
     with filled.read() as session:
         session.execute(text("ANALYZE"))
         before = session.scalar(scanned)
-        rows = session.connection().execute(score_queries.tallies(kinds), given).all()
+        rows = session.connection().execute(score_queries.tallies(kinds), GRADEBOOK).all()
         assert session.scalar(scanned) == before
     assert sum(attempts for _, _, attempts, *_ in rows) == 301
 

@@ -1,5 +1,6 @@
 """Copies of the working tree, and commands run as a user would run them."""
 
+import re
 import shutil
 import subprocess
 
@@ -11,6 +12,10 @@ from tests.support.server import ROOT, clean_environment
 PATIENCE_SECONDS = 600
 SHIPPED_FOLDERS = ("app", "migrations", "problems", "scripts")
 SHIPPED_FILES = ("pyproject.toml", "constraints.txt", "README.md", ".gitignore")
+
+
+def blocks(markdown, kind):
+    return re.findall(rf"(?ms)^```{kind}\n(.*?)^```$", markdown)
 
 
 def needs(program):

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.setup.support import copy_working_tree, needs, run
+from tests.setup.support import blocks, copy_working_tree, needs, run
 from tests.support.server import ROOT, Server
 
 README = (ROOT / "README.md").read_text()
@@ -12,10 +12,6 @@ WALK = re.search(r"(?ms)^## From the first start.*?(?=^## )", README)[0]
 DEFAULT_URL = "http://127.0.0.1:8000"
 
 pytestmark = needs("cc")
-
-
-def blocks(markdown, kind):
-    return re.findall(rf"(?ms)^```{kind}\n(.*?)^```$", markdown)
 
 
 @pytest.fixture(scope="module")

@@ -12,7 +12,8 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from tests.setup.support import needs
+from tests.setup.support import blocks, needs
+from tests.support.ports import free_port
 from tests.support.processes import allow_long_waits, gated_program, release
 from tests.support.programs import ACCEPTED, GATED, SLUG
 from tests.support.server import PATIENCE_SECONDS, ROOT, Server, wait_until
@@ -23,7 +24,7 @@ STUDENTS_ADDRESS = "127.0.0.7"
 
 def from_guide(kind, server):
     guide = (ROOT / "docs/deployment.md").read_text()
-    settings = re.search(rf"(?ms)^```{kind}\n(.*?)^```$", guide)[1]
+    settings = blocks(guide, kind)[0]
     return settings.replace("127.0.0.1:8000", f"127.0.0.1:{server.port}")
 
 
@@ -62,8 +63,7 @@ def visitor(request, server, tmp_path):
         " -subj /CN=judge -addext subjectAltName=IP:127.0.0.1"
     )
     subprocess.run(certify.split(), cwd=tmp_path, capture_output=True, check=True)
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     trust = ssl.create_default_context(cafile=tmp_path / "cert.pem")
     transport = httpx.HTTPTransport(verify=trust, local_address=STUDENTS_ADDRESS)
     command = request.param(tmp_path, port, server)

@@ -14,7 +14,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from app.db.models.assignments import Assignment
-from app.services import gradebook
+from app.services.grading import gradebook
 from benchmarks.stored_course import add_options, stored_course
 
 

@@ -15,7 +15,8 @@ from sqlalchemy import select
 from app.db.base import now
 from app.db.models.accounts import BrowserSession, Token, User
 from app.domain.people import Role
-from app.services import hashing, installation, sessions
+from app.services.accounts import hashing, sessions
+from app.services.operations import startup
 from app.web import security
 from benchmarks.server import Judge
 from benchmarks.workloads import Program
@@ -86,7 +87,7 @@ class Person:
 def log_in(judge: Judge, names: Iterable[str], role: Role = Role.STUDENT) -> list[Person]:
     """Creates those who are new. It writes to the database, because hashing passwords is slow."""
     people = []
-    with closing(installation.connect(judge.settings)) as database, database.write() as session:
+    with closing(startup.connect(judge.settings)) as database, database.write() as session:
         for name in names:
             known = session.scalar(select(User).filter_by(username_key=name))
             session.add(user := known or User(username=name, username_key=name, role=role))

@@ -9,7 +9,7 @@ from itertools import combinations
 from random import Random
 
 from app.problems.child import in_child
-from app.services.similarity import DEFAULT_THRESHOLD
+from app.services.reports.similarity import DEFAULT_THRESHOLD
 from app.similarity import Source, rank
 from benchmarks.generated_class import disguised, solution, written
 

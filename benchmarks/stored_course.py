@@ -34,7 +34,7 @@ from app.db.models.assignments import Assignment, AssignmentProblem, Extension
 from app.domain.people import Role
 from app.domain.wording import Wording
 from app.problems.folder import load_problems
-from app.services import installation
+from app.services.operations import startup
 from app.settings import Settings
 from benchmarks.workloads import CPP
 
@@ -57,8 +57,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 def stored_course(options: argparse.Namespace) -> Iterator[tuple[Settings, Database]]:
     with tempfile.TemporaryDirectory() as folder:
         settings = Settings(data_dir=options.keep or folder, database_url=options.database_url)
-        with closing(installation.open_database(settings)) as database:
-            installation.install_problems(database, load_problems(None).values())
+        with closing(startup.open_database(settings)) as database:
+            startup.install_problems(database, load_problems(None).values())
             with database.write() as session:
                 if session.scalar(select(Submission.id).limit(1)) is None:
                     _fill(session, options.submissions)

@@ -7,9 +7,6 @@ from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app import __version__
-from app.api.arrival import noting_arrival
-from app.api.bodies import MAX_BODY_BYTES
-from app.api.errors import DOCUMENTED_ERRORS, NameTheBodyLimit, install_error_handling
 from app.api.routes import (
     accounts,
     activity,
@@ -28,7 +25,10 @@ from app.api.routes import (
     submitting,
     trials,
 )
-from app.services.context import Context
+from app.http.arrival import noting_arrival
+from app.http.bodies import MAX_BODY_BYTES
+from app.http.errors import DOCUMENTED_ERRORS, NameTheBodyLimit, install_error_handling
+from app.services.core.context import Context
 
 PREFIX = "/api/v1"
 # A fixed path, such as /problems/import, comes before the patterns that would match it.

@@ -7,12 +7,11 @@ from typing import Annotated
 from fastapi import Depends, Header, Path, Query, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
-from app.db.base import MAX_ID
 from app.domain.errors import NotAuthenticatedError
 from app.domain.people import Actor
-from app.services import accounts
-from app.services.context import Context
-from app.services.paging import DEFAULT_LIMIT, MAX_LIMIT, PageRequest
+from app.services.accounts import users
+from app.services.core.context import Context
+from app.services.core.paging import DEFAULT_LIMIT, MAX_LIMIT, PageRequest
 
 bearer = HTTPBearer(auto_error=False, description="An API token.")
 
@@ -39,7 +38,7 @@ def _caller(
 ) -> Actor:
     if given is None:
         raise NotAuthenticatedError("Send your token in the header Authorization: Bearer TOKEN.")
-    return replace(accounts.authenticate(context.database, given.credentials), language=language)
+    return replace(users.authenticate(context.database, given.credentials), language=language)
 
 
 async def _paging(
@@ -51,5 +50,4 @@ async def _paging(
 
 Caller = Annotated[Actor, Depends(_caller)]
 Paging = Annotated[PageRequest, Depends(_paging)]
-Id = Annotated[int, Path(ge=0, le=MAX_ID)]
 Slug = Annotated[str, Path(examples=["battle-city"])]

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from app.cli import starting
 from app.domain.errors import SetupError
-from app.services import demo, installation
-from app.services.context import Context
+from app.services.core.context import Context
+from app.services.operations import demo, startup
 from app.settings import Settings
 from app.worker.runner import Runner
 
@@ -52,7 +52,7 @@ def _require_empty(settings: Settings) -> None:
     if settings.database_url:
         raise SetupError("The demo needs a database of its own. Unset GRIDJUDGE_DATABASE_URL.")
     folder = settings.data_dir
-    with installation.naming_failures(f"The data folder {folder} cannot be used"):
+    with startup.naming_failures(f"The data folder {folder} cannot be used"):
         if folder.exists() and any(folder.iterdir()):
             raise SetupError(f"{folder} is not empty. Give the demo a new folder with --data-dir.")
 

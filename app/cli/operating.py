@@ -39,7 +39,8 @@ def offer(
     data_dir: DataDir = None,
 ) -> None:
     """Print or change the languages that the installation offers."""
-    from app.services import installation, requirements
+    from app.services.operations import startup
+    from app.services.workers import requirements
     from app.settings import load_settings
 
     settings = load_settings(data_dir=data_dir)
@@ -48,7 +49,7 @@ def offer(
         raise SetupError("Give either languages or --reset.")
     if settings.database_url is None and not settings.data_dir.exists():
         raise SetupError(f"There is no data folder {settings.data_dir}. Check --data-dir.")
-    with closing(installation.open_database(settings)) as database:
+    with closing(startup.open_database(settings)) as database:
         if reset:
             requirements.forget(database)
         elif names:
@@ -64,7 +65,7 @@ def backup(
     data_dir: DataDir = None,
 ) -> None:
     """Write the whole installation into one file. The judge may keep running."""
-    from app.services import backups
+    from app.services.operations import backups
     from app.settings import load_settings
 
     written = backups.back_up(load_settings(data_dir=data_dir), file)
@@ -77,7 +78,7 @@ def restore(
     data_dir: DataDir = None,
 ) -> None:
     """Put a backup into a new data folder, or into an empty PostgreSQL database."""
-    from app.services import backups
+    from app.services.operations import backups
     from app.settings import load_settings
 
     print(f"Restored {backups.restore(load_settings(data_dir=data_dir), file)}.")
@@ -91,7 +92,7 @@ def copy_database(
     data_dir: DataDir = None,
 ) -> None:
     """Copy a stopped SQLite installation into the empty PostgreSQL of GRIDJUDGE_DATABASE_URL."""
-    from app.services import backups
+    from app.services.operations import backups
     from app.settings import load_settings
 
     print(f"Copied {backups.move_to_postgresql(load_settings(data_dir=data_dir), source)}.")

@@ -16,9 +16,11 @@ from app.packages.package import read_package
 from app.packages.preparing import prepare
 from app.packages.unpacking import unpack_path
 from app.problems.folder import load_problems
-from app.services import importing, installation, package_store, snapshots
-from app.services.accounts import OPERATOR
-from app.services.context import Context
+from app.services.accounts.users import OPERATOR
+from app.services.core.context import Context
+from app.services.importing import package_export, package_import
+from app.services.operations import startup
+from app.services.problems import package_store
 from app.settings import load_settings
 
 
@@ -30,7 +32,7 @@ def _context(data_dir: Path | None, *, may_create: bool) -> Iterator[Context]:
             raise SetupError(f"There is no data folder {settings.data_dir}. Check --data-dir.")
         print(f"Creating the new data folder {settings.data_dir}.", file=sys.stderr)
     with (
-        closing(installation.open_database(settings)) as database,
+        closing(startup.open_database(settings)) as database,
         closing(JobQueue(open_engine(database.url, durable=False))) as queue,
     ):
         problems = load_problems(settings.problems_dir)
@@ -42,14 +44,14 @@ def import_package(path: Path, slug: str | None, data_dir: Path | None, *, hidde
         raise InvalidInputError(f"There is no file or folder {path}.")
     notes: list[str] = []
     with _context(data_dir, may_create=True) as context, package_store.open_spool(context) as spool:
-        slug = importing.choose_slug(context, slug, path.resolve().name)
+        slug = package_import.choose_slug(context, slug, path.resolve().name)
         package = read_package(unpack_path(path, spool, notes), notes)
 
         def prepare_here(_: int, notes: list[str]) -> Files:
             with open_workbench(context.settings, context.settings.cache_dir) as bench:
                 return prepare(package, bench, spool, notes)
 
-        view = importing.store_problem(
+        view = package_import.store_problem(
             context, OPERATOR, slug, package, notes, hidden=hidden, preparer=prepare_here
         )
     print_notes(view.notes)
@@ -68,8 +70,8 @@ def import_package(path: Path, slug: str | None, data_dir: Path | None, *, hidde
 def export_package(slug: str, file: Path, data_dir: Path | None) -> None:
     with _context(data_dir, may_create=False) as context:
         if slug in context.grid_problems:  # no server may have started on this folder yet
-            installation.install_problems(context.database, [context.grid_problems[slug]])
-        _, content = snapshots.export_problem(context, OPERATOR, slug)
+            startup.install_problems(context.database, [context.grid_problems[slug]])
+        _, content = package_export.export_problem(context, OPERATOR, slug)
     try:
         with file.open("wb") as target:
             target.writelines(content.chunks)

@@ -9,13 +9,13 @@ from types import FrameType
 import uvicorn
 
 from app.api.application import create_application
-from app.api.observing import observed
 from app.cli import starting
 from app.db.database import Database
 from app.domain.errors import SetupError
-from app.services import installation
-from app.services.context import Context
-from app.services.news import relay_news
+from app.http.observing import observed
+from app.services.core.context import Context
+from app.services.operations import startup
+from app.services.submissions.remote_updates import relay_news
 from app.settings import Settings
 from app.web.site import add_pages
 from app.worker.runner import Runner
@@ -102,7 +102,7 @@ def _cannot_listen(settings: Settings, cause: Exception) -> SetupError:
 
 
 def _create_first_instructor(database: Database) -> None:
-    if admin := installation.create_first_instructor(database):
+    if admin := startup.create_first_instructor(database):
         print(
             f"\nCreated the instructor {admin.username}. This is shown only once.\n\n"
             f"    user: {admin.username}\n"

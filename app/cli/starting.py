@@ -13,9 +13,10 @@ from app.domain.errors import SetupError
 from app.jobs.queue import JobQueue
 from app.judge.machine import UNEXAMINED, Machine, open_machine, wanted_languages
 from app.problems.folder import load_problems
-from app.services import installation, languages, requirements, workers
-from app.services.backups import mark_in_use
-from app.services.context import Context
+from app.services.core.context import Context
+from app.services.operations import startup
+from app.services.operations.backups import mark_in_use
+from app.services.workers import heartbeats, languages, requirements
 from app.settings import Settings
 from app.worker.identity import Identity, sign_out_ended_workers
 from app.worker.runner import Runner
@@ -38,9 +39,9 @@ def begin(settings: Settings) -> None:
 
 def prepare(settings: Settings, *, serves: bool) -> Parts:
     problems = load_problems(settings.problems_dir)
-    database = installation.open_database(settings)
+    database = startup.open_database(settings)
     with (
-        installation.naming_failures(f"The judge cannot start on {database}"),
+        startup.naming_failures(f"The judge cannot start on {database}"),
         ExitStack() as on_failure,
     ):
         mark_in_use(database)
@@ -52,13 +53,13 @@ def prepare(settings: Settings, *, serves: bool) -> Parts:
                 sign_out_ended_workers(database, settings.data_dir)
                 if serves:
                     requirements.settle_problems(database, problems)
-                    installation.install_problems(database, problems.values())
+                    startup.install_problems(database, problems.values())
         context = Context(settings, database, queue, opening.result(), problems)
         with database.exclusively():
             requirements.settle(context, serves=serves)
             identity = Identity(settings.data_dir) if settings.workers else None
             if identity:
-                workers.beat(context, identity.id)
+                heartbeats.beat(context, identity.id)
         _log_abilities(context)
         on_failure.pop_all()
     return Parts(context, identity)

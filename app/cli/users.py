@@ -21,7 +21,7 @@ user_commands = typer.Typer(help="Manage accounts, passwords and tokens.", no_ar
 
 @contextmanager
 def _database(data_dir: Path | None, *, may_create: bool = False) -> Iterator["Database"]:
-    from app.services.installation import open_database
+    from app.services.operations.startup import open_database
     from app.settings import load_settings
 
     settings = load_settings(data_dir=data_dir)
@@ -40,38 +40,38 @@ def add(
     data_dir: DataDir = None,
 ) -> None:
     """Create an account, and print its API token and nothing else."""
-    from app.services import accounts
+    from app.services.accounts import users
 
     with _database(data_dir, may_create=True) as database:
-        print(accounts.add_user(database, accounts.OPERATOR, name, role).token)
+        print(users.add_user(database, users.OPERATOR, name, role).token)
 
 
 @user_commands.command()
 def token(name: str, data_dir: DataDir = None) -> None:
     """Print a new API token for an account, such as when its token is lost."""
-    from app.services import accounts
+    from app.services.accounts import users
 
     with _database(data_dir) as database:
-        print(accounts.add_token(database, accounts.OPERATOR, name, "command line").token)
+        print(users.add_token(database, users.OPERATOR, name, "command line").token)
 
 
 @user_commands.command()
 def revoke(name: str, data_dir: DataDir = None) -> None:
     """Revoke all of an account's tokens."""
-    from app.services import accounts
+    from app.services.accounts import users
 
     with _database(data_dir) as database:
-        revoked = accounts.revoke_tokens(database, accounts.OPERATOR, name)
+        revoked = users.revoke_tokens(database, users.OPERATOR, name)
     print(f"Revoked {counted(revoked, 'token')}.")
 
 
 @user_commands.command()
 def password(name: str, data_dir: DataDir = None) -> None:
     """Give an account a new random password, and print it and nothing else."""
-    from app.services import accounts, passwords
+    from app.services.accounts import passwords, users
 
     with _database(data_dir) as database:
-        print(passwords.reset_password(database, accounts.OPERATOR, name).password)
+        print(passwords.reset_password(database, users.OPERATOR, name).password)
 
 
 @user_commands.command()
@@ -87,8 +87,8 @@ def activate(name: str, data_dir: DataDir = None) -> None:
 
 
 def _set_active(name: str, data_dir: Path | None, *, active: bool) -> str:
-    from app.services import accounts, directory
+    from app.services.accounts import directory, users
 
     change = directory.UserChange(active=active)
     with _database(data_dir) as database:
-        return directory.change_user(database, accounts.OPERATOR, name, change).username
+        return directory.change_user(database, users.OPERATOR, name, change).username

@@ -5,7 +5,7 @@ import time
 
 from app.cli import starting
 from app.domain.errors import SetupError
-from app.services import installation
+from app.services.operations import startup
 from app.settings import Settings
 from app.worker.runner import Runner
 
@@ -15,7 +15,7 @@ def run_worker(settings: Settings) -> None:
     if not settings.workers:
         raise SetupError("A worker judges at least one submission at a time: give --workers 1.")
     # A worker on a new database of its own would wait for ever, and look healthy.
-    database = installation.connect(settings)
+    database = startup.connect(settings)
     if database.is_sqlite and not database.file.exists():
         raise SetupError(
             f"There is no database {database}. Set GRIDJUDGE_DATABASE_URL, or give the --data-dir "

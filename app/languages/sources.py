@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from app.domain.encoding import decode_text
 from app.domain.errors import InvalidInputError
+from app.files.encoding import decode_text
 from app.languages import java
 from app.languages.catalog import Language
 

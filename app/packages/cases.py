@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from app.domain.cases import Visibility
 from app.domain.errors import InvalidFileError, InvalidInputError, TooLargeError
 from app.domain.text import printable
+from app.files.names import shown_name
 from app.judge.rules import SAMPLE, SECRET
 from app.packages import bounds
 from app.packages.files import File, Files, listing
 from app.packages.metadata import LEGACY, Metadata
 from app.packages.supplement import Supplement
-from app.problems.reading.names import shown_name
 
 CASE_FILE = re.compile(rf"data/((?:{SAMPLE}|{SECRET})/(?!.*\.files/).+)\.(in|ans)")
 # These only test the validators and tools. `bad` is an old name of invalid_input.

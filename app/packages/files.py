@@ -9,7 +9,7 @@ from pathlib import Path
 
 from app.domain.errors import TooLargeError
 from app.domain.limits import describe_size
-from app.problems.reading.names import shown_name
+from app.files.names import shown_name
 
 PORTABLE_NAME = re.compile(r"[a-zA-Z0-9_][a-zA-Z0-9_.-]{0,254}")
 NAMES_IN_A_NOTE = 5

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from typing import Any, Literal
 
 from app.domain.errors import InvalidFileError
+from app.files.names import shown_name
 from app.judge.rules import SAMPLE, SECRET, GroupScoring, LegacyGroup, ScoreGroup
 from app.packages import yaml_files
 from app.packages.files import Files
 from app.packages.metadata import LEGACY, Metadata, Words
 from app.packages.yaml_files import Keys
-from app.problems.reading.names import shown_name
 
 LEGACY_FILE, NEW_FILE = "testdata.yaml", "test_group.yaml"
 GRADER_KEYS = {"on_reject", "grading", "grader_flags", "accept_score", "reject_score", "range"}

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 
 from app.domain.errors import InvalidFileError
+from app.files.names import shown_name
 from app.packages import bounds
 from app.packages.sources import Entry, too_many_entries
-from app.problems.reading.names import shown_name
 
 Parts = tuple[str, ...]
 

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from app.domain.errors import InvalidFileError, InvalidInputError
 from app.domain.limits import KIB, Limits, describe_size
+from app.files.names import shown_name
 from app.judge.rules import GroupScoring, LegacyScoring, Rules
 from app.judge.task import Case, Task
 from app.packages import judging_rules, yaml_files
@@ -21,7 +22,6 @@ from app.packages.metadata import Metadata, read_metadata
 from app.packages.programs import Program
 from app.packages.strays import note_strays
 from app.packages.supplement import OwnLimits, Supplement, read_supplement
-from app.problems.reading.names import shown_name
 
 # A file in the place of one of these would be passed over, and the problem judged without it.
 FOLDER = re.compile(

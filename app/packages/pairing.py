@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from typing import IO
 
 from app.domain.errors import InvalidFileError, TooLargeError
+from app.files.names import case_names, natural_order, shown_name
 from app.packages import bounds
 from app.packages.files import File, Spool, listing
 from app.packages.links import without_links
 from app.packages.sources import zip_listing
 from app.packages.tidying import tidy_files
 from app.packages.unpacking import by_path, extract
-from app.problems.reading.names import case_names, natural_order, shown_name
 
 INPUT, ANSWER = "input", "answer"
 _WORDS = {

@@ -3,6 +3,7 @@
 from app.domain.errors import InvalidFileError, InvalidInputError
 from app.domain.limits import describe_size
 from app.domain.text import counted, excerpt
+from app.files.names import shown_name
 from app.judge.failures import diagnose
 from app.judge.package_programs import PackageProgramError
 from app.judge.running import open_program
@@ -12,7 +13,6 @@ from app.packages.files import File, Spool
 from app.packages.package import Package, read_package
 from app.packages.tidying import tidy
 from app.packages.workbench import NotRunnableError, Workbench
-from app.problems.reading.names import shown_name
 
 SHOWN_BYTES = 2000
 

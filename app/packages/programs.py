@@ -8,11 +8,11 @@ from pathlib import PurePosixPath
 
 from app.domain.errors import InvalidFileError, TooLargeError
 from app.domain.limits import describe_size
+from app.files.names import shown_name
 from app.judge.rules import EVERY_LANGUAGE, PackageProgram
 from app.languages.catalog import all_languages, language_of_file
 from app.packages import bounds
 from app.packages.files import File, Files, under
-from app.problems.reading.names import shown_name
 
 # The format's language codes, where they are not simply one of our ids.
 OUR_IDS = {"cpp": ("cpp", "cpp20", "cpp98"), "python3": ("python", "pypy")}

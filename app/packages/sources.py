@@ -13,12 +13,11 @@ from typing import IO
 
 from app.domain.errors import InvalidFileError, TooLargeError
 from app.domain.limits import KIB, MIB, describe_size
+from app.files import zip_entries
+from app.files.magic import foreign_kind, is_zip
+from app.files.names import is_system_file, shown_name
+from app.files.zip_entries import DAMAGED, ZIP_ERRORS
 from app.packages import bounds
-from app.problems.reading import zip_entries
-from app.problems.reading.magic import foreign_kind, is_zip
-from app.problems.reading.names import shown_name
-from app.problems.reading.skipping import is_system_file
-from app.problems.reading.zip_entries import DAMAGED, ZIP_ERRORS
 
 # Room for the most entries that are allowed, with long names.
 MAX_DIRECTORY_BYTES = 6 * MIB

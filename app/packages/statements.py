@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Protocol
 from urllib.parse import unquote
 
-from app.domain.encoding import decode_text
 from app.domain.errors import TooLargeError
 from app.domain.limits import KIB
 from app.domain.text import excerpt, printable
+from app.files.encoding import decode_text
 from app.judge.rules import SAMPLE
 from app.packages import bounds
 from app.packages.cases import STAND_INS

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
-from app.domain.encoding import decode_text
 from app.domain.limits import KIB, MIB
+from app.files.encoding import decode_text
 from app.packages.files import File, Files, Spool, listing
 
 # No text file holds these.

@@ -9,6 +9,7 @@ from typing import IO
 from app.domain.errors import InvalidFileError, InvalidInputError, TooLargeError
 from app.domain.limits import describe_size
 from app.domain.text import printable
+from app.files.names import is_system_file, shown_name
 from app.packages import bounds, yaml_files
 from app.packages.constants import with_constants
 from app.packages.files import File, Spool, is_portable, listing
@@ -17,8 +18,6 @@ from app.packages.metadata import DOMJUDGE_FILE, PROBLEM_FILE, TIME_LIMIT_FILE
 from app.packages.sources import Entry, folder_listing, unreadable, zip_listing
 from app.packages.supplement import SUPPLEMENT_FILE, read_supplement
 from app.packages.tidying import tidy_files
-from app.problems.reading.names import shown_name
-from app.problems.reading.skipping import is_system_file
 
 ROOT_FILES = (PROBLEM_FILE, DOMJUDGE_FILE)
 # Students only read these, so any name does.

@@ -7,13 +7,13 @@ from typing import Any, TypeVar
 import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from app.domain.encoding import decode_text
 from app.domain.errors import InvalidFileError, TooLargeError
 from app.domain.limits import describe_size
 from app.domain.text import quoted
+from app.files.encoding import decode_text
+from app.files.names import shown_name
 from app.packages import bounds
 from app.packages.files import Files, read_small
-from app.problems.reading.names import shown_name
 
 # With every alias written out.
 MAX_VALUES = 20_000

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice, pairwise
 
-from app.domain.encoding import decode_text
 from app.domain.people import tidy
+from app.files.encoding import decode_text
 from app.sheets import headings
 from app.sheets.tables import MAX_COLUMNS, MAX_ROWS, Row, Table, UnreadableError, too_many_rows
 

@@ -5,8 +5,8 @@ from typing import Annotated, TypeVar
 
 from fastapi import Depends, Request
 
-from app.services import sessions
-from app.services.paging import MAX_LIMIT, Page, PageRequest
+from app.services.accounts import sessions
+from app.services.core.paging import MAX_LIMIT, Page, PageRequest
 from app.web import cookies, security
 from app.web.forms import read_form
 from app.web.visit import Visit

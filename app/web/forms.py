@@ -9,10 +9,10 @@ from typing import IO, TypeVar
 from fastapi import Request
 from pydantic import BaseModel, ValidationError
 
-from app.api.errors import describe_faults
 from app.domain.errors import InvalidInputError
 from app.domain.limits import MIB
 from app.domain.text import quoted
+from app.http.errors import describe_faults
 
 Model = TypeVar("Model", bound=BaseModel)
 

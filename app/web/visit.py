@@ -8,7 +8,6 @@ from urllib.parse import quote, urlencode
 from fastapi import Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
-from app.api import bodies
 from app.domain.errors import (
     ConflictError,
     GridjudgeError,
@@ -18,8 +17,9 @@ from app.domain.errors import (
     TooLargeError,
 )
 from app.domain.people import Actor
-from app.services.context import Context
-from app.services.stored_data import Download
+from app.http import bodies
+from app.services.core.context import Context
+from app.services.core.stored_bytes import Download
 from app.web import cookies, security, templating, times, translations
 from app.web.forms import Form
 

@@ -22,9 +22,11 @@ from app.judge.compiling import Build, compile_files
 from app.languages.catalog import Language, all_languages
 from app.languages.projects import is_source
 from app.languages.toolchain import Toolchain
-from app.services import background, explanation_jobs, tasks, timings
-from app.services import stress as stress_runs
-from app.services.context import Context
+from app.services.core import jobs
+from app.services.core.context import Context
+from app.services.problems import case_timings
+from app.services.reports import stress as stress_runs
+from app.services.submissions import explanation_jobs, tasks
 from app.worker.assistant import Assistants
 from app.worker.patience import patiently
 
@@ -49,7 +51,7 @@ class BackgroundWork:
     def _attempt(
         self, table: type[BackgroundJob], job_id: int, work: Callable[[int], None]
     ) -> None:
-        while patiently(partial(background.begin_attempt, self._context, table, job_id)):
+        while patiently(partial(jobs.begin_attempt, self._context, table, job_id)):
             try:
                 patiently(partial(work, job_id))
                 return
@@ -80,7 +82,7 @@ class BackgroundWork:
         else:
             raise RuntimeError("A program that ran no longer compiles.")
         record = partial(explanation_jobs.record, explanation=result)
-        background.finish(context, StoredExplanation, job_id, record)
+        jobs.finish(context, StoredExplanation, job_id, record)
         context.changes.announce(submission.id)
 
     def _stress(self, job_id: int) -> None:
@@ -95,9 +97,7 @@ class BackgroundWork:
             raise RuntimeError("An accepted program no longer compiles.")
         subject = Subject(problem, build, revision.limits, tasks.checker_of(revision))
         weakness = self._assistants.call(stress, subject, secrets.randbits(128))
-        background.finish(
-            context, StressTrial, job_id, partial(stress_runs.record, weakness=weakness)
-        )
+        jobs.finish(context, StressTrial, job_id, partial(stress_runs.record, weakness=weakness))
 
     def _time_case(self, job_id: int) -> None:
         context = self._context
@@ -109,7 +109,7 @@ class BackgroundWork:
             )
             revision, problem = job.revision, context.grid_problems[job.case.problem.slug]
             still_counts = (
-                timings.newest_timing(session, job.case_id) is job and not job.case.retired_at
+                case_timings.newest_timing(session, job.case_id) is job and not job.case.retired_at
             )
         times = []
         if still_counts and (toolchains := context.machine.toolchains):
@@ -117,10 +117,8 @@ class BackgroundWork:
             times = self._assistants.call(
                 timing.time_examples, problem, toolchains, case, revision.limits, checker
             )
-        warnings = timings.warnings_about(times, revision.limits)
-        background.finish(
-            context, CaseTiming, job_id, lambda _, job: setattr(job, "warnings", warnings)
-        )
+        warnings = case_timings.warnings_about(times, revision.limits)
+        jobs.finish(context, CaseTiming, job_id, lambda _, job: setattr(job, "warnings", warnings))
 
     def _compile(self, language_id: str, files: Mapping[str, bytes]) -> Build | None:
         return self._assistants.call(_compile, self._context.machine.toolchains[language_id], files)

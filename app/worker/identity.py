@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from app.db.database import Database
-from app.services import workers
+from app.services.workers import heartbeats
 
 FOLDER = "workers"
 
@@ -31,7 +31,7 @@ class Identity:
 def sign_out_ended_workers(database: Database, data_dir: Path) -> None:
     """Those that used this folder. So a restart need not wait for their heartbeats to run out."""
     for folder in filter(_is_unlocked, (data_dir / FOLDER).glob("*")):
-        workers.sign_out(database, [folder.name])
+        heartbeats.sign_out(database, [folder.name])
         shutil.rmtree(folder, ignore_errors=True)
 
 

@@ -7,9 +7,9 @@ from app.domain.verdicts import Verdict
 from app.judge.build_store import BuildStore
 from app.judge.results import Judgement
 from app.sandbox import SandboxError
-from app.services import judgings
-from app.services.context import Context
-from app.services.judgings import SupersededError
+from app.services.core.context import Context
+from app.services.submissions import judgings
+from app.services.submissions.judgings import SupersededError
 from app.worker import progress, room
 from app.worker.patience import patiently
 from app.worker.verdicts import Sharing, judge_error, reach_verdict

@@ -8,8 +8,9 @@ from app.packages.files import Files
 from app.packages.package import read_package
 from app.packages.preparing import prepare
 from app.packages.workbench import Workbench
-from app.services import package_store, preparations
-from app.services.context import Context
+from app.services.core.context import Context
+from app.services.importing import preparations
+from app.services.problems import package_store
 from app.worker.patience import patiently
 
 log = logging.getLogger(__name__)

@@ -7,9 +7,9 @@ from contextlib import contextmanager, suppress
 from sqlalchemy.exc import OperationalError
 
 from app.judge.results import CaseResult
-from app.services import judgings
-from app.services.context import Context
-from app.services.judgings import SupersededError, Work
+from app.services.core.context import Context
+from app.services.submissions import judgings
+from app.services.submissions.judgings import SupersededError, Work
 from app.worker import watchdog
 
 # Also keeps the stream of progress from timing each hidden case.

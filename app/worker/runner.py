@@ -12,8 +12,8 @@ from app.jobs.consumer import Consumer
 from app.jobs.queue import LIVE_QUEUE, Job, JobKind
 from app.jobs.slots import Slots
 from app.judge.build_store import BuildStore
-from app.services import recovery
-from app.services.context import Context
+from app.services.core.context import Context
+from app.services.operations import recovery
 from app.settings import usable_cores
 from app.worker import room, watchdog
 from app.worker.assistant import Assistants

@@ -10,9 +10,9 @@ from app.explain.code_hints import compile_hints
 from app.judge.compiling import compile_submission
 from app.judge.failures import diagnose
 from app.judge.running import open_program
-from app.services import trial_jobs
-from app.services.context import Context
-from app.services.trial_jobs import TrialResult, TrialWork
+from app.services.core.context import Context
+from app.services.submissions import trial_jobs
+from app.services.submissions.trial_jobs import TrialResult, TrialWork
 from app.worker.patience import patiently
 
 MAX_ATTEMPTS = 3

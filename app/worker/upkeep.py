@@ -10,8 +10,10 @@ from sqlalchemy.exc import OperationalError
 
 from app.jobs.consumer import Consumer
 from app.jobs.queue import JobKind, RunningJob
-from app.services import judgings, recovery, workers
-from app.services.context import Context
+from app.services.core.context import Context
+from app.services.operations import recovery
+from app.services.submissions import judgings
+from app.services.workers import heartbeats
 
 BEATS_PER_TIMEOUT = 6
 PRUNE_SECONDS = 300
@@ -42,7 +44,7 @@ class Upkeep:
         recovery.excuse_attempts(database, [each.job for each in own if each.job in begun])
         self._recover(own)
         with self._beating:
-            workers.sign_out(database, [self._worker_id])
+            heartbeats.sign_out(database, [self._worker_id])
 
     def _repeat(self, chore: Callable[[], None]) -> None:
         while not self._stopping.is_set():
@@ -57,7 +59,7 @@ class Upkeep:
     def _beat(self) -> None:
         with self._beating:
             if not self._stopping.is_set():
-                workers.beat(self._context, self._worker_id)
+                heartbeats.beat(self._context, self._worker_id)
         moment = time.monotonic()
         if moment - self._last_beat > self._timeout / 2:
             self._in_touch_since = moment
@@ -68,8 +70,8 @@ class Upkeep:
         with context.database.read() as session:
             # In this order, because a worker signs in before it takes a job.
             running = context.queue.running(session)
-            known = {worker.id for worker in workers.known(session)}
-            alive = [worker.id for worker in workers.alive(session)]
+            known = {worker.id for worker in heartbeats.known(session)}
+            alive = [worker.id for worker in heartbeats.alive(session)]
         self._put_back_strays(running)
         # These have signed out, or were signed out by a start on their machine.
         self._recover([each for each in running if each.worker_id not in known])
@@ -84,7 +86,7 @@ class Upkeep:
         if time.monotonic() - self._last_pruning > PRUNE_SECONDS:
             while context.queue.prune():
                 pass
-            workers.forget_lost(context.database)
+            heartbeats.forget_lost(context.database)
             self._last_pruning = time.monotonic()
 
     def _has_been_in_touch(self) -> bool:

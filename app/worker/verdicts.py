@@ -16,9 +16,9 @@ from app.judge.lookahead import SpareCore
 from app.judge.results import CaseResult, Judgement
 from app.judge.task import Task
 from app.languages.projects import is_source
-from app.services.context import Context
-from app.services.judgings import Work
-from app.services.stored_data import read_blob
+from app.services.core.context import Context
+from app.services.core.stored_bytes import read_blob
+from app.services.submissions.judgings import Work
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from http.client import HTTPConnection
 
 from fastapi import Request
 
-from app.api.arrival import noting_arrival, received_at
+from app.http.arrival import noting_arrival, received_at
 from tests.support.api import SUBMIT, right_answers
 from tests.support.databases import SQLITE
 

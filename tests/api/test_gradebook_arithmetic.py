@@ -9,7 +9,9 @@ import pytest
 
 from app.db.models import Judging, Submission, User
 from app.db.models.assignments import Assignment, AssignmentProblem, Extension
-from app.services import gradebook, installation, revisions, scores
+from app.services.grading import gradebook, scores
+from app.services.operations import startup
+from app.services.problems import revisions
 from app.settings import Settings
 from tests.support.databases import database_with_problems
 from tests.support.programs import SLUG
@@ -23,7 +25,7 @@ RESULTS = [(None, None), ("JE", 0), ("JE", 90), ("CE", 0), ("WA", 100 / 3), ("WA
 def session(database_kind, tmp_path):
     url = database_with_problems(database_kind, tmp_path)
     settings = Settings(data_dir=tmp_path, database_url=url)
-    with closing(installation.open_database(settings)) as database, database.write() as session:
+    with closing(startup.open_database(settings)) as database, database.write() as session:
         yield session
 
 

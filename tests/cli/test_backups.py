@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from app.domain.errors import SetupError
-from app.services import backups, installation
+from app.services.operations import backups, startup
 from app.settings import Settings
 from tests.support.api import CASES, all_items
 from tests.support.databases import POSTGRESQL, empty_database, run_sql
@@ -129,4 +129,4 @@ def test_a_wrong_data_folder_gives_no_empty_backup(tmp_path):
 def test_a_missing_driver_is_named(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "psycopg", None)
     with pytest.raises(SetupError, match="extra `postgresql`"):
-        installation.connect(settings_of(tmp_path, "postgresql:///judge"))
+        startup.connect(settings_of(tmp_path, "postgresql:///judge"))

@@ -8,7 +8,7 @@ import pytest
 
 from app.cli.logs import LogFormatter
 from app.domain.errors import SetupError
-from app.services import installation
+from app.services.operations import startup
 from app.settings import load_settings
 from tests.support.postgresql import cluster
 
@@ -38,7 +38,7 @@ def no_settings_from_outside(monkeypatch):
 )
 def test_a_bad_one_is_named(name, value):
     with pytest.raises(SetupError, match=f"GRIDJUDGE_{name.upper()}") as refusal:
-        installation.connect(load_settings(**{name: value}))
+        startup.connect(load_settings(**{name: value}))
     assert "secret" not in str(refusal.value)
 
 
@@ -60,7 +60,7 @@ def test_each_spelling_is_understood(name, given, meant):
 def test_a_refused_connection_does_not_show_the_password(tmp_path, form):
     url = "postgresql://" + form.format(place=f"127.0.0.1:{cluster().port}/postgres")
     with pytest.raises(SetupError, match="authentication failed") as refusal:
-        installation.open_database(load_settings(data_dir=tmp_path, database_url=url))
+        startup.open_database(load_settings(data_dir=tmp_path, database_url=url))
     assert "secret" not in str(refusal.value)
 
 

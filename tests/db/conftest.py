@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from app.services import installation
+from app.services.operations import startup
 from app.settings import Settings
 from tests.support.databases import BOTH, empty_database
 
@@ -14,5 +14,5 @@ def settings(request, tmp_path):
 
 @pytest.fixture
 def database(settings):
-    with closing(installation.open_database(settings)) as database:
+    with closing(startup.open_database(settings)) as database:
         yield database

@@ -9,9 +9,9 @@ from app.db.base import now
 from app.db.models import Problem, User
 from app.db.models.assignments import Assignment, AssignmentProblem, Extension
 from app.domain.people import Actor, Role
-from app.services.assignments import list_assignments
-from app.services.context import Context
-from app.services.paging import PageRequest
+from app.services.core.context import Context
+from app.services.core.paging import PageRequest
+from app.services.grading.assignments import list_assignments
 
 STUDENT, TEACHER = Actor(1, "student1", Role.STUDENT), Actor(2, "teacher", Role.INSTRUCTOR)
 DAY = timedelta(days=1)

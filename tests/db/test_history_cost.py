@@ -11,9 +11,10 @@ from app.db.models import Problem, Submission, User
 from app.db.models.submissions import IDS_PER_BLOCK
 from app.domain.deadlines import Window
 from app.domain.people import Actor, Role
-from app.services import installation, score_queries
-from app.services.history_filters import HistoryFilter, matching_ids
-from app.services.paging import PageRequest
+from app.services.core.paging import PageRequest
+from app.services.grading import score_queries
+from app.services.operations import startup
+from app.services.submissions.history_filters import HistoryFilter, matching_ids
 from app.settings import Settings
 from tests.support.databases import BOTH, POSTGRESQL, SQLITE, empty_database
 
@@ -51,7 +52,7 @@ GRADEBOOK = vars(WINDOW) | {"user_ids": list(range(1, USERS + 1)), "problem_ids"
 def filled(request, tmp_path_factory):
     url = empty_database(request.param)
     settings = Settings(data_dir=tmp_path_factory.mktemp("history"), database_url=url)
-    with closing(installation.open_database(settings)) as database:
+    with closing(startup.open_database(settings)) as database:
         with database.write() as session:
             for number in range(1, USERS + 1):
                 name = f"student{number}"

@@ -10,7 +10,7 @@ from sqlalchemy import MetaData, select
 from app.db.database import open_engine
 from app.db.migrate import alembic_config, is_ours
 from app.jobs.queue import JobKind, JobQueue
-from app.services import installation
+from app.services.operations import startup
 from tests.support.operating import verdicts
 from tests.support.programs import ACCEPTED, CLASSIC_ANSWER, CLASSIC_MAP, SLUG
 from tests.support.server import Server
@@ -89,11 +89,11 @@ def contents(database, tables):
 
 
 def test_the_first_schema_is_upgraded_with_its_data_and_its_jobs(settings, tmp_path):
-    installation.make_private(settings.data_dir)
-    with closing(installation.connect(settings)) as database:
+    startup.make_private(settings.data_dir)
+    with closing(startup.connect(settings)) as database:
         tables = fill_first_schema(database)
         before = contents(database, tables)
-        installation.open_database(settings).close()
+        startup.open_database(settings).close()
         assert contents(database, tables) == before
 
     server = Server(tmp_path, languages="c", database_url=settings.database_url or "")

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.domain.encoding import DecodedText, decode_text
+from app.files.encoding import DecodedText, decode_text
 
 
 def program(comment):

@@ -4,7 +4,7 @@ from app.domain.limits import Limits
 from app.domain.verdicts import Verdict
 from app.explain.timing import Timing
 from app.languages.catalog import all_languages
-from app.services.timings import warnings_about
+from app.services.problems.case_timings import warnings_about
 
 LIMITS = Limits(time_ms=1000, memory_mb=64, output_kb=64)
 

@@ -11,9 +11,9 @@ from app.db.base import now
 from app.db.models.accounts import BrowserSession, PasswordAttempt, User
 from app.domain.errors import NotAuthenticatedError, RateLimitedError
 from app.domain.people import Role
-from app.services import accounts, directory, hashing, passwords, sessions, throttling
-from app.services.accounts import OPERATOR
-from app.services.installation import open_database
+from app.services.accounts import directory, hashing, passwords, sessions, throttling, users
+from app.services.accounts.users import OPERATOR
+from app.services.operations.startup import open_database
 from app.settings import Settings
 
 CAMPUS, HOME = "192.0.2.1", "192.0.2.2"
@@ -28,7 +28,7 @@ def database(tmp_path):
 @pytest.fixture
 def password(database):
     details = {"name": "Student 01", "with_password": True}
-    return accounts.add_user(database, OPERATOR, "student1", Role.STUDENT, **details).password
+    return users.add_user(database, OPERATOR, "student1", Role.STUDENT, **details).password
 
 
 @pytest.fixture
@@ -74,9 +74,9 @@ def test_one_login_too_many_ends_the_oldest(database, log_in, password, monkeypa
     assert alive == [False, True, True]
     login = (SimpleNamespace(database=database), "student1", password, CAMPUS, "")
     oldest, second, _ = (sessions.log_in_for_token(*login).token for _ in range(3))
-    assert accounts.authenticate(database, second)
+    assert users.authenticate(database, second)
     with pytest.raises(NotAuthenticatedError):
-        accounts.authenticate(database, oldest)
+        users.authenticate(database, oldest)
 
 
 def test_a_new_password_ends_other_sessions(database, log_in, password):

@@ -13,7 +13,7 @@ import psycopg
 from app.db.models import InstallationValue
 from app.problems.folder import load_problems
 from app.sandbox.launcher_build import install_launcher
-from app.services import installation
+from app.services.operations import startup
 from app.settings import Settings
 from tests.support.postgresql import cluster
 
@@ -32,11 +32,11 @@ def _template_folder():
 def _template(kind):
     url = cluster().new_database() if kind == POSTGRESQL else None
     settings = Settings(data_dir=_template_folder(), database_url=url)
-    with closing(installation.open_database(settings)) as database:
+    with closing(startup.open_database(settings)) as database:
         # The same cases in every run: a random open map may, for one, have no route.
         with database.write() as session:
             session.add(InstallationValue(name="case_secret", value="5eed" * 16))
-        installation.install_problems(database, load_problems(None).values())
+        startup.install_problems(database, load_problems(None).values())
     return url or settings.data_dir / "gridjudge.db"
 
 

@@ -6,7 +6,7 @@ from base64 import b64decode
 
 import pytest
 
-from app.services.roster import MAX_BYTES
+from app.services.courses.roster import MAX_BYTES
 from app.sheets.writing import write_xlsx
 from tests.web.support import MARKUP, Document, Reader, assert_stays_text, new_reader
 

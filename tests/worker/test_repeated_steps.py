@@ -12,10 +12,11 @@ from app.judge.build_store import BuildStore
 from app.judge.machine import UNEXAMINED
 from app.judge.results import Judgement
 from app.problems.folder import load_problems
-from app.services import history, installation, judgings, recovery, rejudging, submitting
-from app.services.context import Context
-from app.services.judgings import SupersededError
-from app.services.paging import PageRequest
+from app.services.core.context import Context
+from app.services.core.paging import PageRequest
+from app.services.operations import recovery, startup
+from app.services.submissions import history, judgings, rejudging, submitting
+from app.services.submissions.judgings import SupersededError
 from app.settings import Settings
 from app.worker.judging import judge
 from app.worker.live_load import LiveLoad
@@ -31,8 +32,8 @@ def context(tmp_path_factory, request):
     """With no consumer, so that the tests take each step themselves."""
     folder = tmp_path_factory.mktemp("steps")
     settings = Settings(data_dir=folder, database_url=database_with_problems(request.param, folder))
-    with closing(installation.open_database(settings)) as database:
-        installation.create_first_instructor(database)
+    with closing(startup.open_database(settings)) as database:
+        startup.create_first_instructor(database)
         with closing(JobQueue(open_engine(database.url, durable=False))) as queue:
             yield Context(settings, database, queue, UNEXAMINED, load_problems(None))
 

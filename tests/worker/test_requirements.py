@@ -11,15 +11,16 @@ from app.judge.machine import UNEXAMINED, Machine
 from app.judge.self_test import LanguageStatus
 from app.languages.catalog import all_languages
 from app.languages.toolchain import Toolchain
-from app.services import installation, languages, requirements, workers
-from app.services.context import Context
+from app.services.core.context import Context
+from app.services.operations import startup
+from app.services.workers import heartbeats, languages, requirements
 from app.settings import Settings
 
 
 @pytest.fixture
 def context(tmp_path):
     settings = Settings(data_dir=tmp_path, database_url=None, workers=1, languages=())
-    with closing(installation.open_database(settings)) as database:
+    with closing(startup.open_database(settings)) as database:
         yield Context(settings, database, None, UNEXAMINED, {})
 
 
@@ -50,7 +51,7 @@ def test_a_judge_on_its_own_offers_what_it_finds_until_an_operator_chooses(conte
 
 def test_beside_a_worker_the_list_stays(context):
     assert offered_after_start(having(context, "c"), serves=False) == ["c"]
-    workers.beat(having(context, "c"), "first")
+    heartbeats.beat(having(context, "c"), "first")
     assert offered_after_start(having(context, "c", "python"), serves=True) == ["c"]
     with pytest.raises(SetupError, match="first is running"):
         requirements.forget(context.database)

@@ -6,19 +6,18 @@ from fastapi import APIRouter, Depends, Query, Request
 from fastapi.security import HTTPAuthorizationCredentials
 from pydantic import BaseModel, ConfigDict, Field
 
-from app.api.dependencies import AppContext, Caller, Id, Paging, bearer
+from app.api.dependencies import AppContext, Caller, Paging, bearer
 from app.domain.people import MAX_DETAIL_LENGTH, Role
-from app.services import accounts, directory, hashing, passwords, sessions
-from app.services.accounts import NewTokenView, NewUserView, TokenView, UserView
-from app.services.directory import SectionView, UserChange, UserFilter
-from app.services.paging import Page
-from app.services.passwords import NewPasswordView
-from app.services.sessions import LoginView
+from app.http.bodies import MAX_LOGIN_BYTES
+from app.http.parameters import Id
+from app.services.accounts import directory, hashing, passwords, sessions, users
+from app.services.accounts.directory import SectionView, UserChange, UserFilter
+from app.services.accounts.passwords import NewPasswordView
+from app.services.accounts.sessions import LoginView
+from app.services.accounts.users import NewTokenView, NewUserView, TokenView, UserView
+from app.services.core.paging import Page
 
 router = APIRouter(tags=["accounts"])
-
-# Anybody can send a login, and many may be waiting in memory.
-MAX_LOGIN_BYTES = 16 * 1024
 
 
 class NewUser(BaseModel):
@@ -69,7 +68,7 @@ async def log_in(context: AppContext, request: Request, login: Login) -> LoginVi
 
 @router.get("/me")
 def who_am_i(context: AppContext, caller: Caller) -> UserView:
-    return accounts.get_user(context.database, caller, caller.username)
+    return users.get_user(context.database, caller, caller.username)
 
 
 @router.post("/me/password", status_code=204, max_body_size=MAX_LOGIN_BYTES)
@@ -119,13 +118,13 @@ def list_users(
 @router.post("/users", status_code=201)
 def add_user(context: AppContext, caller: Caller, user: NewUser) -> NewUserView:
     """For instructors. The answer holds the account's first token."""
-    return accounts.add_user(context.database, caller, **user.model_dump())
+    return users.add_user(context.database, caller, **user.model_dump())
 
 
 @router.get("/users/{username}")
 def get_user(context: AppContext, caller: Caller, username: str) -> UserView:
     """Your own account, or for an instructor anybody's."""
-    return accounts.get_user(context.database, caller, username)
+    return users.get_user(context.database, caller, username)
 
 
 @router.patch("/users/{username}")
@@ -145,16 +144,16 @@ def list_tokens(
     context: AppContext, caller: Caller, username: str, page: Paging
 ) -> Page[TokenView]:
     """Your own, or for an instructor anybody's."""
-    return accounts.list_tokens(context.database, caller, username, page)
+    return users.list_tokens(context.database, caller, username, page)
 
 
 @router.post("/users/{username}/tokens", status_code=201)
 def add_token(
     context: AppContext, caller: Caller, username: str, token: NewToken | None = None
 ) -> NewTokenView:
-    return accounts.add_token(context.database, caller, username, token.label if token else "")
+    return users.add_token(context.database, caller, username, token.label if token else "")
 
 
 @router.delete("/users/{username}/tokens/{token_id}", status_code=204)
 def revoke_token(context: AppContext, caller: Caller, username: str, token_id: Id) -> None:
-    accounts.revoke_tokens(context.database, caller, username, token_id)
+    users.revoke_tokens(context.database, caller, username, token_id)

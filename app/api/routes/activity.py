@@ -5,8 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 
 from app.api.dependencies import AppContext, Caller
-from app.services import activity
-from app.services.activity import DEFAULT_DAYS, MAX_DAYS, ActivityView
+from app.services.reports import activity
+from app.services.reports.activity import DEFAULT_DAYS, MAX_DAYS, ActivityView
 
 router = APIRouter(tags=["gradebook"])
 

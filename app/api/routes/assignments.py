@@ -5,11 +5,12 @@ from typing import Annotated
 from fastapi import APIRouter, BackgroundTasks, Path
 
 from app.api.dependencies import AppContext, Caller, Paging, Slug
-from app.services import assigning, assignments, cases, extensions, personal_maps
-from app.services.assignment_views import AssignmentChange, AssignmentView, NewAssignment
-from app.services.cases import CaseView
-from app.services.extensions import ExtensionView, NewExtension
-from app.services.paging import Page
+from app.services.core.paging import Page
+from app.services.grading import assignment_editing, assignments, extensions
+from app.services.grading.assignment_views import AssignmentChange, AssignmentView, NewAssignment
+from app.services.grading.extensions import ExtensionView, NewExtension
+from app.services.problems import cases, personal_maps
+from app.services.problems.cases import CaseView
 
 router = APIRouter(tags=["assignments"])
 
@@ -27,7 +28,7 @@ def create_assignment(
     context: AppContext, caller: Caller, new: NewAssignment, afterwards: BackgroundTasks
 ) -> AssignmentView:
     """For instructors. Each time needs a zone."""
-    view = assigning.create_assignment(context, caller, new)
+    view = assignment_editing.create_assignment(context, caller, new)
     afterwards.add_task(personal_maps.prepare, context, view.slug)
     return view
 
@@ -46,7 +47,7 @@ def change_assignment(
     afterwards: BackgroundTasks,
 ) -> AssignmentView:
     """For instructors. Scores follow at once, also for submissions that were made before."""
-    view = assigning.change_assignment(context, caller, slug, change)
+    view = assignment_editing.change_assignment(context, caller, slug, change)
     afterwards.add_task(personal_maps.prepare, context, view.slug)
     return view
 
@@ -54,7 +55,7 @@ def change_assignment(
 @router.delete("/assignments/{slug}", status_code=204)
 def delete_assignment(context: AppContext, caller: Caller, slug: AssignmentSlug) -> None:
     """For instructors. Submissions stay."""
-    assigning.delete_assignment(context, caller, slug)
+    assignment_editing.delete_assignment(context, caller, slug)
 
 
 @router.get("/assignments/{slug}/extensions")

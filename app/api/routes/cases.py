@@ -4,24 +4,26 @@ from dataclasses import replace
 from functools import partial
 from typing import Annotated
 
-from anyio import CapacityLimiter, to_thread
+from anyio import to_thread
 from fastapi import APIRouter, Query, Request
 from fastapi.responses import PlainTextResponse, StreamingResponse
 
-from app.api import bodies
-from app.api.dependencies import AppContext, Caller, Id, Paging, Slug
-from app.api.routes.packages import MAX_UPLOAD_BYTES, importers
+from app.api.dependencies import AppContext, Caller, Paging, Slug
 from app.domain.cases import Visibility
 from app.domain.limits import UploadLimits
-from app.services import case_data, cases, more_cases, package_store, uploads
-from app.services.cases import CaseChange, CaseView
-from app.services.paging import Page
-from app.services.uploads import UploadView
+from app.http import bodies
+from app.http.bodies import MAX_UPLOAD_BYTES
+from app.http.limiters import importers, solvers
+from app.http.parameters import Id
+from app.services.core.paging import Page
+from app.services.grids import map_uploads
+from app.services.grids.map_uploads import UploadView
+from app.services.importing import case_uploads
+from app.services.problems import case_downloads, cases, package_store
+from app.services.problems.cases import CaseChange, CaseView
 
 router = APIRouter(tags=["cases"])
 
-# Further uploads wait here without a thread, so they cannot take all of them from other requests.
-solvers = CapacityLimiter(2)
 MAX_MAP_BYTES = UploadLimits().max_bytes
 
 
@@ -57,19 +59,19 @@ async def upload_cases(
         request = bodies.limited(request, MAX_MAP_BYTES)
     async with bodies.spooled_file(request, package_store.incoming_folder(context)) as sent:
         upload = replace(sent, name=name or sent.name or "upload")
-        add = partial(more_cases.add_upload, context, caller, slug, upload, visibility, group)
+        add = partial(case_uploads.add_upload, context, caller, slug, upload, visibility, group)
         stored = await to_thread.run_sync(add, limiter=solvers if is_grid else importers)
-    return await uploads.with_warnings(context, stored)
+    return await map_uploads.with_warnings(context, stored)
 
 
 @router.get("/cases/{case_id}/input", response_class=PlainTextResponse)
 def read_input(context: AppContext, caller: Caller, case_id: Id) -> StreamingResponse:
-    return bodies.streamed(case_data.download_input(context, caller, case_id), "text/plain")
+    return bodies.streamed(case_downloads.download_input(context, caller, case_id), "text/plain")
 
 
 @router.get("/cases/{case_id}/expected", response_class=PlainTextResponse)
 def read_expected(context: AppContext, caller: Caller, case_id: Id) -> StreamingResponse:
-    return bodies.streamed(case_data.download_expected(context, caller, case_id), "text/plain")
+    return bodies.streamed(case_downloads.download_expected(context, caller, case_id), "text/plain")
 
 
 @router.patch("/cases/{case_id}")

@@ -5,11 +5,13 @@ from typing import Annotated, Any
 from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, Depends, Query, Request, Response
 
-from app.api import bodies
-from app.api.dependencies import AppContext, Caller, Id, Slug
-from app.services import explanations, pictures
-from app.services.explanations import ExplanationView
-from app.services.pictures import PictureFormat, PictureRequest
+from app.api.dependencies import AppContext, Caller, Slug
+from app.http import bodies
+from app.http.parameters import Id
+from app.services.grids import picture_files
+from app.services.grids.picture_files import PictureFormat, PictureRequest
+from app.services.submissions import explanations
+from app.services.submissions.explanations import ExplanationView
 
 router = APIRouter(tags=["explanations"])
 
@@ -74,7 +76,7 @@ async def draw_counterexample(
 ) -> Picture:
     """The counterexample, with an optimal route."""
     drawing = await to_thread.run_sync(
-        pictures.draw_counterexample, context, caller, submission_id, wanted, limiter=_painters
+        picture_files.draw_counterexample, context, caller, submission_id, wanted, limiter=_painters
     )
     return Picture.of(drawing, wanted)
 
@@ -82,7 +84,7 @@ async def draw_counterexample(
 @router.get("/cases/{case_id}/picture", response_class=Picture, responses=AS_TEXT)
 async def draw_case(context: AppContext, caller: Caller, case_id: Id, wanted: Wanted) -> Picture:
     drawing = await to_thread.run_sync(
-        pictures.draw_case, context, caller, case_id, wanted, limiter=_painters
+        picture_files.draw_case, context, caller, case_id, wanted, limiter=_painters
     )
     return Picture.of(drawing, wanted)
 
@@ -99,6 +101,6 @@ async def draw_own_map(
     """Draws a map file of your own. Nothing is stored."""
     file = await bodies.read_file(request)
     drawing = await to_thread.run_sync(
-        pictures.draw_own_map, context, caller, slug, file.data, wanted, limiter=_painters
+        picture_files.draw_own_map, context, caller, slug, file.data, wanted, limiter=_painters
     )
     return Picture.of(drawing, wanted)

@@ -4,13 +4,15 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Response
 
-from app.api.dependencies import AppContext, Caller, Id, Paging, Slug
+from app.api.dependencies import AppContext, Caller, Paging, Slug
 from app.api.routes.assignments import AssignmentSlug
-from app.services import gradebook, gradebook_files, rejudge_reports
-from app.services.gradebook import CourseRow, GradeRow
-from app.services.gradebook_files import CSV_TYPE, XLSX_TYPE, FileFormat, GradeFile
-from app.services.paging import Page
-from app.services.rejudge_reports import ChangeView, RejudgeReport
+from app.http.parameters import Id
+from app.services.core.paging import Page
+from app.services.grading import gradebook, gradebook_files
+from app.services.grading.gradebook import CourseRow, GradeRow
+from app.services.grading.gradebook_files import CSV_TYPE, XLSX_TYPE, FileFormat, GradeFile
+from app.services.submissions import rejudge_reports
+from app.services.submissions.rejudge_reports import ChangeView, RejudgeReport
 
 router = APIRouter(tags=["gradebook"])
 

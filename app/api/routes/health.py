@@ -8,9 +8,9 @@ from prometheus_client import REGISTRY, generate_latest
 from pydantic import BaseModel
 
 from app.api.dependencies import AppContext, bearer
-from app.api.errors import DOCUMENTED_ERRORS
 from app.domain.errors import NotAuthenticatedError
-from app.services import metrics, status
+from app.http.errors import DOCUMENTED_ERRORS
+from app.services.operations import metrics, status
 
 router = APIRouter(tags=["health"])
 

@@ -9,14 +9,15 @@ from anyio import to_thread
 from fastapi import APIRouter, Depends, Response
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
-from app.api.dependencies import AppContext, Caller, Id, Paging
+from app.api.dependencies import AppContext, Caller, Paging
 from app.domain.submissions import Status
 from app.domain.verdicts import Verdict
-from app.services import history, progress
-from app.services.history import HistoryFilter
-from app.services.moments import Moment
-from app.services.paging import Page
-from app.services.submission_views import FileView, JudgingView, SubmissionView
+from app.http.parameters import Id
+from app.services.core.moments import Moment
+from app.services.core.paging import Page
+from app.services.submissions import history, progress
+from app.services.submissions.history import HistoryFilter
+from app.services.submissions.submission_views import FileView, JudgingView, SubmissionView
 
 router = APIRouter(tags=["submissions"])
 

@@ -3,8 +3,8 @@
 from fastapi import APIRouter
 
 from app.api.dependencies import AppContext, Caller
-from app.services import status
-from app.services.status import StatusView
+from app.services.operations import status
+from app.services.operations.status import StatusView
 
 router = APIRouter(tags=["operations"])
 

@@ -3,35 +3,32 @@
 from functools import partial
 from typing import Annotated
 
-from anyio import CapacityLimiter, to_thread
+from anyio import to_thread
 from fastapi import APIRouter, Query, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import StreamingResponse
 from pydantic import ValidationError
 from starlette.datastructures import FormData, UploadFile
 
-from app.api import bodies
-from app.api.bodies import BINARY_SCHEMA
 from app.api.dependencies import AppContext, Caller, Slug
-from app.domain.encoding import decode_text
 from app.domain.errors import InvalidInputError
-from app.domain.limits import MIB
+from app.files.encoding import decode_text
+from app.files.magic import is_zip
+from app.http import bodies
+from app.http.bodies import BINARY_SCHEMA, MAX_UPLOAD_BYTES
+from app.http.limiters import importers
 from app.packages import bounds
-from app.problems.reading.magic import is_zip
-from app.services import importing, package_store, plain_problems, snapshots
-from app.services.importing import ImportView
-from app.services.plain_problems import NewProblem
-from app.services.problems import HIDDEN
+from app.services.importing import package_export, package_import, plain_problems
+from app.services.importing.package_import import ImportView
+from app.services.importing.plain_problems import NewProblem
+from app.services.problems import package_store
+from app.services.problems.catalog import HIDDEN
 
 router = APIRouter(tags=["packages"])
 
-# With room for the form around the zip.
-MAX_UPLOAD_BYTES = bounds.MAX_ZIP_BYTES + 2 * MIB
 MAX_ATTACHMENTS = 50
 FILE_FIELDS = ("file", "reference", "attachments")
 ZIP_CONTENT = {"application/zip": {"schema": BINARY_SCHEMA}}
-# Further requests wait here without a thread, so they cannot take all of them from others.
-importers = CapacityLimiter(4)
 
 
 @router.post(
@@ -54,7 +51,13 @@ async def import_problem(
     caller.require_instructor("import a problem")  # before the body is read
     async with bodies.spooled_file(request, package_store.incoming_folder(context)) as upload:
         work = partial(
-            importing.import_package, context, caller, slug, upload, rejudge=rejudge, hidden=hidden
+            package_import.import_package,
+            context,
+            caller,
+            slug,
+            upload,
+            rejudge=rejudge,
+            hidden=hidden,
         )
         return await to_thread.run_sync(work, limiter=importers)
 
@@ -120,7 +123,7 @@ async def _described(form: FormData) -> NewProblem:
 async def export_problem(context: AppContext, caller: Caller, slug: Slug) -> StreamingResponse:
     """For instructors. The problem as it stands now, as a package."""
     caller.require_instructor("export a problem")  # before it waits for its turn
-    work = partial(snapshots.export_problem, context, caller, slug)
+    work = partial(package_export.export_problem, context, caller, slug)
     name, content = await to_thread.run_sync(work, limiter=importers)
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
     return bodies.streamed(content, "application/zip", headers)

@@ -3,12 +3,13 @@
 from fastapi import APIRouter
 from fastapi.responses import StreamingResponse
 
-from app.api import bodies
 from app.api.dependencies import AppContext, Caller, Paging, Slug
-from app.services import languages, problem_files, problem_removal, problems
-from app.services.languages import LanguageView
-from app.services.paging import Page
-from app.services.problems import ProblemChange, ProblemView
+from app.http import bodies
+from app.services.core.paging import Page
+from app.services.problems import catalog, problem_files, removal
+from app.services.problems.catalog import ProblemChange, ProblemView
+from app.services.workers import languages
+from app.services.workers.languages import LanguageView
 
 router = APIRouter(tags=["problems"])
 
@@ -21,12 +22,12 @@ def list_languages(context: AppContext, _: Caller, page: Paging) -> Page[Languag
 
 @router.get("/problems")
 def list_problems(context: AppContext, caller: Caller, page: Paging) -> Page[ProblemView]:
-    return problems.list_problems(context, caller, page)
+    return catalog.list_problems(context, caller, page)
 
 
 @router.get("/problems/{slug}")
 def get_problem(context: AppContext, caller: Caller, slug: Slug) -> ProblemView:
-    return problems.get_problem(context, caller, slug)
+    return catalog.get_problem(context, caller, slug)
 
 
 @router.patch("/problems/{slug}")
@@ -34,13 +35,13 @@ def change_problem(
     context: AppContext, caller: Caller, slug: Slug, change: ProblemChange
 ) -> ProblemView:
     """For instructors. Old verdicts stand until a rejudge."""
-    return problems.change_problem(context, caller, slug, change)
+    return catalog.change_problem(context, caller, slug, change)
 
 
 @router.delete("/problems/{slug}", status_code=204)
 def delete_problem(context: AppContext, caller: Caller, slug: Slug) -> None:
     """For instructors. Only an imported problem without submissions, and in no assignment."""
-    problem_removal.delete_problem(context, caller, slug)
+    removal.delete_problem(context, caller, slug)
 
 
 @router.get(

@@ -4,18 +4,19 @@ from functools import partial
 from http import HTTPStatus
 from typing import Annotated, Literal
 
-from anyio import CapacityLimiter, to_thread
+from anyio import to_thread
 from fastapi import APIRouter, Query, Request
 from fastapi.responses import JSONResponse, Response
 
-from app.api import bodies
 from app.api.dependencies import AppContext, Caller
-from app.api.errors import MEDIA_TYPE, ProblemDetails
 from app.domain.errors import InvalidInputError
 from app.domain.text import quoted
-from app.services import roster
-from app.services.gradebook_files import CSV_TYPE, XLSX_TYPE
-from app.services.roster import RosterError, RosterView, RowFault
+from app.http import bodies
+from app.http.errors import MEDIA_TYPE, ProblemDetails
+from app.http.limiters import roster_readers
+from app.services.courses import roster
+from app.services.courses.roster import RosterError, RosterView, RowFault
+from app.services.grading.gradebook_files import CSV_TYPE, XLSX_TYPE
 
 router = APIRouter(tags=["accounts"])
 
@@ -27,8 +28,6 @@ ROSTER_BODY = bodies.documented_body(
     }
 )
 PARAMETERS = {"dry_run", "section", "reissue", "format", "lang"}
-# A workbook takes much memory while it is read.
-readers = CapacityLimiter(1)
 
 
 class RosterProblem(ProblemDetails):
@@ -64,7 +63,7 @@ async def import_roster(
     importing = partial(roster.import_roster, dry_run=dry_run, section=section, reissue=reissue)
     try:
         view = await to_thread.run_sync(
-            importing, context.database, caller, file.data, file.name, limiter=readers
+            importing, context.database, caller, file.data, file.name, limiter=roster_readers
         )
     except RosterError as error:
         body = RosterProblem(

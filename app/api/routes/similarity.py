@@ -5,9 +5,9 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 
 from app.api.dependencies import AppContext, Caller, Paging, Slug
-from app.services import similarity
-from app.services.moments import Moment
-from app.services.similarity_views import PairView, SimilarityReport
+from app.services.core.moments import Moment
+from app.services.reports import similarity
+from app.services.reports.similarity_views import PairView, SimilarityReport
 from app.similarity import LOWEST_SCORE
 
 router = APIRouter(tags=["similarity"])

@@ -3,14 +3,16 @@
 from anyio import to_thread
 from fastapi import APIRouter
 
-from app.api.dependencies import AppContext, Caller, Id, Paging, Slug
-from app.api.routes.cases import solvers
-from app.services import generating, reports, stress, uploads
-from app.services.generating import Generation, GeneratorView
-from app.services.paging import Page
-from app.services.reports import MistakesView, StrengthView
-from app.services.stress import Adoption, StressSummary, StressView
-from app.services.uploads import UploadView
+from app.api.dependencies import AppContext, Caller, Paging, Slug
+from app.http.limiters import solvers
+from app.http.parameters import Id
+from app.services.core.paging import Page
+from app.services.grids import map_generation, map_uploads
+from app.services.grids.map_generation import Generation, GeneratorView
+from app.services.grids.map_uploads import UploadView
+from app.services.reports import mistakes, stress
+from app.services.reports.mistakes import MistakesView, StrengthView
+from app.services.reports.stress import Adoption, StressSummary, StressView
 
 router = APIRouter(tags=["stronger tests"])
 
@@ -18,20 +20,20 @@ router = APIRouter(tags=["stronger tests"])
 @router.get("/problems/{slug}/strength")
 async def strength(context: AppContext, caller: Caller, slug: Slug) -> StrengthView:
     """Which known mistakes the current cases would let through."""
-    return await to_thread.run_sync(reports.strength, context, caller, slug, limiter=solvers)
+    return await to_thread.run_sync(mistakes.strength, context, caller, slug, limiter=solvers)
 
 
 @router.get("/problems/{slug}/mistakes")
 def class_mistakes(context: AppContext, caller: Caller, slug: Slug) -> MistakesView:
     """How the rejected programs divide among the hints."""
-    return reports.class_mistakes(context, caller, slug)
+    return mistakes.class_mistakes(context, caller, slug)
 
 
 @router.get("/problems/{slug}/generators")
 def list_generators(
     context: AppContext, caller: Caller, slug: Slug, page: Paging
 ) -> Page[GeneratorView]:
-    return generating.list_generators(context, caller, slug, page)
+    return map_generation.list_generators(context, caller, slug, page)
 
 
 @router.post("/problems/{slug}/cases/generate", status_code=201)
@@ -40,9 +42,9 @@ async def generate_case(
 ) -> UploadView:
     """Makes one case of that kind and size."""
     made = await to_thread.run_sync(
-        generating.generate_case, context, caller, slug, generation, limiter=solvers
+        map_generation.generate_case, context, caller, slug, generation, limiter=solvers
     )
-    return await uploads.with_warnings(context, made)
+    return await map_uploads.with_warnings(context, made)
 
 
 @router.post("/problems/{slug}/stress", status_code=202)
@@ -69,4 +71,4 @@ async def adopt(
 ) -> UploadView:
     """Makes hidden cases of the failing inputs. Verdicts change only with a rejudge."""
     made = await to_thread.run_sync(stress.adopt, context, caller, run_id, adoption or Adoption())
-    return await uploads.with_warnings(context, made)
+    return await map_uploads.with_warnings(context, made)

@@ -7,18 +7,19 @@ from fastapi import APIRouter, Header, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, ValidationError
 from starlette.datastructures import UploadFile
 
-from app.api import arrival, bodies, writers
-from app.api.dependencies import AppContext, Caller, Id, Slug
-from app.api.errors import describe_faults
-from app.domain.encoding import decode_text
+from app.api.dependencies import AppContext, Caller, Slug
 from app.domain.errors import InvalidInputError
 from app.domain.submissions import MAX_SOURCE_FILES, Status
 from app.domain.text import quoted
-from app.services import history, progress, rejudging, submitting
-from app.services.context import Context
-from app.services.rejudging import RejudgeView
-from app.services.submission_views import SubmissionView
-from app.services.submitting import Draft
+from app.files.encoding import decode_text
+from app.http import arrival, bodies, limiters
+from app.http.errors import describe_faults
+from app.http.parameters import Id
+from app.services.core.context import Context
+from app.services.submissions import history, progress, rejudging, submitting
+from app.services.submissions.rejudging import RejudgeView
+from app.services.submissions.submission_views import SubmissionView
+from app.services.submissions.submitting import Draft
 
 router = APIRouter(tags=["submissions"])
 
@@ -71,9 +72,9 @@ async def submit(
     if bodies.is_multipart(request):
         draft = await _draft_from_form(context, request)
     else:
-        draft = await writers.in_turn(_draft_from_json, context, await request.body())
+        draft = await limiters.in_turn(_draft_from_json, context, await request.body())
     received_at = arrival.received_at(request)
-    submission_id = await writers.in_turn(
+    submission_id = await limiters.in_turn(
         submitting.submit, context, caller, slug, draft, idempotency_key, received_at
     )
     if wait:
@@ -119,7 +120,7 @@ async def _draft_from_form(context: Context, request: Request) -> Draft:
         sent = [(upload.filename or "", await upload.read()) for upload in uploads]
     finally:
         await form.close()
-    return await writers.in_turn(
+    return await limiters.in_turn(
         submitting.files_draft, context, sent, fields.get("language"), fields.get("entry_point")
     )
 

@@ -7,17 +7,18 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, ValidationError
 from starlette.datastructures import UploadFile
 
-from app.api import bodies, writers
-from app.api.dependencies import AppContext, Caller, Id, Slug
-from app.api.errors import describe_faults
-from app.domain.encoding import decode_text
+from app.api.dependencies import AppContext, Caller, Slug
 from app.domain.errors import InvalidInputError
 from app.domain.submissions import MAX_SOURCE_FILES, Status
 from app.domain.text import quoted
-from app.services import trials
-from app.services.context import Context
-from app.services.drafts import Draft, files_draft
-from app.services.trials import TrialView
+from app.files.encoding import decode_text
+from app.http import bodies, limiters
+from app.http.errors import describe_faults
+from app.http.parameters import Id
+from app.services.core.context import Context
+from app.services.submissions import trials
+from app.services.submissions.drafts import Draft, files_draft
+from app.services.submissions.trials import TrialView
 
 router = APIRouter(tags=["trial runs"])
 
@@ -69,7 +70,7 @@ async def start_trial(
         draft, stdin = await _from_form(context, request)
     else:
         draft, stdin = await to_thread.run_sync(_from_json, context, await request.body())
-    trial_id = await writers.in_turn(trials.start_trial, context, caller, slug, draft, stdin)
+    trial_id = await limiters.in_turn(trials.start_trial, context, caller, slug, draft, stdin)
     if wait:
         view = await trials.wait_for_trial(context, caller, trial_id)
     else:

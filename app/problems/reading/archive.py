@@ -7,11 +7,9 @@ from dataclasses import dataclass
 from typing import NoReturn
 
 from app.domain.errors import InvalidFileError, TooLargeError
-from app.problems.reading.budget import Budget
-from app.problems.reading.magic import document_cause, is_zip
-from app.problems.reading.names import natural_order, shown_name
-from app.problems.reading.skipping import is_system_file, reason_to_skip
-from app.problems.reading.zip_entries import (
+from app.files.magic import document_cause, is_zip
+from app.files.names import is_system_file, natural_order, shown_name
+from app.files.zip_entries import (
     DAMAGED,
     ZIP_ERRORS,
     is_link,
@@ -19,6 +17,8 @@ from app.problems.reading.zip_entries import (
     stated_entry_count,
     why_unreadable,
 )
+from app.problems.reading.budget import Budget
+from app.problems.reading.skipping import reason_to_skip
 
 _DIRECTORY_RECORD = b"PK\x01\x02"
 _MAX_PATH_LENGTH = 1000

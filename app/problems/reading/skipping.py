@@ -2,12 +2,8 @@
 
 import re
 
-from app.problems.reading.names import split_path
+from app.files.names import split_path
 
-_SYSTEM_FOLDERS = {"__macosx", "__pycache__", ".git", ".svn", ".idea", ".vscode"}
-_SYSTEM_FILE = re.compile(
-    r"\._.*|\.ds_store|(eh)?thumbs\.db|desktop\.ini|\.git\w+|\.directory|~\$.*|\.~lock\..*"
-)
 _ANSWER = r"(out|outputs?|ans|answers?|expected|答案|输出)"
 _REASONS = (
     (
@@ -23,11 +19,6 @@ _REASONS = (
     (re.compile(r".*\.(c|cc|cpp|h|hpp|java|py|sh|bat)"), "it is named like a program"),
     (re.compile(r".*(~|\.bak|\.swp)"), "it is named like an editor's backup"),
 )
-
-
-def is_system_file(path: str) -> bool:
-    *folders, name = split_path(path.lower()) or ("",)
-    return not _SYSTEM_FOLDERS.isdisjoint(folders) or _SYSTEM_FILE.fullmatch(name) is not None
 
 
 def reason_to_skip(path: str) -> str | None:

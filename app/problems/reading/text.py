@@ -1,9 +1,9 @@
 """Turns a file's bytes into lines, numbered as an editor numbers them."""
 
-from app.domain.encoding import decode_text
 from app.domain.errors import InvalidFileError, TooLargeError
+from app.files.encoding import decode_text
+from app.files.magic import foreign_file_cause
 from app.problems.reading.budget import MAX_LINE_LENGTH, Budget
-from app.problems.reading.magic import foreign_file_cause
 from app.problems.reading.notes import FileNotes, Tidied
 
 # Longest first. CR CR LF is a CRLF that went through a second conversion; VT is Word's line break.

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from app.domain.errors import GridjudgeError, InvalidFileError
 from app.domain.grid import GridMap, MapFormat
 from app.domain.limits import UploadLimits
+from app.files.magic import is_zip
+from app.files.names import case_names, shown_name
 from app.problems.reading.archive import Member, unpack
 from app.problems.reading.budget import Budget
-from app.problems.reading.magic import is_zip
-from app.problems.reading.names import case_names, shown_name
 from app.problems.reading.notes import FileNotes
 from app.problems.reading.parser import MapParser
 from app.problems.reading.text import read_lines

@@ -1,17 +1,14 @@
 """Makes the user's own text safe and short enough for a message."""
 
+from app.files.names import printable_line
+
 EXCERPT_LENGTH = 60
-
-
-def printable(text: str) -> str:
-    """One line with single spaces. Control characters and surrogates become U+FFFD."""
-    return "".join(each if each.isprintable() else "\ufffd" for each in " ".join(text.split()))
 
 
 def quote(text: str) -> str:
     text = text.strip()
     cut = "…" if len(text) > EXCERPT_LENGTH else ""
-    return f'"{printable(text[:EXCERPT_LENGTH])}{cut}"'
+    return f'"{printable_line(text[:EXCERPT_LENGTH])}{cut}"'
 
 
 def describe_character(character: str) -> str:

@@ -5,10 +5,10 @@ from functools import partial
 from anyio import to_thread
 from fastapi import APIRouter, Response
 
-from app.api.dependencies import Id
-from app.api.routes.accounts import MAX_LOGIN_BYTES
 from app.domain.errors import GridjudgeError, InvalidInputError
-from app.services import accounts, hashing, passwords
+from app.http.bodies import MAX_LOGIN_BYTES
+from app.http.parameters import Id
+from app.services.accounts import hashing, passwords, users
 from app.web import cookies, times
 from app.web.dependencies import CurrentVisit, every
 from app.web.visit import MENDABLE, Visit
@@ -50,7 +50,7 @@ def add_token(visit: CurrentVisit) -> Response:
     """Answers with the page itself: a redirect would have to carry the secret."""
     actor, label = visit.actor, visit.form.text("label")[:LONGEST_LABEL]
     try:
-        made = accounts.add_token(visit.context.database, actor, actor.username, label)
+        made = users.add_token(visit.context.database, actor, actor.username, label)
     except MENDABLE as error:
         return _page(visit, error)
     return _page(visit, new_token=made.token)
@@ -58,17 +58,17 @@ def add_token(visit: CurrentVisit) -> Response:
 
 @router.post("/tokens/{token_id}/revoke")
 def revoke_token(visit: CurrentVisit, token_id: Id) -> Response:
-    accounts.revoke_tokens(visit.context.database, visit.actor, visit.actor.username, token_id)
+    users.revoke_tokens(visit.context.database, visit.actor, visit.actor.username, token_id)
     return visit.redirect("/account", visit.say("The token is revoked."))
 
 
 def _page(visit: Visit, error: GridjudgeError | None = None, new_token: str = "") -> Response:
     database, actor = visit.context.database, visit.actor
-    tokens = every(partial(accounts.list_tokens, database, actor, actor.username))
+    tokens = every(partial(users.list_tokens, database, actor, actor.username))
     return visit.form_page(
         "account.html",
         error,
-        account=accounts.get_user(database, actor, actor.username),
+        account=users.get_user(database, actor, actor.username),
         tokens=[token for token in tokens if token.revoked_at is None],
         new_token=new_token,
         zones=[(name, name) for name in times.zone_names()],

@@ -2,11 +2,13 @@
 
 from fastapi import APIRouter, Response
 
-from app.api import writers
-from app.api.dependencies import Id
 from app.domain.cases import Visibility
 from app.domain.errors import GridjudgeError, InvalidInputError
-from app.services import case_data, pictures, submitting
+from app.http import limiters
+from app.http.parameters import Id
+from app.services.grids import picture_files
+from app.services.problems import case_downloads
+from app.services.submissions import submitting
 from app.web import highlighting
 from app.web.dependencies import CurrentVisit
 from app.web.pages import sending
@@ -26,7 +28,7 @@ def answers_page(visit: CurrentVisit, slug: str, edit: sending.Earlier = None) -
 
 @router.post("/problems/{slug}/answers", max_body_size=sending.MAX_FORM_BYTES)
 async def submit_answers(visit: CurrentVisit, slug: str) -> Response:
-    return await writers.in_turn(_submit, visit, slug)
+    return await limiters.in_turn(_submit, visit, slug)
 
 
 def _submit(visit: Visit, slug: str) -> Response:
@@ -50,19 +52,19 @@ def _submit(visit: Visit, slug: str) -> Response:
 
 @router.get("/cases/{case_id}/input")
 def download_input(visit: CurrentVisit, case_id: Id) -> Response:
-    content = case_data.download_input(visit.context, visit.actor, case_id)
+    content = case_downloads.download_input(visit.context, visit.actor, case_id)
     return visit.download(f"{case_id}.in", content)
 
 
 @router.get("/cases/{case_id}/expected")
 def download_expected(visit: CurrentVisit, case_id: Id) -> Response:
-    content = case_data.download_expected(visit.context, visit.actor, case_id)
+    content = case_downloads.download_expected(visit.context, visit.actor, case_id)
     return visit.download(f"{case_id}.ans", content)
 
 
 @router.get("/cases/{case_id}/picture")
 async def case_picture(visit: CurrentVisit, case_id: Id, wanted: WantedMap) -> Response:
-    return await picture(pictures.draw_case, visit, case_id, wanted)
+    return await picture(picture_files.draw_case, visit, case_id, wanted)
 
 
 def _page(

@@ -3,10 +3,10 @@
 from anyio import to_thread
 from fastapi import APIRouter, Response
 
-from app.api.routes.accounts import MAX_LOGIN_BYTES
 from app.domain.errors import InvalidInputError, NotAuthenticatedError, RateLimitedError
 from app.domain.text import quoted
-from app.services import hashing, sessions
+from app.http.bodies import MAX_LOGIN_BYTES
+from app.services.accounts import hashing, sessions
 from app.web import cookies, security, times, translations
 from app.web.dependencies import CurrentVisit
 

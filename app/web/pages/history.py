@@ -8,10 +8,12 @@ from fastapi import APIRouter, Response
 from app.domain.errors import InvalidInputError
 from app.domain.text import quoted
 from app.domain.verdicts import Verdict
-from app.services import history, languages, problems
-from app.services.history import HistoryFilter
-from app.services.paging import Page, PageRequest
-from app.services.submission_views import SubmissionLine
+from app.services.core.paging import Page, PageRequest
+from app.services.problems import catalog
+from app.services.submissions import history
+from app.services.submissions.history import HistoryFilter
+from app.services.submissions.submission_views import SubmissionLine
+from app.services.workers import languages
 from app.web.dependencies import CurrentVisit, Paging, every
 from app.web.visit import Visit
 
@@ -36,7 +38,7 @@ def filtered_page(visit: Visit, page: PageRequest, template: str, user: str | No
         template,
         refusal,
         submissions=listed,
-        problems=list(problems.titles(context, actor).items()),
+        problems=list(catalog.titles(context, actor).items()),
         languages=[(each.id, each.name) for each in offered_languages],
         verdicts=list(Verdict),
     )

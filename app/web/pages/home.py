@@ -6,8 +6,10 @@ from functools import partial
 from fastapi import APIRouter, Response
 
 from app.domain.deadlines import AssignmentState
-from app.services import assignments, problems, standings
-from app.services.assignment_views import AssignmentView
+from app.services.grading import assignments
+from app.services.grading.assignment_views import AssignmentView
+from app.services.problems import catalog
+from app.services.submissions import standings
 from app.web.dependencies import CurrentVisit, every
 from app.web.visit import Visit
 
@@ -21,7 +23,7 @@ def home_page(visit: CurrentVisit) -> Response:
         "home.html",
         assignments=[each for each in own if each.state is not AssignmentState.CLOSED],
         closed=[each for each in reversed(own) if each.state is AssignmentState.CLOSED],
-        problems=problems.titles(visit.context, visit.actor),
+        problems=catalog.titles(visit.context, visit.actor),
         standings=standings.own_standings(visit.context, visit.actor),
     )
 

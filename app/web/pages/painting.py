@@ -7,8 +7,8 @@ from anyio import CapacityLimiter, to_thread
 from fastapi import Depends, Query, Response
 
 from app.domain.people import Actor
-from app.services.context import Context
-from app.services.pictures import PictureRequest
+from app.services.core.context import Context
+from app.services.grids.picture_files import PictureRequest
 from app.web.visit import Visit
 
 # Drawing a large map is Python work, and one page asks for many.

@@ -5,23 +5,19 @@ from functools import partial
 
 from fastapi import APIRouter, Response
 
-from app.api import writers
 from app.domain.cases import Visibility
 from app.domain.deadlines import AssignmentState
 from app.domain.errors import GridjudgeError
 from app.domain.submissions import MAX_SOURCE_BYTES, SubmissionKind
-from app.services import (
-    cases,
-    explanations,
-    history,
-    languages,
-    problems,
-    samples,
-)
-from app.services.cases import CaseView
-from app.services.history import HistoryFilter
-from app.services.paging import PageRequest
-from app.services.problems import ProblemView
+from app.http import limiters
+from app.services.core.paging import PageRequest
+from app.services.grids import samples
+from app.services.problems import cases, catalog
+from app.services.problems.cases import CaseView
+from app.services.problems.catalog import ProblemView
+from app.services.submissions import explanations, history
+from app.services.submissions.history import HistoryFilter
+from app.services.workers import languages
 from app.web import highlighting
 from app.web.dependencies import CurrentVisit, every
 from app.web.pages import sending
@@ -60,7 +56,7 @@ def problem_page(
 
 @router.post("", max_body_size=sending.MAX_FORM_BYTES)
 async def submit_program(visit: CurrentVisit, slug: str) -> Response:
-    return await writers.in_turn(_submit, visit, slug)
+    return await limiters.in_turn(_submit, visit, slug)
 
 
 def _submit(visit: Visit, slug: str) -> Response:
@@ -80,7 +76,7 @@ def workbench(
 ) -> Response:
     context, actor = visit.context, visit.actor
     companions = companions or sending.posted_companions(visit)
-    problem = problems.get_problem(context, actor, slug)
+    problem = catalog.get_problem(context, actor, slug)
     frame = problem_frame(visit, slug, problem)
     own = HistoryFilter(user=actor.username, problem=slug)
     recent = history.list_lines(context, actor, own, PageRequest(RECENT_SUBMISSIONS)).items
@@ -108,7 +104,7 @@ def workbench(
 def problem_frame(visit: Visit, slug: str, problem: ProblemView | None = None) -> dict[str, object]:
     """What problem_frame.html needs."""
     return {
-        "problem": problem or problems.get_problem(visit.context, visit.actor, slug),
+        "problem": problem or catalog.get_problem(visit.context, visit.actor, slug),
         "assignments": [
             each
             for each in own_assignments(visit, running_with=slug)

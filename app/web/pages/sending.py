@@ -6,13 +6,13 @@ from typing import Annotated
 
 from fastapi import Query, Response
 
-from app.api import arrival
 from app.db.base import MAX_ID
 from app.domain.limits import MIB
 from app.domain.submissions import SubmissionKind
+from app.http import arrival
 from app.languages.catalog import language_of_file
-from app.services import history, submitting
-from app.services.submitting import Draft
+from app.services.submissions import history, submitting
+from app.services.submissions.submitting import Draft
 from app.web.highlighting import syntax_of
 from app.web.visit import Visit
 

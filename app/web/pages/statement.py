@@ -7,9 +7,9 @@ from urllib.parse import quote
 from fastapi import APIRouter, Response
 from markupsafe import Markup
 
-from app.api import bodies
-from app.services import problem_files
-from app.services.problems import ProblemView
+from app.http import bodies
+from app.services.problems import problem_files
+from app.services.problems.catalog import ProblemView
 from app.statements import render_markdown
 from app.web.dependencies import CurrentVisit
 

@@ -8,10 +8,12 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Response
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
-from app.api.dependencies import Id
 from app.domain.errors import NotFoundError
 from app.domain.submissions import Status, SubmissionKind
-from app.services import drawings, explanations, history, pictures, problems, progress, rejudging
+from app.http.parameters import Id
+from app.services.grids import inline_drawings, picture_files
+from app.services.problems import catalog
+from app.services.submissions import explanations, history, progress, rejudging
 from app.web.dependencies import CurrentVisit, every
 from app.web.pages import sending
 from app.web.pages.painting import WantedMap, picture
@@ -60,7 +62,7 @@ def download_source(visit: CurrentVisit, submission_id: Id) -> Response:
 async def counterexample_picture(
     visit: CurrentVisit, submission_id: Id, wanted: WantedMap
 ) -> Response:
-    return await picture(pictures.draw_counterexample, visit, submission_id, wanted)
+    return await picture(picture_files.draw_counterexample, visit, submission_id, wanted)
 
 
 @router.get("/counterexample")
@@ -90,7 +92,7 @@ def _values(visit: Visit, submission_id: int) -> dict[str, Any]:
     problem = None
     # It may have been hidden since, for an assignment that has not opened.
     with suppress(NotFoundError):
-        problem = problems.get_problem(context, actor, submission.problem)
+        problem = catalog.get_problem(context, actor, submission.problem)
     judgings = partial(history.list_judgings, context, actor, submission_id)
     return {
         "submission": submission,
@@ -99,7 +101,7 @@ def _values(visit: Visit, submission_id: int) -> dict[str, Any]:
         "explanation": explanation,
         "is_settled": explanation is not None and explanation.state != "searching",
         "drawing": example
-        and drawings.of_counterexample(context, actor, submission.problem, example),
+        and inline_drawings.of_counterexample(context, actor, submission.problem, example),
         "files": history.get_files(context, actor, submission_id) if is_program else {},
         "answers": {} if is_program else sending.sent_answers(visit, submission_id),
         "judgings": list(every(judgings)) if actor.is_instructor else [],

@@ -5,9 +5,9 @@ from functools import partial
 from anyio import to_thread
 from fastapi import APIRouter, Response
 
-from app.api import writers
-from app.api.dependencies import Id
-from app.services import trials
+from app.http import limiters
+from app.http.parameters import Id
+from app.services.submissions import trials
 from app.web.dependencies import CurrentVisit
 from app.web.pages import sending
 from app.web.pages.problem import workbench
@@ -21,7 +21,7 @@ PART = "parts/trial.html"
 @router.post("/problems/{slug}/trials", max_body_size=sending.MAX_FORM_BYTES)
 async def run_trial(visit: CurrentVisit, slug: str, part: bool = False) -> Response:
     try:
-        trial_id = await writers.in_turn(_start, visit, slug)
+        trial_id = await limiters.in_turn(_start, visit, slug)
     except MENDABLE as error:
         if part:
             return visit.fragment(PART, status=422, trial=None, error=visit.explain(error))

@@ -7,8 +7,9 @@ from fastapi import APIRouter, BackgroundTasks, Response
 
 from app.db.base import now
 from app.domain.errors import GridjudgeError, InvalidInputError
-from app.services import assigning, assignments, personal_maps
-from app.services.assignment_views import AssignmentChange, AssignmentView, NewAssignment
+from app.services.grading import assignment_editing, assignments
+from app.services.grading.assignment_views import AssignmentChange, AssignmentView, NewAssignment
+from app.services.problems import personal_maps
 from app.web.dependencies import CurrentVisit
 from app.web.forms import validated
 from app.web.teaching.course import choices, time_fields
@@ -35,7 +36,7 @@ def new_assignment_page(visit: CurrentVisit) -> Response:
 def create_assignment(visit: CurrentVisit, afterwards: BackgroundTasks) -> Response:
     try:
         new = validated(NewAssignment, slug=visit.form.text("slug").strip(), **_posted(visit, None))
-        assigning.create_assignment(visit.context, visit.actor, new)
+        assignment_editing.create_assignment(visit.context, visit.actor, new)
     except MENDABLE as error:
         return _form_page(visit, None, error)
     return _saved(visit, new.slug, afterwards)
@@ -51,7 +52,7 @@ def change_assignment(visit: CurrentVisit, slug: str, afterwards: BackgroundTask
     stored = assignments.get_assignment(visit.context, visit.actor, slug)
     try:
         change = validated(AssignmentChange, **_posted(visit, stored))
-        assigning.change_assignment(visit.context, visit.actor, slug, change)
+        assignment_editing.change_assignment(visit.context, visit.actor, slug, change)
     except MENDABLE as error:
         return _form_page(visit, stored, error)
     return _saved(visit, slug, afterwards)
@@ -59,7 +60,7 @@ def change_assignment(visit: CurrentVisit, slug: str, afterwards: BackgroundTask
 
 @router.post("/{slug}/delete")
 def delete_assignment(visit: CurrentVisit, slug: str) -> Response:
-    assigning.delete_assignment(visit.context, visit.actor, slug)
+    assignment_editing.delete_assignment(visit.context, visit.actor, slug)
     flash = visit.say("The assignment is deleted. Its submissions stay.")
     return visit.redirect("/teach/assignments", flash)
 

@@ -5,10 +5,12 @@ from functools import partial
 
 from app.domain.errors import InvalidInputError
 from app.domain.text import quoted
-from app.services import assignments, directory, problems
-from app.services.assignment_views import AssignmentView
-from app.services.directory import SectionView
-from app.services.problems import ProblemView
+from app.services.accounts import directory
+from app.services.accounts.directory import SectionView
+from app.services.grading import assignments
+from app.services.grading.assignment_views import AssignmentView
+from app.services.problems import catalog
+from app.services.problems.catalog import ProblemView
 from app.web.dependencies import every
 from app.web.visit import Visit
 
@@ -18,7 +20,7 @@ def all_sections(visit: Visit) -> list[SectionView]:
 
 
 def all_problems(visit: Visit) -> list[ProblemView]:
-    return list(every(partial(problems.list_problems, visit.context, visit.actor)))
+    return list(every(partial(catalog.list_problems, visit.context, visit.actor)))
 
 
 def all_assignments(visit: Visit) -> list[AssignmentView]:

@@ -6,10 +6,11 @@ from fastapi import APIRouter, Response
 
 from app.domain.errors import GridjudgeError, InvalidInputError, NotFoundError
 from app.domain.people import Role
-from app.services import assignments, directory, extensions
-from app.services.assignment_views import AssignmentView
-from app.services.directory import UserFilter
-from app.services.extensions import NewExtension
+from app.services.accounts import directory
+from app.services.accounts.directory import UserFilter
+from app.services.grading import assignments, extensions
+from app.services.grading.assignment_views import AssignmentView
+from app.services.grading.extensions import NewExtension
 from app.web import times
 from app.web.dependencies import CurrentVisit, every
 from app.web.forms import validated

@@ -7,10 +7,10 @@ from typing import Any, TypeVar
 from fastapi import APIRouter, Response
 
 from app.domain.people import tidy, username_key
-from app.services import assignments, gradebook, gradebook_files
-from app.services.assignment_views import ScoreView
-from app.services.gradebook import AssignmentTotal, CourseRow, GradeRow, StudentRow
-from app.services.gradebook_files import FileFormat, GradeFile
+from app.services.grading import assignments, gradebook, gradebook_files
+from app.services.grading.assignment_views import ScoreView
+from app.services.grading.gradebook import AssignmentTotal, CourseRow, GradeRow, StudentRow
+from app.services.grading.gradebook_files import FileFormat, GradeFile
 from app.web.dependencies import CurrentVisit
 from app.web.teaching.course import choices
 from app.web.visit import Visit

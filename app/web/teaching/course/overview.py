@@ -7,9 +7,11 @@ from fastapi import APIRouter, Response
 from app.db.base import now
 from app.domain.deadlines import AssignmentState
 from app.domain.people import Role
-from app.services import activity, directory, reports, status
-from app.services.assignment_views import AssignmentView
-from app.services.directory import UserFilter
+from app.services.accounts import directory
+from app.services.accounts.directory import UserFilter
+from app.services.grading.assignment_views import AssignmentView
+from app.services.operations import status
+from app.services.reports import activity, mistakes
 from app.web.dependencies import CurrentVisit
 from app.web.teaching.course import choices
 
@@ -25,7 +27,7 @@ def overview_page(visit: CurrentVisit) -> Response:
     assigned = choices.all_assignments(visit)
     titles = {each.slug: each.title for each in choices.all_problems(visit)}
     mistakes = {
-        slug: reports.class_mistakes(context, actor, slug)
+        slug: mistakes.class_mistakes(context, actor, slug)
         for slug in (_topical(assigned) or list(titles))[:PROBLEMS_WITH_MISTAKES]
     }
     students = UserFilter(role=Role.STUDENT, active=True)

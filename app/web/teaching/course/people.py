@@ -4,8 +4,8 @@ from fastapi import APIRouter, Response
 
 from app.domain.errors import GridjudgeError
 from app.domain.people import Role
-from app.services import accounts, directory
-from app.services.directory import UserChange, UserFilter
+from app.services.accounts import directory, users
+from app.services.accounts.directory import UserChange, UserFilter
 from app.web.dependencies import CurrentVisit, Paging
 from app.web.forms import validated
 from app.web.teaching.course import choices
@@ -45,7 +45,7 @@ def add_account(visit: CurrentVisit) -> Response:
     """Answers with the page itself: a redirect would have to carry the password."""
     form = visit.form
     try:
-        made = accounts.add_user(
+        made = users.add_user(
             visit.context.database,
             visit.actor,
             form.text("username"),

@@ -4,12 +4,13 @@ from functools import partial
 
 from fastapi import APIRouter, Response
 
-from app.api.dependencies import Id
 from app.domain.errors import GridjudgeError
-from app.services import accounts, directory, history, passwords
-from app.services.directory import UserChange
-from app.services.history import HistoryFilter
-from app.services.paging import PageRequest
+from app.http.parameters import Id
+from app.services.accounts import directory, passwords, users
+from app.services.accounts.directory import UserChange
+from app.services.core.paging import PageRequest
+from app.services.submissions import history
+from app.services.submissions.history import HistoryFilter
 from app.web.dependencies import CurrentVisit, every
 from app.web.forms import validated
 from app.web.pages.account import LONGEST_LABEL
@@ -58,7 +59,7 @@ def reset_password(visit: CurrentVisit, username: str) -> Response:
 def add_token(visit: CurrentVisit, username: str) -> Response:
     label = visit.form.text("label")[:LONGEST_LABEL]
     try:
-        made = accounts.add_token(visit.context.database, visit.actor, username, label)
+        made = users.add_token(visit.context.database, visit.actor, username, label)
     except MENDABLE as error:
         return _page(visit, username, error)
     return _page(visit, username, new_token=made.token)
@@ -66,7 +67,7 @@ def add_token(visit: CurrentVisit, username: str) -> Response:
 
 @router.post("/tokens/{token_id}/revoke")
 def revoke_token(visit: CurrentVisit, username: str, token_id: Id) -> Response:
-    accounts.revoke_tokens(visit.context.database, visit.actor, username, token_id)
+    users.revoke_tokens(visit.context.database, visit.actor, username, token_id)
     return _back(visit, username, visit.say("The token is revoked."))
 
 
@@ -83,8 +84,8 @@ def _page(
     new_token: str = "",
 ) -> Response:
     context, actor = visit.context, visit.actor
-    person = accounts.get_user(context.database, actor, username)
-    tokens = every(partial(accounts.list_tokens, context.database, actor, username))
+    person = users.get_user(context.database, actor, username)
+    tokens = every(partial(users.list_tokens, context.database, actor, username))
     return visit.form_page(
         "teaching/course/person.html",
         error,

@@ -9,10 +9,10 @@ from io import BytesIO
 from anyio import to_thread
 from fastapi import APIRouter, Response
 
-from app.api.routes.roster import readers
 from app.domain.errors import InvalidInputError
-from app.services import roster
-from app.services.roster import RosterError
+from app.http.limiters import roster_readers
+from app.services.courses import roster
+from app.services.courses.roster import RosterError
 from app.web.dependencies import CurrentVisit
 from app.web.forms import Upload
 from app.web.visit import MENDABLE, Visit
@@ -31,7 +31,7 @@ def roster_page(visit: CurrentVisit) -> Response:
 # With room for the file in base64.
 @router.post("", max_body_size=2 * roster.MAX_BYTES)
 async def import_roster(visit: CurrentVisit) -> Response:
-    return await to_thread.run_sync(_import, visit, limiter=readers)
+    return await to_thread.run_sync(_import, visit, limiter=roster_readers)
 
 
 def _import(visit: Visit) -> Response:

@@ -7,16 +7,18 @@ from anyio import to_thread
 from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
-from app.api.routes.cases import solvers
-from app.api.routes.packages import MAX_UPLOAD_BYTES, importers
 from app.domain.cases import Visibility
 from app.domain.errors import GridjudgeError, InvalidInputError
 from app.domain.limits import UploadLimits
-from app.services import case_details, cases, generating, more_cases
-from app.services.generating import Generation
-from app.services.importing import Upload
-from app.services.paging import PageRequest
-from app.services.uploads import UploadView
+from app.http.bodies import MAX_UPLOAD_BYTES
+from app.http.limiters import importers, solvers
+from app.services.core.paging import PageRequest
+from app.services.grids import case_details, map_generation
+from app.services.grids.map_generation import Generation
+from app.services.grids.map_uploads import UploadView
+from app.services.importing import case_uploads
+from app.services.importing.package_import import Upload
+from app.services.problems import cases
 from app.web.dependencies import CurrentVisit, every
 from app.web.forms import validated
 from app.web.teaching.problems import sent_files
@@ -78,7 +80,7 @@ async def generate_case(visit: CurrentVisit, slug: str) -> Response:
                 **{name: number for name, number in numbers.items() if number is not None},
                 **dict(Placement.of(visit)),
             )
-            made = generating.generate_case(visit.context, visit.actor, slug, wanted)
+            made = map_generation.generate_case(visit.context, visit.actor, slug, wanted)
         except MENDABLE as error:
             return _generators(visit, slug, error)
         return added_page(visit, slug, made)
@@ -132,11 +134,11 @@ def _store_sent(visit: Visit, slug: str) -> UploadView:
 
 def _store(visit: Visit, slug: str, upload: Upload) -> UploadView:
     visibility, group = Placement.of(visit).visibility, visit.form.text("group").strip() or None
-    return more_cases.add_upload(visit.context, visit.actor, slug, upload, visibility, group)
+    return case_uploads.add_upload(visit.context, visit.actor, slug, upload, visibility, group)
 
 
 def _generators(visit: Visit, slug: str, error: GridjudgeError | None = None) -> Response:
-    kinds = list(every(partial(generating.list_generators, visit.context, visit.actor, slug)))
+    kinds = list(every(partial(map_generation.list_generators, visit.context, visit.actor, slug)))
     return problem_page(
         visit,
         slug,

@@ -3,11 +3,13 @@
 from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, Response
 
-from app.api.dependencies import Id
 from app.domain.errors import GridjudgeError
-from app.services import case_details, cases, rejudge_reports
-from app.services.cases import CaseChange
-from app.services.paging import PageRequest
+from app.http.parameters import Id
+from app.services.core.paging import PageRequest
+from app.services.grids import case_details
+from app.services.problems import cases
+from app.services.problems.cases import CaseChange
+from app.services.submissions import rejudge_reports
 from app.web import security
 from app.web.dependencies import CurrentVisit, Paging
 from app.web.forms import validated

@@ -6,8 +6,9 @@ from urllib.parse import quote
 from fastapi import Response
 
 from app.domain.errors import GridjudgeError
-from app.services import assignments, problems
-from app.services.assignment_views import AssignmentView
+from app.services.grading import assignments
+from app.services.grading.assignment_views import AssignmentView
+from app.services.problems import catalog
 from app.web.dependencies import every
 from app.web.visit import Visit
 
@@ -23,7 +24,7 @@ def problem_page(
     return visit.form_page(
         f"teaching/problems/{name}.html",
         error,
-        problem=problems.get_problem(visit.context, visit.actor, slug),
+        problem=catalog.get_problem(visit.context, visit.actor, slug),
         here=address(slug),
         has_maps=slug in visit.context.grid_problems,
         **values,

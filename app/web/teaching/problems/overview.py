@@ -2,7 +2,9 @@
 
 from fastapi import APIRouter, Response
 
-from app.services import activity, problems, rejudge_reports, reports
+from app.services.problems import catalog
+from app.services.reports import activity, mistakes
+from app.services.submissions import rejudge_reports
 from app.web.dependencies import CurrentVisit, Paging
 from app.web.teaching.problems.frame import problem_page
 
@@ -11,7 +13,7 @@ router = APIRouter(prefix="/problems")
 
 @router.get("")
 def problems_page(visit: CurrentVisit, page: Paging) -> Response:
-    listed = problems.list_problems(visit.context, visit.actor, page)
+    listed = catalog.list_problems(visit.context, visit.actor, page)
     return visit.page("teaching/problems/list.html", problems=listed)
 
 
@@ -23,6 +25,6 @@ def overview_page(visit: CurrentVisit, slug: str) -> Response:
         slug,
         "overview",
         activity=activity.get_activity(context, actor, slug, zone=visit.zone),
-        mistakes=reports.class_mistakes(context, actor, slug),
+        mistakes=mistakes.class_mistakes(context, actor, slug),
         outdated=rejudge_reports.count_outdated(context, actor, slug),
     )

@@ -5,13 +5,16 @@ from functools import partial
 from anyio import to_thread
 from fastapi import APIRouter, Response
 
-from app.api import bodies
-from app.api.routes.packages import MAX_UPLOAD_BYTES, importers
 from app.domain.errors import ConflictError, GridjudgeError, InvalidInputError
+from app.http import bodies
+from app.http.bodies import MAX_UPLOAD_BYTES
+from app.http.limiters import importers
 from app.packages import bounds
-from app.services import importing, languages, plain_problems, problems, snapshots
-from app.services.importing import ImportView
-from app.services.plain_problems import NewProblem
+from app.services.importing import package_export, package_import, plain_problems
+from app.services.importing.package_import import ImportView
+from app.services.importing.plain_problems import NewProblem
+from app.services.problems import catalog
+from app.services.workers import languages
 from app.web.dependencies import CurrentVisit, every
 from app.web.forms import validated
 from app.web.teaching.problems import sent_files
@@ -38,7 +41,7 @@ async def import_package(visit: CurrentVisit) -> Response:
             if len(files) != 1:
                 raise InvalidInputError(visit.say("Choose one zip or .kpp file."))
             slug = _chosen_slug(visit, files[0].name)
-            imported = importing.import_package(
+            imported = package_import.import_package(
                 visit.context, visit.actor, slug, files[0], hidden="hidden" in visit.form
             )
         except MENDABLE as error:
@@ -75,7 +78,7 @@ async def create_problem(visit: CurrentVisit) -> Response:
 
 @router.get("/{slug}/export")
 async def export_problem(visit: CurrentVisit, slug: str) -> Response:
-    work = partial(snapshots.export_problem, visit.context, visit.actor, slug)
+    work = partial(package_export.export_problem, visit.context, visit.actor, slug)
     name, content = await to_thread.run_sync(work, limiter=importers)
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
     return bodies.streamed(content, "application/zip", headers)
@@ -83,8 +86,8 @@ async def export_problem(visit: CurrentVisit, slug: str) -> Response:
 
 def _chosen_slug(visit: Visit, file_name: str = "") -> str:
     """A file's name alone must not replace a problem."""
-    slug = importing.choose_slug(visit.context, visit.form.text("slug").strip(), file_name)
-    known = problems.titles(visit.context, visit.actor)
+    slug = package_import.choose_slug(visit.context, visit.form.text("slug").strip(), file_name)
+    known = catalog.titles(visit.context, visit.actor)
     if "replace" not in visit.form and slug in known:
         raise ConflictError(
             visit.say(

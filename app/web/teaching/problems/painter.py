@@ -5,11 +5,11 @@ from typing import Annotated
 from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, Query, Response
 
-from app.api.routes.cases import solvers
 from app.db.base import MAX_ID
 from app.domain.errors import GridjudgeError
-from app.services import case_details, painting
-from app.services.painting import Solution
+from app.http.limiters import solvers
+from app.services.grids import case_details, map_editor
+from app.services.grids.map_editor import Solution
 from app.web.dependencies import CurrentVisit
 from app.web.teaching.problems import adding
 from app.web.teaching.problems.frame import problem_page
@@ -53,7 +53,7 @@ async def answer_map(visit: CurrentVisit, slug: str, part: bool = False) -> Resp
     def work() -> Response:
         solution, fault = None, ""
         try:
-            solution = painting.solve(visit.context, visit.actor, slug, visit.form.text("map"))
+            solution = map_editor.solve(visit.context, visit.actor, slug, visit.form.text("map"))
         except MENDABLE as error:
             if not part:
                 return _page(visit, slug, error)
@@ -76,6 +76,6 @@ def _page(
     text: str = "",
     solution: Solution | None = None,
 ) -> Response:
-    palette = painting.palette(visit.context, visit.actor, slug)
+    palette = map_editor.palette(visit.context, visit.actor, slug)
     values = {"palette": palette, "text": text or palette.blank_map, "solution": solution}
     return problem_page(visit, slug, "painter", error, fault="", **values)

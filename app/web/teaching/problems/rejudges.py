@@ -2,9 +2,9 @@
 
 from fastapi import APIRouter, Response
 
-from app.api.dependencies import Id
 from app.domain.errors import NotFoundError
-from app.services import rejudge_reports, rejudging
+from app.http.parameters import Id
+from app.services.submissions import rejudge_reports, rejudging
 from app.web.dependencies import CurrentVisit, Paging
 from app.web.teaching.problems.frame import address, problem_page
 

@@ -9,10 +9,10 @@ from shutil import copyfileobj
 
 from app.domain.errors import InvalidInputError
 from app.domain.text import quoted
-from app.problems.reading.magic import is_zip
-from app.problems.reading.names import shown_name
-from app.services import package_store
-from app.services.importing import Upload
+from app.files.magic import is_zip
+from app.files.names import shown_name
+from app.services.importing.package_import import Upload
+from app.services.problems import package_store
 from app.web.visit import Visit
 
 HEAD_BYTES = 8

@@ -7,9 +7,10 @@ from fastapi import APIRouter, Response
 from app.domain.errors import GridjudgeError
 from app.domain.limits import MIB
 from app.packages import bounds
-from app.services import assigning, problem_removal, problems
-from app.services.assignment_views import AssignmentChange
-from app.services.problems import ProblemChange
+from app.services.grading import assignment_editing
+from app.services.grading.assignment_views import AssignmentChange
+from app.services.problems import catalog, removal
+from app.services.problems.catalog import ProblemChange
 from app.web import translations
 from app.web.dependencies import CurrentVisit
 from app.web.forms import validated
@@ -32,7 +33,7 @@ def change_settings(visit: CurrentVisit, slug: str) -> Response:
         limits = {name: visit.form.integer(name) for name in LIMITS}
         switches = {name: visit.form.text(name) or None for name in ("explanations", "hidden")}
         change = validated(ProblemChange, **limits, **switches)
-        problems.change_problem(visit.context, visit.actor, slug, change)
+        catalog.change_problem(visit.context, visit.actor, slug, change)
     except MENDABLE as error:
         return _settings(visit, slug, error)
     return visit.redirect(address(slug, "/settings"), visit.say("The settings are saved."))
@@ -43,7 +44,7 @@ def keep_unseen(visit: CurrentVisit, slug: str) -> Response:
     """The switch is the assignment's, and holds for all its problems."""
     try:
         change = validated(AssignmentChange, hide_problems=visit.form.text("hide"))
-        assigning.change_assignment(
+        assignment_editing.change_assignment(
             visit.context, visit.actor, visit.form.text("assignment"), change
         )
     except MENDABLE as error:
@@ -54,7 +55,7 @@ def keep_unseen(visit: CurrentVisit, slug: str) -> Response:
 @router.post("/delete")
 def delete_problem(visit: CurrentVisit, slug: str) -> Response:
     try:
-        problem_removal.delete_problem(visit.context, visit.actor, slug)
+        removal.delete_problem(visit.context, visit.actor, slug)
     except MENDABLE as error:
         return _settings(visit, slug, error)
     return visit.redirect("/teach/problems", visit.say("The problem is deleted."))
@@ -72,7 +73,7 @@ def change_statement(visit: CurrentVisit, slug: str) -> Response:
     try:
         texts = {name: visit.form.text(name) for name in ("title", "statement")}
         change = validated(ProblemChange, **texts, statement_language=language)
-        problems.change_problem(visit.context, visit.actor, slug, change)
+        catalog.change_problem(visit.context, visit.actor, slug, change)
     except MENDABLE as error:
         return _statement(visit, slug, language, error)
     back = address(slug, f"/statement?language={language}")
@@ -89,7 +90,7 @@ def _statement(
 ) -> Response:
     # Readers of zh get zh-CN too, so that is the one to edit where it exists.
     codes = {code: code for code in translations.LANGUAGES}
-    stored = problems.get_problem(visit.context, visit.actor, slug).statement_languages
+    stored = catalog.get_problem(visit.context, visit.actor, slug).statement_languages
     codes |= {code.partition("-")[0]: code for code in reversed(stored)}
     language = wanted.partition("-")[0]
     if language not in codes:
@@ -101,5 +102,5 @@ def _statement(
         error,
         codes=list(codes.values()),
         code=codes[language],
-        wording=problems.get_problem(visit.context, replace(visit.actor, language=language), slug),
+        wording=catalog.get_problem(visit.context, replace(visit.actor, language=language), slug),
     )

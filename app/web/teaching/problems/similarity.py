@@ -5,7 +5,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
-from app.services import similarity
+from app.services.reports import similarity
 from app.similarity import LOWEST_SCORE, Lines
 from app.web import times
 from app.web.dependencies import CurrentVisit, Paging

@@ -5,12 +5,14 @@ from functools import partial
 from anyio import to_thread
 from fastapi import APIRouter, Response
 
-from app.api.dependencies import Id
-from app.api.routes.cases import solvers
 from app.domain.errors import GridjudgeError, NotFoundError
-from app.services import cases, drawings, reports, stress, uploads
-from app.services.paging import PageRequest, page_of_list
-from app.services.stress import Adoption, StressView
+from app.http.limiters import solvers
+from app.http.parameters import Id
+from app.services.core.paging import PageRequest, page_of_list
+from app.services.grids import inline_drawings, map_uploads
+from app.services.problems import cases
+from app.services.reports import mistakes, stress
+from app.services.reports.stress import Adoption, StressView
 from app.web.dependencies import CurrentVisit, Paging, every
 from app.web.forms import validated
 from app.web.teaching.problems import adding
@@ -28,12 +30,12 @@ async def strength_page(visit: CurrentVisit, slug: str, measure: bool = False) -
 
     def work() -> Response:
         context, actor = visit.context, visit.actor
-        uploads.grid_problem(context, slug)
+        map_uploads.grid_problem(context, slug)
         return problem_page(
             visit,
             slug,
             "strength",
-            strength=reports.strength(context, actor, slug) if measure else None,
+            strength=mistakes.strength(context, actor, slug) if measure else None,
             cases={
                 each.id: each for each in every(partial(cases.list_cases, context, actor, slug))
             },
@@ -93,7 +95,7 @@ def _run(
 ) -> Response:
     run = _find(visit, slug, run_id)
     failures = page_of_list(run.failures, PageRequest(FAILURES_PER_PAGE, cursor))
-    draw = partial(drawings.of_counterexample, visit.context, visit.actor, slug)
+    draw = partial(inline_drawings.of_counterexample, visit.context, visit.actor, slug)
     pictures = {each.submission_id: draw(each.counterexample) for each in failures.items}
     return problem_page(
         visit, slug, "stress_run", error, run=run, failures=failures, drawings=pictures

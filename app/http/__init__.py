@@ -1,0 +1,1 @@
+"""HTTP code that the API and the pages share."""

@@ -1,0 +1,122 @@
+"""Checking, changing and resetting passwords."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from pydantic import BaseModel, Field
+from sqlalchemy import delete, update
+from sqlalchemy.orm import Session
+
+from app.db.base import now
+from app.db.database import Database
+from app.db.models.accounts import BrowserSession, Token, User
+from app.domain.errors import InvalidInputError, NotAuthenticatedError
+from app.domain.people import Actor, username_key
+from app.domain.text import UNSAFE
+from app.domain.wording import Wording
+from app.services.accounts import hashing, throttling, users
+
+MIN_LENGTH = 8
+MAX_LENGTH = 256
+WRONG_LOGIN = Wording("The user name or the password is wrong.", "用户名或密码错误。")
+WRONG_OLD = Wording("The current password is wrong.", "当前密码错误。")
+BAD_LENGTH = Wording(
+    "A password has {least} to {most} characters.", "密码长度须为 {least} 至 {most} 个字符。"
+).format(least=MIN_LENGTH, most=MAX_LENGTH)
+BAD_CHARACTER = Wording("A password cannot hold control characters.", "密码不能包含控制字符。")
+TOO_PLAIN = Wording(
+    "That password is too easy to guess. Avoid your user name, repeats and runs like 12345678.",
+    "该密码太容易被猜到。请勿使用用户名、重复字符或 12345678 之类的连续字符。",
+)
+_RUNS = "01234567890 09876543210 abcdefghijklmnopqrstuvwxyz qwertyuiop asdfghjkl password123"
+
+
+class NewPasswordView(BaseModel):
+    username: str = Field(examples=["student1"])
+    password: str = Field(description="Shown only now: the judge keeps just its hash.")
+
+
+class WrongPasswordError(NotAuthenticatedError):
+    """Or there is no such account, which the caller must not learn."""
+
+
+@contextmanager
+def proven(
+    database: Database, username: str, password: str, address: str, language: str
+) -> Iterator[tuple[Session, User]]:
+    """A write transaction, in which this is still the password of this active account."""
+    # Cut before normalising, which can make a text many times longer.
+    username, password = username[: 4 * MAX_LENGTH], password[: 4 * MAX_LENGTH]
+    wrong = WrongPasswordError(WRONG_LOGIN.in_language(language))
+    throttling.begin_attempt(database, username, address, language)
+    with database.read() as session:
+        seen = users.user_named(session, username)
+    kept_hash = hashing.verified(seen.password_hash if seen else None, password)
+    if seen is None or kept_hash is None:
+        raise wrong
+    with database.write() as session:
+        users.lock_user(session, seen.id)
+        user = session.get_one(User, seen.id)
+        if user.password_version != seen.password_version:
+            raise wrong
+        if not user.active:
+            raise NotAuthenticatedError(users.DEACTIVATED.in_language(language))
+        user.password_hash = kept_hash
+        throttling.forget(session, username, address)
+        yield session, user
+
+
+def change_password(
+    database: Database, actor: Actor, old: str, new: str, address: str, *, keep: str = ""
+) -> None:
+    """Ends all logins but `keep`, a session's secret or a token. Call with `hashing.in_turn`."""
+    if fault := _fault_of(new, actor.username):
+        raise InvalidInputError(fault.in_language(actor.language))
+    new_hash = hashing.hash_password(new)
+    try:
+        with proven(database, actor.username, old, address, actor.language) as (session, user):
+            replace_password(session, user, new_hash, keep)
+    except WrongPasswordError as error:
+        # Not 401, which would tell a client that its token is bad.
+        raise InvalidInputError(WRONG_OLD.in_language(actor.language)) from error
+
+
+def reset_password(database: Database, actor: Actor, username: str) -> NewPasswordView:
+    """Sets a random password, ends all logins and lifts any wait."""
+    actor.require_instructor("reset passwords")
+    password, new_hash = hashing.random_password()
+    with database.write() as session:
+        user = users.visible_user(session, actor, username)
+        users.lock_user(session, user.id)
+        session.refresh(user)
+        replace_password(session, user, new_hash)
+        return NewPasswordView(username=user.username, password=password)
+
+
+def _fault_of(password: str, username: str) -> Wording | None:
+    if len(password) > MAX_LENGTH:
+        return BAD_LENGTH
+    text = hashing.normalised(password)
+    if len(text) < MIN_LENGTH:
+        return BAD_LENGTH
+    if UNSAFE.search(text):
+        return BAD_CHARACTER
+    folded = text.casefold()
+    is_plain = folded == username_key(username) or len(set(folded)) < 3 or folded in _RUNS
+    return TOO_PLAIN if is_plain else None
+
+
+def replace_password(session: Session, user: User, new_hash: str, keep: str = "") -> None:
+    user.password_hash = new_hash
+    user.password_version += 1
+    kept = hashing.digest(keep)
+    session.execute(
+        delete(BrowserSession).filter_by(user_id=user.id).where(BrowserSession.sha256 != kept)
+    )
+    session.execute(
+        update(Token)
+        .filter_by(user_id=user.id, from_login=True, revoked_at=None)
+        .where(Token.sha256 != kept)
+        .values(revoked_at=now())
+    )
+    throttling.forget(session, user.username)

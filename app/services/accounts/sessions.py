@@ -1,0 +1,74 @@
+"""Logging in: a session for a browser, or a token for a program.
+
+Routes call `log_in` and `log_in_for_token` with `hashing.in_turn`.
+"""
+
+import secrets
+from datetime import timedelta
+
+from sqlalchemy import bindparam, delete, select
+
+from app.db.base import now
+from app.db.database import Database
+from app.db.models.accounts import BrowserSession, Token, User
+from app.domain.people import Actor
+from app.services.accounts import hashing, passwords, users
+from app.services.accounts.users import NewTokenView, UserView
+from app.services.core.context import Context
+
+LIFETIME = timedelta(days=14)
+# Of each kind, for one account. One more ends the oldest.
+MAX_LOGINS = 20
+
+_LOGGED_IN = (
+    select(User)
+    .join(BrowserSession)
+    .where(BrowserSession.sha256 == bindparam("sha256"))
+    .where(BrowserSession.expires_at > bindparam("now"), User.deactivated_at.is_(None))
+)
+
+
+class LoginView(NewTokenView):
+    user: UserView
+
+
+def log_in(
+    context: Context, username: str, password: str, address: str, language: str = "en"
+) -> str:
+    """Returns the secret for the browser's cookie."""
+    secret = secrets.token_urlsafe(32)
+    with passwords.proven(context.database, username, password, address, language) as proof:
+        session, user = proof
+        own = select(BrowserSession.id).filter_by(user_id=user.id)
+        oldest = own.order_by(BrowserSession.id.desc()).offset(MAX_LOGINS - 1)
+        expired = BrowserSession.expires_at <= now()
+        session.execute(delete(BrowserSession).where(expired | BrowserSession.id.in_(oldest)))
+        session.add(
+            BrowserSession(
+                user_id=user.id, sha256=hashing.digest(secret), expires_at=now() + LIFETIME
+            )
+        )
+    return secret
+
+
+def log_in_for_token(
+    context: Context, username: str, password: str, address: str, label: str, language: str = "en"
+) -> LoginView:
+    with passwords.proven(context.database, username, password, address, language) as proof:
+        session, user = proof
+        own = select(Token).filter_by(user_id=user.id, from_login=True, revoked_at=None)
+        for token in session.scalars(own.order_by(Token.id.desc()).offset(MAX_LOGINS - 1)):
+            token.revoked_at = now()
+        issued = users.issue_token(session, user, label, from_login=True)
+        return LoginView(**issued.model_dump(), user=users.user_view(user))
+
+
+def actor_of(database: Database, secret: str) -> Actor | None:
+    with database.read() as session:
+        user = session.scalar(_LOGGED_IN, {"sha256": hashing.digest(secret), "now": now()})
+    return users.as_actor(user) if user else None
+
+
+def log_out(database: Database, secret: str) -> None:
+    with database.write() as session:
+        session.execute(delete(BrowserSession).filter_by(sha256=hashing.digest(secret)))

@@ -1,0 +1,81 @@
+"""Slows the guessing of passwords, without letting a guesser shut others out for long.
+
+Refused tries do not count, so a wait never grows. An address is never blocked as a whole, because
+a class may share one.
+"""
+
+import ipaddress
+import math
+from datetime import datetime, timedelta
+
+from sqlalchemy import ColumnElement, delete, select
+from sqlalchemy.orm import Session
+
+from app.db.base import now
+from app.db.database import Database
+from app.db.models.accounts import PasswordAttempt
+from app.domain.errors import RateLimitedError
+from app.domain.people import username_key
+from app.domain.text import printable
+from app.domain.wording import Wording
+from app.services.accounts import hashing
+
+SHORT = timedelta(minutes=1)
+LONG = timedelta(minutes=10)
+# For one account from one address, within SHORT.
+TRIES = 5
+# For one account within LONG. One address alone cannot reach it.
+ACCOUNT_TRIES = 60
+# From one address within LONG. Past it, each account has one try from there instead of TRIES.
+ADDRESS_TRIES = 600
+WAIT = Wording(
+    "Too many wrong passwords. Try again in {seconds} s.",
+    "密码错误次数过多，请在 {seconds} 秒后重试。",
+)
+
+
+def begin_attempt(database: Database, username: str, address: str, language: str) -> None:
+    """Counts the try as wrong until `forget` is called, so parallel guesses gain nothing."""
+    account, network = _account(username), _network(address)
+    same_account = PasswordAttempt.account == account
+    same_address = PasswordAttempt.address == network
+    with database.write() as session:
+        moment = now()
+        tries = 1 if _wait(session, moment, same_address, ADDRESS_TRIES, LONG) else TRIES
+        seconds = max(
+            _wait(session, moment, same_account & same_address, tries, SHORT),
+            _wait(session, moment, same_account, ACCOUNT_TRIES, LONG),
+        )
+        if seconds:
+            message = WAIT.format(seconds=seconds).in_language(language)
+            raise RateLimitedError(message, retry_after_seconds=seconds)
+        session.execute(delete(PasswordAttempt).where(PasswordAttempt.made_at < moment - LONG))
+        session.add(PasswordAttempt(account=account, address=network, made_at=moment))
+
+
+def forget(session: Session, username: str, address: str | None = None) -> None:
+    """Forgets an account's wrong passwords from one address, or from all."""
+    attempts = delete(PasswordAttempt).filter_by(account=_account(username))
+    session.execute(attempts if address is None else attempts.filter_by(address=_network(address)))
+
+
+def _wait(
+    session: Session, moment: datetime, which: ColumnElement[bool], tries: int, window: timedelta
+) -> int:
+    """Seconds until fewer than `tries` of these attempts lie in the window."""
+    newest = select(PasswordAttempt.made_at).where(which).order_by(PasswordAttempt.made_at.desc())
+    deciding = session.scalar(newest.offset(tries - 1).limit(1))
+    return max(0, math.ceil((deciding + window - moment).total_seconds())) if deciding else 0
+
+
+def _account(username: str) -> str:
+    return hashing.digest(username_key(username))
+
+
+def _network(address: str) -> str:
+    """One machine can choose among all the addresses of an IPv6 /64."""
+    try:
+        parsed = ipaddress.IPv6Address(address)
+    except ValueError:
+        return printable(address[:64])
+    return str(parsed.ipv4_mapped or ipaddress.IPv6Network((int(parsed), 64), strict=False))

@@ -1,0 +1,187 @@
+"""Accounts and API tokens."""
+
+import secrets
+from datetime import datetime
+
+from pydantic import BaseModel, Field
+from sqlalchemy import bindparam, func, select
+from sqlalchemy.exc import IntegrityError
+from sqlalchemy.orm import Session
+
+from app.db.base import now
+from app.db.database import Database
+from app.db.models import Token, User
+from app.domain.errors import (
+    ConflictError,
+    NotAuthenticatedError,
+    NotFoundError,
+)
+from app.domain.people import Actor, Role, checked_detail, checked_username, username_key
+from app.domain.text import printable, quoted
+from app.domain.wording import Wording
+from app.services.accounts import hashing
+from app.services.core.paging import Page, PageRequest, page_of_query
+
+MAX_LIVE_TOKENS = 50
+# Whoever runs a command on the data folder can read all of it anyway.
+OPERATOR = Actor(id=0, username="", role=Role.INSTRUCTOR)
+DEACTIVATED = Wording(
+    "This account is deactivated. Ask your instructor.", "此账号已停用，请联系任课教师。"
+)
+
+_TOKENS_OWNER = (
+    select(User).join(Token).where(Token.sha256 == bindparam("sha256"), Token.revoked_at.is_(None))
+)
+_LOCK = select(User.id).filter_by(id=bindparam("id")).with_for_update(key_share=True)
+
+
+class UserView(BaseModel):
+    username: str = Field(examples=["student1"])
+    role: Role
+    name: str = Field(examples=["Student 01"])
+    section: str = Field(examples=["A"])
+    email: str = Field(examples=["student1@example.edu"])
+    active: bool
+    created_at: datetime
+
+
+class NewUserView(UserView):
+    token: str = Field(description="Shown only now: the judge keeps just its hash.")
+    password: str | None = Field(description="If one was asked for. Also shown only now.")
+
+
+class TokenView(BaseModel):
+    id: int
+    label: str = Field(examples=["laptop"])
+    created_at: datetime
+    revoked_at: datetime | None
+
+
+class NewTokenView(TokenView):
+    token: str = Field(description="Shown only now: the judge keeps just its hash.")
+
+
+def authenticate(database: Database, token: str) -> Actor:
+    with database.read() as session:
+        user = session.scalar(_TOKENS_OWNER, {"sha256": hashing.digest(token)})
+    if user is None:
+        raise NotAuthenticatedError("The token is unknown, or it was revoked.")
+    if not user.active:
+        raise NotAuthenticatedError(DEACTIVATED.en)
+    return as_actor(user)
+
+
+def as_actor(user: User) -> Actor:
+    return Actor(user.id, user.username, user.role, name=user.name)
+
+
+def add_user(
+    database: Database,
+    actor: Actor,
+    username: str,
+    role: Role,
+    *,
+    with_password: bool = False,
+    **details: str,
+) -> NewUserView:
+    """`details` are `name`, `section` and `email`."""
+    actor.require_instructor("create accounts")
+    username = checked_username(username)
+    details = {field: checked_detail(field, text) for field, text in details.items()}
+    user = User(username=username, username_key=username_key(username), role=role, **details)
+    password = None
+    if with_password:
+        password, user.password_hash = hashing.random_password()
+    with database.write() as session:
+        try:
+            # Looking first would miss an account that another request is just creating.
+            with session.begin_nested():
+                session.add(user)
+        except IntegrityError as error:
+            taken = visible_user(session, actor, username)
+            raise ConflictError(f"There is already a user named {taken.username}.") from error
+        token = issue_token(session, user, "first token")
+        return NewUserView(**user_view(user).model_dump(), token=token.token, password=password)
+
+
+def get_user(database: Database, actor: Actor, username: str) -> UserView:
+    with database.read() as session:
+        return user_view(visible_user(session, actor, username))
+
+
+def add_token(database: Database, actor: Actor, username: str, label: str) -> NewTokenView:
+    with database.write() as session:
+        user = visible_user(session, actor, username)
+        return issue_token(session, user, label)
+
+
+def list_tokens(
+    database: Database, actor: Actor, username: str, page: PageRequest
+) -> Page[TokenView]:
+    with database.read() as session:
+        query = select(Token).where(Token.user_id == visible_user(session, actor, username).id)
+        return page_of_query(session, query, Token.id, page, _token_view)
+
+
+def revoke_tokens(
+    database: Database, actor: Actor, username: str, token_id: int | None = None
+) -> int:
+    """Revokes one of the user's tokens, or all. Returns how many had still been live."""
+    with database.write() as session:
+        query = select(Token).where(Token.user_id == visible_user(session, actor, username).id)
+        if token_id is not None:
+            query = query.where(Token.id == token_id)
+        tokens = session.scalars(query).all()
+        if token_id is not None and not tokens:
+            raise NotFoundError(f"{quoted(username)} has no token {token_id}.")
+        live = [token for token in tokens if token.revoked_at is None]
+        for token in live:
+            token.revoked_at = now()
+        return len(live)
+
+
+def lock_user(session: Session, user_id: int) -> None:
+    """Makes one user's writes take turns on PostgreSQL, as all writes do on SQLite."""
+    session.execute(_LOCK, {"id": user_id})
+
+
+def user_named(session: Session, username: str) -> User | None:
+    return session.scalar(select(User).where(User.username_key == username_key(username)))
+
+
+def visible_user(session: Session, actor: Actor, username: str) -> User:
+    user = user_named(session, username)
+    if user is None or not (actor.is_instructor or user.id == actor.id):
+        raise NotFoundError(f"There is no user named {quoted(username)}.")
+    return user
+
+
+def issue_token(
+    session: Session, user: User, label: str, *, from_login: bool = False
+) -> NewTokenView:
+    lock_user(session, user.id)
+    live = select(func.count()).where(Token.user_id == user.id, Token.revoked_at.is_(None))
+    # Logins have a bound of their own, so that a full list cannot keep anybody out.
+    if (
+        not from_login
+        and session.execute(live.where(~Token.from_login)).scalar_one() >= MAX_LIVE_TOKENS
+    ):
+        raise ConflictError(f"{user.username} has {MAX_LIVE_TOKENS} tokens. Revoke one first.")
+    secret = "gj_" + secrets.token_urlsafe(32)
+    token = Token(
+        user_id=user.id,
+        label=printable(label),
+        sha256=hashing.digest(secret),
+        from_login=from_login,
+    )
+    session.add(token)
+    session.flush()
+    return NewTokenView(**_token_view(token).model_dump(), token=secret)
+
+
+def user_view(user: User) -> UserView:
+    return UserView.model_validate(user, from_attributes=True)
+
+
+def _token_view(token: Token) -> TokenView:
+    return TokenView.model_validate(token, from_attributes=True)

@@ -1,0 +1,224 @@
+"""Importing a class: all of its students, or none."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from enum import StrEnum
+
+from pydantic import BaseModel, Field
+from sqlalchemy import select
+from sqlalchemy.exc import IntegrityError
+from sqlalchemy.orm import Session
+
+from app.db.database import Database
+from app.db.models import User
+from app.domain.errors import ConflictError, InvalidInputError
+from app.domain.people import Actor, Role, checked_detail, tidy
+from app.domain.text import counted, printable
+from app.services.accounts import hashing, users
+from app.services.accounts.passwords import replace_password
+from app.sheets import roster
+from app.sheets.students import Fault, Student
+from app.sheets.writing import write_csv
+
+MAX_BYTES = roster.MAX_BYTES
+DETAILS = ("name", "section", "email")
+# Beyond these, a list in a sentence or of notes is cut short.
+MAX_FAULTS_IN_MESSAGE = 100
+MAX_NOTES = 100
+MAX_NAMES_IN_NOTE = 20
+
+
+class Action(StrEnum):
+    CREATED = "created"
+    UPDATED = "updated"
+    UNCHANGED = "unchanged"
+
+
+class ImportedStudent(BaseModel):
+    row: int
+    sheet: str | None = Field(description="Only for a workbook of several sheets.")
+    username: str = Field(examples=["0042"])
+    name: str = Field(examples=["学生甲"])
+    section: str
+    email: str
+    action: Action
+    changed: list[str] = Field(description="The fields that an update changes.")
+    password: str | None = Field(description="Of a new account, or reissued. Shown only now.")
+
+
+class RosterView(BaseModel):
+    dry_run: bool
+    created: int
+    updated: int
+    unchanged: int
+    items: list[ImportedStudent]
+    notes: list[str] = Field(description="What was passed over, or deserves a look.")
+
+
+class RowFault(BaseModel):
+    row: int
+    sheet: str | None
+    message: str = Field(examples=["The student id is missing."])
+
+
+class RosterError(InvalidInputError):
+    """Every fault in the rows of a roster."""
+
+    def __init__(self, file_name: str, faults: Sequence[Fault]) -> None:
+        shown = faults[:MAX_FAULTS_IN_MESSAGE]
+        sentences = [f"{file_name} has {counted(len(faults), 'fault')}, so nothing was imported."]
+        sentences += [f"In {fault.place}: {fault.message}" for fault in shown]
+        if len(shown) < len(faults):
+            sentences.append(f"These are the first {len(shown)}.")
+        super().__init__(" ".join(sentences))
+        self.faults = [
+            RowFault(row=fault.place.row, sheet=fault.place.sheet, message=fault.message)
+            for fault in faults
+        ]
+
+
+def import_roster(
+    database: Database,
+    actor: Actor,
+    data: bytes,
+    file_name: str,
+    *,
+    dry_run: bool = False,
+    section: str = "",
+    reissue: bool = False,
+) -> RosterView:
+    """`section` is for the students whose row names none.
+
+    `reissue` makes up for a lost list: students who never logged in get new first passwords.
+    """
+    actor.require_instructor("import a roster")
+    section = checked_detail("section", section)
+    file_name = printable(tidy(file_name[:200])) or "The roster"
+    read = roster.read_roster(data, file_name)
+    if read.faults:
+        raise RosterError(file_name, read.faults)
+    students = {
+        key: replace(student, section=student.section or section)
+        for key, student in read.students.items()
+    }
+    with database.read() as session:
+        users = _users(session)
+    notes = _notes(students, users) + read.notes
+    reissued = {key for key in students.keys() & users.keys() if reissue and _is_unused(users[key])}
+    if reissued:
+        names = _names([users[key] for key in reissued])
+        notes.insert(0, f"These students never logged in, and get a new first password: {names}.")
+    if dry_run:
+        items = [_plan(student, users.get(key)) for key, student in students.items()]
+    else:
+        in_need = (students.keys() - users.keys()) | reissued
+        passwords = {key: hashing.random_password() for key in in_need}
+        items = _store(database, students, passwords, reissued)
+    if len(notes) > MAX_NOTES:
+        notes[MAX_NOTES:] = [f"{counted(len(notes) - MAX_NOTES, 'more note')} left out."]
+    counts = {action.value: sum(item.action is action for item in items) for action in Action}
+    return RosterView(dry_run=dry_run, items=items, notes=notes, **counts)
+
+
+def as_csv(view: RosterView, *, for_excel: bool = False) -> bytes:
+    """The list to hand out. `for_excel` keeps leading zeros there, by writing ="007"."""
+    columns = ("username", *DETAILS, "password", "action")
+    rows = [[getattr(item, column) for column in columns] for item in view.items]
+    return write_csv([columns, *rows], guard_numbers=for_excel)
+
+
+def _users(session: Session) -> dict[str, User]:
+    return {user.username_key: user for user in session.scalars(select(User))}
+
+
+def _plan(student: Student, user: User | None) -> ImportedStudent:
+    """An empty cell clears nothing, and an instructor's account is never touched."""
+    details = {field: getattr(user or student, field) for field in DETAILS}
+    changes = {
+        field: text
+        for field in DETAILS
+        if user and user.role is Role.STUDENT
+        if (text := getattr(student, field)) and text != details[field]
+    }
+    action = Action.UPDATED if changes else Action.UNCHANGED
+    return ImportedStudent(
+        row=student.place.row,
+        sheet=student.place.sheet,
+        username=user.username if user else student.username,
+        action=action if user else Action.CREATED,
+        changed=list(changes),
+        password=None,
+        **details | changes,
+    )
+
+
+def _store(
+    database: Database,
+    students: dict[str, Student],
+    passwords: dict[str, tuple[str, str]],
+    reissued: set[str],
+) -> list[ImportedStudent]:
+    items = []
+    try:
+        with database.write() as session:
+            # Again, as another request may have made some of the accounts since.
+            users = _users(session)
+            for key, student in students.items():
+                user = users.get(key)
+                item = _plan(student, user)
+                if user is None:
+                    user = User(username=student.username, username_key=key, role=Role.STUDENT)
+                    item.password, user.password_hash = passwords[key]
+                    session.add(user)
+                elif key in reissued:
+                    item.password = _reissue(session, user, *passwords[key])
+                for field in DETAILS:
+                    setattr(user, field, getattr(item, field))
+                items.append(item)
+    except IntegrityError as error:
+        raise ConflictError(
+            "Another request has just created some of these accounts, so nothing was imported. "
+            "Import the roster again."
+        ) from error
+    return items
+
+
+def _is_unused(user: User) -> bool:
+    return user.role is Role.STUDENT and hashing.was_never_used(user.password_hash)
+
+
+def _reissue(session: Session, user: User, password: str, new_hash: str) -> str | None:
+    """None if the student has just logged in."""
+    users.lock_user(session, user.id)
+    session.refresh(user)
+    if not _is_unused(user):
+        return None
+    replace_password(session, user, new_hash)
+    return password
+
+
+def _notes(students: dict[str, Student], users: dict[str, User]) -> list[str]:
+    listed = [users[key] for key in students if key in users]
+    others = [user for key, user in users.items() if key not in students]
+    sections = {student.section for student in students.values()} - {""}
+    new_numbers = {key.lstrip("0") for key in students.keys() - users.keys() if key.isdigit()}
+    groups = {
+        "These accounts differ from new ids only by leading zeros, which a spreadsheet may have "
+        "dropped": [user for user in others if user.username_key.lstrip("0") in new_numbers],
+        "Instructors' accounts stay as they are": [
+            user for user in listed if user.role is Role.INSTRUCTOR
+        ],
+        "These accounts stay deactivated": [user for user in listed if not user.active],
+        "These students of the same sections are not in the file, and stay active": [
+            user
+            for user in others
+            if user.role is Role.STUDENT and user.active and user.section in sections
+        ],
+    }
+    return [f"{words}: {_names(group)}." for words, group in groups.items() if group]
+
+
+def _names(users: list[User]) -> str:
+    names = ", ".join(sorted(user.username for user in users)[:MAX_NAMES_IN_NOTE])
+    more = len(users) - MAX_NAMES_IN_NOTE
+    return f"{names} and {more:,} more" if more > 0 else names

@@ -1,0 +1,1 @@
+"""Assignments, extensions, scores and gradebooks."""

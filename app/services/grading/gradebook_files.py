@@ -1,0 +1,110 @@
+"""Gradebooks as files, with one row for each student."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TypeVar
+
+from app.domain.people import Actor
+from app.domain.wording import Wording
+from app.services.core.context import Context
+from app.services.grading import assignments, gradebook
+from app.services.grading.assignment_views import ScoreView
+from app.services.grading.gradebook import AssignmentTotal, StudentRow
+from app.sheets.writing import Rows, Value, write_csv, write_xlsx
+
+Row = TypeVar("Row", bound=StudentRow)
+
+# Headers are the JSON fields' names in every language, for programs that read the file.
+STUDENT_COLUMNS = ("user", "name", "section")
+DEACTIVATED = Wording("deactivated", "已停用")
+EXTENDED = Wording("extension", "已延期")
+MOVED = Wording("changed section", "已转班")
+FORMER = Wording("{part}: of a former section", "{part}：属于原班级")
+OLDER_REVISION = Wording("{part}: judged on an older revision", "{part}：按旧版本评测")
+PENDING = Wording("{part}: {count} not judged yet", "{part}：{count} 份提交尚未评测")
+JUDGE_ERRORS = Wording("{part}: {count} JE, to be rejudged", "{part}：{count} 份提交为 JE，需重测")
+
+
+class FileFormat(StrEnum):
+    CSV = "csv"
+    # For opening in a spreadsheet program, which would otherwise turn the id 007 into 7.
+    EXCEL_CSV = "excel-csv"
+    XLSX = "xlsx"
+
+
+CSV_TYPE = "text/csv"
+XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
+
+@dataclass(frozen=True)
+class GradeFile:
+    # Safe in a header as it is.
+    name: str
+    media_type: str
+    content: bytes
+
+
+def assignment_file(context: Context, actor: Actor, slug: str, format: FileFormat) -> GradeFile:
+    actor.require_instructor("read the gradebook")
+    with context.database.read() as session:
+        assignment = assignments.find(session, slug)
+        problems = [entry.problem.slug for entry in assignment.problems]
+        rows = gradebook.assignment_rows(session, assignment, None).items
+    details = [f"{each} {detail}" for each in problems for detail in ("raw score", "late days")]
+    table: list[list[Value]] = [[*STUDENT_COLUMNS, *problems, "total", *details, "notes"]]
+    for row in _in_order(rows):
+        notes = [note for note, holds in ((EXTENDED, row.extended), (MOVED, row.moved)) if holds]
+        notes += _flags({cell.problem: cell for cell in row.scores})
+        shown = [value for cell in row.scores for value in (cell.raw_score, cell.late_days)]
+        table.append(_line(row, [cell.score for cell in row.scores], shown, notes, actor))
+    return _file(f"{slug}-gradebook", table, format)
+
+
+def course_file(context: Context, actor: Actor, format: FileFormat) -> GradeFile:
+    """The cell of an assignment that a student does not have is empty."""
+    actor.require_instructor("read the gradebook")
+    with context.database.read() as session:
+        course = gradebook.by_due_time(session)
+        slugs = [assignment.slug for assignment in course]
+        rows = gradebook.course_rows(session, course, None).items
+    table: list[list[Value]] = [[*STUDENT_COLUMNS, *slugs, "total", "max_total", "notes"]]
+    for row in _in_order(rows):
+        own = {each.assignment: each for each in row.assignments}
+        totals = [own[slug].total if slug in own else None for slug in slugs]
+        notes = [FORMER.format(part=slug) for slug, each in own.items() if each.moved]
+        table.append(_line(row, totals, [row.max_total], [*notes, *_flags(own)], actor))
+    return _file("gradebook", table, format)
+
+
+def _in_order(rows: Sequence[Row]) -> list[Row]:
+    return sorted(rows, key=lambda row: (row.section, row.user))
+
+
+def _line(
+    row: StudentRow,
+    scores: Sequence[Value],
+    details: Sequence[Value],
+    notes: list[Wording],
+    actor: Actor,
+) -> list[Value]:
+    notes = notes if row.active else [DEACTIVATED, *notes]
+    said = " / ".join(note.in_language(actor.language) for note in notes)
+    return [row.user, row.name, row.section, *scores, row.total, *details, said]
+
+
+def _flags(parts: Mapping[str, ScoreView | AssignmentTotal]) -> Iterator[Wording]:
+    for name, part in parts.items():
+        if part.older_revision:
+            yield OLDER_REVISION.format(part=name)
+        if part.pending:
+            yield PENDING.format(part=name, count=part.pending)
+        if part.judge_errors:
+            yield JUDGE_ERRORS.format(part=name, count=part.judge_errors)
+
+
+def _file(stem: str, table: Rows, format: FileFormat) -> GradeFile:
+    if format is FileFormat.XLSX:
+        return GradeFile(f"{stem}.xlsx", XLSX_TYPE, write_xlsx(table, "Gradebook"))
+    content = write_csv(table, guard_numbers=format is FileFormat.EXCEL_CSV)
+    return GradeFile(f"{stem}.csv", CSV_TYPE, content)

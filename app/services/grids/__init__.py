@@ -1,0 +1,1 @@
+"""Maps: uploading, generating, editing and drawing them."""

@@ -1,0 +1,52 @@
+"""Small maps as SVG to put into a page, each with the steps that play its route."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+
+from app.domain.grid import GridMap
+from app.domain.people import Actor
+from app.domain.routes import Cell, Route
+from app.pictures import draw_svg
+from app.problems.folder import GridProblem
+from app.services.core.context import Context
+from app.services.submissions.explanations import MOST_CELLS_DRAWN_INLINE, CounterexampleView
+
+MOST_MAPS_OF_A_SAMPLE = 6
+
+# Each step's name, such as "SR", with where it starts and where it ends or hits.
+Legs = tuple[tuple[str, Cell, Cell], ...]
+
+
+@dataclass(frozen=True)
+class Drawing:
+    svg: str
+    legs: Legs
+
+
+def with_route(problem: GridProblem, grid: GridMap, language: str) -> Drawing | None:
+    """Only for a reader who may know the answer. None if the map is too large."""
+    if grid.area > MOST_CELLS_DRAWN_INLINE:
+        return None
+    route = problem.route_rules.best_route(grid) if problem.route_rules else None
+    return Drawing(draw_svg(problem.map_format, grid, route, language=language), legs_of(route))
+
+
+def legs_of(route: Route | None) -> Legs:
+    return tuple((str(leg.step), leg.origin, leg.end) for leg in route or ())
+
+
+def of_counterexample(
+    context: Context, actor: Actor, slug: str, example: CounterexampleView
+) -> Drawing | None:
+    problem = context.grid_problems[slug]
+    grid = problem.map_format.read(example.input)[example.map - 1]
+    return with_route(problem, grid, actor.language)
+
+
+@lru_cache(maxsize=64)
+def of_sample(problem: GridProblem, data: bytes, language: str) -> Mapping[int, Drawing]:
+    """Its first small maps, by their number from 1. Every visit to a problem's page asks."""
+    maps = problem.map_format.read(data.decode())[:MOST_MAPS_OF_A_SAMPLE]
+    drawings = (with_route(problem, grid, language) for grid in maps)
+    return {number: drawing for number, drawing in enumerate(drawings, start=1) if drawing}

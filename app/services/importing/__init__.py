@@ -1,0 +1,1 @@
+"""Importing, creating and exporting problems as packages."""

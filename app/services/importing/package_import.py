@@ -1,0 +1,151 @@
+"""Imports a package as a new problem, or as the next version of one."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import PurePosixPath
+from typing import IO
+
+from pydantic import Field
+from sqlalchemy.exc import IntegrityError
+
+from app.db.models import Problem
+from app.domain.errors import ConflictError, InvalidInputError
+from app.domain.people import Actor
+from app.domain.text import printable, quoted
+from app.files.names import shown_name
+from app.packages.files import Files
+from app.packages.package import Package, read_package
+from app.packages.statements import read_wordings
+from app.packages.unpacking import unpack_zip
+from app.services.core.context import Context
+from app.services.importing import package_versions, preparations
+from app.services.importing.preparations import Preparer
+from app.services.problems import catalog, package_store
+from app.services.problems.catalog import ProblemView
+from app.services.submissions import rejudge_reports, rejudging
+from app.services.submissions.rejudging import RejudgeView
+from app.statements import latex_to_markdown
+
+SLUG = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
+# They are words in the paths of routes and pages.
+RESERVED_SLUGS = ("import", "new")
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    # Seekable.
+    file: IO[bytes]
+
+    @property
+    def label(self) -> str:
+        return shown_name(self.name)
+
+
+class ImportView(ProblemView):
+    created: bool = Field(description="False for a new version of a problem.")
+    notes: list[str] = Field(description="What was tidied, skipped or derived.")
+    cases_added: int
+    cases_kept: int = Field(description="Unchanged since the last version; they keep their ids.")
+    cases_retired: int
+    rejudgeable: int = Field(description="Submissions whose verdict is from an older revision.")
+    rejudge: RejudgeView | None = Field(default=None, description="Set if one was started.")
+
+
+def choose_slug(context: Context, slug: str | None, file_name: str = "") -> str:
+    """Without one, the file's name. Refuses a slug that cannot be imported to."""
+    if not slug:
+        slug = re.sub("[^a-z0-9_]+", "-", PurePosixPath(file_name).stem.lower()).strip("-_")
+    if not slug:
+        raise InvalidInputError("Give the problem a `slug`, such as two-sums.")
+    if not SLUG.fullmatch(slug) or slug in RESERVED_SLUGS:
+        raise InvalidInputError(
+            f"{quoted(slug)} cannot be a slug. Use up to 64 of a-z, 0-9, - and _, "
+            f"and not {' or '.join(RESERVED_SLUGS)}."
+        )
+    with context.database.read() as session:
+        package_versions.replaceable_problem(context, session, slug)
+    return slug
+
+
+def import_package(
+    context: Context,
+    actor: Actor,
+    slug: str | None,
+    upload: Upload,
+    *,
+    rejudge: bool = False,
+    hidden: bool = False,
+) -> ImportView:
+    """Returns once the problem can be submitted to, which may take minutes."""
+    actor.require_instructor("import a problem")
+    slug = choose_slug(context, slug, upload.name)
+    notes: list[str] = []
+    with package_store.open_spool(context) as spool:
+        package = read_package(unpack_zip(upload.file, upload.label, spool, notes), notes)
+        return store_problem(context, actor, slug, package, notes, rejudge=rejudge, hidden=hidden)
+
+
+def store_problem(
+    context: Context,
+    actor: Actor,
+    slug: str,
+    package: Package,
+    notes: list[str],
+    *,
+    may_replace: bool = True,
+    rejudge: bool = False,
+    hidden: bool = False,
+    preparer: Preparer | None = None,
+) -> ImportView:
+    """All of it, or nothing. A new version of a hidden problem stays hidden."""
+    wordings = read_wordings(
+        package.files, package.metadata, package.supplement, latex_to_markdown, notes
+    )
+    preparer = preparer or partial(preparations.by_a_worker, context)
+    needed = preparer if package.needs_preparing else None
+    with prepared(context, package, notes, needed) as (package_id, package):
+        try:
+            with context.database.write() as session:
+                known = package_versions.replaceable_problem(context, session, slug)
+                if known and not may_replace:
+                    raise slug_taken(slug)
+                problem = known or Problem(slug=slug)
+                problem.titles, problem.statements = wordings.titles, wordings.statements
+                problem.hidden = hidden or bool(known and known.hidden)
+                session.add(problem)
+                session.flush()
+                changes = package_versions.install(session, problem, package_id, package)
+        except IntegrityError as error:
+            raise ConflictError(f"{slug} was imported twice at once. Try again.") from error
+    stale = rejudge_reports.count_outdated(context, actor, slug)
+    return ImportView(
+        **dict(catalog.get_problem(context, actor, slug)),
+        created=known is None,
+        notes=list(map(printable, notes)),
+        cases_added=len(changes.added),
+        cases_kept=changes.kept,
+        cases_retired=changes.retired,
+        rejudgeable=stale,
+        rejudge=rejudging.rejudge_problem(context, actor, slug) if rejudge and stale else None,
+    )
+
+
+def slug_taken(slug: str) -> ConflictError:
+    return ConflictError(f"There is a problem {slug} already. Use another slug, or `replace`.")
+
+
+@contextmanager
+def prepared(
+    context: Context, package: Package, notes: list[str], preparer: Preparer | None
+) -> Iterator[tuple[int, Package]]:
+    """The stored package's id, and the package complete. Install it before the block ends."""
+    with package_store.staged(context.database, package.files) as package_id:
+        if preparer:
+            made: Files = preparer(package_id, notes)
+            package_store.add_files(context.database, package_id, made)
+            package = read_package({**package.files, **made}, [])
+        yield package_id, package

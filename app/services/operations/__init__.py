@@ -1,0 +1,1 @@
+"""Running an installation: start-up, backups, recovery, status and metrics."""

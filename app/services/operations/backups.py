@@ -1,0 +1,149 @@
+"""Backing up, restoring, and moving to PostgreSQL. A backup is a SQLite file, whatever it is of."""
+
+import fcntl
+import os
+import sqlite3
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from sqlalchemy import URL, delete, func, select
+
+from app.db.base import now
+from app.db.copying import copy_everything
+from app.db.database import BUSY_TIMEOUT_SECONDS, Database
+from app.db.migrate import migrate, schema_of
+from app.db.models import Submission, User
+from app.db.models.workers import Worker
+from app.domain.errors import SetupError
+from app.domain.text import counted
+from app.services.operations import startup
+from app.services.operations.startup import naming_failures
+from app.settings import Settings
+
+
+def mark_in_use(database: Database) -> None:
+    """Until this process ends. A copy that is taken meanwhile would miss what comes after."""
+    if database.is_sqlite:
+        fcntl.flock(_open_lock(database.file), fcntl.LOCK_SH)
+
+
+def back_up(settings: Settings, destination: Path) -> Path:
+    if destination.is_dir():
+        destination /= f"gridjudge-{now():%Y%m%dT%H%M%SZ}.db"
+    if destination.exists():
+        raise SetupError(f"{destination} exists already, and a backup replaces nothing.")
+    if not destination.parent.is_dir():
+        raise SetupError(f"There is no folder {destination.parent}.")
+    with (
+        naming_failures("The backup failed"),
+        closing(startup.connect(settings)) as source,
+        _draft_in(destination.parent) as draft,
+    ):
+        if source.is_sqlite:
+            _snapshot(source.file, draft)
+        else:
+            with closing(_open(draft)) as copy:
+                copy_everything(source, copy)
+        _publish(draft, destination)
+    return destination
+
+
+def restore(settings: Settings, backup: Path) -> str:
+    """Returns what was restored, in words. Workers queue its unfinished jobs when they start."""
+    with naming_failures("Nothing was stored"), closing(startup.connect(settings)) as target:
+        # A log that is left over would be replayed into the restored file.
+        for taken in (target.file, Path(f"{target.file}-wal")) if target.is_sqlite else ():
+            if taken.exists():
+                raise SetupError(f"{taken} exists already. Restore into a new --data-dir.")
+        startup.make_private(settings.data_dir)
+        with _draft_in(target.file.parent if target.is_sqlite else settings.data_dir) as draft:
+            _snapshot(backup, draft)
+            with closing(_open(draft)) as source:
+                contents = _bring_up_to_date(source, backup)
+                if not target.is_sqlite:
+                    copy_everything(source, target)
+            if target.is_sqlite:
+                _publish(draft, target.file)
+        return f"{contents} into {target}"
+
+
+def move_to_postgresql(settings: Settings, source: Path | None) -> str:
+    """Leaves the SQLite file as it is."""
+    if startup.connect(settings).is_sqlite:
+        raise SetupError("Set GRIDJUDGE_DATABASE_URL to the PostgreSQL database to copy into.")
+    source = source or settings.data_dir / startup.DATABASE_FILE
+    _require_file(source)
+    with naming_failures("Nothing was stored"), os.fdopen(_open_lock(source)) as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError as error:
+            raise SetupError(f"A judge is running on {source}. Stop it first.") from error
+        return restore(settings, source)
+
+
+def _bring_up_to_date(copy: Database, original: Path) -> str:
+    with copy.read() as session:
+        if schema_of(session.connection()) is None:
+            raise SetupError(f"{original} is not a database of gridjudge.")
+    migrate(copy)
+    with copy.write() as session:
+        session.execute(delete(Worker))
+        users, submissions = (
+            session.execute(select(func.count()).select_from(table)).scalar_one()
+            for table in (User, Submission)
+        )
+    return f"{counted(users, 'account')} and {counted(submissions, 'submission')}"
+
+
+def _snapshot(source: Path, draft: Path) -> None:
+    """One moment's state, with what is still in the log. Writers go on meanwhile."""
+    _require_file(source)
+    with (
+        naming_failures(f"{source} cannot be copied"),
+        closing(sqlite3.connect(source, timeout=BUSY_TIMEOUT_SECONDS)) as reader,
+        closing(sqlite3.connect(draft)) as writer,
+    ):
+        reader.backup(writer)
+        [verdict] = writer.execute("PRAGMA quick_check(1)").fetchone()
+    if verdict != "ok":
+        raise SetupError(f"{source} is damaged: {' '.join(verdict.split())}")
+
+
+@contextmanager
+def _draft_in(folder: Path) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix=".gridjudge-partial-", dir=folder) as private:
+        draft = Path(private, "draft.db")
+        draft.touch(mode=0o600)
+        yield draft
+
+
+def _publish(draft: Path, destination: Path) -> None:
+    """The file appears whole or not at all, and needs no log beside it."""
+    with closing(sqlite3.connect(draft)) as connection:
+        connection.execute("PRAGMA journal_mode=DELETE")
+    _sync(draft)
+    draft.rename(destination)
+    _sync(destination.parent)
+
+
+def _sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def _require_file(path: Path) -> None:
+    if not path.is_file():
+        raise SetupError(f"There is no database file {path}.")
+
+
+def _open(file: Path) -> Database:
+    return Database(URL.create("sqlite", database=str(file)))
+
+
+def _open_lock(database_file: Path) -> int:
+    return os.open(database_file.with_suffix(".lock"), os.O_RDONLY | os.O_CREAT, 0o600)

@@ -1,0 +1,1 @@
+"""Problems with their revisions, cases and files, and who may see them."""

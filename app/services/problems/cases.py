@@ -1,0 +1,158 @@
+"""Reading, changing and retiring test cases."""
+
+from datetime import datetime
+
+from pydantic import BaseModel, ConfigDict, Field
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from app.db import blobs
+from app.db.base import now
+from app.db.models import Case, Revision, RevisionCase
+from app.domain.cases import Visibility
+from app.domain.errors import InvalidInputError, NotFoundError
+from app.domain.people import Actor
+from app.domain.text import printable
+from app.services.accounts import users
+from app.services.core.context import Context
+from app.services.core.paging import Page, PageRequest, page_of_query
+from app.services.problems import availability, case_timings, personal_maps, revisions
+
+
+class CaseView(BaseModel):
+    id: int
+    name: str = Field(examples=["week-3"])
+    visibility: Visibility
+    maps: int | None = Field(description="How many maps the input holds.", examples=[2])
+    created_at: datetime
+    warnings: list[str] | None = Field(
+        default=None,
+        description="From timing the accepted examples on it. Null until then, and for students.",
+    )
+
+
+class CaseChange(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid", json_schema_extra={"examples": [{"visibility": "open"}]}
+    )
+
+    name: str | None = Field(default=None, max_length=100)
+    visibility: Visibility | None = None
+
+
+def case_view(case: Case, visibility: Visibility) -> CaseView:
+    return CaseView(
+        id=case.id,
+        name=case.name,
+        visibility=visibility,
+        maps=case.map_count,
+        created_at=case.created_at,
+    )
+
+
+def list_cases(context: Context, actor: Actor, slug: str, page: PageRequest) -> Page[CaseView]:
+    """A student gets the samples, and the open cases that they may answer now."""
+    if not actor.is_instructor:
+        personal_maps.provide(context, actor, slug)
+    with context.database.read() as session:
+        revision = revisions.current_revision(
+            session, availability.visible_problem(session, actor, slug).id
+        )
+        shown = revisions.case_list(revision)
+        if not actor.is_instructor:
+            entries = availability.entries_for(revision, actor.id)
+            entries = [each for each in entries if each.visibility is Visibility.SAMPLE]
+            entries += availability.open_entries(revision, actor.id)
+            shown = {each.case_id: each.visibility for each in entries}
+
+        def present(case: Case) -> CaseView:
+            view = case_view(case, shown[case.id])
+            if actor.is_instructor:
+                view.warnings = case_timings.current_warnings(session, case.id)
+            return view
+
+        query = select(Case).where(Case.id.in_(shown))
+        return page_of_query(session, query, Case.id, page, present)
+
+
+def list_personal_cases(
+    context: Context, actor: Actor, slug: str, username: str, page: PageRequest
+) -> Page[CaseView]:
+    """Those that have been made for a student so far."""
+    actor.require_instructor("list a student's personal maps")
+    with context.database.read() as session:
+        query = select(Case).filter_by(
+            problem_id=revisions.find_problem(session, slug).id,
+            owner_id=users.visible_user(session, actor, username).id,
+        )
+        return page_of_query(
+            session, query, Case.id, page, lambda case: case_view(case, Visibility.OPEN)
+        )
+
+
+def read_input(context: Context, actor: Actor, case_id: int) -> bytes:
+    with context.database.read() as session:
+        case, _ = visible_case(session, actor, case_id)
+        return blobs.get(session, case.input_sha256)
+
+
+def read_expected(context: Context, actor: Actor, case_id: int) -> bytes:
+    with context.database.read() as session:
+        return blobs.get(session, visible_answer_hash(session, actor, case_id))
+
+
+def visible_answer_hash(session: Session, actor: Actor, case_id: int) -> str:
+    case, may_see_answer = visible_case(session, actor, case_id)
+    if not may_see_answer:
+        raise NotFoundError(f"The expected output of case {case_id} is not public.")
+    return case.expected_sha256
+
+
+def visible_case(session: Session, actor: Actor, case_id: int) -> tuple[Case, bool]:
+    """A case whose input the actor may read, and whether they may read its answer too."""
+    case = session.get(Case, case_id)
+    if case and actor.is_instructor:
+        return case, True
+    is_theirs = case and case.owner_id in (None, actor.id)
+    if case and is_theirs and availability.may_see(session, actor, case.problem_id):
+        if case.owner_id is not None:
+            return case, False
+        revision = revisions.current_revision(session, case.problem_id)
+        entry = session.get(RevisionCase, (revision.id, case_id))
+        if entry and entry.visibility is not Visibility.HIDDEN:
+            return case, entry.visibility is Visibility.SAMPLE
+    raise NotFoundError(f"There is no case {case_id}.")
+
+
+def change_case(context: Context, actor: Actor, case_id: int, change: CaseChange) -> CaseView:
+    actor.require_instructor("change a case")
+    with context.database.write() as session:
+        case, revision = _case_to_change(session, case_id)
+        cases = revisions.case_list(revision)
+        if change.name is not None:
+            case.name = " ".join(printable(change.name).split())
+            if not case.name:
+                raise InvalidInputError("A case's name cannot be empty.")
+        if change.visibility and change.visibility is not cases[case_id]:
+            cases[case_id] = change.visibility
+            revisions.next_revision(session, revision, cases=cases)
+        return case_view(case, cases[case_id])
+
+
+def retire_case(context: Context, actor: Actor, case_id: int) -> None:
+    actor.require_instructor("delete a case")
+    with context.database.write() as session:
+        case, revision = _case_to_change(session, case_id)
+        cases = revisions.case_list(revision)
+        del cases[case_id]
+        case.retired_at = now()
+        revisions.next_revision(session, revision, cases=cases)
+
+
+def _case_to_change(session: Session, case_id: int) -> tuple[Case, Revision]:
+    if case := session.get(Case, case_id):
+        problem = revisions.find_problem(session, case.problem.slug, to_change=True)
+        revision = revisions.current_revision(session, problem.id)
+        if case_id in revisions.case_list(revision):
+            return case, revision
+    raise NotFoundError(f"There is no case {case_id}, or it was deleted.")

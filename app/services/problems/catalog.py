@@ -1,0 +1,218 @@
+"""Reading problems, and changing their limits and wording."""
+
+from dataclasses import replace
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from app.db.models import Blob, Case, Problem, Revision
+from app.domain.cases import Visibility
+from app.domain.errors import InvalidInputError
+from app.domain.limits import KIB, describe_size
+from app.domain.people import Actor
+from app.domain.text import printable
+from app.judge.rules import GroupScoring, LegacyScoring, Rules
+from app.packages import bounds
+from app.packages.statements import DEFAULT_LANGUAGE, LANGUAGE_CODE, one_line
+from app.services.core.context import Context
+from app.services.core.paging import Page, PageRequest, page_of_query
+from app.services.problems import (
+    availability,
+    case_timings,
+    package_store,
+    problem_files,
+    revisions,
+)
+from app.services.problems.problem_files import FileView
+
+HIDDEN = "A student sees it only once an assignment of theirs that has it has opened."
+
+
+def _title(text: str) -> str:
+    if not one_line(text):
+        raise ValueError("It cannot be empty")
+    return one_line(text)
+
+
+def _statement(text: str) -> str:
+    tidied = printable(text.replace("\r\n", "\n").removeprefix("\ufeff"))
+    if len(tidied.encode()) > bounds.MAX_STATEMENT_BYTES:
+        raise ValueError(f"It is past the limit of {describe_size(bounds.MAX_STATEMENT_BYTES)}")
+    return tidied
+
+
+Title = Annotated[str, Field(max_length=bounds.MAX_TITLE_LENGTH), AfterValidator(_title)]
+Statement = Annotated[str, Field(description="Markdown."), AfterValidator(_statement)]
+TimeLimit = Annotated[int, Field(ge=bounds.MIN_TIME_MS, le=bounds.MAX_TIME_MS)]
+MemoryLimit = Annotated[int, Field(ge=bounds.MIN_MEMORY_MB, le=bounds.MAX_MEMORY_MB)]
+OutputLimit = Annotated[int, Field(ge=1, le=bounds.MAX_OUTPUT_KB)]
+
+
+class ProblemView(BaseModel):
+    slug: str = Field(examples=["battle-city"])
+    title: str = Field(examples=["Battle City"])
+    statement: str = Field(description="Markdown.")
+    statement_languages: list[str] = Field(examples=[["en", "zh"]])
+    time_limit_ms: int = Field(examples=[1000])
+    memory_limit_mb: int = Field(examples=[64])
+    output_limit_kb: int = Field(examples=[1024])
+    explanations: bool = Field(description="Whether students get counterexamples and hints.")
+    hidden: bool = Field(description=HIDDEN)
+    revision: int = Field(description="Goes up whenever the limits or the cases change.")
+    case_counts: dict[Visibility, int] = Field(examples=[{"sample": 2, "open": 4, "hidden": 14}])
+    kind: Literal["grid", "package"] = Field(description="Only grid problems have maps.")
+    interactive: bool
+    scoring: bool = Field(description="Whether the package's groups or validator give points.")
+    languages: list[str] | None = Field(description="The ids of those allowed; null for all.")
+    files: list[FileView] = Field(description="Each is at /problems/{slug}/files/{name}.")
+
+
+class ProblemChange(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid", json_schema_extra={"examples": [{"time_limit_ms": 2000}]}
+    )
+
+    time_limit_ms: TimeLimit | None = None
+    memory_limit_mb: MemoryLimit | None = None
+    output_limit_kb: OutputLimit | None = None
+    title: Title | None = None
+    statement: Statement | None = None
+    statement_language: str | None = Field(
+        default=None,
+        pattern=f"^{LANGUAGE_CODE}$",
+        description="Of `title` and `statement`. Default: the one that the caller is shown.",
+    )
+    explanations: bool | None = None
+    hidden: bool | None = Field(default=None, description=HIDDEN)
+
+
+def list_problems(context: Context, actor: Actor, page: PageRequest) -> Page[ProblemView]:
+    with context.database.read() as session:
+
+        def present(problem: Problem) -> ProblemView:
+            return _view(session, revisions.current_revision(session, problem.id), actor)
+
+        return page_of_query(
+            session,
+            select(Problem).where(availability.is_visible_to(actor)),
+            Problem.id,
+            page,
+            present,
+        )
+
+
+def titles(context: Context, actor: Actor) -> dict[str, str]:
+    """By slug, in the order of `list_problems`."""
+    with context.database.read() as session:
+        return {
+            slug: _translation(texts, actor.language) or slug
+            for _, slug, texts in availability.visible_problems(session, actor)
+        }
+
+
+def get_problem(context: Context, actor: Actor, slug: str) -> ProblemView:
+    with context.database.read() as session:
+        problem = availability.visible_problem(session, actor, slug)
+        return _view(session, revisions.current_revision(session, problem.id), actor)
+
+
+def change_problem(context: Context, actor: Actor, slug: str, change: ProblemChange) -> ProblemView:
+    actor.require_instructor("change a problem")
+    with context.database.write() as session:
+        problem = revisions.find_problem(session, slug, to_change=True)
+        revision = revisions.current_revision(session, problem.id)
+        limits = replace(
+            revision.limits,
+            time_ms=change.time_limit_ms or revision.time_limit_ms,
+            memory_mb=change.memory_limit_mb or revision.memory_limit_mb,
+            output_kb=change.output_limit_kb or revision.output_limit_kb,
+        )
+        # A validator's answer file need not be anything that a program prints.
+        longest = 0 if revision.rules.validators else _longest_answer(session, problem)
+        if longest > limits.output_kb * KIB:
+            raise InvalidInputError(
+                f"A case's expected output has {longest:,} bytes, more than that output limit."
+            )
+        if limits != revision.limits:
+            revision = revisions.next_revision(session, revision, limits=limits)
+            case_timings.schedule(context, session, revision, revisions.case_list(revision))
+        if change.explanations is not None:
+            problem.explanations = change.explanations
+        if change.hidden is not None:
+            problem.hidden = change.hidden
+        if change.title is not None or change.statement is not None:
+            _reword(session, problem, change, actor)
+        return _view(session, revision, actor)
+
+
+def _reword(session: Session, problem: Problem, change: ProblemChange, actor: Actor) -> None:
+    package = package_store.current_package(session, problem.id)
+    if package is None:
+        raise InvalidInputError("A grid problem's title and statement come from its folder.")
+    language = change.statement_language or _language_for(problem.statements, actor.language)
+    if change.title is not None:
+        problem.titles = {**problem.titles, language: change.title}
+    if change.statement is not None:
+        problem.statements = {**problem.statements, language: change.statement}
+        if len(problem.statements) > bounds.MAX_STATEMENTS:
+            raise InvalidInputError(
+                f"A problem can have at most {bounds.MAX_STATEMENTS} statements."
+            )
+        problem_files.publish(session, package.id, problem)
+
+
+def _longest_answer(session: Session, problem: Problem) -> int:
+    longest = (
+        select(func.max(Blob.size))
+        .join(Case, Case.expected_sha256 == Blob.sha256)
+        .where(Case.problem_id == problem.id, Case.retired_at.is_(None))
+    )
+    return session.scalar(longest) or 0
+
+
+def _view(session: Session, revision: Revision, actor: Actor) -> ProblemView:
+    problem, rules = revision.problem, revision.rules
+    package = package_store.current_package(session, problem.id)
+    explanations = problem.explanations
+    if not actor.is_instructor:
+        explanations = availability.explanations_allowed(session, actor.id, problem)
+    counts = availability.case_counts(revision, actor.id)
+    return ProblemView(
+        slug=problem.slug,
+        title=_translation(problem.titles, actor.language) or problem.slug,
+        statement=_translation(problem.statements, actor.language),
+        statement_languages=sorted(problem.statements),
+        time_limit_ms=revision.time_limit_ms,
+        memory_limit_mb=revision.memory_limit_mb,
+        output_limit_kb=revision.output_limit_kb,
+        explanations=explanations,
+        hidden=problem.hidden,
+        revision=revision.number,
+        case_counts={visibility: counts[visibility] for visibility in Visibility},
+        kind="package" if package else "grid",
+        interactive=rules.interactive,
+        scoring=_is_scored(rules),
+        languages=None if rules.languages is None else list(rules.languages),
+        files=problem_files.listed(session, package.id) if package else [],
+    )
+
+
+def _is_scored(rules: Rules) -> bool:
+    scoring = rules.scoring
+    return (
+        scoring.scored if isinstance(scoring, LegacyScoring) else isinstance(scoring, GroupScoring)
+    )
+
+
+def _translation(texts: dict[str, str], language: str) -> str:
+    return texts.get(_language_for(texts, language), "")
+
+
+def _language_for(texts: dict[str, str], wanted: str) -> str:
+    """A reader of pt also gets pt-BR."""
+    for language in (wanted, DEFAULT_LANGUAGE):
+        if found := [each for each in texts if each.partition("-")[0] == language]:
+            return min(found)
+    return next(iter(texts), DEFAULT_LANGUAGE)

@@ -1,0 +1,1 @@
+"""Reports for instructors: activity, mistakes, stress runs and similarity."""

@@ -1,0 +1,133 @@
+"""Which of a problem's sources the similarity report compares."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session, contains_eager, selectinload
+
+from app.db.models import Problem, Submission, User
+from app.domain.errors import InvalidInputError
+from app.domain.people import Role
+from app.domain.submissions import SubmissionKind
+from app.languages.catalog import language_of_file
+from app.packages.programs import hashes
+from app.services.core.context import Context
+from app.services.core.stored_bytes import read_blob
+from app.services.courses import enrolment
+from app.services.grading import assignments
+from app.services.problems import problem_files
+from app.services.reports.similarity_views import Side
+from app.similarity import Source
+
+SOURCES_PER_STUDENT = 5
+EXAMPLE = "example:"
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A source whose bytes have not been read yet."""
+
+    key: str
+    author: int | None
+    language: str
+    # Each name, with a blob's hash or a path.
+    files: tuple[tuple[str, str | Path], ...]
+
+    def read(self, context: Context) -> Source:
+        files = tuple(
+            (name, place.read_bytes() if isinstance(place, Path) else read_blob(context, place))
+            for name, place in self.files
+        )
+        return Source(self.key, self.author, self.language, files)
+
+
+def of_submission(submission: Submission) -> tuple[Entry, Side]:
+    key, language = str(submission.id), submission.language or ""
+    files = tuple((file.name, file.sha256) for file in submission.files)
+    return Entry(key, submission.user_id, language, files), Side(
+        key=key,
+        language=language,
+        submission_id=submission.id,
+        user=submission.user.username,
+        name=submission.user.name,
+        score=submission.score,
+        created_at=submission.created_at,
+    )
+
+
+def examples(context: Context, slug: str) -> Iterator[tuple[Entry, Side]]:
+    """Call it outside any transaction."""
+    if slug not in context.grid_problems:
+        for example in problem_files.example_programs(context, slug):
+            if known := example.program.language:
+                yield _example(example.name, known, tuple(hashes(example.program.files).items()))
+        return
+    for program in context.grid_problems[slug].examples():
+        path = program.path
+        if language := language_of_file(path.name):
+            yield _example(f"{path.parent.name}/{path.name}", language.id, ((path.name, path),))
+
+
+def submissions(
+    session: Session, problem: Problem, assignment: str | None, since: datetime | None
+) -> list[Submission]:
+    """Oldest first."""
+    query = (
+        select(Submission)
+        .join(Submission.user)
+        .where(Submission.problem_id == problem.id, Submission.kind == SubmissionKind.SOURCE)
+        .where(User.role == Role.STUDENT)
+        .options(contains_eager(Submission.user), selectinload(Submission.files))
+        .order_by(Submission.id)
+    )
+    sent = session.scalars(query.where(Submission.created_at >= since) if since else query).all()
+    if assignment:
+        sent = _counting_for(session, assignment, problem, sent)
+    histories: defaultdict[int, list[Submission]] = defaultdict(list)
+    for submission in sent:
+        histories[submission.user_id].append(submission)
+    chosen = (submission for history in histories.values() for submission in _telling(history))
+    return sorted(chosen, key=lambda submission: submission.id)
+
+
+def _example(
+    path: str, language: str, files: tuple[tuple[str, str | Path], ...]
+) -> tuple[Entry, Side]:
+    key = EXAMPLE + path
+    return Entry(key, None, language, files), Side(key=key, language=language, example=path)
+
+
+def _counting_for(
+    session: Session, slug: str, problem: Problem, sent: Sequence[Submission]
+) -> list[Submission]:
+    assignment = assignments.find(session, slug)
+    if problem.id not in {entry.problem_id for entry in assignment.problems}:
+        raise InvalidInputError(f"The assignment {assignment.slug} does not have {problem.slug}.")
+    windows = {each.user.id: each.window for each in enrolment.members(session, assignment)}
+    return [
+        submission
+        for submission in sent
+        if (window := windows.get(submission.user_id))
+        and window.opens_at <= submission.created_at <= window.closes_at
+    ]
+
+
+def _telling(history: Sequence[Submission]) -> list[Submission]:
+    """Those that may have earned the grade come first, so that later ones cannot bury a copy.
+
+    With a late penalty, that is any submission that raised the student's best score.
+    """
+    raising, best = [], 0.0
+    for submission in history:
+        if (submission.score or 0) > best:
+            raising.append(submission)
+            best = submission.score or 0
+    by_merit = sorted(history, key=lambda each: (each.score or 0, each.id), reverse=True)
+    distinct: dict[frozenset[str], Submission] = {}
+    for submission in (*raising[-1:], by_merit[0], *reversed(raising), *by_merit):
+        distinct.setdefault(frozenset(file.sha256 for file in submission.files), submission)
+    return list(distinct.values())[:SOURCES_PER_STUDENT]

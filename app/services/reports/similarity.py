@@ -1,0 +1,125 @@
+"""The similarity report over a problem's sources. Comparing happens in a child process."""
+
+import re
+import threading
+from collections.abc import Callable
+from datetime import datetime
+from typing import ParamSpec, TypeVar
+
+from app.db.models import Submission
+from app.domain.errors import GridjudgeError, NotFoundError, TooLargeError
+from app.domain.people import Actor
+from app.domain.submissions import SubmissionKind
+from app.domain.text import printable, quoted
+from app.languages.sources import source_text
+from app.problems.child import in_child
+from app.services.core.context import Context
+from app.services.core.paging import PageRequest, page_of_list
+from app.services.problems import revisions
+from app.services.reports import compared_sources
+from app.services.reports.compared_sources import Entry
+from app.services.reports.similarity_views import (
+    PairView,
+    Side,
+    SideWithFiles,
+    SimilarityReport,
+    SimilarPair,
+    SourceText,
+)
+from app.similarity import Ranking, Source, matching_lines, rank
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+DEFAULT_THRESHOLD = 70
+KEPT_RANKINGS = 8
+
+# So that the next page or another threshold needs no second run. One is computed at a time.
+_rankings: dict[tuple[Entry, ...], Ranking] = {}
+_ranking_lock = threading.Lock()
+
+
+def report(
+    context: Context,
+    actor: Actor,
+    slug: str,
+    page: PageRequest,
+    threshold: float = DEFAULT_THRESHOLD,
+    assignment: str | None = None,
+    since: datetime | None = None,
+) -> SimilarityReport:
+    actor.require_instructor("compare sources")
+    with context.database.read() as session:
+        problem = revisions.find_problem(session, slug)
+        sent = compared_sources.submissions(session, problem, assignment, since)
+        students = list(map(compared_sources.of_submission, sent))
+    compared = [*compared_sources.examples(context, slug), *students]
+    ranking = _ranking_of(context, tuple(entry for entry, _ in compared))
+    sides = {side.key: side for _, side in compared}
+    pairs = [
+        SimilarPair(score=each.score, left=sides[each.left], right=sides[each.right])
+        for each in ranking.pairs
+        if each.score >= threshold
+    ]
+    return SimilarityReport(
+        **dict(page_of_list(pairs, page)),
+        students=len({entry.author for entry, _ in compared} - {None}),
+        sources=len(compared),
+        incomplete=[sides[key] for key in ranking.incomplete],
+    )
+
+
+def pair(context: Context, actor: Actor, slug: str, left: str, right: str) -> PairView:
+    """Any two of the problem's sources, by their keys."""
+    actor.require_instructor("compare sources")
+    left_entry, left_side = _find(context, slug, left)
+    right_entry, right_side = _find(context, slug, right)
+    left_source, right_source = left_entry.read(context), right_entry.read(context)
+    return PairView(
+        left=_with_files(left_side, left_source),
+        right=_with_files(right_side, right_source),
+        matches=_apart(matching_lines, left_source, right_source),
+    )
+
+
+def _ranking_of(context: Context, entries: tuple[Entry, ...]) -> Ranking:
+    if ranking := _rankings.get(entries):
+        return ranking
+    with _ranking_lock:
+        if entries not in _rankings:
+            _rankings[entries] = _apart(rank, [entry.read(context) for entry in entries])
+            if len(_rankings) > KEPT_RANKINGS:
+                del _rankings[next(iter(_rankings))]
+        return _rankings[entries]
+
+
+def _apart(
+    function: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
+) -> Result:
+    try:
+        return in_child(function, *args, **kwargs)
+    except TooLargeError as error:
+        raise TooLargeError(
+            "Comparing these sources takes too long. Choose fewer with `assignment` or `since`."
+        ) from error
+    except GridjudgeError as error:
+        raise GridjudgeError("Comparing the sources failed or was stopped. Try again.") from error
+
+
+def _find(context: Context, slug: str, key: str) -> tuple[Entry, Side]:
+    with context.database.read() as session:
+        problem = revisions.find_problem(session, slug)
+        sent = session.get(Submission, int(key)) if re.fullmatch("[0-9]{1,18}", key) else None
+        if sent and sent.problem_id == problem.id and sent.kind is SubmissionKind.SOURCE:
+            return compared_sources.of_submission(sent)
+    for entry, side in compared_sources.examples(context, slug):
+        if entry.key == key:
+            return entry, side
+    raise NotFoundError(f"{slug} has no source {quoted(key)}.")
+
+
+def _with_files(side: Side, source: Source) -> SideWithFiles:
+    files = [
+        SourceText(name=name, text=printable(source_text(data))) for name, data in source.files
+    ]
+    return SideWithFiles(**dict(side), files=files)

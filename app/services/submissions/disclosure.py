@@ -1,0 +1,184 @@
+"""Decides how much of a judging a caller sees. Every result that leaves the judge passes here.
+
+A program can spell its input with anything that it controls: output, exit code, time or memory.
+So of a hidden case, a student gets the verdict alone.
+"""
+
+from collections.abc import Sequence
+from functools import cache, partial
+
+from sqlalchemy.orm import Session
+
+from app.db import blobs
+from app.db.models import Judging
+from app.domain.cases import Visibility
+from app.domain.limits import KIB
+from app.domain.people import Actor
+from app.domain.text import excerpt
+from app.domain.verdicts import Verdict
+from app.domain.wording import Wording
+from app.judge.results import KEPT_OUTPUT_BYTES, Scoresheet
+from app.services.problems import revisions
+from app.services.submissions.outcomes import CaseFacts, Outcome, outcomes_of
+from app.services.submissions.submission_views import CaseResultView, ResultView
+
+TIME_STEP_MS = 100
+MEMORY_STEP_KB = 8 * KIB
+IN_GENERAL = {
+    Verdict.WA: Wording("The answer is wrong.", "答案错误。"),
+    Verdict.TLE: Wording("The program ran out of time.", "程序超时。"),
+    Verdict.MLE: Wording("The program ran out of memory.", "程序超出内存限制。"),
+    Verdict.OLE: Wording("The program printed too much.", "程序输出过多。"),
+    Verdict.RE: Wording(
+        "The program crashed, or exited with a code other than 0.", "程序崩溃，或退出码不是 0。"
+    ),
+}
+ACCEPTED = Wording("Accepted.", "通过。")
+PARTLY = Wording(
+    "Accepted with a score of {score:g} out of 100. {rest}",
+    "通过，得分 {score:g}（满分 100）。{rest}",
+)
+AT_CASE = Wording(
+    "Case {number} of {total} ({name}): {cause}", "第 {number}/{total} 个测试点（{name}）：{cause}"
+)
+UNNAMED = Wording("hidden", "隐藏")
+NO_SHEET = Scoresheet()
+
+
+class Disclosure:
+    def __init__(self, session: Session, actor: Actor, *, with_texts: bool) -> None:
+        self._session = session
+        self._actor = actor
+        self._with_texts = with_texts
+        self._cases_now = cache(partial(revisions.current_visibilities, session))
+        # A page of history has the same cases fifty times.
+        self._treatments: dict[tuple[int, Visibility], Visibility] = {}
+        self._verdict_alone = cache(_verdict_alone)
+
+    def results(self, judgings: Sequence[Judging]) -> list[ResultView]:
+        outcomes = outcomes_of(self._session, judgings, with_streams=self._with_texts)
+        return [self._result(judging, outcomes[judging.id]) for judging in judgings]
+
+    def _result(self, judging: Judging, outcomes: Sequence[Outcome]) -> ResultView:
+        texts = self._texts(outcomes)
+        cases = [self._case(outcome, texts) for outcome in outcomes]
+        exact = self._actor.is_instructor
+        sheet = Scoresheet.model_validate(judging.scoresheet) if judging.scoresheet else NO_SHEET
+        return ResultView(
+            status=judging.status,
+            verdict=judging.verdict,
+            score=shown_score(judging.score),
+            message=self._say(judging.message or _summary(judging, cases)),
+            time_ms=shown_time(self._actor, judging.time_ms),
+            memory_kb=_round_up(judging.memory_kb, 1 if exact else MEMORY_STEP_KB),
+            compile_output=judging.compile_output,
+            revision=judging.revision.number,
+            points=shown_score(sheet.points),
+            max_points=sheet.max_points,
+            groups=[
+                each.model_copy(update={"points": shown_score(each.points)})
+                for each in sheet.groups
+            ],
+            cases=cases,
+        )
+
+    def _say(self, wording: Wording | None) -> str | None:
+        return wording.in_language(self._actor.language) if wording else None
+
+    def _treated_as(self, outcome: Outcome) -> Visibility:
+        key = (outcome.case.id, outcome.visibility)
+        if key not in self._treatments:
+            self._treatments[key] = self._choose_treatment(outcome.case, outcome.visibility)
+        return self._treatments[key]
+
+    def _choose_treatment(self, case: CaseFacts, when_run: Visibility) -> Visibility:
+        """The more secret of what the case was when it ran, and what it is now."""
+        if self._actor.is_instructor:
+            return Visibility.SAMPLE
+        if case.owner_id is not None:
+            return when_run
+        listed = self._cases_now(case.problem_id).get(case.id)
+        today = listed or revisions.last_visibility(self._session, case.id)
+        return max(when_run, today, key=lambda visibility: visibility.secrecy)
+
+    def _texts(self, outcomes: Sequence[Outcome]) -> dict[str, str]:
+        if not self._with_texts or not outcomes:
+            return {}
+        shown = [each.case for each in outcomes if self._treated_as(each) is not Visibility.HIDDEN]
+        hashes = [each for case in shown for each in (case.input_sha256, case.expected_sha256)]
+        found = blobs.beginnings(self._session, hashes, KEPT_OUTPUT_BYTES + 1)
+        return {sha256: excerpt(data, KEPT_OUTPUT_BYTES) for sha256, data in found.items()}
+
+    def _case(self, outcome: Outcome, texts: dict[str, str]) -> CaseResultView:
+        treated_as = self._treated_as(outcome)
+        visibility = outcome.visibility if self._actor.is_instructor else treated_as
+        case, verdict = outcome.case, outcome.verdict
+        if treated_as is Visibility.HIDDEN:
+            return self._verdict_alone(case.id, verdict)
+        knows_answer = treated_as is Visibility.SAMPLE
+        # Saying where an output differs would give an open case's answer away, token by token.
+        may_say = knows_answer or verdict is not Verdict.WA
+        view = CaseResultView(
+            case_id=case.id,
+            visibility=visibility,
+            verdict=verdict,
+            skipped=verdict is None,
+            name=case.name,
+            time_ms=outcome.time_ms,
+            memory_kb=outcome.memory_kb,
+            exit_code=outcome.exit_code,
+            signal=outcome.signal,
+            points=outcome.points,
+            message=self._say(outcome.message if may_say else outcome.feedback),
+        )
+        if self._with_texts:
+            view.input = texts[case.input_sha256]
+            view.expected = texts[case.expected_sha256] if knows_answer else None
+            view.output, view.stderr = outcome.output, outcome.stderr
+            view.judge_message = outcome.judge_message if self._actor.is_instructor else None
+        return view
+
+
+def shown_score(score: float | None) -> float | None:
+    """A validator's score may follow the output so closely that its last digits could spell."""
+    return None if score is None else round(score, 2)
+
+
+def shown_time(actor: Actor, time_ms: int | None) -> int | None:
+    return _round_up(time_ms, 1 if actor.is_instructor else TIME_STEP_MS)
+
+
+def _verdict_alone(case_id: int, verdict: Verdict | None) -> CaseResultView:
+    return CaseResultView(
+        case_id=case_id, visibility=Visibility.HIDDEN, verdict=verdict, skipped=verdict is None
+    )
+
+
+def _summary(judging: Judging, cases: Sequence[CaseResultView]) -> Wording | None:
+    verdict, score = judging.verdict, shown_score(judging.score) or 0
+    if verdict is None:
+        return None
+    failure = _first_failure(cases, verdict)
+    if verdict is not Verdict.AC:
+        return failure or IN_GENERAL.get(verdict)
+    if score == 100:
+        return ACCEPTED
+    partly = PARTLY.format(score=score, rest=failure or "")
+    return Wording(partly.en.strip(), partly.zh)
+
+
+def _first_failure(cases: Sequence[CaseResultView], verdict: Verdict) -> Wording | None:
+    """A grader may choose another verdict than the first; a case that has it goes first."""
+    failed = [
+        (case.verdict is not verdict, number, case.message or IN_GENERAL[case.verdict], case.name)
+        for number, case in enumerate(cases, start=1)
+        if case.verdict in IN_GENERAL
+    ]
+    if not failed:
+        return None
+    _, number, cause, name = min(failed)
+    return AT_CASE.format(number=number, total=len(cases), name=name or UNNAMED, cause=cause)
+
+
+def _round_up(value: int | None, step: int) -> int | None:
+    return None if value is None else -(-value // step) * step

@@ -1,0 +1,114 @@
+"""When a submission gets an explanation, and how one is stored."""
+
+from dataclasses import asdict
+from typing import Any
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from app.db import blobs
+from app.db.models import StoredExplanation, StoredHint, Submission
+from app.domain.cases import Visibility
+from app.domain.grid import MapFormat
+from app.domain.submissions import SubmissionKind
+from app.domain.verdicts import Verdict
+from app.domain.wording import Wording
+from app.explain.explanation import Counterexample, Explanation
+from app.explain.withheld import Withheld, input_sha256
+from app.jobs.queue import JobKind
+from app.services.core import jobs
+from app.services.core.context import Context
+from app.services.problems import availability, revisions
+
+RUN_FAILURES = (Verdict.WA, Verdict.RE, Verdict.TLE, Verdict.MLE, Verdict.OLE)
+
+
+def can_be_explained(context: Context, submission: Submission) -> bool:
+    if submission.kind is not SubmissionKind.SOURCE:
+        return False
+    has_generators = submission.problem.slug in context.grid_problems
+    return submission.verdict is Verdict.CE or (
+        submission.verdict in RUN_FAILURES and has_generators
+    )
+
+
+def latest(session: Session, submission: Submission) -> StoredExplanation | None:
+    """Of the submission's present verdict."""
+    query = select(StoredExplanation).filter_by(
+        submission_id=submission.id, verdict=submission.verdict
+    )
+    return session.scalar(query.order_by(StoredExplanation.id.desc()).limit(1))
+
+
+def schedule(context: Context, session: Session, submission: Submission, revision_id: int) -> None:
+    """Unless there is one already that has not been given up."""
+    earlier = latest(session, submission)
+    if earlier and not earlier.gave_up:
+        return
+    waiting = (
+        select(func.count())
+        .select_from(StoredExplanation)
+        .join(Submission)
+        .where(StoredExplanation.finished_at.is_(None), Submission.user_id == submission.user_id)
+    )
+    job = StoredExplanation(
+        submission_id=submission.id, verdict=submission.verdict, revision_id=revision_id
+    )
+    jobs.enqueue(context, session, JobKind.EXPLAIN, job, 1 + session.execute(waiting).scalar_one())
+
+
+def withheld(session: Session, job: StoredExplanation, map_format: MapFormat) -> Withheld:
+    """From the cases that the submission was judged on, and from today's."""
+    user_id, today = (
+        job.submission.user_id,
+        revisions.current_revision(session, job.revision.problem_id),
+    )
+    entries = [
+        *availability.entries_for(job.revision, user_id),
+        *availability.entries_for(today, user_id),
+        *availability.personal_entries(today, user_id),
+    ]
+
+    def inputs(visibility: Visibility) -> frozenset[str]:
+        return frozenset(
+            entry.case.input_sha256 for entry in entries if entry.visibility is visibility
+        )
+
+    open_maps = (
+        input_sha256(map_format, [grid])
+        for sha256 in inputs(Visibility.OPEN)
+        for grid in map_format.read(blobs.get(session, sha256).decode())
+    )
+    return Withheld(inputs(Visibility.HIDDEN), frozenset(open_maps))
+
+
+def was_shown(session: Session, sha256: str) -> bool:
+    shown = select(StoredExplanation.id).filter_by(input_sha256=sha256).limit(1)
+    return session.scalar(shown) is not None
+
+
+def record(session: Session, job: StoredExplanation, explanation: Explanation) -> None:
+    job.finding = explanation.finding
+    job.hints = [
+        StoredHint(position=position, **vars(hint))
+        for position, hint in enumerate(explanation.hints)
+    ]
+    if explanation.counterexample:
+        job.input_sha256, job.counterexample = pack_example(session, explanation.counterexample)
+
+
+def pack_example(session: Session, example: Counterexample) -> tuple[str, dict[str, Any]]:
+    """The input can be large, so it becomes a blob, which the rest names."""
+    sha256 = blobs.put(session, example.input.encode())
+    return sha256, asdict(example) | {"input": sha256}
+
+
+def unpack_example(session: Session, stored: dict[str, Any]) -> Counterexample:
+    return Counterexample(
+        input=blobs.get(session, stored["input"]).decode(),
+        expected=stored["expected"],
+        output=stored["output"],
+        stderr=stored["stderr"],
+        verdict=Verdict(stored["verdict"]),
+        message=stored["message"] and Wording(**stored["message"]),
+    )

@@ -1,0 +1,185 @@
+"""Reading why a submission failed."""
+
+from typing import Literal
+
+from anyio import move_on_after, to_thread
+from pydantic import BaseModel, Field
+from sqlalchemy.orm import Session
+
+from app.db.models import StoredExplanation, Submission
+from app.domain.people import Actor
+from app.domain.verdicts import Verdict
+from app.domain.wording import Wording
+from app.explain.explanation import Counterexample, Finding
+from app.judge.route_notation import write_steps
+from app.pictures import draw_text
+from app.problems.folder import GridProblem
+from app.services.core.context import Context
+from app.services.problems import availability
+from app.services.submissions import explanation_jobs
+from app.services.submissions.history import visible_submission
+from app.services.submissions.progress import POLL_SECONDS
+
+MOST_CELLS_DRAWN_INLINE = 1600
+State = Literal[
+    "searching",
+    "found",
+    "not_found",
+    "non_deterministic",
+    "hints_only",
+    "failed",
+    "turned_off",
+    "not_needed",
+]
+MESSAGES: dict[State, Wording] = {
+    "searching": Wording("The judge is still looking.", "评测机仍在查找。"),
+    "found": Wording(
+        "Your program fails on this input. It was made afresh, not taken from a hidden case.",
+        "你的程序在这份输入上出错。它是新生成的，并非取自隐藏测试点。",
+    ),
+    "not_found": Wording(
+        "No failing input was found among the fresh maps that there was time for. "
+        "The verdict stands.",
+        "在限定时间内尝试的新地图中，没有找到让程序出错的输入。评测结果不变。",
+    ),
+    "non_deterministic": Wording(
+        "Your program failed on a fresh input, but did not do the same when it was run again.",
+        "你的程序在一份新的输入上出错，但再次运行时表现不同。",
+    ),
+    "hints_only": Wording(
+        "The program could not be built, so it was not run.", "程序无法构建，因此没有运行。"
+    ),
+    "failed": Wording(
+        "The search failed, through no fault of yours. The verdict stands.",
+        "查找过程出错，这不是你的问题。评测结果不变。",
+    ),
+    "turned_off": Wording("Explanations are turned off here.", "这里关闭了错误解释。"),
+    "not_needed": Wording(
+        "Only a rejected program for a grid problem, or one that does not compile, is explained.",
+        "只有未通过的网格题程序，或无法编译的程序，才会得到解释。",
+    ),
+}
+
+
+class HintView(BaseModel):
+    code: str = Field(examples=["bricks-cost-one"])
+    message: str
+    line: int | None = Field(description="In the source, from 1.")
+    detail: str = Field(description="A traceback or a sanitizer's report, if there is one.")
+
+
+class CounterexampleView(BaseModel):
+    input: str = Field(description="A whole valid input file.", examples=["2 2\nYB\nST\n0 0\n"])
+    expected: str = Field(examples=["3\n"])
+    output: str = Field(description="The first 4 KiB.", examples=["2\n"])
+    stderr: str
+    verdict: Verdict
+    message: str | None
+    maps: int
+    cells: int
+    map: int = Field(description="The map that the program goes wrong on, from 1.")
+    route: str | None = Field(description="An optimal route on it.", examples=["SR R D"])
+    picture: str | None = Field(description="That map as text, unless it is large.")
+
+
+class ExplanationView(BaseModel):
+    state: State
+    message: str
+    hints: list[HintView] = []
+    counterexample: CounterexampleView | None = None
+
+
+def get_explanation(context: Context, actor: Actor, submission_id: int) -> ExplanationView:
+    """Asks for one if there is none, as when explanations were off at the time of the verdict."""
+    with context.database.read() as session:
+        submission = visible_submission(session, actor, submission_id)
+        if state := _why_none(context, session, actor, submission):
+            return _view(state, actor)
+        if stored := explanation_jobs.latest(session, submission):
+            return _stored_view(context, session, stored, actor)
+    with context.database.write() as session:
+        submission = session.get_one(Submission, submission_id, with_for_update=True)
+        if explanation_jobs.can_be_explained(context, submission):
+            revision_id = submission.current_judging.revision_id
+            explanation_jobs.schedule(context, session, submission, revision_id)
+    context.queue.wake()
+    return _view("searching", actor)
+
+
+async def wait_for_explanation(
+    context: Context, actor: Actor, submission_id: int
+) -> ExplanationView:
+    """Still `searching` if the configured wait runs out."""
+    with context.changes.listen(submission_id) as listener:
+        view = await to_thread.run_sync(get_explanation, context, actor, submission_id)
+        with move_on_after(context.settings.wait_seconds):
+            while view.state == "searching" and not context.changes.closing:
+                await listener.wait(POLL_SECONDS)
+                view = await to_thread.run_sync(get_explanation, context, actor, submission_id)
+    return view
+
+
+def counterexample_view(
+    problem: GridProblem, example: Counterexample, language: str
+) -> CounterexampleView:
+    maps = problem.map_format.read(example.input)
+    index = _first_wrong_map(example)
+    grid, rules = maps[index], problem.route_rules
+    route = rules.best_route(grid) if rules else None
+    is_small = grid.area <= MOST_CELLS_DRAWN_INLINE
+    return CounterexampleView(
+        **vars(example) | {"message": example.message and example.message.in_language(language)},
+        maps=len(maps),
+        cells=sum(each.area for each in maps),
+        map=index + 1,
+        route=write_steps(leg.step for leg in route) if route else None,
+        picture=draw_text(problem.map_format, grid, route, language=language) if is_small else None,
+    )
+
+
+def _first_wrong_map(example: Counterexample) -> int:
+    right, printed = example.expected.splitlines(), example.output.splitlines()
+    same = 0
+    while same < min(len(right) - 1, len(printed)) and printed[same].split() == right[same].split():
+        same += 1
+    # A crash loses buffered output, and a shrunk input ends with the map that causes it.
+    return same if printed or example.verdict is Verdict.WA else len(right) - 1
+
+
+def _why_none(
+    context: Context, session: Session, actor: Actor, submission: Submission
+) -> State | None:
+    if not (
+        actor.is_instructor
+        or availability.explanations_allowed(session, actor.id, submission.problem)
+    ):
+        return "turned_off"
+    if submission.verdict is None:
+        return "searching"
+    return None if explanation_jobs.can_be_explained(context, submission) else "not_needed"
+
+
+def _view(state: State, actor: Actor) -> ExplanationView:
+    return ExplanationView(state=state, message=MESSAGES[state].in_language(actor.language))
+
+
+def _stored_view(
+    context: Context, session: Session, stored: StoredExplanation, actor: Actor
+) -> ExplanationView:
+    if stored.finding is None:
+        return _view("failed" if stored.gave_up else "searching", actor)
+    view = _view(Finding(stored.finding).value, actor)
+    view.hints = [
+        HintView(
+            code=hint.code,
+            message=hint.message.in_language(actor.language),
+            line=hint.line,
+            detail=hint.detail,
+        )
+        for hint in stored.hints
+    ]
+    if stored.counterexample:
+        example = explanation_jobs.unpack_example(session, stored.counterexample)
+        problem = context.grid_problems[stored.submission.problem.slug]
+        view.counterexample = counterexample_view(problem, example, actor.language)
+    return view

@@ -1,0 +1,181 @@
+"""Reading submissions and their judgings."""
+
+import io
+import zipfile
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from sqlalchemy import bindparam, select
+from sqlalchemy.orm import Session, joinedload
+
+from app.db import blobs
+from app.db.models import Judging, Problem, Revision, Submission, User
+from app.domain.errors import NotFoundError
+from app.domain.people import Actor
+from app.domain.text import quoted
+from app.services.core.context import Context
+from app.services.core.paging import Page, PageRequest, page_of_list, page_of_query
+from app.services.submissions.disclosure import Disclosure, shown_score, shown_time
+from app.services.submissions.history_filters import HistoryFilter as HistoryFilter
+from app.services.submissions.history_filters import matching_ids
+from app.services.submissions.submission_views import (
+    FileView,
+    JudgingView,
+    SubmissionLine,
+    SubmissionView,
+)
+
+_WITH_RESULTS = select(Submission).options(
+    joinedload(Submission.user, innerjoin=True).load_only(User.username),
+    joinedload(Submission.problem, innerjoin=True).load_only(Problem.slug),
+    joinedload(Submission.current_judging, innerjoin=True)
+    .joinedload(Judging.revision, innerjoin=True)
+    .load_only(Revision.number),
+)
+_ONE = _WITH_RESULTS.filter_by(id=bindparam("id"))
+_SEVERAL = _WITH_RESULTS.where(Submission.id.in_(bindparam("ids"))).order_by(Submission.id.desc())
+_LINES = (
+    select(Submission.id, Submission.kind, Submission.language, Submission.created_at)
+    .add_columns(User.username.label("user"), Problem.slug.label("problem"))
+    .add_columns(Judging.status, Judging.verdict, Judging.score, Judging.time_ms)
+    .join(Submission.user)
+    .join(Submission.problem)
+    .join(Submission.current_judging)
+    .where(Submission.id.in_(bindparam("ids")))
+    .order_by(Submission.id.desc())
+)
+
+
+def visible_submission(session: Session, actor: Actor, submission_id: int) -> Submission:
+    return _visible(session.get(Submission, submission_id), actor, submission_id)
+
+
+def _visible(submission: Submission | None, actor: Actor, submission_id: int) -> Submission:
+    if submission is None or not (actor.is_instructor or submission.user_id == actor.id):
+        raise NotFoundError(f"There is no submission {submission_id}.")
+    return submission
+
+
+def get_submission(context: Context, actor: Actor, submission_id: int) -> SubmissionView:
+    with context.database.read() as session:
+        submission = _visible(session.scalar(_ONE, {"id": submission_id}), actor, submission_id)
+        return _views([submission], Disclosure(session, actor, with_texts=True))[0]
+
+
+def list_submissions(
+    context: Context, actor: Actor, wanted: HistoryFilter, page: PageRequest
+) -> Page[SubmissionView]:
+    with context.database.read() as session:
+        ids, cursor = _page_of_ids(session, actor, wanted, page)
+        submissions = session.scalars(_SEVERAL, {"ids": ids}).all()
+        views = _views(submissions, Disclosure(session, actor, with_texts=False))
+    return Page(items=views, next=cursor)
+
+
+def list_lines(
+    context: Context, actor: Actor, wanted: HistoryFilter, page: PageRequest
+) -> Page[SubmissionLine]:
+    """Much cheaper than `list_submissions`, for it reads no case."""
+    with context.database.read() as session:
+        ids, cursor = _page_of_ids(session, actor, wanted, page)
+        rows = session.connection().execute(_LINES, {"ids": ids}).all()
+    lines = [
+        SubmissionLine(
+            **row._asdict()
+            | {"score": shown_score(row.score), "time_ms": shown_time(actor, row.time_ms)}
+        )
+        for row in rows
+    ]
+    return Page(items=lines, next=cursor)
+
+
+def _page_of_ids(
+    session: Session, actor: Actor, wanted: HistoryFilter, page: PageRequest
+) -> tuple[Sequence[int], str | None]:
+    ids = session.connection().scalars(matching_ids(session, actor, wanted, page)).all()
+    shown = ids[: page.limit]
+    return shown, str(shown[-1]) if len(ids) > len(shown) else None
+
+
+def get_source(context: Context, actor: Actor, submission_id: int) -> tuple[str, bytes]:
+    """The main file's name, and its bytes as they were sent."""
+    with context.database.read() as session:
+        file = visible_submission(session, actor, submission_id).files[0]
+        return file.name, blobs.get(session, file.sha256)
+
+
+def get_files(context: Context, actor: Actor, submission_id: int) -> dict[str, bytes]:
+    """By name, the main one first. A problem's included files are not among them."""
+    with context.database.read() as session:
+        files = visible_submission(session, actor, submission_id).files
+        return {file.name: blobs.get(session, file.sha256) for file in files}
+
+
+def list_files(
+    context: Context, actor: Actor, submission_id: int, page: PageRequest
+) -> Page[FileView]:
+    files = get_files(context, actor, submission_id)
+    return page_of_list([FileView(name=name, size=len(files[name])) for name in files], page)
+
+
+def get_file(context: Context, actor: Actor, submission_id: int, name: str) -> bytes:
+    files = get_files(context, actor, submission_id)
+    if name not in files:
+        raise NotFoundError(f"Submission {submission_id} has no file {quoted(name)}.")
+    return files[name]
+
+
+def get_download(context: Context, actor: Actor, submission_id: int) -> tuple[str, bytes]:
+    """The only file, or a zip of them all."""
+    files = get_files(context, actor, submission_id)
+    if len(files) == 1:
+        return files.popitem()
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return f"submission-{submission_id}.zip", packed.getvalue()
+
+
+def list_judgings(
+    context: Context, actor: Actor, submission_id: int, page: PageRequest
+) -> Page[JudgingView]:
+    with context.database.read() as session:
+        submission = visible_submission(session, actor, submission_id)
+        disclosure = Disclosure(session, actor, with_texts=False)
+
+        def present(judging: Judging) -> JudgingView:
+            return JudgingView(
+                id=judging.id,
+                current=judging.id == submission.current_judging_id,
+                created_at=judging.created_at,
+                started_at=_moment(judging.started_at, actor),
+                finished_at=_moment(judging.finished_at, actor),
+                **dict(disclosure.results([judging])[0]),
+            )
+
+        query = select(Judging).filter_by(submission_id=submission_id)
+        return page_of_query(session, query, Judging.id, page, present)
+
+
+def _moment(time: datetime | None, actor: Actor) -> datetime | None:
+    """Whole seconds for students, rounded up: exact ones would tell how long hidden cases ran."""
+    if time is None or actor.is_instructor:
+        return time
+    return time.replace(microsecond=0) + timedelta(seconds=1)
+
+
+def _views(submissions: Sequence[Submission], disclosure: Disclosure) -> list[SubmissionView]:
+    results = disclosure.results([submission.current_judging for submission in submissions])
+    return [
+        SubmissionView(
+            id=submission.id,
+            user=submission.user.username,
+            problem=submission.problem.slug,
+            kind=submission.kind,
+            language=submission.language,
+            created_at=submission.created_at,
+            **vars(result),
+        )
+        for submission, result in zip(submissions, results, strict=True)
+    ]

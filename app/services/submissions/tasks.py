@@ -1,0 +1,39 @@
+"""Turns a stored revision into what the judge needs."""
+
+from functools import partial
+
+from app.db.models import Revision, Submission
+from app.domain.submissions import SubmissionKind
+from app.judge.checking import Checker
+from app.judge.task import Case, Task, default_checker
+from app.services.core.context import Context
+from app.services.core.stored_bytes import blob_path
+from app.services.problems import availability
+from app.services.problems.availability import Listing
+
+
+def task_of(
+    context: Context, revision: Revision, user_id: int, submission: Submission | None = None
+) -> Task:
+    if submission and submission.kind is SubmissionKind.ANSWERS:
+        listings = list(map(Listing.of, availability.entries_of(revision, submission)))
+    else:
+        listings = availability.listings_for(revision, user_id)
+    fetch = partial(blob_path, context)
+    cases = [
+        Case(
+            each.case_id,
+            each.visibility,
+            partial(fetch, each.input_sha256),
+            partial(fetch, each.expected_sha256),
+            each.path or each.name,
+        )
+        for each in listings
+    ]
+    grid_problem = context.grid_problems.get(revision.problem.slug)
+    return Task.of(revision.limits, revision.rules, cases, fetch, grid_problem)
+
+
+def checker_of(revision: Revision) -> Checker:
+    """For a problem whose cases are all compared alike, by the default validator."""
+    return default_checker(revision.rules)

@@ -1,0 +1,1 @@
+"""The processes that judge: their heartbeats, and the languages that they must have."""

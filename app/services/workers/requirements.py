@@ -1,0 +1,135 @@
+"""What every worker of an installation must have: any of them may get any job."""
+
+import json
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import asdict, dataclass, field
+
+from sqlalchemy.orm import Session
+
+from app.db.database import Database
+from app.db.models import InstallationValue
+from app.domain.errors import SetupError
+from app.domain.text import quoted
+from app.judge.machine import Machine, wanted_languages
+from app.languages.catalog import all_languages, language_named
+from app.services.core.context import Context
+from app.services.workers import heartbeats
+
+NAME = "requirements"
+
+
+@dataclass
+class Requirements:
+    # The languages on offer, each with its version. That is empty until a worker has told it.
+    languages: dict[str, str] = field(default_factory=dict)
+    # True if an operator chose them. Otherwise they are what a machine was found to have.
+    chosen: bool = False
+    grid_problems: list[str] = field(default_factory=list)
+
+
+def read(session: Session) -> Requirements:
+    stored = session.get(InstallationValue, NAME)
+    return Requirements(**json.loads(stored.value)) if stored else Requirements()
+
+
+def settle_problems(database: Database, slugs: Collection[str]) -> None:
+    """For a server, before it installs these problems. Call it in `Database.exclusively`."""
+    with database.write() as session:
+        required = read(session)
+        if not _is_alone(database, session):
+            _require_problems(required, slugs)
+        for worker in heartbeats.alive(session):
+            if lacking := _lacking(slugs, worker.grid_problems):
+                raise SetupError(
+                    f"The worker {worker.id} lacks the folder of the problem {lacking}. "
+                    "Restart the workers with it first."
+                )
+        required.grid_problems = sorted(slugs)
+        _store(session, required)
+
+
+def settle(context: Context, *, serves: bool) -> None:
+    """Refuses a process that lacks something. Call it in `Database.exclusively`."""
+    settings = context.settings
+    with context.database.write() as session:
+        required = read(session)
+        _require_problems(required, context.grid_problems)
+        may_choose = serves and not required.chosen and _is_alone(context.database, session)
+        if settings.workers:
+            if may_choose or not required.languages:
+                required.languages = context.machine.versions
+            _require_languages(required, context.machine)
+            # Any other worker would fail its jobs once a language came.
+            if not required.languages and not may_choose:
+                why = context.machine.why_no_sandbox or "`gridjudge doctor` says why."
+                raise SetupError(f"No language works on this worker. {why}")
+            required.languages = {key: context.machine.versions[key] for key in required.languages}
+        elif settings.languages and (may_choose or not required.languages):
+            versions = required.languages | context.machine.versions
+            required.languages = {
+                each.id: versions.get(each.id, "") for each in wanted_languages(settings)
+            }
+        else:
+            required.languages = required.languages or context.machine.versions
+        _store(session, required)
+
+
+def choose_languages(database: Database, names: Sequence[str]) -> None:
+    wanted = set()
+    for name in names:
+        if (language := language_named(name)) is None:
+            known = ", ".join(all_languages())
+            raise SetupError(f"There is no language {quoted(name)}. Choose from {known}.")
+        wanted.add(language.id)
+    with database.exclusively(), database.write() as session:
+        required = read(session)
+        versions = dict(required.languages)
+        for worker in heartbeats.alive(session):
+            if lacking := _lacking(wanted, worker.languages):
+                raise SetupError(
+                    f"The worker {worker.id} lacks {lacking}. Install that there and restart it."
+                )
+            versions |= worker.languages
+        required.languages = {
+            key: versions.get(key, "") for key in all_languages() if key in wanted
+        }
+        required.chosen = True
+        _store(session, required)
+
+
+def forget(database: Database) -> None:
+    """The next process to start records its own."""
+    with database.exclusively(), database.write() as session:
+        if running := heartbeats.alive(session):
+            raise SetupError(f"Stop every worker first: {running[0].id} is running.")
+        _store(session, Requirements())
+
+
+def _is_alone(database: Database, session: Session) -> bool:
+    """A judge that is one process offers whatever it finds at each start."""
+    return database.is_sqlite and not heartbeats.alive(session)
+
+
+def _require_problems(required: Requirements, slugs: Iterable[str]) -> None:
+    if lacking := _lacking(required.grid_problems, slugs):
+        raise SetupError(
+            f"This machine lacks the folder of the problem {lacking}, which the installation has. "
+            "Put it into GRIDJUDGE_PROBLEMS_DIR."
+        )
+
+
+def _require_languages(required: Requirements, machine: Machine) -> None:
+    if lacking := [key for key in required.languages if key not in machine.versions]:
+        causes = " ".join(f"{key}: {machine.why_not(key)}" for key in lacking)
+        raise SetupError(
+            f"This worker lacks {', '.join(lacking)}, which the installation offers. {causes} "
+            "Install what `gridjudge doctor` names, or change the list with `gridjudge offer`."
+        )
+
+
+def _lacking(needed: Iterable[str], present: Iterable[str]) -> str:
+    return ", ".join(sorted(set(needed) - set(present)))
+
+
+def _store(session: Session, required: Requirements) -> None:
+    session.merge(InstallationValue(name=NAME, value=json.dumps(asdict(required))))

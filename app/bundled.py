@@ -12,4 +12,5 @@ def _bundled(name: str) -> Path:
 
 
 PROBLEMS_DIR = _bundled("problems")
+LOCALE_DIR = _bundled("locale")
 MIGRATIONS_DIR = _bundled("migrations")

@@ -14,6 +14,7 @@ from app.cli.problems import problem_commands
 from app.cli.teaching import map_commands, roster_commands, teaching_commands
 from app.cli.users import user_commands
 from app.domain.errors import GridjudgeError
+from app.domain.wording import reader_language
 
 commands = typer.Typer(
     help="An online judge for algorithm courses.",
@@ -120,4 +121,4 @@ def main() -> None:
     try:
         commands(prog_name="gridjudge")
     except GridjudgeError as error:
-        sys.exit(f"gridjudge: {error}")
+        sys.exit(f"gridjudge: {error.message.in_language(reader_language())}")

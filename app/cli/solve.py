@@ -5,7 +5,8 @@ from pathlib import Path
 
 from app.domain.errors import InvalidInputError, NotFoundError
 from app.domain.limits import UploadLimits
-from app.domain.text import quoted
+from app.domain.text import quoted, shown
+from app.domain.wording import reader_language
 from app.problems.folder import GridProblem, load_problems
 from app.problems.solving import solve_upload
 from app.settings import load_settings
@@ -15,7 +16,7 @@ def print_answers(slug: str, file: Path | None) -> None:
     """Answers go to standard output; notes and the names of a zip's files to standard error."""
     problems = find_problems(slug)
     solved = solve_upload(*read_map_file(file), slug, problems)
-    for note in solved.notes:
+    for note in shown(solved.notes, reader_language()):
         print(f"note: {note}", file=sys.stderr)
     for each in solved.files:
         if len(solved.files) > 1:

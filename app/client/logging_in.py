@@ -11,18 +11,15 @@ from app.client.connection import Connection
 from app.client.credentials import Credentials
 from app.client.terminal import Terminal
 from app.domain.errors import GridjudgeError, InvalidInputError
-from app.domain.wording import Wording
+from app.domain.wording import Wording, say
 
-ASK_URL = Wording("The judge's address: ", "评测系统的地址：")
-ASK_USER = Wording("User name: ", "用户名：")
-ASK_PASSWORD = Wording("Password: ", "密码：")
-ASK_TOKEN = Wording("Token: ", "令牌：")
-UNENCRYPTED = Wording(
-    "{url} is not encrypted: others on the network can read what you send.",
-    "{url} 没有加密：同一网络中的其他人可以看到你发送的内容。",
-)
-LOGGED_IN = Wording("Logged in to {url} as {user}.", "已作为 {user} 登录 {url}。")
-LOGGED_OUT = Wording("Logged out.", "已退出登录。")
+ASK_URL = say("The judge's address: ")
+ASK_USER = say("User name: ")
+ASK_PASSWORD = say("Password: ")
+ASK_TOKEN = say("Token: ")
+UNENCRYPTED = say("{url} is not encrypted: others on the network can read what you send.")
+LOGGED_IN = say("Logged in to {url} as {user}.")
+LOGGED_OUT = say("Logged out.")
 
 
 def log_in(terminal: Terminal, url: str | None, user: str | None, *, with_token: bool) -> None:

@@ -9,7 +9,7 @@ from rich.text import Text
 from app.client.connection import Connection, Json
 from app.client.terminal import Terminal, plain, verdict_label
 from app.domain.verdicts import Verdict
-from app.domain.wording import Wording
+from app.domain.wording import Wording, say
 
 # 1 is any error, and 2 is wrong usage.
 EXIT_STATUS = {
@@ -24,20 +24,18 @@ EXIT_STATUS = {
 }
 EXPLANATION_PATIENCE_SECONDS = 60
 
-SCORE = Wording("Score {score:g}", "得分 {score:g}")
-COMPILER = Wording("The compiler said", "编译器输出")
-SAMPLE = Wording("On the sample {name}: {message}", "样例 {name}：{message}")
-INPUT = Wording("Input", "输入")
+SCORE = say("Score {score:g}")
+COMPILER = say("The compiler said")
+SAMPLE = say("On the sample {name}: {message}")
+INPUT = say("Input")
 EXPECTED = Wording("Expected", "正确输出")
-OUTPUT = Wording("Your output", "你的输出")
-STDERR = Wording("Your program's errors", "你的程序的错误输出")
-HINT = Wording("Hint: {message}", "提示：{message}")
-HINT_AT_LINE = Wording("Hint, line {line}: {message}", "提示（第 {line} 行）：{message}")
-LATER = Wording("Ask again with: gridjudge show {id}", "稍后可运行：gridjudge show {id}")
-NO_SUBMISSIONS = Wording("There is no such submission yet.", "还没有这样的提交。")
-HISTORY_HEADINGS = Wording(
-    "Id,Received,User,Problem,Language,Verdict,Score", "编号,提交时间,用户,题目,语言,结果,得分"
-)
+OUTPUT = say("Your output")
+STDERR = say("Your program's errors")
+HINT = say("Hint: {message}")
+HINT_AT_LINE = say("Hint, line {line}: {message}")
+LATER = say("Ask again with: gridjudge show {id}")
+NO_SUBMISSIONS = say("There is no such submission yet.")
+HISTORY_HEADINGS = say("Id,Received,User,Problem,Language,Verdict,Score")
 
 
 def show_result(judge: Connection, terminal: Terminal, submission: Json) -> int:

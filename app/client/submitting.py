@@ -14,13 +14,13 @@ from app.client.connection import Connection, Json
 from app.client.files import as_upload
 from app.client.terminal import Terminal
 from app.domain.errors import InvalidInputError
-from app.domain.wording import Wording
+from app.domain.wording import say
 
 MOST_CASES_MARKED = 50
 RECONNECT_SECONDS = 0.5
-SENT = Wording("Submission {id} to {problem} is stored.", "提交 {id}（{problem}）已保存。")
-QUEUED = Wording("Waiting for the judge", "等待评测")
-JUDGING = Wording("Judging: {done} of {total} cases", "评测中：{done}/{total} 个测试点")
+SENT = say("Submission {id} to {problem} is stored.")
+QUEUED = say("Waiting for the judge")
+JUDGING = say("Judging: {done} of {total} cases")
 
 
 def send(

@@ -1,8 +1,6 @@
 """Prints for a person. Text from the judge can be a student's, so it never drives the terminal."""
 
 import io
-import locale
-import os
 import sys
 from collections.abc import Iterable, Sequence
 
@@ -11,16 +9,9 @@ from rich.table import Table
 from rich.text import Text
 
 from app.domain.text import printable
-from app.domain.wording import Wording
+from app.domain.wording import Wording, reader_language
 
 MOST_LINES_SHOWN = 25
-
-
-def reader_language(chosen: str | None) -> str:
-    names = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
-    name = chosen or next(filter(None, names), None) or locale.getlocale()[0] or ""
-    # Windows calls it "Chinese (Simplified)_China".
-    return "zh" if name.lower().startswith(("zh", "chinese")) else "en"
 
 
 def plain(value: object, style: str = "") -> Text:

@@ -1,23 +1,53 @@
-"""Refusals. Each message is a sentence for the person who made the request."""
+"""Errors that are shown to the person who made the request."""
+
+from app.domain.wording import Wording, say
 
 
 class GridjudgeError(Exception):
-    """Base of every error whose message may be shown as it is."""
+    """An error with a stable code for programs, and a message that is translated when shown.
+
+    The template is an English literal whose {names} the values fill, or a `Wording`.
+    """
+
+    def __init__(self, code: str, template: str | Wording = "", /, **values: object) -> None:
+        self.code, self.template, self.values = code, template or code, values
+
+    @property
+    def message(self) -> Wording:
+        return say(self.template, **self.values)
+
+    def __str__(self) -> str:
+        return self.message.en
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Lets a child process send any subclass to its parent, whatever its constructor."""
+        return Exception.__new__, (type(self),), vars(self)
 
 
 class InvalidInputError(GridjudgeError):
     """The input is wrong or ambiguous."""
 
 
-class InvalidFileError(InvalidInputError):
-    """A fault in an uploaded file, with its place."""
+class InvalidValueError(InvalidInputError, ValueError):
+    """Raised by a Pydantic validator, which must raise a ValueError."""
 
-    def __init__(self, cause: str, *, file: str, line: int | None = None) -> None:
-        place = file if line is None else f"{file}, line {line}"
-        super().__init__(f"{place}: {cause}")
-        self.cause = cause
-        self.file = file
-        self.line = line
+
+class InvalidFileError(InvalidInputError):
+    """A fault in an uploaded file. The message starts with its place."""
+
+    def __init__(
+        self,
+        code: str,
+        cause: str | Wording = "",
+        /,
+        *,
+        file: str,
+        line: int | None = None,
+        **values: object,
+    ) -> None:
+        self.cause, self.file, self.line = say(cause or code, **values), file, line
+        place = file if line is None else say("{file}, line {line}", file=file, line=line)
+        super().__init__(code, say("{place}: {cause}"), place=place, cause=self.cause)
 
 
 class TooLargeError(GridjudgeError):
@@ -41,11 +71,11 @@ class ConflictError(GridjudgeError):
 
 
 class RateLimitedError(GridjudgeError):
-    """The caller has used up a quota."""
+    """The caller has used up a quota. The value `seconds` says how long to wait."""
 
-    def __init__(self, message: str, *, retry_after_seconds: int) -> None:
-        super().__init__(message)
-        self.retry_after_seconds = retry_after_seconds
+    @property
+    def retry_after_seconds(self) -> object:
+        return self.values["seconds"]
 
 
 class SetupError(GridjudgeError):

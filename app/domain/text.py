@@ -1,6 +1,9 @@
 """Makes any bytes or text safe to store and show."""
 
 import re
+from collections.abc import Iterable
+
+from app.domain.wording import Wording, in_language
 
 # Controls could drive a terminal, PostgreSQL refuses NUL, and UTF-8 cannot hold surrogates.
 UNSAFE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -24,3 +27,8 @@ def quoted(text: str, max_length: int = 40) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def shown(notes: Iterable[Wording | str], language: str) -> list[str]:
+    """Notes or warnings in the reader's language."""
+    return [printable(str(in_language(note, language))) for note in notes]

@@ -6,7 +6,7 @@ from random import Random
 
 from app.domain.hints import Hint
 from app.domain.verdicts import Verdict
-from app.domain.wording import Wording
+from app.domain.wording import say
 from app.explain.behaviour import behaviour_hints, probe_maps
 from app.explain.code_hints import run_hints
 from app.explain.explanation import Counterexample, Explanation, Finding
@@ -25,11 +25,9 @@ SLOWNESS_SECONDS = 10
 QUICK_RUN_MS = 30
 ENDLESS = (Verdict.TLE, Verdict.OLE)
 RUNAWAY = (*ENDLESS, Verdict.MLE)
-NON_DETERMINISTIC = Wording(
+NON_DETERMINISTIC = say(
     "Your program gave different results for the same input. Look for a variable or array that "
-    "is read before it is set, an index out of range, or a use of random numbers or the clock.",
-    "对同一份输入，你的程序给出了不同的结果。请检查是否有变量或数组未赋值就被读取、"
-    "下标是否越界，或者是否用到了随机数或时间。",
+    "is read before it is set, an index out of range, or a use of random numbers or the clock."
 )
 
 

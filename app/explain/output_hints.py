@@ -7,61 +7,44 @@ from app.domain.hints import Hint
 from app.domain.limits import KIB
 from app.domain.text import quoted
 from app.domain.verdicts import Verdict
-from app.domain.wording import Wording
+from app.domain.wording import say
 from app.explain.lab import Lab, Trial
 
-NO_OUTPUT = Wording(
-    "Your program prints nothing. It has to print one line for each map to standard output.",
-    "你的程序没有任何输出。它应当为每张地图向标准输出打印一行。",
+NO_OUTPUT = say(
+    "Your program prints nothing. It has to print one line for each map to standard output."
 )
-ONLY_FIRST_MAP = Wording(
+ONLY_FIRST_MAP = say(
     "Your program answers only the first map. An input holds several: keep reading until the "
-    "line of zeros.",
-    "你的程序只回答了第一张地图。一份输入里有多张地图，请一直读到全为 0 的那一行为止。",
+    "line of zeros."
 )
-END_MARK_IGNORED = Wording(
-    "Your program does not stop at the line of zeros. That line ends the input; it is not a map.",
-    "你的程序读到全为 0 的那一行时没有停下。这一行表示输入结束，并不是一张地图。",
+END_MARK_IGNORED = say(
+    "Your program does not stop at the line of zeros. That line ends the input; it is not a map."
 )
-WRONG_CASE = Wording(
+WRONG_CASE = say(
     "Your program prints {printed} where the answer is written {wanted}. Capital and small "
-    "letters count as different.",
-    "你的程序输出了 {printed}，而答案应写作 {wanted}。评测区分字母的大小写。",
+    "letters count as different."
 )
-NO_LINE_BREAKS = Wording(
-    "Your answers run together. End each one with a line break.",
-    "你的各个答案连在了一起。请在每个答案之后换行。",
-)
-EXTRA_TEXT = Wording(
+NO_LINE_BREAKS = say("Your answers run together. End each one with a line break.")
+EXTRA_TEXT = say(
     "Your program prints more than the answers, for example {printed}. Leave out prompts, labels "
-    "and debug output, or send them to standard error.",
-    "除了答案，你的程序还输出了别的内容，例如 {printed}。请去掉提示语、标签和调试输出，"
-    "或把它们写到标准错误。",
+    "and debug output, or send them to standard error."
 )
-ENDLESS_OUTPUT = Wording(
+ENDLESS_OUTPUT = say(
     "On this input your program never stops printing. Check that every way through your main "
-    "loop, also one that skips ahead, reads the next map.",
-    "在这份输入上，你的程序不停地输出。请检查主循环的每一条路径（包括提前跳过的那些）"
-    "是否都会读入下一张地图。",
+    "loop, also one that skips ahead, reads the next map."
 )
-ENDLESS_LOOP = Wording(
+ENDLESS_LOOP = say(
     "Your program does not finish even on an input this small, so it is stuck, not slow. "
-    "Look for a loop or a search that can come back to the same state for ever.",
-    "即使输入这么小，你的程序也没有结束，所以它是卡住了，而不是太慢。"
-    "请找一找哪个循环或搜索会不断回到同一个状态。",
+    "Look for a loop or a search that can come back to the same state for ever."
 )
-TOO_MUCH_MEMORY = Wording(
+TOO_MUCH_MEMORY = say(
     "Your program runs out of memory even on a small input. Look for an array that is far "
-    "larger than the limits of the problem need, or a list or queue that never stops growing.",
-    "即使输入很小，你的程序也耗尽了内存。请检查是否有数组远远大于题目范围的需要，"
-    "或者是否有列表或队列在不停地增长。",
+    "larger than the limits of the problem need, or a list or queue that never stops growing."
 )
 MEMORY_HINT = Hint("memory-on-small-input", TOO_MUCH_MEMORY)
-CARRIED_OVER = Wording(
+CARRIED_OVER = say(
     "Your program is right on each of these maps alone, but not on one after the other. "
-    "Something from the earlier map is still there when the next one begins.",
-    "这几张地图单独输入时，你的程序都是对的，连在一起却出错了。"
-    "处理下一张地图时，上一张地图留下的某些内容还在。",
+    "Something from the earlier map is still there when the next one begins."
 )
 # What is left of an answer when text is glued to it, as in "Case#1:8".
 PIECE = re.compile(r"-?[0-9]+|[A-Za-z]+")

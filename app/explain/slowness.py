@@ -5,18 +5,16 @@ from random import Random
 
 from app.domain.hints import Hint
 from app.domain.verdicts import Verdict
-from app.domain.wording import Wording
+from app.domain.wording import Wording, say
 from app.explain.fresh_maps import MOST_MAPS, largest_maps
 from app.explain.lab import Lab, Trial
 from app.problems.authoring import Generator
 
 # Each slow kind costs a whole time limit to find.
 KINDS_NAMED = 2
-SLOW = Wording(
+SLOW = say(
     "Your program is too slow on {rows}×{columns} maps of this kind: {kinds}. "
-    "Think about how much of its work on them cannot change the answer.",
-    "在这类 {rows}×{columns} 的地图上，你的程序太慢：{kinds}。"
-    "想一想，它在这些地图上做的哪些工作不可能改变答案。",
+    "Think about how much of its work on them cannot change the answer."
 )
 
 

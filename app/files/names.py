@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from app.domain.wording import Wording, joined, say
+
 MAX_NAME_LENGTH = 100
 _FALLBACK_NAME = "maps"
 _SYSTEM_FOLDERS = {"__macosx", "__pycache__", ".git", ".svn", ".idea", ".vscode"}
@@ -72,3 +74,9 @@ def is_system_file(path: str) -> bool:
 def printable_line(text: str) -> str:
     """One line with single spaces. Control characters and surrogates become U+FFFD."""
     return "".join(each if each.isprintable() else "\ufffd" for each in " ".join(text.split()))
+
+
+def listing(names: Sequence[str], most: int = 5) -> Wording:
+    """The first few names for a message, and how many more there are."""
+    named, more = joined(map(shown_name, names[:most]), ", "), len(names) - most
+    return say("{names} and {count:,} more", names=named, count=more) if more > 0 else named

@@ -8,32 +8,21 @@ from app.domain.grid import GridMap
 from app.domain.routes import IllegalRouteError
 from app.domain.text import excerpt
 from app.domain.verdicts import Verdict
-from app.domain.wording import Wording
+from app.domain.wording import Wording, say
 from app.judge.results import KEPT_OUTPUT_BYTES, CaseResult, Judgement
 from app.judge.route_notation import read_steps, split_claim
 from app.judge.task import Case, Task
 from app.problems.authoring import RouteRules
 
-NO_OPEN_CASE = Wording(
-    "The problem has no open case to grade answers on.", "这道题没有可用于评分的公开测试点。"
+NO_OPEN_CASE = say("The problem has no open case to grade answers on.")
+NO_ANSWER = say("No answer was given.")
+LINE_COUNT = say(
+    "With routes, give one line for each map. The case has {maps}, and the answer has {lines}."
 )
-NO_ANSWER = Wording("No answer was given.", "没有给出答案。")
-LINE_COUNT = Wording(
-    "With routes, give one line for each map. The case has {maps}, and the answer has {lines}.",
-    "提交路线时，每张地图要占一行。这个测试点有 {maps} 张地图，而答案有 {lines} 行。",
-)
-ILLEGAL_STEP = Wording(
-    "Map {map}, step {step}: {reason}", "第 {map} 张地图，第 {step} 步：{reason}"
-)
-WRONG_ENDING = Wording("Map {map}: {reason}", "第 {map} 张地图：{reason}")
-NOT_THE_BEST = Wording(
-    "Map {map}: the route is legal and gives {proven}, but it is not the best.",
-    "第 {map} 张地图：这条路线合法，结果是 {proven}，但它不是最优的。",
-)
-OTHER_CLAIM = Wording(
-    "Map {map}: the route gives {proven}, which is not the answer written before it.",
-    "第 {map} 张地图：这条路线的结果是 {proven}，与写在它前面的答案不符。",
-)
+ILLEGAL_STEP = say("Map {map}, step {step}: {reason}")
+WRONG_ENDING = say("Map {map}: {reason}")
+NOT_THE_BEST = say("Map {map}: the route is legal and gives {proven}, but it is not the best.")
+OTHER_CLAIM = say("Map {map}: the route gives {proven}, which is not the answer written before it.")
 
 
 def judge_answers(answers: Mapping[int, str], task: Task) -> Judgement:

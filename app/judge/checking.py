@@ -9,19 +9,13 @@ from typing import Protocol, Self
 
 from app.domain.limits import MIB
 from app.domain.text import counted, quoted
-from app.domain.wording import Wording
+from app.domain.wording import Wording, say
 
-NOTHING = Wording("The program printed nothing.", "程序没有任何输出。")
-OTHER_ITEM = Wording(
-    "Item {number} of the output is {got}, not {wanted}.",
-    "输出的第 {number} 项是 {got}，而不是 {wanted}。",
-)
-OTHER_COUNT = Wording(
-    "The output has {items}, not {wanted}.", "输出有 {got} 项，而不是 {wanted} 项。"
-)
-OTHER_SPACING = Wording(
-    "The items are right, but the spaces or line ends differ, first on line {line}.",
-    "各项内容正确，但空格或换行不同，最早出现在第 {line} 行。",
+NOTHING = say("The program printed nothing.")
+OTHER_ITEM = say("Item {number} of the output is {got}, not {wanted}.")
+OTHER_COUNT = say("The output has {items}, not {wanted}.")
+OTHER_SPACING = say(
+    "The items are right, but the spaces or line ends differ, first on line {line}."
 )
 
 FLOAT = re.compile(rb"[+-]?(?:\d++\.?\d*+|\.\d++)(?:[Ee][+-]?\d++)?")

@@ -2,7 +2,7 @@
 
 from app.domain.limits import MIB
 from app.domain.text import counted
-from app.domain.wording import Wording
+from app.domain.wording import Wording, say
 from app.judge.rules import ProgramLimits
 from app.sandbox import RunLimits, RunResult, StopReason
 
@@ -27,7 +27,7 @@ def why_it_failed(result: RunResult, limits: RunLimits) -> Wording:
     seconds, memory_mb = limits.cpu_ms // 1000, limits.memory_bytes // MIB
     match result.stopped_for:
         case None:
-            return Wording("The program does not compile.", "程序无法通过编译。")
+            return say("The program does not compile.")
         case StopReason.CPU | StopReason.WALL:
             return Wording(
                 f"Compiling took more than {counted(seconds, 'second')}.",
@@ -39,9 +39,6 @@ def why_it_failed(result: RunResult, limits: RunLimits) -> Wording:
                 f"编译使用的内存超过了 {memory_mb} MiB。",
             )
         case StopReason.STDOUT | StopReason.STDERR:
-            return Wording("The compiler printed too many messages.", "编译器输出的信息太多。")
+            return say("The compiler printed too many messages.")
         case StopReason.FILES | StopReason.TASKS:
-            return Wording(
-                "Compiling made too many files or processes, or files too large.",
-                "编译产生的文件或进程太多，或者文件太大。",
-            )
+            return say("Compiling made too many files or processes, or files too large.")

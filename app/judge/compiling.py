@@ -8,7 +8,7 @@ from app.domain.errors import InvalidInputError
 from app.domain.limits import KIB, MIB
 from app.domain.text import excerpt
 from app.domain.verdicts import Verdict
-from app.domain.wording import Wording
+from app.domain.wording import Wording, say
 from app.judge.compiler_cache import CompilerCache
 from app.judge.compiler_limits import OWN_LIMITS, compiler_limits, why_it_failed
 from app.judge.rules import ProgramLimits
@@ -22,23 +22,15 @@ from app.sandbox import Profile, RunLimits, RunResult, SandboxError, SandboxHost
 KEPT_MESSAGE_BYTES = 16 * KIB
 MAX_BUILD_MB = 64
 
-HUGE_GLOBALS = Wording(
-    "The program's global arrays take gigabytes, far more than the memory limit.",
-    "程序的全局数组需要数 GB 内存，远远超过了内存限制。",
-)
+HUGE_GLOBALS = say("The program's global arrays take gigabytes, far more than the memory limit.")
 BUILD_TOO_LARGE = Wording(
     f"The compiled program is larger than {MAX_BUILD_MB} MiB. A global array with a first value "
     "other than zero is stored in it whole.",
     f"编译出的程序超过了 {MAX_BUILD_MB} MiB。初始值不全为 0 的全局数组会被完整地存入程序。",
 )
-NO_MAIN = Wording(
-    "No class has a method public static void main(String[] args).",
-    "没有任何类含有 public static void main(String[] args) 方法。",
-)
-BAD_FILES = Wording("The files do not make a program.", "这些文件无法构成一个程序。")
-NO_PROGRAM = Wording(
-    "The compiler made no program from this source.", "编译器没有从这份源代码生成程序。"
-)
+NO_MAIN = say("No class has a method public static void main(String[] args).")
+BAD_FILES = say("The files do not make a program.")
+NO_PROGRAM = say("The compiler made no program from this source.")
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from app.domain.limits import KIB, Limits, describe_size
 from app.domain.text import printable
 from app.domain.verdicts import Verdict
-from app.domain.wording import Wording
+from app.domain.wording import Wording, say
 from app.judge.checking import Checker
 from app.judge.running import STDERR_BYTES, Program, wall_limit_ms
 from app.languages.catalog import Language
@@ -19,97 +19,55 @@ UNCAUGHT_CPP = re.compile(r"terminate called after throwing an instance of '([^'
 STOPS = {
     StopReason.CPU: (
         Verdict.TLE,
-        Wording(
-            "The program used more than {cpu} ms of CPU time.",
-            "程序使用的 CPU 时间超过了 {cpu} ms。",
-        ),
+        say("The program used more than {cpu} ms of CPU time."),
     ),
     StopReason.WALL: (
         Verdict.TLE,
-        Wording(
-            "The program was still waiting or sleeping after {wall} ms.",
-            "程序在 {wall} ms 之后仍在等待或休眠。",
-        ),
+        say("The program was still waiting or sleeping after {wall} ms."),
     ),
     StopReason.STDOUT: (
         Verdict.OLE,
-        Wording("The program printed more than {stdout}.", "程序的输出超过了 {stdout}。"),
+        say("The program printed more than {stdout}."),
     ),
     StopReason.STDERR: (
         Verdict.OLE,
-        Wording(
-            "The program printed more than {stderr} to standard error.",
-            "程序写到标准错误的内容超过了 {stderr}。",
-        ),
+        say("The program printed more than {stderr} to standard error."),
     ),
     StopReason.FILES: (
         Verdict.OLE,
-        Wording(
-            "The program wrote more than {files} files, or more than {scratch} to files.",
-            "程序创建的文件超过了 {files} 个，或写入文件的内容超过了 {scratch}。",
-        ),
+        say("The program wrote more than {files} files, or more than {scratch} to files."),
     ),
     StopReason.TASKS: (
         Verdict.RE,
-        Wording(
-            "The program started more than {tasks} threads.", "程序启动的线程超过了 {tasks} 个。"
-        ),
+        say("The program started more than {tasks} threads."),
     ),
 }
-STACK_FULL = Wording(
+STACK_FULL = say(
     "The stack outgrew the memory limit of {limit} MiB: the recursion is endless or too deep, "
-    "or a local array is too large.",
-    "栈超出了 {limit} MiB 的内存限制：递归没有终点或层数太深，或者局部数组太大。",
+    "or a local array is too large."
 )
-USED_TOO_MUCH = Wording(
-    "The program used more than the memory limit of {limit} MiB.",
-    "程序使用的内存超过了 {limit} MiB 的限制。",
-)
-ASKED_TOO_MUCH = Wording(
-    "The program asked for more than the memory limit of {limit} MiB.",
-    "程序申请的内存超过了 {limit} MiB 的限制。",
-)
-STOPPED_WITH_ERROR = Wording(
-    "The program stopped with an error: {error}", "程序因错误而终止：{error}"
-)
-THREW = Wording(
-    "The program threw {error}, and nothing caught it.", "程序抛出了 {error}，但没有被捕获。"
-)
-CRASHED = Wording("The program crashed with {cause} ({name}).", "程序崩溃：{cause}（{name}）。")
-SIGNALLED = Wording("The program was ended by signal {number}.", "程序被信号 {number} 终止。")
-EXITED = Wording(
-    "The program exited with code {code}; a correct program exits with 0.",
-    "程序的退出码是 {code}；正确的程序应以 0 退出。",
-)
-NULL_POINTER = Wording(
-    "a segmentation fault: it used a null pointer, or an address near zero",
-    "段错误，它使用了空指针或接近 0 的地址",
-)
+USED_TOO_MUCH = say("The program used more than the memory limit of {limit} MiB.")
+ASKED_TOO_MUCH = say("The program asked for more than the memory limit of {limit} MiB.")
+STOPPED_WITH_ERROR = say("The program stopped with an error: {error}")
+THREW = say("The program threw {error}, and nothing caught it.")
+CRASHED = say("The program crashed with {cause} ({name}).")
+SIGNALLED = say("The program was ended by signal {number}.")
+EXITED = say("The program exited with code {code}; a correct program exits with 0.")
+NULL_POINTER = say("a segmentation fault: it used a null pointer, or an address near zero")
 SIGNAL_CAUSES = {
-    signal.SIGSEGV: Wording(
+    signal.SIGSEGV: say(
         "a segmentation fault: it used memory that is not its own, "
-        "often through an array index out of range",
-        "段错误，它访问了不属于自己的内存，常见的原因是数组下标越界",
+        "often through an array index out of range"
     ),
-    signal.SIGBUS: Wording(
-        "a bus error: it used an invalid address", "总线错误，它使用了无效的地址"
+    signal.SIGBUS: say("a bus error: it used an invalid address"),
+    signal.SIGFPE: say("an arithmetic error, usually an integer division or remainder by zero"),
+    signal.SIGABRT: say(
+        "an abort: a failed assertion, an uncaught exception or damaged heap memory"
     ),
-    signal.SIGFPE: Wording(
-        "an arithmetic error, usually an integer division or remainder by zero",
-        "算术错误，通常是整数除以 0 或对 0 取余",
+    signal.SIGILL: say(
+        "an illegal instruction, often from a function that ends without its return"
     ),
-    signal.SIGABRT: Wording(
-        "an abort: a failed assertion, an uncaught exception or damaged heap memory",
-        "异常中止，可能是断言失败、异常未被捕获或堆内存被破坏",
-    ),
-    signal.SIGILL: Wording(
-        "an illegal instruction, often from a function that ends without its return",
-        "非法指令，常见的原因是函数结束时缺少 return",
-    ),
-    signal.SIGTRAP: Wording(
-        "a trap, often from a function that ends without its return",
-        "陷阱指令，常见的原因是函数结束时缺少 return",
-    ),
+    signal.SIGTRAP: say("a trap, often from a function that ends without its return"),
 }
 
 

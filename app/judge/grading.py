@@ -7,7 +7,7 @@ from dataclasses import replace
 from app.domain.cases import Visibility
 from app.domain.text import excerpt
 from app.domain.verdicts import Verdict
-from app.domain.wording import Wording
+from app.domain.wording import Wording, say
 from app.judge.case_runner import Attempt, CaseRunner
 from app.judge.compiling import Compilation
 from app.judge.failures import assess
@@ -31,10 +31,9 @@ SKIPPED = Wording(
     f"Skipped, after {TIMEOUTS_BEFORE_STOPPING} cases had run out of time.",
     f"已有 {TIMEOUTS_BEFORE_STOPPING} 个测试点超时，因此跳过。",
 )
-NOT_NEEDED = Wording("Skipped, because an earlier case failed.", "前面的测试点没有通过，因此跳过。")
-PACKAGE_FAULT = Wording(
-    "The problem's own validator or scoring failed. This is not your fault: tell an instructor.",
-    "这道题自带的校验或计分程序出错，这不是你的问题，请联系教师。",
+NOT_NEEDED = say("Skipped, because an earlier case failed.")
+PACKAGE_FAULT = say(
+    "The problem's own validator or scoring failed. This is not your fault: tell an instructor."
 )
 
 Progress = Callable[[Sequence[CaseResult]], None]

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from app.domain.routes import Direction, IllegalRouteError, Step
 from app.domain.text import quoted
-from app.domain.wording import Wording
+from app.domain.wording import say
 
 SPELLINGS = {
     "U": ("UP", "上", "↑"),
@@ -20,9 +20,8 @@ WORD = re.compile("|".join(map(re.escape, LETTER_OF)))
 # Chinese puts the direction first: 向右射击.
 SHOT_AFTER_DIRECTION = re.compile("向([上下左右])(?:射击|开火|射)")
 DIRECTIONS = {direction.name[0]: direction for direction in Direction}
-NOT_A_STEP = Wording(
-    "{text} is not a step. Moves are U, D, L and R, and a shot has an S before its direction.",
-    "{text} 不是一个步骤。移动写作 U、D、L、R，射击则在方向前加 S。",
+NOT_A_STEP = say(
+    "{text} is not a step. Moves are U, D, L and R, and a shot has an S before its direction."
 )
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from app.domain.limits import KIB
 from app.domain.text import excerpt
 from app.domain.verdicts import Verdict
-from app.domain.wording import Wording
+from app.domain.wording import Wording, say
 from app.judge.checking import read_float
 from app.judge.package_programs import OpenPackageProgram, open_package_program
 from app.judge.results import KEPT_OUTPUT_BYTES
@@ -16,7 +16,7 @@ from app.sandbox import RunResult, SandboxHost
 
 ACCEPT, REJECT = 42, 43
 VERDICTS = {ACCEPT: Verdict.AC, REJECT: Verdict.WA}
-REJECTED = Wording("The answer is wrong.", "答案错误。")
+REJECTED = say("The answer is wrong.")
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from app.domain.cases import Visibility
 from app.domain.errors import InvalidFileError, InvalidInputError, TooLargeError
 from app.domain.text import printable
-from app.files.names import shown_name
+from app.files.names import listing, shown_name
 from app.judge.rules import SAMPLE, SECRET
 from app.packages import bounds
-from app.packages.files import File, Files, listing
+from app.packages.files import File, Files
 from app.packages.metadata import LEGACY, Metadata
 from app.packages.supplement import Supplement
 

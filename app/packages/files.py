@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -12,7 +12,6 @@ from app.domain.limits import describe_size
 from app.files.names import shown_name
 
 PORTABLE_NAME = re.compile(r"[a-zA-Z0-9_][a-zA-Z0-9_.-]{0,254}")
-NAMES_IN_A_NOTE = 5
 
 
 @dataclass(frozen=True)
@@ -64,10 +63,3 @@ def read_small(files: Files, path: str, max_bytes: int) -> bytes:
 
 def is_portable(path: str) -> bool:
     return all(PORTABLE_NAME.fullmatch(part) for part in path.split("/"))
-
-
-def listing(paths: Sequence[str]) -> str:
-    """A few of the paths for a message, and how many more there are."""
-    more = len(paths) - NAMES_IN_A_NOTE
-    named = ", ".join(map(shown_name, paths[:NAMES_IN_A_NOTE]))
-    return f"{named} and {more:,} more" if more > 0 else named

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from app.domain.errors import InvalidFileError
+from app.files.names import listing
 from app.judge.rules import (
     SECRET,
     CaseRules,
@@ -15,7 +16,7 @@ from app.judge.rules import (
     ShareOfCases,
 )
 from app.packages.cases import PackageCase
-from app.packages.files import Files, listing, under
+from app.packages.files import Files, under
 from app.packages.groups import Groups
 from app.packages.metadata import LEGACY, PROBLEM_FILE, Metadata
 from app.packages.programs import Program, included_files, our_ids, program_of, programs_in

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import IO
 
 from app.domain.errors import InvalidFileError, TooLargeError
-from app.files.names import case_names, natural_order, shown_name
+from app.files.names import case_names, listing, natural_order, shown_name
 from app.packages import bounds
-from app.packages.files import File, Spool, listing
+from app.packages.files import File, Spool
 from app.packages.links import without_links
 from app.packages.sources import zip_listing
 from app.packages.tidying import tidy_files

@@ -10,10 +10,11 @@ from app.domain.errors import TooLargeError
 from app.domain.limits import KIB
 from app.domain.text import excerpt, printable
 from app.files.encoding import decode_text
+from app.files.names import listing
 from app.judge.rules import SAMPLE
 from app.packages import bounds
 from app.packages.cases import STAND_INS
-from app.packages.files import Files, listing, read_small, under
+from app.packages.files import Files, read_small, under
 from app.packages.metadata import LEGACY, Metadata
 from app.packages.supplement import Supplement
 

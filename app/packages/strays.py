@@ -3,8 +3,9 @@
 import re
 from collections.abc import Collection
 
+from app.files.names import listing
 from app.packages.cases import CHECKING_FOLDERS
-from app.packages.files import Files, listing
+from app.packages.files import Files
 
 KNOWN = re.compile(
     r"problem\.yaml|domjudge-problem\.ini|\.timelimit|gridjudge\.json"

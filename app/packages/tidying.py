@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 from app.domain.limits import KIB, MIB
 from app.files.encoding import decode_text
-from app.packages.files import File, Files, Spool, listing
+from app.files.names import listing
+from app.packages.files import File, Files, Spool
 
 # No text file holds these.
 CONTROLS = bytes([*range(0x09), *range(0x0E, 0x20)])

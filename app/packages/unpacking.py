@@ -9,10 +9,10 @@ from typing import IO
 from app.domain.errors import InvalidFileError, InvalidInputError, TooLargeError
 from app.domain.limits import describe_size
 from app.domain.text import printable
-from app.files.names import is_system_file, shown_name
+from app.files.names import is_system_file, listing, shown_name
 from app.packages import bounds, yaml_files
 from app.packages.constants import with_constants
-from app.packages.files import File, Spool, is_portable, listing
+from app.packages.files import File, Spool, is_portable
 from app.packages.links import without_links
 from app.packages.metadata import DOMJUDGE_FILE, PROBLEM_FILE, TIME_LIMIT_FILE
 from app.packages.sources import Entry, folder_listing, unreadable, zip_listing

@@ -8,13 +8,14 @@ from enum import StrEnum
 from app.domain.cases import Visibility
 from app.domain.text import counted, excerpt
 from app.domain.verdicts import Verdict
+from app.files.names import listing
 from app.judge.package_programs import PackageProgramError, open_package_program
 from app.judge.rules import CaseRules
 from app.judge.task import Case, Task
 from app.judge.validating import open_validators
 from app.packages import expectations
 from app.packages.examples import ACCEPTED, Example
-from app.packages.files import File, listing, under
+from app.packages.files import File, under
 from app.packages.package import Package
 from app.packages.programs import Program, input_validators
 from app.packages.workbench import NotRunnableError, Workbench

@@ -2,19 +2,17 @@
 
 from app.domain.grid import CellKind, GridMap, MapFormat
 from app.domain.routes import Route
-from app.domain.wording import Wording
+from app.domain.wording import Wording, say
 
-MOVE = Wording("move, with its step number", "移动（数字为第几步）")
-SHOT = Wording("shot, with its step number", "射击（数字为第几步）")
-HIT = Wording("hit by a shot", "被击中的格子")
+MOVE = say("move, with its step number")
+SHOT = say("shot, with its step number")
+HIT = say("hit by a shot")
 
-_SIZE = Wording("{rows} rows, {columns} columns", "{rows} 行 {columns} 列")
-_TITLE = Wording("Map of {size}", "{size}的地图")
-_PLACED = Wording("{name} (row {row}, column {column})", "{name}（第 {row} 行第 {column} 列）")
-_WALK = Wording("Route: {steps}", "路线：共 {steps}")
-_WALK_WITH_SHOTS = Wording(
-    "Route: {steps} ({moves}, {shots})", "路线：共 {steps}（{moves}，{shots}）"
-)
+_SIZE = say("{rows} rows, {columns} columns")
+_TITLE = say("Map of {size}")
+_PLACED = say("{name} (row {row}, column {column})")
+_WALK = say("Route: {steps}")
+_WALK_WITH_SHOTS = say("Route: {steps} ({moves}, {shots})")
 
 
 def title(grid: GridMap) -> Wording:

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from app.domain.grid import GridMap
 from app.domain.routes import Cell, Direction, Route
-from app.domain.wording import Wording
+from app.domain.wording import say
 
 # Takes a cell's symbol and the text that stands for such cells.
 Painter = Callable[[str, str], str]
@@ -14,7 +14,7 @@ HIT = "*"
 SEVERAL_WAYS = "+"
 ARROWS = {Direction.UP: "^", Direction.DOWN: "v", Direction.LEFT: "<", Direction.RIGHT: ">"}
 
-_COLUMNS = Wording("Columns {first}-{last}", "第 {first}-{last} 列")
+_COLUMNS = say("Columns {first}-{last}")
 _SPACIOUS_PITCH = 8
 
 

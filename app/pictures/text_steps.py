@@ -1,26 +1,20 @@
 """Lists the steps of a route, and its shots."""
 
 from app.domain.routes import Cell, Route
-from app.domain.wording import Wording
+from app.domain.wording import say
 from app.pictures.terminal import wrapped
 
-_STEPS = Wording(
-    "Steps (U up, D down, L left, R right{shots}):", "步骤（U 上，D 下，L 左，R 右{shots}）："
+_STEPS = say("Steps (U up, D down, L left, R right{shots}):")
+_SHOT_PREFIX = say("; S before one is a shot")
+_LINE_STARTS = say(
+    "Each line starts with the number of its first step and the (row,column) before it."
 )
-_SHOT_PREFIX = Wording("; S before one is a shot", "；前面加 S 表示射击")
-_LINE_STARTS = Wording(
-    "Each line starts with the number of its first step and the (row,column) before it.",
-    "每行开头是该行第一步的序号，以及走这一步之前所在的 (行,列)。",
+_SHOTS = say("Shots, as (row,column):")
+_FAR_SHOTS = say(
+    "Shots hit the cell next to the one they are fired from, except these, as (row,column):"
 )
-_SHOTS = Wording("Shots, as (row,column):", "射击，位置写作 (行,列)：")
-_FAR_SHOTS = Wording(
-    "Shots hit the cell next to the one they are fired from, except these, as (row,column):",
-    "除下列射击外，每次射击都击中相邻的格子，位置写作 (行,列)：",
-)
-_NO_FAR_SHOTS = Wording(
-    "Every shot hits the cell next to the one it is fired from.", "每次射击都击中相邻的格子。"
-)
-_SHOT = Wording("step {n}: from {origin} at {end}", "第 {n} 步：从 {origin} 射向 {end}")
+_NO_FAR_SHOTS = say("Every shot hits the cell next to the one it is fired from.")
+_SHOT = say("step {n}: from {origin} at {end}")
 
 _STEPS_A_LINE = 25
 _MOST_SHOTS_LISTED = 60

@@ -13,7 +13,7 @@ from collections.abc import Callable
 from typing import Any, BinaryIO, ParamSpec, TypeVar
 
 from app.bundled import PACKAGE_DIR
-from app.domain.errors import GridjudgeError, InvalidInputError, TooLargeError
+from app.domain.errors import GridjudgeError, TooLargeError
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -69,9 +69,7 @@ def answer_parent() -> None:
     answer: Any
     try:
         answer = function(*args, **kwargs)
-    except InvalidInputError as error:
-        answer = InvalidInputError(str(error))
-    except TooLargeError as error:
+    except GridjudgeError as error:
         answer = error
     pickle.dump(answer, replies)
     replies.flush()

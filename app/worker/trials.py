@@ -5,7 +5,7 @@ import logging
 from app.domain.limits import KIB
 from app.domain.text import excerpt
 from app.domain.verdicts import Verdict
-from app.domain.wording import Wording
+from app.domain.wording import say
 from app.explain.code_hints import compile_hints
 from app.judge.compiling import compile_submission
 from app.judge.failures import diagnose
@@ -17,16 +17,10 @@ from app.worker.patience import patiently
 
 MAX_ATTEMPTS = 3
 SHOWN_BYTES = 64 * KIB
-ENDED_NORMALLY = Wording(
-    "The program ended normally. Its output is not checked.",
-    "程序正常结束。试运行不检查输出是否正确。",
-)
+ENDED_NORMALLY = say("The program ended normally. Its output is not checked.")
 JUDGE_FAILED = TrialResult(
     Verdict.JE,
-    Wording(
-        "The judge could not run the program. That is not your fault; try again.",
-        "评测机未能运行这个程序。这不是你的问题，请重试。",
-    ),
+    say("The judge could not run the program. That is not your fault; try again."),
 )
 
 log = logging.getLogger(__name__)

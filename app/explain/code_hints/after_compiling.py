@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from app.domain.hints import Hint
-from app.domain.wording import Wording
+from app.domain.wording import say
 from app.explain.code_hints.c_errors import explain_c_error
 from app.explain.code_hints.diagnostics import Diagnostic, read_errors
 from app.explain.code_hints.java_errors import explain_java_error, missing_main_hints
@@ -17,15 +17,11 @@ from app.languages.catalog import Language
 
 MAX_HINTS = 4
 MAX_ERRORS = 30
-FIRST_ERROR = Wording(
-    "The compiler's first error is: {error}. Fix it first, since one error often causes others.",
-    "编译器报告的第一个错误是：{error}。请先改正它，其他错误往往是由它引起的。",
+FIRST_ERROR = say(
+    "The compiler's first error is: {error}. Fix it first, since one error often causes others."
 )
-NO_ERROR_NAMED = Wording(
-    "The program could not be compiled, and the compiler names no line.",
-    "程序未能通过编译，编译器没有指出具体的行。",
-)
-IN_FILE = Wording("{file}, line {line}: {hint}", "{file} 第 {line} 行：{hint}")
+NO_ERROR_NAMED = say("The program could not be compiled, and the compiler names no line.")
+IN_FILE = say("{file}, line {line}: {hint}")
 EXPLAINERS: Mapping[Family, Callable[[Listing, Diagnostic], Hint | None]] = {
     Family.C: explain_c_error,
     Family.CPP: explain_c_error,

@@ -3,59 +3,40 @@
 import re
 
 from app.domain.hints import Hint
-from app.domain.wording import Wording
+from app.domain.wording import say
 from app.explain.code_hints import library_names as names
 from app.explain.code_hints.diagnostics import Diagnostic, own_line
 from app.explain.code_hints.listing import Family, Listing
 
-NAME_CLASH = Wording(
+NAME_CLASH = say(
     "The standard library already uses the name {name}, so it clashes with your own {name}. "
-    "Rename yours everywhere, for example to my_{name}{alternative}.",
-    "标准库已经使用了 {name} 这个名字，与你定义的 {name} 冲突。"
-    "请把你的全部改名，例如改成 my_{name}{alternative}。",
+    "Rename yours everywhere, for example to my_{name}{alternative}."
 )
-OLDER_STANDARD = Wording(
-    "; the older C++98 (cpp98) may also accept it as it is",
-    "；改用较旧的 C++98（cpp98）提交也可能通过编译",
+OLDER_STANDARD = say("; the older C++98 (cpp98) may also accept it as it is")
+GETS = say(
+    'gets was removed from the language because it is unsafe. Use scanf("%s", ...) or fgets.'
 )
-GETS = Wording(
-    'gets was removed from the language because it is unsafe. Use scanf("%s", ...) or fgets.',
-    'gets 因为不安全，已从语言标准中删除。请改用 scanf("%s", ...) 或 fgets。',
-)
-VOID_MAIN = Wording(
-    "main must return int. Write int main() and end it with return 0.",
-    "main 的返回类型必须是 int。请写成 int main()，并以 return 0 结束。",
-)
-INT64 = Wording(
-    "__int64 exists only on Windows. Write long long instead, and %lld in place of %I64d.",
-    "__int64 只能在 Windows 上使用。请改用 long long，并把 %I64d 改成 %lld。",
-)
-WINDOWS_HEADER = Wording(
+VOID_MAIN = say("main must return int. Write int main() and end it with return 0.")
+INT64 = say("__int64 exists only on Windows. Write long long instead, and %lld in place of %I64d.")
+WINDOWS_HEADER = say(
     "{header} belongs to Windows or Visual Studio, and the judge runs Linux. "
-    "Delete this #include and whatever needs it.",
-    "{header} 是 Windows 或 Visual Studio 专用的头文件，而评测机运行的是 Linux。"
-    "请删掉这行 #include 以及依赖它的代码。",
+    "Delete this #include and whatever needs it."
 )
-OBSOLETE_HEADER = Wording(
-    "{name}.h is from before standard C++. Write #include <{name}> and add using namespace std;",
-    "{name}.h 是早已淘汰的写法。请改成 #include <{name}>，并加上 using namespace std;",
+OBSOLETE_HEADER = say(
+    "{name}.h is from before standard C++. Write #include <{name}> and add using namespace std;"
 )
-MICROSOFT_NAME = Wording(
-    "{name} comes with Windows compilers and does not exist here. Use the standard {standard}.",
-    "{name} 是 Windows 编译器特有的，这里没有。请改用标准的 {standard}。",
+MICROSOFT_NAME = say(
+    "{name} comes with Windows compilers and does not exist here. Use the standard {standard}."
 )
-MISSING_INCLUDE = Wording(
-    "{name} needs a header that the program does not include. Add #include <{header}> at the top.",
-    "使用 {name} 需要包含相应的头文件。请在程序开头加上 #include <{header}>。",
+MISSING_INCLUDE = say(
+    "{name} needs a header that the program does not include. Add #include <{header}> at the top."
 )
-MISSING_NAMESPACE = Wording(
+MISSING_NAMESPACE = say(
     "{name} is in the namespace std. Add using namespace std; below the #include lines, "
-    "or write std::{name}.",
-    "{name} 属于命名空间 std。请在 #include 之后加上 using namespace std;，或者写成 std::{name}。",
+    "or write std::{name}."
 )
-NO_MAIN = Wording(
-    "The program has no main function to start from. Check the spelling, and send the whole file.",
-    "程序没有作为入口的 main 函数。请检查拼写，并提交完整的文件。",
+NO_MAIN = say(
+    "The program has no main function to start from. Check the spelling, and send the whole file."
 )
 
 NAME = r"'(?:std::)?(\w{1,60})'"

@@ -3,21 +3,17 @@
 import re
 
 from app.domain.hints import Hint
-from app.domain.wording import Wording
+from app.domain.wording import say
 from app.explain.code_hints.blocks import outermost_blocks
 from app.explain.code_hints.listing import C_FAMILIES, Listing
 from app.sandbox import RunResult
 
-EXIT_CODE = Wording(
+EXIT_CODE = say(
     "The program ends with exit code {code}, and any code but 0 counts as a run-time error. "
-    "{advice}",
-    "程序的退出码是 {code}，而退出码不为 0 就会被判为运行错误。{advice}",
+    "{advice}"
 )
-RETURN_ZERO = Wording(
-    "Declare main as int main() and end it with return 0.",
-    "请把 main 声明为 int main()，并以 return 0 结束。",
-)
-EXIT_WITH_ZERO = Wording("Let it end normally, or exit with 0.", "请让程序正常结束，或以 0 退出。")
+RETURN_ZERO = say("Declare main as int main() and end it with return 0.")
+EXIT_WITH_ZERO = say("Let it end normally, or exit with 0.")
 EXIT_CALL = re.compile(r"\b(?:_?[Ee]xit|quit)\s*+\(\s*+(-?\d{1,9})\s*+\)")
 RETURN = re.compile(r"\breturn\b[\s(]*+(-?\d{1,9})[\s)]*+;")
 

@@ -3,19 +3,15 @@
 import re
 
 from app.domain.hints import Hint
-from app.domain.wording import Wording
+from app.domain.wording import say
 from app.explain.code_hints.diagnostics import Diagnostic
 from app.explain.code_hints.library_names import JAVA_PACKAGES
 from app.explain.code_hints.listing import Listing
 
-MISSING_IMPORT = Wording(
-    "{name} is used but not imported. Add import {package}.{name}; at the top.",
-    "程序用到了 {name}，但没有导入它。请在开头加上 import {package}.{name};",
-)
-NO_MAIN = Wording(
+MISSING_IMPORT = say("{name} is used but not imported. Add import {package}.{name}; at the top.")
+NO_MAIN = say(
     "No class has the method that a program starts from. "
-    "It must be written public static void main(String[] args).",
-    "没有哪个类包含程序的入口方法。它必须写成 public static void main(String[] args)。",
+    "It must be written public static void main(String[] args)."
 )
 UNKNOWN_SYMBOL = re.compile(r" ++symbol: ++(?:class|variable) (\w++)")
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from app.domain.hints import Hint
-from app.domain.wording import Wording
+from app.domain.wording import say
 from app.explain.code_hints.attempt import Attempt
 from app.explain.code_hints.blocks import Block, outermost_blocks
 from app.explain.code_hints.diagnostics import own_line
@@ -13,12 +13,10 @@ from app.explain.code_hints.quoting import clipped
 from app.explain.code_hints.sanitizer_reports import Report
 from app.explain.code_hints.sanitizing import sanitized_run
 
-MISSING_RETURN = Wording(
+MISSING_RETURN = say(
     "The function {function} should return a value but reaches its end without a return, which "
     "can cause a crash, a hang or a wrong answer. Return a value on every path, or declare it "
-    "void if none is needed.",
-    "函数 {function} 应当返回一个值，却没有执行 return 就结束了，这可能导致崩溃、死循环或答案错误。"
-    "请让每条路径都有返回值；如果不需要返回值，就把它声明为 void。",
+    "void if none is needed."
 )
 WARNING = re.compile(
     r"warning: (?:no return statement in function|control reaches end of non-void)"

@@ -5,44 +5,34 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 
 from app.domain.hints import Hint
-from app.domain.wording import Wording
+from app.domain.wording import Wording, say
 from app.explain.code_hints.diagnostics import Diagnostic
 from app.explain.code_hints.listing import C_FAMILIES, Family, Listing
 
-LINE_NUMBERS = Wording(
+LINE_NUMBERS = say(
     "The lines start with line numbers that were copied along with the code. "
-    "Delete the number at the start of each line.",
-    "代码里混入了复制时带上的行号。请删掉每行开头的数字。",
+    "Delete the number at the start of each line."
 )
-MARKDOWN_FENCE = Wording(
+MARKDOWN_FENCE = say(
     "The ``` marks that frame code in a chat or on a web page are not part of the program. "
-    "Delete those lines.",
-    "``` 是聊天或网页中用来包住代码的标记，不属于程序。请删掉这些行。",
+    "Delete those lines."
 )
-HTML_ENTITY = Wording(
-    "{entity} is how a web page writes {meaning}. Change every such code back to its character.",
-    "{entity} 是网页中表示{meaning}的写法。请把这类编码都改回原来的字符。",
+HTML_ENTITY = say(
+    "{entity} is how a web page writes {meaning}. Change every such code back to its character."
 )
-CURLY_QUOTES = Wording(
+CURLY_QUOTES = say(
     "The code has curly quotes such as {character}, which the compiler does not understand. "
-    "Retype them all as straight quotes (' or \").",
-    "代码里有 {character} 这样的中文引号（弯引号），编译器不认识。请全部改成英文引号（' 或 \"）。",
+    "Retype them all as straight quotes (' or \")."
 )
-INVISIBLE_CHARACTER = Wording(
+INVISIBLE_CHARACTER = say(
     "The code has a full-width, no-break or zero-width space (U+{number:04X}), which is hard to "
-    "see but is not an ordinary space. Delete the blanks on this line and type them again.",
-    "代码里有全角空格、不换行空格或零宽字符（U+{number:04X}），它不易察觉，却不是普通空格。"
-    "请删掉这一行的空白，再用英文输入法重新输入。",
+    "see but is not an ordinary space. Delete the blanks on this line and type them again."
 )
-FULL_WIDTH = Wording(
+FULL_WIDTH = say(
     "The code has the full-width character {character} where {plain} is meant. "
-    "Switch your input method to English and retype it.",
-    "代码里的 {character} 是全角字符，应该是半角的 {plain}。请切换到英文输入法后重新输入。",
+    "Switch your input method to English and retype it."
 )
-PROSE = Wording(
-    "This line is ordinary text, not code. Delete it, or turn it into a comment.",
-    "这一行是普通文字，不是代码。请删掉它，或者把它改成注释。",
-)
+PROSE = say("This line is ordinary text, not code. Delete it, or turn it into a comment.")
 
 CHINESE_WORDS = re.compile(r"\A[^(]*?[\u4e00-\u9fff]{4}|\A\s*+[\u4e00-\u9fff]++\s*+\Z")
 CHARACTER_TRAPS = (
@@ -119,7 +109,7 @@ def _entity(listing: Listing, error_lines: set[int]) -> Iterator[Hint]:
             # "mask&lt;" is fine in a program that has a variable lt.
             if name not in variables:
                 sign = ENTITIES[name]
-                meaning = Wording(sign, f" {sign} ") if sign.strip() else Wording("a space", "空格")
+                meaning = Wording(sign, f" {sign} ") if sign.strip() else say("a space")
                 yield Hint(
                     "html-entity", HTML_ENTITY.format(entity=f"&{name};", meaning=meaning), line
                 )

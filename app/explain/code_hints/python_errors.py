@@ -3,7 +3,7 @@
 import re
 
 from app.domain.hints import Hint
-from app.domain.wording import Wording
+from app.domain.wording import say
 from app.explain.code_hints.diagnostics import Diagnostic
 from app.explain.code_hints.listing import Listing
 
@@ -11,26 +11,19 @@ TRAPS = (
     (
         "python2-print",
         re.compile(r"SyntaxError: Missing parentheses in call to 'print'"),
-        Wording(
-            "This is the print of Python 2, and the judge runs Python 3. Write print(...).",
-            "这是 Python 2 的 print 写法，而评测机运行的是 Python 3。请写成 print(...)。",
-        ),
+        say("This is the print of Python 2, and the judge runs Python 3. Write print(...)."),
     ),
     (
         "mixed-tabs",
         re.compile(r"TabError"),
-        Wording(
-            "The indentation mixes tabs and spaces. Indent every line with spaces only.",
-            "缩进混用了 Tab 和空格。请统一只用空格缩进。",
-        ),
+        say("The indentation mixes tabs and spaces. Indent every line with spaces only."),
     ),
     (
         "indentation",
         re.compile(r"IndentationError"),
-        Wording(
+        say(
             "The indentation is wrong here. The lines of a block must line up, "
-            "and be indented further than the line with the colon that opens it.",
-            "这里的缩进不对。同一个代码块的各行必须对齐，并且比它前面带冒号的那一行缩进更多。",
+            "and be indented further than the line with the colon that opens it."
         ),
     ),
 )

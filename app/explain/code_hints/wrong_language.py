@@ -3,13 +3,12 @@
 import re
 
 from app.domain.hints import Hint
-from app.domain.wording import Wording
+from app.domain.wording import say
 from app.explain.code_hints.listing import Family, Listing
 
-WRONG_LANGUAGE = Wording(
+WRONG_LANGUAGE = say(
     "This looks like a {actual} program, but it was submitted as {chosen}. "
-    "Submit it again with {actual} as its language.",
-    "这看起来是 {actual} 程序，但提交时选择的语言是 {chosen}。请选择 {actual} 重新提交。",
+    "Submit it again with {actual} as its language."
 )
 
 

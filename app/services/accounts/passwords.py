@@ -13,20 +13,19 @@ from app.db.models.accounts import BrowserSession, Token, User
 from app.domain.errors import InvalidInputError, NotAuthenticatedError
 from app.domain.people import Actor, username_key
 from app.domain.text import UNSAFE
-from app.domain.wording import Wording
+from app.domain.wording import Wording, say
 from app.services.accounts import hashing, throttling, users
 
 MIN_LENGTH = 8
 MAX_LENGTH = 256
-WRONG_LOGIN = Wording("The user name or the password is wrong.", "用户名或密码错误。")
-WRONG_OLD = Wording("The current password is wrong.", "当前密码错误。")
-BAD_LENGTH = Wording(
-    "A password has {least} to {most} characters.", "密码长度须为 {least} 至 {most} 个字符。"
-).format(least=MIN_LENGTH, most=MAX_LENGTH)
-BAD_CHARACTER = Wording("A password cannot hold control characters.", "密码不能包含控制字符。")
-TOO_PLAIN = Wording(
-    "That password is too easy to guess. Avoid your user name, repeats and runs like 12345678.",
-    "该密码太容易被猜到。请勿使用用户名、重复字符或 12345678 之类的连续字符。",
+WRONG_LOGIN = say("The user name or the password is wrong.")
+WRONG_OLD = say("The current password is wrong.")
+BAD_LENGTH = say("A password has {least} to {most} characters.").format(
+    least=MIN_LENGTH, most=MAX_LENGTH
+)
+BAD_CHARACTER = say("A password cannot hold control characters.")
+TOO_PLAIN = say(
+    "That password is too easy to guess. Avoid your user name, repeats and runs like 12345678."
 )
 _RUNS = "01234567890 09876543210 abcdefghijklmnopqrstuvwxyz qwertyuiop asdfghjkl password123"
 

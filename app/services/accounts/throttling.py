@@ -17,7 +17,7 @@ from app.db.models.accounts import PasswordAttempt
 from app.domain.errors import RateLimitedError
 from app.domain.people import username_key
 from app.domain.text import printable
-from app.domain.wording import Wording
+from app.domain.wording import say
 from app.services.accounts import hashing
 
 SHORT = timedelta(minutes=1)
@@ -28,10 +28,7 @@ TRIES = 5
 ACCOUNT_TRIES = 60
 # From one address within LONG. Past it, each account has one try from there instead of TRIES.
 ADDRESS_TRIES = 600
-WAIT = Wording(
-    "Too many wrong passwords. Try again in {seconds} s.",
-    "密码错误次数过多，请在 {seconds} 秒后重试。",
-)
+WAIT = say("Too many wrong passwords. Try again in {seconds} s.")
 
 
 def begin_attempt(database: Database, username: str, address: str, language: str) -> None:
@@ -48,7 +45,7 @@ def begin_attempt(database: Database, username: str, address: str, language: str
         )
         if seconds:
             message = WAIT.format(seconds=seconds).in_language(language)
-            raise RateLimitedError(message, retry_after_seconds=seconds)
+            raise RateLimitedError(message, seconds=seconds)
         session.execute(delete(PasswordAttempt).where(PasswordAttempt.made_at < moment - LONG))
         session.add(PasswordAttempt(account=account, address=network, made_at=moment))
 

@@ -18,16 +18,14 @@ from app.domain.errors import (
 )
 from app.domain.people import Actor, Role, checked_detail, checked_username, username_key
 from app.domain.text import printable, quoted
-from app.domain.wording import Wording
+from app.domain.wording import say
 from app.services.accounts import hashing
 from app.services.core.paging import Page, PageRequest, page_of_query
 
 MAX_LIVE_TOKENS = 50
 # Whoever runs a command on the data folder can read all of it anyway.
 OPERATOR = Actor(id=0, username="", role=Role.INSTRUCTOR)
-DEACTIVATED = Wording(
-    "This account is deactivated. Ask your instructor.", "此账号已停用，请联系任课教师。"
-)
+DEACTIVATED = say("This account is deactivated. Ask your instructor.")
 
 _TOKENS_OWNER = (
     select(User).join(Token).where(Token.sha256 == bindparam("sha256"), Token.revoked_at.is_(None))

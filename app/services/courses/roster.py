@@ -13,7 +13,7 @@ from app.db.database import Database
 from app.db.models import User
 from app.domain.errors import ConflictError, InvalidInputError
 from app.domain.people import Actor, Role, checked_detail, tidy
-from app.domain.text import counted, printable
+from app.domain.text import counted, printable, shown
 from app.services.accounts import hashing, users
 from app.services.accounts.passwords import replace_password
 from app.sheets import roster
@@ -103,7 +103,7 @@ def import_roster(
     }
     with database.read() as session:
         users = _users(session)
-    notes = _notes(students, users) + read.notes
+    notes = _notes(students, users) + shown(read.notes, actor.language)
     reissued = {key for key in students.keys() & users.keys() if reissue and _is_unused(users[key])}
     if reissued:
         names = _names([users[key] for key in reissued])

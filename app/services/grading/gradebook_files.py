@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import TypeVar
 
 from app.domain.people import Actor
-from app.domain.wording import Wording
+from app.domain.wording import Wording, say
 from app.services.core.context import Context
 from app.services.grading import assignments, gradebook
 from app.services.grading.assignment_views import ScoreView
@@ -17,13 +17,13 @@ Row = TypeVar("Row", bound=StudentRow)
 
 # Headers are the JSON fields' names in every language, for programs that read the file.
 STUDENT_COLUMNS = ("user", "name", "section")
-DEACTIVATED = Wording("deactivated", "已停用")
-EXTENDED = Wording("extension", "已延期")
-MOVED = Wording("changed section", "已转班")
-FORMER = Wording("{part}: of a former section", "{part}：属于原班级")
-OLDER_REVISION = Wording("{part}: judged on an older revision", "{part}：按旧版本评测")
-PENDING = Wording("{part}: {count} not judged yet", "{part}：{count} 份提交尚未评测")
-JUDGE_ERRORS = Wording("{part}: {count} JE, to be rejudged", "{part}：{count} 份提交为 JE，需重测")
+DEACTIVATED = say("deactivated")
+EXTENDED = say("extension")
+MOVED = say("changed section")
+FORMER = say("{part}: of a former section")
+OLDER_REVISION = say("{part}: judged on an older revision")
+PENDING = say("{part}: {count} not judged yet")
+JUDGE_ERRORS = say("{part}: {count} JE, to be rejudged")
 
 
 class FileFormat(StrEnum):

@@ -10,7 +10,7 @@ from app.domain.cases import Visibility
 from app.domain.errors import InvalidInputError, TooLargeError
 from app.domain.limits import KIB
 from app.domain.people import Actor
-from app.domain.text import counted
+from app.domain.text import counted, shown
 from app.packages.bounds import MAX_CASES
 from app.problems.child import in_child
 from app.problems.folder import GridProblem
@@ -50,7 +50,7 @@ def upload_cases(
     actor.require_instructor("upload cases")
     problem = grid_problem(context, slug)
     solved = in_child(solve_upload, data, file_name, problem.slug, context.grid_problems)
-    return add_cases(context, slug, solved.files, visibility, solved.notes)
+    return add_cases(context, slug, solved.files, visibility, shown(solved.notes, actor.language))
 
 
 def add_cases(

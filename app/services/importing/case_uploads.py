@@ -9,11 +9,11 @@ from app.domain.cases import Visibility
 from app.domain.errors import ConflictError, InvalidInputError, TooLargeError
 from app.domain.limits import KIB, UploadLimits, describe_size
 from app.domain.people import Actor
-from app.domain.text import excerpt, printable, quoted
+from app.domain.text import excerpt, quoted, shown
+from app.files.names import listing
 from app.judge.rules import SAMPLE, SECRET, ShareOfCases
 from app.packages import composing
 from app.packages.cases import PackageCase
-from app.packages.files import listing
 from app.packages.package import Package, read_package
 from app.packages.pairing import Pair, read_pairs
 from app.services.core.context import Context
@@ -41,7 +41,7 @@ def add_upload(
         problem = revisions.find_problem(session, slug)
         is_grid = package_store.current_package(session, problem.id) is None
     if not is_grid:
-        return _add_pairs(context, slug, upload, visibility, group)
+        return _add_pairs(context, actor, slug, upload, visibility, group)
     limit = UploadLimits().max_bytes
     if len(data := upload.file.read(limit + 1)) > limit:
         raise TooLargeError(f"The upload is past the limit of {describe_size(limit)}.")
@@ -49,7 +49,12 @@ def add_upload(
 
 
 def _add_pairs(
-    context: Context, slug: str, upload: Upload, visibility: Visibility, group: str | None
+    context: Context,
+    actor: Actor,
+    slug: str,
+    upload: Upload,
+    visibility: Visibility,
+    group: str | None,
 ) -> UploadView:
     notes: list[str] = []
     with package_store.open_spool(context) as spool:
@@ -88,7 +93,7 @@ def _add_pairs(
         )
         for case in added
     ]
-    return UploadView(items=items, notes=list(map(printable, notes)))
+    return UploadView(items=items, notes=shown(notes, actor.language))
 
 
 def _names(

@@ -14,7 +14,7 @@ from sqlalchemy.exc import IntegrityError
 from app.db.models import Problem
 from app.domain.errors import ConflictError, InvalidInputError
 from app.domain.people import Actor
-from app.domain.text import printable, quoted
+from app.domain.text import quoted, shown
 from app.files.names import shown_name
 from app.packages.files import Files
 from app.packages.package import Package, read_package
@@ -125,7 +125,7 @@ def store_problem(
     return ImportView(
         **dict(catalog.get_problem(context, actor, slug)),
         created=known is None,
-        notes=list(map(printable, notes)),
+        notes=shown(notes, actor.language),
         cases_added=len(changes.added),
         cases_kept=changes.kept,
         cases_retired=changes.retired,

@@ -12,13 +12,13 @@ from app.domain.errors import InvalidInputError, TooLargeError
 from app.domain.limits import KIB, MIB, Limits, describe_size
 from app.domain.people import Actor
 from app.domain.text import printable, quoted
-from app.files.names import split_path
+from app.files.names import listing, split_path
 from app.languages.catalog import all_languages
 from app.languages.sources import check_is_source, prepare_source
 from app.packages import bounds, composing, statements
 from app.packages.cases import PackageCase
 from app.packages.examples import ACCEPTED
-from app.packages.files import File, Spool, is_portable, listing
+from app.packages.files import File, Spool, is_portable
 from app.packages.package import read_package
 from app.packages.pairing import Pair, read_pairs
 from app.packages.tidying import tidy

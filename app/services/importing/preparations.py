@@ -8,7 +8,7 @@ from sqlalchemy import update
 from app.db.base import now
 from app.db.models.packages import Preparation
 from app.domain.errors import GridjudgeError, InvalidInputError
-from app.domain.text import printable
+from app.domain.text import printable, shown
 from app.jobs.queue import JobKind
 from app.packages.files import File, Files
 from app.services.core.context import Context
@@ -95,7 +95,7 @@ def finish(context: Context, job_id: int, made: Files, notes: list[str]) -> None
     result_id, is_kept = package_store.begin(context.database), False
     try:
         package_store.add_files(context.database, result_id, made)
-        is_kept = _end(context, job_id, result_id=result_id, notes=notes)
+        is_kept = _end(context, job_id, result_id=result_id, notes=shown(notes, "en"))
     finally:
         if not is_kept:
             package_store.drop(context.database, result_id)

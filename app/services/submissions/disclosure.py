@@ -16,7 +16,7 @@ from app.domain.limits import KIB
 from app.domain.people import Actor
 from app.domain.text import excerpt
 from app.domain.verdicts import Verdict
-from app.domain.wording import Wording
+from app.domain.wording import Wording, say
 from app.judge.results import KEPT_OUTPUT_BYTES, Scoresheet
 from app.services.problems import revisions
 from app.services.submissions.outcomes import CaseFacts, Outcome, outcomes_of
@@ -25,23 +25,16 @@ from app.services.submissions.submission_views import CaseResultView, ResultView
 TIME_STEP_MS = 100
 MEMORY_STEP_KB = 8 * KIB
 IN_GENERAL = {
-    Verdict.WA: Wording("The answer is wrong.", "答案错误。"),
-    Verdict.TLE: Wording("The program ran out of time.", "程序超时。"),
-    Verdict.MLE: Wording("The program ran out of memory.", "程序超出内存限制。"),
-    Verdict.OLE: Wording("The program printed too much.", "程序输出过多。"),
-    Verdict.RE: Wording(
-        "The program crashed, or exited with a code other than 0.", "程序崩溃，或退出码不是 0。"
-    ),
+    Verdict.WA: say("The answer is wrong."),
+    Verdict.TLE: say("The program ran out of time."),
+    Verdict.MLE: say("The program ran out of memory."),
+    Verdict.OLE: say("The program printed too much."),
+    Verdict.RE: say("The program crashed, or exited with a code other than 0."),
 }
-ACCEPTED = Wording("Accepted.", "通过。")
-PARTLY = Wording(
-    "Accepted with a score of {score:g} out of 100. {rest}",
-    "通过，得分 {score:g}（满分 100）。{rest}",
-)
-AT_CASE = Wording(
-    "Case {number} of {total} ({name}): {cause}", "第 {number}/{total} 个测试点（{name}）：{cause}"
-)
-UNNAMED = Wording("hidden", "隐藏")
+ACCEPTED = say("Accepted.")
+PARTLY = say("Accepted with a score of {score:g} out of 100. {rest}")
+AT_CASE = say("Case {number} of {total} ({name}): {cause}")
+UNNAMED = say("hidden")
 NO_SHEET = Scoresheet()
 
 

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from app.db.models import StoredExplanation, Submission
 from app.domain.people import Actor
 from app.domain.verdicts import Verdict
-from app.domain.wording import Wording
+from app.domain.wording import Wording, say
 from app.explain.explanation import Counterexample, Finding
 from app.judge.route_notation import write_steps
 from app.pictures import draw_text
@@ -32,31 +32,22 @@ State = Literal[
     "not_needed",
 ]
 MESSAGES: dict[State, Wording] = {
-    "searching": Wording("The judge is still looking.", "评测机仍在查找。"),
-    "found": Wording(
-        "Your program fails on this input. It was made afresh, not taken from a hidden case.",
-        "你的程序在这份输入上出错。它是新生成的，并非取自隐藏测试点。",
+    "searching": say("The judge is still looking."),
+    "found": say(
+        "Your program fails on this input. It was made afresh, not taken from a hidden case."
     ),
-    "not_found": Wording(
+    "not_found": say(
         "No failing input was found among the fresh maps that there was time for. "
-        "The verdict stands.",
-        "在限定时间内尝试的新地图中，没有找到让程序出错的输入。评测结果不变。",
+        "The verdict stands."
     ),
-    "non_deterministic": Wording(
-        "Your program failed on a fresh input, but did not do the same when it was run again.",
-        "你的程序在一份新的输入上出错，但再次运行时表现不同。",
+    "non_deterministic": say(
+        "Your program failed on a fresh input, but did not do the same when it was run again."
     ),
-    "hints_only": Wording(
-        "The program could not be built, so it was not run.", "程序无法构建，因此没有运行。"
-    ),
-    "failed": Wording(
-        "The search failed, through no fault of yours. The verdict stands.",
-        "查找过程出错，这不是你的问题。评测结果不变。",
-    ),
-    "turned_off": Wording("Explanations are turned off here.", "这里关闭了错误解释。"),
-    "not_needed": Wording(
-        "Only a rejected program for a grid problem, or one that does not compile, is explained.",
-        "只有未通过的网格题程序，或无法编译的程序，才会得到解释。",
+    "hints_only": say("The program could not be built, so it was not run."),
+    "failed": say("The search failed, through no fault of yours. The verdict stands."),
+    "turned_off": say("Explanations are turned off here."),
+    "not_needed": say(
+        "Only a rejected program for a grid problem, or one that does not compile, is explained."
     ),
 }
 

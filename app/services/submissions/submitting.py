@@ -135,5 +135,5 @@ def _check_quota(session: Session, actor: Actor, per_minute: int) -> None:
         seconds = math.ceil(wait.total_seconds())
         raise RateLimitedError(
             f"You may submit {per_minute} times a minute. Try again in {seconds} s.",
-            retry_after_seconds=seconds,
+            seconds=seconds,
         )

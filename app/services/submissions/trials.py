@@ -131,7 +131,7 @@ def _check_quota(session: Session, actor: Actor, per_minute: int) -> None:
     if oldest_counted and (wait := (oldest_counted + QUOTA_WINDOW - now()).total_seconds()) > 0:
         raise RateLimitedError(
             f"You may start {per_minute} trial runs a minute. Try again in {math.ceil(wait)} s.",
-            retry_after_seconds=math.ceil(wait),
+            seconds=math.ceil(wait),
         )
 
 

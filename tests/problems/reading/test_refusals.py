@@ -75,7 +75,7 @@ from tests.problems.reading.support import (
 def test_refused_with_line_and_cause(lines, line, cause):
     error = refusal(lines.replace("/", "\n"))
     assert (error.file, error.line) == ("maps.txt", line)
-    assert cause in error.cause
+    assert cause in error.cause.en
 
 
 @pytest.mark.parametrize(
@@ -102,20 +102,20 @@ def test_lines_are_counted_as_an_editor_counts_them(end):
 
 def test_a_map_appended_in_another_encoding_is_not_lost():
     first, second = "2 2\nYT\nEE\n", "2 2\nTY\nEE\n"
-    assert "another encoding" in refusal(first.encode("utf-16") + second.encode()).cause
-    assert "two encodings" in refusal(first.encode() + second.encode("utf-16")).cause
+    assert "another encoding" in refusal(first.encode("utf-16") + second.encode()).cause.en
+    assert "two encodings" in refusal(first.encode() + second.encode("utf-16")).cause.en
 
 
 def test_a_file_for_another_problem_is_told_which():
     error = refusal("Maze\n" + BONE_TEXT)
     assert error.line == 2
-    assert "reads as a tempter-of-the-bone map" in error.cause
+    assert "reads as a tempter-of-the-bone map" in error.cause.en
     for text in (CITY_TEXT, CITY_GRIDS):
-        assert "reads as a battle-city map" in refusal(text, BONE).cause
+        assert "reads as a battle-city map" in refusal(text, BONE).cause.en
 
 
 def test_a_grid_alone_lacks_the_parameters():
-    assert "does not give T" in refusal("S.\n.D\n", BONE).cause
+    assert "does not give T" in refusal("S.\n.D\n", BONE).cause.en
 
 
 @pytest.mark.parametrize(
@@ -137,7 +137,7 @@ def test_a_grid_alone_lacks_the_parameters():
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_other_kinds_of_file_are_named(data, kind):
-    assert kind in refusal(data, name="maps.zip").cause
+    assert kind in refusal(data, name="maps.zip").cause.en
 
 
 @pytest.mark.parametrize(

@@ -118,7 +118,7 @@ def with_a_short_size_and_its_checksum():
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_refused(data, cause):
-    assert cause in refusal(data, name="maps.zip").cause
+    assert cause in refusal(data, name="maps.zip").cause.en
 
 
 @pytest.mark.parametrize(

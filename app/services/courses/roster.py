@@ -72,7 +72,7 @@ class RosterError(InvalidInputError):
             sentences.append(f"These are the first {len(shown)}.")
         super().__init__(" ".join(sentences))
         self.faults = [
-            RowFault(row=fault.place.row, sheet=fault.place.sheet, message=fault.message)
+            RowFault(row=fault.place.row, sheet=fault.place.sheet, message=str(fault.message))
             for fault in faults
         ]
 

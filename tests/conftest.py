@@ -5,25 +5,24 @@ from hypothesis import settings
 
 from app.sandbox import SandboxHost, SandboxUnavailableError
 from tests.support.judging import Bench
-from tests.support.selection import THOROUGH, BySharedServers
+from tests.support.scheduling import BySharedServers, put_long_groups_first
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--thorough", action="store_true", help="also run the slow variants")
+    parser.addoption("--thorough", action="store_true", help="changes nothing: every test runs")
 
 
-def pytest_collection_modifyitems(config, items):
-    if not config.getoption("thorough"):
-        config.hook.pytest_deselected(
-            items=[each for each in items if THOROUGH.search(each.nodeid)]
-        )
-        items[:] = [each for each in items if not THOROUGH.search(each.nodeid)]
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    put_long_groups_first(items)
 
 
 def pytest_xdist_make_scheduler(config, log):
+    # xdist would reorder the groups by their number of tests alone.
+    config.option.loadscopereorder = False
     return BySharedServers(config, log)
 
 

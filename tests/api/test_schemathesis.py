@@ -69,7 +69,7 @@ def configuration(known):
     return "\n".join(lines)
 
 
-@pytest.mark.parametrize("role", ["student", "instructor"])
+@pytest.mark.parametrize("role", [pytest.param("student", marks=pytest.mark.slow), "instructor"])
 def test_every_answer_is_as_documented(server, student, known, role, tmp_path):
     caller = student if role == "student" else server.new_user(role)
     (tmp_path / "schemathesis.toml").write_text(configuration(known))

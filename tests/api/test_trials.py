@@ -82,6 +82,7 @@ def test_old_trials_are_deleted_with_their_files(server, student):
     assert student.get(f"/trials/{recent}").status_code == 200
 
 
+@pytest.mark.slow
 def test_the_quota_the_order_and_the_cap_on_attempts_with_a_separate_worker(tmp_path):
     with Server(tmp_path, workers=0, languages="c", submissions_per_minute=3) as server:
         eager, other = server.new_user(), server.new_user()

@@ -74,6 +74,7 @@ def test_a_restored_backup_finishes_what_was_unfinished(original, tmp_path):
         assert_carries_on(original, server)
 
 
+@pytest.mark.slow
 def test_to_postgresql_and_through_its_backup_into_another(original, tmp_path):
     first, second = empty_database(POSTGRESQL), empty_database(POSTGRESQL)
     succeeds("copy-database", data_dir=original.data_dir, database_url=first)

@@ -2,8 +2,12 @@
 
 import re
 
+import pytest
+
 from tests.support import databases
 from tests.support.server import Server, run_command
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_class_is_judged_explained_and_graded(tmp_path):

@@ -44,6 +44,7 @@ def test_the_data_folder_is_private_and_holds_no_token(server):
     assert not any(token in stored for token in tokens)
 
 
+@pytest.mark.slow
 def test_each_installation_makes_its_own_secrets_once(server, tmp_path):
     (tmp_path / "data").mkdir(mode=0o755)
     with Server(tmp_path, fresh=True, languages="c") as other:
@@ -64,11 +65,13 @@ def test_each_installation_makes_its_own_secrets_once(server, tmp_path):
         assert hidden_inputs(other) == first
 
 
+@pytest.mark.slow
 def test_a_port_in_use(server, tmp_path):
     result = run_command("serve", "--data-dir", tmp_path, "--port", server.port)
     assert f"port {server.port}" in complaint(result)
 
 
+@pytest.mark.slow
 def test_a_port_that_is_taken_during_the_start(tmp_path):
     with socket.socket() as rival:
         rival.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
@@ -96,11 +99,13 @@ def test_a_port_that_is_taken_during_the_start(tmp_path):
         ("database_url", "not a url"),
     ],
 )
+@pytest.mark.slow
 def test_a_bad_setting_is_named(tmp_path, name, value):
     result = run_command("serve", data_dir=tmp_path, port=0, **{name: value})
     assert f"GRIDJUDGE_{name.upper()}" in complaint(result)
 
 
+@pytest.mark.slow
 def test_a_file_that_is_not_a_database(tmp_path):
     (tmp_path / "gridjudge.db").write_text("notes\n" * 100)
     assert "cannot be opened" in complaint(run_command("serve", data_dir=tmp_path, port=0))

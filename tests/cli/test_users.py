@@ -1,5 +1,7 @@
 """gridjudge user, while the server runs."""
 
+import pytest
+
 from tests.support.server import run_command
 
 
@@ -23,6 +25,7 @@ def test_add_token_and_revoke(server):
     assert server.admin.get("/me").status_code == 200
 
 
+@pytest.mark.slow
 def test_a_refusal_prints_no_token(server):
     for arguments, cause in ((("add", "Admin"), b"already"), (("token", "student9"), b"no user")):
         result = user(server, *arguments)
@@ -30,6 +33,7 @@ def test_a_refusal_prints_no_token(server):
         assert cause in result.stderr
 
 
+@pytest.mark.slow
 def test_password_deactivate_and_activate(server):
     student = server.new_user()
     password = user(server, "password", student.username).stdout.decode().removesuffix("\n")

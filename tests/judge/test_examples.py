@@ -13,7 +13,12 @@ from tests.support.judging import make_task
 
 PROBLEMS = load_problems()
 EXAMPLES = [
-    pytest.param(slug, example, id=f"{slug}/{example.path.parent.name}/{example.path.name}")
+    pytest.param(
+        slug,
+        example,
+        id=f"{slug}/{example.path.parent.name}/{example.path.name}",
+        marks=[pytest.mark.slow] if example.path.match("wrong_answer/*.java") else [],
+    )
     for slug, problem in PROBLEMS.items()
     for example in problem.examples()
 ]

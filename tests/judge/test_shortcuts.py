@@ -148,6 +148,7 @@ def test_a_linker_that_is_missing_only_costs_time(bench):
     assert (compilation.shortcut_flags, compilation.output) == ((), "")
 
 
+@pytest.mark.slow
 def test_the_cache_is_bounded_and_may_vanish(bench, compiler):
     bench.cache.settle()
     before = set(bench.host.folder.glob("cached-*"))
@@ -164,6 +165,7 @@ def test_the_cache_is_bounded_and_may_vanish(bench, compiler):
         assert small.quickly("cpp", sources[1]).build
 
 
+@pytest.mark.slow
 def test_javac_uses_its_class_archive(compiler):
     compiler.warm("java", JAVA)
     quick = compiler.quickly("java", JAVA)

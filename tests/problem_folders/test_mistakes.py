@@ -19,6 +19,8 @@ from tests.problem_folders.support import (
     small_random_maps,
 )
 
+pytestmark = pytest.mark.slow
+
 PROBLEMS = {problem.slug: problem for problem in (BATTLE_CITY, TEMPTER)}
 every_problem = pytest.mark.parametrize("problem", PROBLEMS.values(), ids=list(PROBLEMS))
 # These are right on small maps, or can only be told by how they fail.

@@ -72,6 +72,7 @@ def test_the_wheel_is_pure_and_complete(wheel):
 
 
 @pytest.mark.parametrize("origin", ["wheel", "repository"])
+@pytest.mark.slow
 def test_it_judges_once_installed(origin, environment, request, tmp_path):
     pip = (*PIP, "--python", environment / "bin/python")
     source = request.getfixturevalue(origin)

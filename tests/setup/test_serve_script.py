@@ -9,6 +9,8 @@ import pytest
 from tests.setup.support import attempt, run
 from tests.support.server import ROOT
 
+pytestmark = pytest.mark.slow
+
 PYPROJECT = """\
 [build-system]
 requires = []

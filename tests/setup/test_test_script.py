@@ -1,13 +1,14 @@
-"""What scripts/test counts as installed, and what becomes of a skipped test."""
+"""What scripts/test counts as installed, which tests it runs, and what becomes of a skip."""
 
 import os
+import re
 import shutil
 import sys
 
 import pytest
 
 from scripts import system_packages
-from tests.setup.support import attempt
+from tests.setup.support import attempt, run
 from tests.support.server import ROOT
 
 
@@ -37,6 +38,7 @@ def test_it_names_what_it_may_not_install(tmp_path, monkeypatch, capsys):
     put_on_path(monkeypatch, tmp_path / "apt-get")
     monkeypatch.setattr(os, "geteuid", lambda: 1000)
     monkeypatch.setattr(system_packages, "missing_packages", lambda: ["pypy3", "rustc"])
+    monkeypatch.setattr(system_packages, "missing_proxies", list)
 
     system_packages.main()
 
@@ -57,3 +59,41 @@ def test_a_skip_fails_only_in_ci(ci, status, tmp_path):
 
     assert done.returncode == status
     assert "rustc is not installed." in done.stdout
+
+
+def collect(*arguments):
+    """The ids of the tests that pytest would run, and how many it found."""
+    command = (sys.executable, "-m", "pytest", "--collect-only", "--quiet", *arguments)
+    printed = run(*command, cwd=ROOT, PYTEST_ADDOPTS="").stdout
+    found = re.search(r"(?m)^(?:\d+/)?(\d+) tests? collected", printed)[1]
+    return re.findall(r"(?m)^tests/\S+\.py::.*$", printed), int(found)
+
+
+def test_no_test_is_left_out_by_default():
+    written = {
+        (str(path.relative_to(ROOT)), name)
+        for path in (ROOT / "tests").rglob("*.py")
+        for name in re.findall(r"(?m)^ *(?:async )?def (test_\w+)\(", path.read_text())
+    }
+
+    selected, found = collect()
+
+    assert len(selected) == found
+    functions = [each.partition("[")[0].split("::") for each in selected]
+    assert {(parts[0], parts[-1]) for parts in functions} == written
+
+
+@pytest.mark.parametrize("script", ["scripts/test", ".ci/run"])
+def test_the_scripts_select_no_tests(script):
+    text = (ROOT / script).read_text().replace("-m pytest", "")
+
+    assert re.findall(r" -[km]\b|--deselect|--ignore|PYTEST_ADDOPTS|\btests/", text) == []
+
+
+def test_slow_tests_are_left_out_only_on_request():
+    module = "tests/cli/test_users.py"
+
+    usual, found = collect(module)
+
+    assert collect(module, "--thorough") == (usual, found)
+    assert set() < set(collect(module, "-m", "not slow")[0]) < set(usual)

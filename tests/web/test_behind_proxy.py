@@ -12,12 +12,15 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from tests.setup.support import blocks, needs
+from scripts.system_packages import find_proxy
+from tests.setup.support import blocks
 from tests.support.ports import free_port
 from tests.support.processes import allow_long_waits, gated_program, release
 from tests.support.programs import ACCEPTED, GATED, SLUG
 from tests.support.server import PATIENCE_SECONDS, ROOT, Server, wait_until
 from tests.web.support import new_reader
+
+pytestmark = pytest.mark.slow
 
 STUDENTS_ADDRESS = "127.0.0.7"
 
@@ -37,14 +40,14 @@ def nginx(folder, port, server):
         "ssl_certificate cert.pem; ssl_certificate_key key.pem;"
         f"{from_guide('nginx', server)} }} }}"
     )
-    return ["nginx", "-e", "stderr", "-p", folder, "-c", "nginx.conf"]
+    return [find_proxy("nginx"), "-e", "stderr", "-p", folder, "-c", "nginx.conf"]
 
 
 def caddy(folder, port, server):
     own = f"https://127.0.0.1:{port} {{\nbind 127.0.0.1\ntls cert.pem key.pem"
     site = from_guide("caddyfile", server).replace("judge.example.edu {", own)
     (folder / "Caddyfile").write_text("{\nadmin off\nauto_https off\n}\n" + site)
-    return ["caddy", "run"]
+    return [find_proxy("caddy"), "run"]
 
 
 @pytest.fixture(scope="module")
@@ -55,9 +58,11 @@ def server(tmp_path_factory):
         yield started
 
 
-@pytest.fixture(params=[pytest.param(each, marks=needs(each.__name__)) for each in (nginx, caddy)])
+@pytest.fixture(params=[nginx, caddy])
 def visitor(request, server, tmp_path):
     """A client of the proxy, from an address of its own."""
+    if not find_proxy(name := request.param.__name__):
+        pytest.skip(f"{name} is not installed.")
     certify = (
         "openssl req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem"
         " -subj /CN=judge -addext subjectAltName=IP:127.0.0.1"

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from app.worker.progress import PROGRESS_SECONDS
@@ -103,6 +104,7 @@ def test_from_login_through_a_wrong_answer_to_accepted(site, anonymous, student,
     assert_fits_phone(page)
 
 
+@pytest.mark.slow
 def test_a_trial_run_is_no_submission_and_the_draft_lasts_until_logout(student, browse):
     page = browse(student)
     page.goto(f"/problems/{SLUG}")
@@ -124,6 +126,7 @@ def test_a_trial_run_is_no_submission_and_the_draft_lasts_until_logout(student, 
     assert "missing" not in page.evaluate("JSON.stringify(localStorage)")
 
 
+@pytest.mark.slow
 def test_tab_indents_but_catches_nobody(student, browse):
     page = browse(student)
     page.goto(f"/problems/{SLUG}")
@@ -140,6 +143,7 @@ def test_tab_indents_but_catches_nobody(student, browse):
     expect(page.locator("#source")).to_have_value("    x")
 
 
+@pytest.mark.slow
 def test_each_case_shows_as_it_finishes(site, student, browse):
     packages.imported(site.admin, "slow-sums", packages.modern(limits="{time_limit: 30}"))
     page = browse(student)
@@ -157,6 +161,7 @@ def test_each_case_shows_as_it_finishes(site, student, browse):
     expect(page.locator("#announcer")).to_contain_text("Accepted")
 
 
+@pytest.mark.slow
 def test_the_map_follows_the_line_that_is_being_answered(student, browse):
     page = browse(student)
     page.goto(f"/problems/{SLUG}/answers")

@@ -1,10 +1,14 @@
 """What the course's pages say while submissions wait, run or have failed."""
 
+import pytest
+
 from tests.support.course import as_json, in_days
 from tests.support.processes import gated_program, release
 from tests.support.programs import GATED, SLUG
 from tests.support.server import Server, Worker
 from tests.web.support import assign, new_reader
+
+pytestmark = pytest.mark.slow
 
 
 def test_scores_that_are_not_final_are_flagged(tmp_path):

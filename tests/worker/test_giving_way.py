@@ -2,11 +2,15 @@
 
 import os
 
+import pytest
+
 from tests.support import faulty
 from tests.support.api import refusal, sql
 from tests.support.processes import gated_program, release
 from tests.support.programs import ACCEPTED, GATED, SLUG
 from tests.support.server import GRIDJUDGE, Server, wait_until
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_search_waits_for_a_spare_core_and_delays_no_verdict(tmp_path):

@@ -45,6 +45,7 @@ def test_running_and_queued_submissions_finish_after_a_restart(server, end):
     assert attempts == [(2 if end is Server.kill else 1,)]
 
 
+@pytest.mark.slow
 def test_what_a_server_without_workers_took_is_judged_later(tmp_path):
     with Server(tmp_path, languages="c,python", workers=0) as server:
         student = server.new_user()
@@ -64,6 +65,7 @@ def test_what_a_server_without_workers_took_is_judged_later(tmp_path):
             assert cause in student.verdict_of(submission["id"])["message"]
 
 
+@pytest.mark.slow
 def test_finished_jobs_are_pruned_and_their_results_kept(server):
     student = server.new_user()
     done = student.judged(SLUG, **WRONG)

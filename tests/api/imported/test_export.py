@@ -80,6 +80,7 @@ def test_problemtools_accepts_the_grid_problems(admin, tmp_path):
     assert (said.count("OK: AC"), said.count("OK: WA")) == (2, 2)
 
 
+@pytest.mark.slow
 def test_problemtools_accepts_imported_and_plain_problems(admin, slug, tmp_path):
     for name, files in PACKAGES.items():
         imported(admin, f"{slug}-{name}", files)

@@ -8,6 +8,8 @@ from app.explain.code_hints import run_hints
 from app.judge.failures import diagnose
 from app.judge.running import open_program
 
+pytestmark = pytest.mark.slow
+
 LIMITS = Limits(time_ms=2000, memory_mb=32, output_kb=64)
 STDIN = b"19 23\n"
 JAVA = """import java.io.*; import java.util.*;

@@ -1,10 +1,13 @@
 """The painter, and the way from weak cases to a rejudge, in a real browser."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.islands import EIGHT_DIRECTIONS
 from tests.support.programs import CLASSIC_MAP, SLUG
 from tests.web.teach_problems.support import PROBLEMS, cases_of, files_of
+
+pytestmark = pytest.mark.slow
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 

@@ -11,6 +11,7 @@ from functools import cache
 import pytest
 
 from tests.support.databases import BOTH, SQLITE
+from tests.support.in_process import InProcessServer
 from tests.support.server import Server
 
 # The modules whose queries differ most between the databases. They run on both.
@@ -45,16 +46,37 @@ def shared_server_on(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def server(shared_server_on, database_kind):
+def shared_process(shared_server_on, database_kind):
     """Shared by all, so its cases and limits must stay as they are."""
     return shared_server_on(database_kind)
 
 
 @pytest.fixture(scope="module")
-def own_server(tmp_path_factory, database_kind):
+def own_process(tmp_path_factory, database_kind):
     """For a module that changes cases or limits."""
     with Server(tmp_path_factory.mktemp("own"), database=database_kind, languages="c") as server:
         yield server
+
+
+@pytest.fixture(scope="module")
+def in_process_server(tmp_path_factory, database_kind):
+    """The module's own. It judges nothing."""
+    with InProcessServer(tmp_path_factory.mktemp("in-process"), database_kind) as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def server(request, database_kind):
+    """`shared_process`, unless the module is marked `in_process`."""
+    in_process = request.node.get_closest_marker("in_process")
+    return request.getfixturevalue("in_process_server" if in_process else "shared_process")
+
+
+@pytest.fixture(scope="module")
+def own_server(request, database_kind):
+    """`own_process`, unless the module is marked `in_process`."""
+    in_process = request.node.get_closest_marker("in_process")
+    return request.getfixturevalue("in_process_server" if in_process else "own_process")
 
 
 @pytest.fixture

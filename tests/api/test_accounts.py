@@ -6,6 +6,8 @@ import pytest
 
 from tests.support.api import all_items, refusal
 
+pytestmark = pytest.mark.in_process
+
 
 def test_a_new_user_is_a_student_whose_token_works(server):
     created = server.admin.post("/users", json={"username": "学生0042"}).json()
@@ -22,10 +24,10 @@ def test_names_that_look_alike_are_one_name(server, student):
         )
 
 
-def test_one_name_asked_for_at_once_is_given_once(server):
+def test_one_name_asked_for_at_once_is_given_once(shared_process):
     with ThreadPoolExecutor(8) as pool:
         responses = pool.map(
-            lambda _: server.admin.post("/users", json={"username": "student800"}), range(8)
+            lambda _: shared_process.admin.post("/users", json={"username": "student800"}), range(8)
         )
     assert sorted(each.status_code for each in responses) == [201] + [409] * 7
 

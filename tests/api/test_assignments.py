@@ -19,6 +19,8 @@ from tests.support.course import (
 )
 from tests.support.programs import BROKEN, CLASSIC_MAP, SLUG
 
+pytestmark = pytest.mark.in_process
+
 
 @pytest.fixture
 def server(own_server):
@@ -205,7 +207,8 @@ def test_a_problem_that_was_given_before_stays_but_is_not_named(server):
     assert student.get(exam).json()["problems"] == []
 
 
-def test_explanations_are_off_while_any_such_assignment_is_open_to_the_student(server):
+def test_explanations_are_off_while_any_such_assignment_is_open_to_the_student(own_process):
+    server = own_process
     student = server.new_user()
     explanation = f"/submissions/{student.judged(SLUG, **BROKEN)['id']}/explanation"
 

@@ -6,6 +6,8 @@ import pytest
 
 from tests.support.api import all_items, refusal
 
+pytestmark = pytest.mark.in_process
+
 
 @pytest.fixture(scope="module")
 def admin(own_server):
@@ -49,14 +51,15 @@ def test_a_change_touches_only_its_fields_and_a_refused_one_none(own_server, adm
     assert admin.get(path).json() == user
 
 
-def test_the_last_instructor_stays(own_server, admin):
+def test_the_last_instructor_stays(own_process):
+    admin = own_process.admin
     for change in ({"active": False}, {"role": "student"}):
         assert "last active instructor" in refusal(admin.patch("/users/admin", json=change), 409)
 
     def step_down(client):
         return client.patch(f"/users/{client.username}", json={"role": "student"}).status_code
 
-    both = [admin, own_server.new_user("instructor")]
+    both = [admin, own_process.new_user("instructor")]
     with ThreadPoolExecutor(2) as pool:
         statuses = list(pool.map(step_down, both))
     assert sorted(statuses) == [200, 409]

@@ -2,6 +2,8 @@
 
 import pytest
 
+pytestmark = pytest.mark.in_process
+
 
 @pytest.fixture(scope="module")
 def document(server):
@@ -29,7 +31,8 @@ def test_every_route_documents_its_token_and_its_errors(document):
         assert "422" not in operation["responses"], path
 
 
-def test_the_examples_of_a_submission_work(document, student):
+def test_the_examples_of_a_submission_work(document, shared_process):
+    student = shared_process.new_user()
     path = "/problems/{slug}/submissions"
     body = document["paths"][f"/api/v1{path}"]["post"]["requestBody"]["content"]
     assert body.keys() == {"application/json", "multipart/form-data"}

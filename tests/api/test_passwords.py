@@ -6,17 +6,23 @@ import pytest
 
 from tests.support.api import refusal
 
+pytestmark = pytest.mark.in_process
+
 NEW = "a long new password"
 
 
 @pytest.fixture
 def login(server, student):
-    return server.admin.post(f"/users/{student.username}/password-reset").json()
+    return new_login(server, student)
 
 
 @pytest.fixture(scope="module")
 def anybody(server):
     return server.client()
+
+
+def new_login(server, user):
+    return server.admin.post(f"/users/{user.username}/password-reset").json()
 
 
 def logged_in(server, login):
@@ -51,7 +57,9 @@ def test_lone_surrogates_are_refused(anybody):
     )
 
 
-def test_guesses_at_once_are_throttled_until_a_reset(server, anybody, login):
+def test_guesses_at_once_are_throttled_until_a_reset(shared_process):
+    server = shared_process
+    anybody, login = server.client(), new_login(server, server.new_user())
     wrong = login | {"password": "a guess"}
     with ThreadPoolExecutor(12) as pool:
         answers = list(pool.map(lambda _: anybody.post("/login", json=wrong), range(12)))
@@ -93,7 +101,10 @@ def test_a_poor_password_is_refused(student, login):
         assert cause in refusal(change(student, login["password"], new), 422)
 
 
-def test_deactivation_shuts_out_and_keeps_history(server, anybody, student, login):
+def test_deactivation_shuts_out_and_keeps_history(shared_process):
+    server = shared_process
+    anybody, student = server.client(), server.new_user()
+    login = new_login(server, student)
     path = f"/users/{student.username}"
     submission = student.submit("battle-city", language="python", source="print(1)")
     assert server.admin.patch(path, json={"active": False}).json()["active"] is False

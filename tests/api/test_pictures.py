@@ -7,6 +7,8 @@ import pytest
 from tests.support.api import case_ids, refusal
 from tests.support.programs import CLASSIC_MAP, SLUG, corridor
 
+pytestmark = pytest.mark.in_process
+
 OWN_MAP = f"/problems/{SLUG}/picture"
 FORMATS = ("svg", "text", "ansi")
 

@@ -5,9 +5,11 @@ import pytest
 from tests.support.api import CASES, all_items, case_ids, refusal
 from tests.support.programs import CLASSIC_ANSWER, CLASSIC_MAP, SLUG
 
+pytestmark = pytest.mark.in_process
 
-def test_languages(student):
-    languages = all_items(student, "/languages", limit=2)
+
+def test_languages(shared_process):
+    languages = all_items(shared_process.new_user(), "/languages", limit=2)
     assert [each["id"] for each in languages] == ["c", "cpp", "python"]
     assert all(each["name"] and each["version"][0].isdigit() for each in languages)
 

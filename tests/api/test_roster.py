@@ -8,6 +8,8 @@ import pytest
 from tests.sheets.rosters import HEADER, lines, workbook
 from tests.support.api import all_items, refusal
 
+pytestmark = pytest.mark.in_process
+
 IMPORT = "/users/import"
 
 
@@ -109,11 +111,11 @@ def test_an_unusable_file_is_refused(own_server):
     assert "2 MiB" in refusal(own_server.admin.post(IMPORT, content=bytes(2**21 + 1)), 413)
 
 
-def test_imports_at_once_give_each_student_one_password(own_server):
+def test_imports_at_once_give_each_student_one_password(shared_process):
     with ThreadPoolExecutor(4) as pool:
-        results = list(pool.map(lambda _: imported(own_server, "id\ntwice1\n"), range(4)))
+        results = list(pool.map(lambda _: imported(shared_process, "id\ntwice1\n"), range(4)))
     [item] = [each["items"][0] for each in results if each["created"]]
-    assert can_log_in(own_server, item)
+    assert can_log_in(shared_process, item)
 
 
 def test_a_lost_list_is_reissued_only_to_those_who_never_logged_in(server):

@@ -50,6 +50,7 @@ class Client(httpx.Client):
             base_url=f"{server.url}/api/v1",
             headers={"Authorization": f"Bearer {token}"} if token else {},
             timeout=PATIENCE_SECONDS,
+            transport=server.transport,
             trust_env=False,
         )
         self.token = token
@@ -78,6 +79,31 @@ class Client(httpx.Client):
             return submission if submission["status"] == "done" else None
 
         return wait_until(finished, f"submission {submission_id}")
+
+
+class Clients:
+    """Makes a server's API clients and users. The server supplies `url` and `admin`."""
+
+    # How requests reach the application. None means over the network.
+    transport = None
+
+    def __init__(self):
+        self._numbers = itertools.count(1)
+        self._clients = []
+
+    def client(self, token=None, username=None):
+        self._clients.append(Client(self, token, username))
+        return self._clients[-1]
+
+    def new_user(self, role="student"):
+        username = f"{role}{next(self._numbers)}"
+        response = self.admin.post("/users", json={"username": username, "role": role})
+        assert response.status_code == 201, response.text
+        return self.client(response.json()["token"], username)
+
+    def close_clients(self):
+        for client in self._clients:
+            client.close()
 
 
 class Process:
@@ -159,7 +185,7 @@ class Worker(Process):
         return self
 
 
-class Server(Process):
+class Server(Process, Clients):
     """`database` is "sqlite" or "postgresql". Only a `fresh` one makes its own problems' cases."""
 
     def __init__(
@@ -172,6 +198,7 @@ class Server(Process):
             "workers": 2,
         }
         super().__init__(folder / "data", folder / "server.log", defaults | settings, command, cwd)
+        Clients.__init__(self)
         folder.mkdir(parents=True, exist_ok=True)
         if fresh or command != GRIDJUDGE or "database_url" in settings or self.data_dir.exists():
             url = databases.empty_database(database)
@@ -180,15 +207,12 @@ class Server(Process):
             url = databases.database_with_problems(database, self.data_dir)
         if url:
             self.settings["database_url"] = url
-        self._numbers = itertools.count(1)
-        self._clients = []
         self.admin_token = None
         self.port = 0
 
     def __exit__(self, *_):
         self.stop()
-        for client in self._clients:
-            client.close()
+        self.close_clients()
 
     @property
     def url(self):
@@ -204,13 +228,3 @@ class Server(Process):
             self.admin_token = token[1]
             self.admin = self.client(self.admin_token, "admin")
         return self
-
-    def client(self, token=None, username=None):
-        self._clients.append(Client(self, token, username))
-        return self._clients[-1]
-
-    def new_user(self, role="student"):
-        username = f"{role}{next(self._numbers)}"
-        response = self.admin.post("/users", json={"username": username, "role": role})
-        assert response.status_code == 201, response.text
-        return self.client(response.json()["token"], username)

@@ -3,9 +3,11 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.support.in_process import InProcessServer
 from tests.support.server import PATIENCE_SECONDS, Server
 from tests.web.support import CHROMIUM, Reader, new_reader
 
+SITE_SETTINGS = {"languages": "c,python", "time_zone": "Asia/Shanghai"}
 REPORT_VIOLATIONS = """
 document.addEventListener("securitypolicyviolation", (event) =>
     console.error(`CSP: ${event.violatedDirective} blocked ${event.blockedURI}`));
@@ -13,11 +15,20 @@ document.addEventListener("securitypolicyviolation", (event) =>
 
 
 @pytest.fixture(scope="session")
-def site(tmp_path_factory):
+def site_process(tmp_path_factory):
     """Shared by all, so its bundled problems must stay as they are, and visible."""
-    folder = tmp_path_factory.mktemp("site")
-    with Server(folder, languages="c,python", time_zone="Asia/Shanghai") as server:
+    with Server(tmp_path_factory.mktemp("site"), **SITE_SETTINGS) as server:
         yield server
+
+
+@pytest.fixture(scope="module")
+def site(request, tmp_path_factory):
+    """`site_process`, unless the module is marked `in_process`."""
+    if request.node.get_closest_marker("in_process"):
+        with InProcessServer(tmp_path_factory.mktemp("in-process"), **SITE_SETTINGS) as server:
+            yield server
+    else:
+        yield request.getfixturevalue("site_process")
 
 
 @pytest.fixture
@@ -33,14 +44,14 @@ def student(site):
     reader.close()
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def instructor(site):
     reader = new_reader(site, "instructor")
     yield reader
     reader.close()
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def readers(site, instructor):
     """For access tables: anonymous, the student who owns things, another, an instructor."""
     own = Reader(site), new_reader(site), new_reader(site)

@@ -48,6 +48,7 @@ class Reader(httpx.Client):
             base_url=server.url,
             headers={"Accept": "text/html"},
             timeout=PATIENCE_SECONDS,
+            transport=server.transport,
             trust_env=False,
         )
         self.api, self.password = api, password

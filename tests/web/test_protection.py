@@ -8,6 +8,8 @@ import pytest
 from tests.support.programs import SLUG, WRONG
 from tests.web.support import Document, Reader, new_reader
 
+pytestmark = pytest.mark.in_process
+
 SESSION = "gridjudge_session"
 
 

@@ -3,6 +3,10 @@
 from importlib import import_module
 from pathlib import Path
 
+import pytest
+
+pytestmark = pytest.mark.in_process
+
 
 def test_every_route_has_a_row(server):
     names = {path.stem for path in Path(__file__).parent.glob("test_*.py")} - {"test_complete"}

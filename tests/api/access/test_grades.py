@@ -6,6 +6,8 @@ from tests.support.access import assert_access
 from tests.support.course import as_json, assign, assignment_body, change, in_days
 from tests.support.programs import SLUG
 
+pytestmark = pytest.mark.in_process
+
 INSTRUCTORS = (401, 403, 403, 200)
 ACCESS = {
     "GET /api/v1/assignments": (401, 200, 200, 200),

@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.access import assert_access
 
+pytestmark = pytest.mark.in_process
+
 ACCESS = {
     "GET /api/v1/me": (401, 200, 200, 200),
     "POST /api/v1/login": (201, 201, 201, 201),

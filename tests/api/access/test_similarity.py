@@ -5,6 +5,8 @@ import pytest
 from tests.support.access import assert_access
 from tests.support.programs import SLUG, WRONG
 
+pytestmark = pytest.mark.in_process
+
 ACCESS = {
     "GET /api/v1/problems/{slug}/similarity": (401, 403, 403, 200),
     "GET /api/v1/problems/{slug}/similarity/pair": (401, 403, 403, 200),

@@ -5,6 +5,8 @@ import pytest
 from tests.support.access import assert_access
 from tests.support.programs import SLUG
 
+pytestmark = pytest.mark.in_process
+
 ACCESS = {
     "GET /api/v1/submissions/{submission_id}/files": (401, 200, 404, 200),
     "GET /api/v1/submissions/{submission_id}/files/{file_name}": (401, 200, 404, 200),

@@ -5,6 +5,8 @@ import pytest
 from tests.support.access import assert_access
 from tests.support.programs import SLUG, WRONG
 
+pytestmark = pytest.mark.in_process
+
 ACCESS = {
     "POST /api/v1/problems/{slug}/trials": (401, 202, 202, 202),
     "GET /api/v1/trials/{trial_id}": (401, 200, 404, 200),

@@ -4,6 +4,8 @@ import pytest
 
 from tests.web.support import LOGIN, Reader, assert_page_access, new_reader
 
+pytestmark = pytest.mark.in_process
+
 ACCESS = {
     "GET /static/{digest}/{name}": (200, 200, 200, 200),
     "GET /login": (200, 303, 303, 303),

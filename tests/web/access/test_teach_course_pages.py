@@ -5,6 +5,8 @@ import pytest
 from tests.support.course import as_json, in_days
 from tests.web.support import LOGIN, assert_page_access, assign
 
+pytestmark = pytest.mark.in_process
+
 SHOWN, REFUSED, DONE = ((LOGIN, 403, 403, status) for status in (200, 422, 303))
 ACCESS = {
     "GET /teach": SHOWN,

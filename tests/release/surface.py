@@ -73,6 +73,8 @@ def _add_methods(surface, name, owner):
 
 def _add_parameters(surface, name, function):
     for position, each in enumerate(inspect.signature(function).parameters.values()):
+        if each.name == "self":
+            continue
         place = f"at {position}" if each.kind is each.POSITIONAL_OR_KEYWORD else each.kind.name
         surface.offer(f"{name} takes {each.name} {place}")
         if each.default is not each.empty:

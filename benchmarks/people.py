@@ -14,7 +14,7 @@ from sqlalchemy import select
 
 from app.db.base import now
 from app.db.models.accounts import BrowserSession, Token, User
-from app.domain.people import Role
+from app.domain.permissions import Role
 from app.services.accounts import hashing, sessions
 from app.services.operations import startup
 from app.web import security

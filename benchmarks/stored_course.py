@@ -31,7 +31,7 @@ from app.db.models import (
     User,
 )
 from app.db.models.assignments import Assignment, AssignmentProblem, Extension
-from app.domain.people import Role
+from app.domain.permissions import Role
 from app.domain.wording import Wording
 from app.problems.folder import load_problems
 from app.services.operations import startup

@@ -10,7 +10,7 @@ import typer
 
 from app.cli.options import DataDir
 from app.domain.errors import SetupError
-from app.domain.people import Role
+from app.domain.permissions import Role
 from app.domain.text import counted
 
 if TYPE_CHECKING:

@@ -3,9 +3,9 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from enum import StrEnum
 
 from app.domain.errors import ForbiddenError, InvalidInputError
+from app.domain.permissions import PERMISSIONS_OF, Permission, Role
 from app.domain.text import UNSAFE, printable, quoted
 
 USERNAME = re.compile(r"[^\W_][\w.@-]{0,63}")
@@ -13,11 +13,6 @@ EMAIL = re.compile(r"[^\s@,;<>]+@[^\s@,;<>]+\.[^\s@,;<>]+")
 MAX_DETAIL_LENGTH = 200
 # Zero-width spaces and marks of direction, which come along with pasted text.
 INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
-
-
-class Role(StrEnum):
-    STUDENT = "student"
-    INSTRUCTOR = "instructor"
 
 
 @dataclass(frozen=True)
@@ -30,13 +25,14 @@ class Actor:
     # Their full name, if the judge knows it.
     name: str = ""
 
-    @property
-    def is_instructor(self) -> bool:
-        return self.role is Role.INSTRUCTOR
+    def may(self, permission: Permission) -> bool:
+        return permission in PERMISSIONS_OF[self.role]
 
-    def require_instructor(self, action: str) -> None:
-        if not self.is_instructor:
-            raise ForbiddenError(f"Only an instructor may {action}.")
+    def require(self, permission: Permission) -> None:
+        if not self.may(permission):
+            raise ForbiddenError(
+                "permission-denied", "Only an instructor may {action}.", action=permission.value
+            )
 
 
 def username_key(username: str) -> str:

@@ -5,6 +5,7 @@ from typing import Annotated, TypeVar
 
 from fastapi import Depends, Request
 
+from app.domain.permissions import Permission
 from app.services.accounts import sessions
 from app.services.core.paging import MAX_LIMIT, Page, PageRequest
 from app.web import cookies, security
@@ -31,8 +32,8 @@ async def require_login(visit: CurrentVisit) -> None:
     _ = visit.actor
 
 
-async def require_instructor(visit: CurrentVisit) -> None:
-    visit.actor.require_instructor("open this page")
+async def require_teaching_access(visit: CurrentVisit) -> None:
+    visit.actor.require(Permission.OPEN_TEACHING_PAGES)
 
 
 async def check_form(visit: CurrentVisit) -> AsyncIterator[None]:

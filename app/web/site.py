@@ -5,7 +5,7 @@ from collections.abc import Callable
 from fastapi import APIRouter, Depends, FastAPI
 
 from app.web import assets, teaching
-from app.web.dependencies import check_form, require_instructor, require_login
+from app.web.dependencies import check_form, require_login, require_teaching_access
 from app.web.errors import install_error_pages
 from app.web.pages import (
     account,
@@ -28,7 +28,7 @@ def add_pages(application: FastAPI) -> None:
         (assets.router, []),
         (entrance.router, [check_form]),
         *((module.router, [require_login, check_form]) for module in MEMBER_PAGES),
-        (teaching.router, [require_instructor, check_form]),
+        (teaching.router, [require_teaching_access, check_form]),
     ]
     for router, guards in guarded:
         dependencies = [Depends(guard) for guard in guards]

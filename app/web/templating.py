@@ -17,6 +17,7 @@ from jinja2.runtime import Context
 from markupsafe import Markup
 
 from app import __version__
+from app.domain.permissions import Permission
 from app.domain.text import printable
 from app.domain.wording import Wording
 from app.languages.catalog import all_languages
@@ -89,6 +90,7 @@ environment.globals |= {
     "static": assets.static_url,
     "highlighted_lines": highlighting.highlighted_lines,
     "LANGUAGES": translations.LANGUAGES,
+    "Permission": Permission,
     "VERSION": __version__,
 }
 environment.filters |= {

@@ -10,7 +10,7 @@ from sqlalchemy import func, select, update
 from app.db.base import now
 from app.db.models.accounts import BrowserSession, PasswordAttempt, User
 from app.domain.errors import NotAuthenticatedError, RateLimitedError
-from app.domain.people import Role
+from app.domain.permissions import Role
 from app.services.accounts import directory, hashing, passwords, sessions, throttling, users
 from app.services.accounts.users import OPERATOR
 from app.services.operations.startup import open_database

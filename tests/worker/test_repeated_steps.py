@@ -5,7 +5,8 @@ from contextlib import closing
 import pytest
 
 from app.db.database import open_engine
-from app.domain.people import Actor, Role
+from app.domain.people import Actor
+from app.domain.permissions import Role
 from app.domain.verdicts import Verdict
 from app.jobs.queue import Job, JobKind, JobQueue
 from app.judge.build_store import BuildStore

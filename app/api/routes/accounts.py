@@ -7,7 +7,8 @@ from fastapi.security import HTTPAuthorizationCredentials
 from pydantic import BaseModel, ConfigDict, Field
 
 from app.api.dependencies import AppContext, Caller, Paging, bearer
-from app.domain.people import MAX_DETAIL_LENGTH, Role
+from app.domain.people import MAX_DETAIL_LENGTH
+from app.domain.permissions import Role
 from app.http.bodies import MAX_LOGIN_BYTES
 from app.http.parameters import Id
 from app.services.accounts import directory, hashing, passwords, sessions, users

@@ -11,6 +11,7 @@ from fastapi.responses import PlainTextResponse, StreamingResponse
 from app.api.dependencies import AppContext, Caller, Paging, Slug
 from app.domain.cases import Visibility
 from app.domain.limits import UploadLimits
+from app.domain.permissions import Permission
 from app.http import bodies
 from app.http.bodies import MAX_UPLOAD_BYTES
 from app.http.limiters import importers, solvers
@@ -53,7 +54,7 @@ async def upload_cases(
     ] = None,
 ) -> UploadView:
     """For instructors. Maps for a grid problem; for any other, a zip of inputs and answers."""
-    caller.require_instructor("upload cases")  # before the body is read
+    caller.require(Permission.MANAGE_PROBLEMS)  # before the body is read
     is_grid = slug in context.grid_problems
     if is_grid:
         request = bodies.limited(request, MAX_MAP_BYTES)

@@ -12,6 +12,7 @@ from starlette.datastructures import FormData, UploadFile
 
 from app.api.dependencies import AppContext, Caller, Slug
 from app.domain.errors import InvalidInputError
+from app.domain.permissions import Permission
 from app.files.encoding import decode_text
 from app.files.magic import is_zip
 from app.http import bodies
@@ -48,7 +49,7 @@ async def import_problem(
     hidden: Annotated[bool, Query(description=HIDDEN)] = False,
 ) -> ImportView:
     """For instructors. Answers once the problem can be submitted to, which may take minutes."""
-    caller.require_instructor("import a problem")  # before the body is read
+    caller.require(Permission.MANAGE_PROBLEMS)  # before the body is read
     async with bodies.spooled_file(request, package_store.incoming_folder(context)) as upload:
         work = partial(
             package_import.import_package,
@@ -81,7 +82,7 @@ def _form_schema() -> dict[str, object]:
 )
 async def create_problem(context: AppContext, caller: Caller, request: Request) -> ImportView:
     """For instructors. A problem from a statement and a zip of tests, without a package."""
-    caller.require_instructor("create a problem")  # before the body is read
+    caller.require(Permission.MANAGE_PROBLEMS)  # before the body is read
     if not bodies.is_multipart(request):
         raise InvalidInputError(
             "Send a multipart form. With curl: -F slug=SLUG -F file=@TESTS.zip."
@@ -122,7 +123,7 @@ async def _described(form: FormData) -> NewProblem:
 )
 async def export_problem(context: AppContext, caller: Caller, slug: Slug) -> StreamingResponse:
     """For instructors. The problem as it stands now, as a package."""
-    caller.require_instructor("export a problem")  # before it waits for its turn
+    caller.require(Permission.VIEW_TEST_DATA)  # before it waits for its turn
     work = partial(package_export.export_problem, context, caller, slug)
     name, content = await to_thread.run_sync(work, limiter=importers)
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}

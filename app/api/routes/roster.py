@@ -10,6 +10,7 @@ from fastapi.responses import JSONResponse, Response
 
 from app.api.dependencies import AppContext, Caller
 from app.domain.errors import InvalidInputError
+from app.domain.permissions import Permission
 from app.domain.text import quoted
 from app.http import bodies
 from app.http.errors import MEDIA_TYPE, ProblemDetails
@@ -53,7 +54,7 @@ async def import_roster(
     format: Literal["json", "csv", "excel-csv"] = "json",
 ) -> RosterView | Response:
     """For instructors. If rows have faults, nothing is stored and `errors` lists them all."""
-    caller.require_instructor("import a roster")  # before the body is read
+    caller.require(Permission.MANAGE_ACCOUNTS)  # before the body is read
     file = await bodies.read_file(request)
     # An overlooked dry run would create the accounts.
     if stray := file.fields.keys() | (request.query_params.keys() - PARAMETERS):

@@ -6,7 +6,7 @@ from sqlalchemy import ForeignKey, String, false, text
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from app.db.base import Base, CreatedAt, PrimaryKey
-from app.domain.people import Role
+from app.domain.permissions import Role
 
 
 class User(Base):

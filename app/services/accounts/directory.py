@@ -10,7 +10,8 @@ from app.db.base import now
 from app.db.database import Database
 from app.db.models.accounts import BrowserSession, User
 from app.domain.errors import ConflictError
-from app.domain.people import Actor, Role, checked_detail, tidy, username_key
+from app.domain.people import Actor, checked_detail, tidy, username_key
+from app.domain.permissions import Permission, Role
 from app.domain.text import printable
 from app.services.accounts import users
 from app.services.accounts.users import UserView
@@ -49,20 +50,20 @@ class SectionView(BaseModel):
 def list_users(
     database: Database, actor: Actor, page: PageRequest, wanted: UserFilter = EVERYBODY
 ) -> Page[UserView]:
-    actor.require_instructor("list accounts")
+    actor.require(Permission.VIEW_ACCOUNTS)
     with database.read() as session:
         return page_of_query(session, _matching(wanted), User.id, page, users.user_view)
 
 
 def count_users(database: Database, actor: Actor, wanted: UserFilter) -> int:
-    actor.require_instructor("count accounts")
+    actor.require(Permission.VIEW_ACCOUNTS)
     with database.read() as session:
         query = select(func.count()).select_from(_matching(wanted).subquery())
         return session.execute(query).scalar_one()
 
 
 def list_sections(database: Database, actor: Actor, page: PageRequest) -> Page[SectionView]:
-    actor.require_instructor("list sections")
+    actor.require(Permission.VIEW_ACCOUNTS)
     with database.read() as session:
         counts = session.execute(
             select(User.section, func.count())
@@ -74,7 +75,7 @@ def list_sections(database: Database, actor: Actor, page: PageRequest) -> Page[S
 
 
 def change_user(database: Database, actor: Actor, username: str, change: UserChange) -> UserView:
-    actor.require_instructor("change accounts")
+    actor.require(Permission.MANAGE_ACCOUNTS)
     given = change.model_dump(exclude={"role", "active"}, exclude_none=True)
     details = {field: checked_detail(field, text) for field, text in given.items()}
     with database.write() as session:

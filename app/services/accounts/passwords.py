@@ -12,6 +12,7 @@ from app.db.database import Database
 from app.db.models.accounts import BrowserSession, Token, User
 from app.domain.errors import InvalidInputError, NotAuthenticatedError
 from app.domain.people import Actor, username_key
+from app.domain.permissions import Permission
 from app.domain.text import UNSAFE
 from app.domain.wording import Wording, say
 from app.services.accounts import hashing, throttling, users
@@ -82,7 +83,7 @@ def change_password(
 
 def reset_password(database: Database, actor: Actor, username: str) -> NewPasswordView:
     """Sets a random password, ends all logins and lifts any wait."""
-    actor.require_instructor("reset passwords")
+    actor.require(Permission.MANAGE_ACCOUNTS)
     password, new_hash = hashing.random_password()
     with database.write() as session:
         user = users.visible_user(session, actor, username)

@@ -4,7 +4,7 @@ import secrets
 from datetime import datetime
 
 from pydantic import BaseModel, Field
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import Select, bindparam, func, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
@@ -16,7 +16,8 @@ from app.domain.errors import (
     NotAuthenticatedError,
     NotFoundError,
 )
-from app.domain.people import Actor, Role, checked_detail, checked_username, username_key
+from app.domain.people import Actor, checked_detail, checked_username, username_key
+from app.domain.permissions import Permission, Role
 from app.domain.text import printable, quoted
 from app.domain.wording import say
 from app.services.accounts import hashing
@@ -83,7 +84,7 @@ def add_user(
     **details: str,
 ) -> NewUserView:
     """`details` are `name`, `section` and `email`."""
-    actor.require_instructor("create accounts")
+    actor.require(Permission.MANAGE_ACCOUNTS)
     username = checked_username(username)
     details = {field: checked_detail(field, text) for field, text in details.items()}
     user = User(username=username, username_key=username_key(username), role=role, **details)
@@ -109,7 +110,7 @@ def get_user(database: Database, actor: Actor, username: str) -> UserView:
 
 def add_token(database: Database, actor: Actor, username: str, label: str) -> NewTokenView:
     with database.write() as session:
-        user = visible_user(session, actor, username)
+        user = visible_user(session, actor, username, Permission.MANAGE_ACCOUNTS)
         return issue_token(session, user, label)
 
 
@@ -117,7 +118,7 @@ def list_tokens(
     database: Database, actor: Actor, username: str, page: PageRequest
 ) -> Page[TokenView]:
     with database.read() as session:
-        query = select(Token).where(Token.user_id == visible_user(session, actor, username).id)
+        query = _tokens_of(session, actor, username)
         return page_of_query(session, query, Token.id, page, _token_view)
 
 
@@ -126,7 +127,7 @@ def revoke_tokens(
 ) -> int:
     """Revokes one of the user's tokens, or all. Returns how many had still been live."""
     with database.write() as session:
-        query = select(Token).where(Token.user_id == visible_user(session, actor, username).id)
+        query = _tokens_of(session, actor, username)
         if token_id is not None:
             query = query.where(Token.id == token_id)
         tokens = session.scalars(query).all()
@@ -147,9 +148,12 @@ def user_named(session: Session, username: str) -> User | None:
     return session.scalar(select(User).where(User.username_key == username_key(username)))
 
 
-def visible_user(session: Session, actor: Actor, username: str) -> User:
+def visible_user(
+    session: Session, actor: Actor, username: str, needed: Permission = Permission.VIEW_ACCOUNTS
+) -> User:
+    """The actor's own account or, with the `needed` permission, anybody's."""
     user = user_named(session, username)
-    if user is None or not (actor.is_instructor or user.id == actor.id):
+    if user is None or not (user.id == actor.id or actor.may(needed)):
         raise NotFoundError(f"There is no user named {quoted(username)}.")
     return user
 
@@ -183,3 +187,8 @@ def user_view(user: User) -> UserView:
 
 def _token_view(token: Token) -> TokenView:
     return TokenView.model_validate(token, from_attributes=True)
+
+
+def _tokens_of(session: Session, actor: Actor, username: str) -> Select[Token]:
+    owner = visible_user(session, actor, username, Permission.MANAGE_ACCOUNTS)
+    return select(Token).filter_by(user_id=owner.id)

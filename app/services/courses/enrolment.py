@@ -16,7 +16,7 @@ from app.db.models.assignments import (
     FormerSection,
 )
 from app.domain.deadlines import Window
-from app.domain.people import Role
+from app.domain.permissions import Role
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,8 @@ from sqlalchemy.orm import Session
 from app.db.database import Database
 from app.db.models import User
 from app.domain.errors import ConflictError, InvalidInputError
-from app.domain.people import Actor, Role, checked_detail, tidy
+from app.domain.people import Actor, checked_detail, tidy
+from app.domain.permissions import Permission, Role
 from app.domain.text import counted, printable, shown
 from app.services.accounts import hashing, users
 from app.services.accounts.passwords import replace_password
@@ -91,7 +92,7 @@ def import_roster(
 
     `reissue` makes up for a lost list: students who never logged in get new first passwords.
     """
-    actor.require_instructor("import a roster")
+    actor.require(Permission.MANAGE_ACCOUNTS)
     section = checked_detail("section", section)
     file_name = printable(tidy(file_name[:200])) or "The roster"
     read = roster.read_roster(data, file_name)

@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 from app.db.models.assignments import Assignment, AssignmentProblem, AssignmentSection
 from app.domain.errors import ConflictError, InvalidInputError, NotFoundError
 from app.domain.people import Actor, tidy
+from app.domain.permissions import Permission
 from app.domain.submissions import SubmissionKind
 from app.domain.text import printable, quoted
 from app.services.core.context import Context
@@ -23,7 +24,7 @@ NOT_COLUMNS = {"title", "problems", "sections", "accepts"}
 
 
 def create_assignment(context: Context, actor: Actor, new: NewAssignment) -> AssignmentView:
-    actor.require_instructor("create assignments")
+    actor.require(Permission.MANAGE_ASSIGNMENTS)
     if not SLUG.fullmatch(new.slug):
         raise InvalidInputError(
             f"{quoted(new.slug)} cannot be a slug: use 1 to 64 of a-z, A-Z, 0-9 and . _ -, "
@@ -44,7 +45,7 @@ def change_assignment(
     context: Context, actor: Actor, slug: str, change: AssignmentChange
 ) -> AssignmentView:
     """Scores follow at once, also for submissions that were made before."""
-    actor.require_instructor("change an assignment")
+    actor.require(Permission.MANAGE_ASSIGNMENTS)
     with context.database.write() as session:
         assignment = assignments.find(session, slug, to_change=True)
         # One that takes no late work goes on closing when it is due.
@@ -56,7 +57,7 @@ def change_assignment(
 
 def delete_assignment(context: Context, actor: Actor, slug: str) -> None:
     """With its extensions. Submissions stay."""
-    actor.require_instructor("delete an assignment")
+    actor.require(Permission.MANAGE_ASSIGNMENTS)
     with context.database.write() as session:
         session.delete(assignments.find(session, slug, to_change=True))
 

@@ -16,7 +16,8 @@ from app.db.models.assignments import (
 )
 from app.domain.deadlines import AssignmentState
 from app.domain.errors import NotFoundError
-from app.domain.people import Actor, Role
+from app.domain.people import Actor
+from app.domain.permissions import Permission, Role
 from app.domain.submissions import SubmissionKind
 from app.domain.text import printable, quoted
 from app.services.core.context import Context
@@ -78,7 +79,7 @@ def list_assignments(
 def get_assignment(context: Context, actor: Actor, slug: str) -> AssignmentView:
     with context.database.read() as session:
         assignment = find(session, slug)
-        if actor.is_instructor:
+        if actor.may(Permission.VIEW_ALL_ASSIGNMENTS):
             return assignment_view(session, actor, assignment)
         for member in enrolment.members(session, assignment, actor.id):
             return assignment_view(session, actor, assignment, member)
@@ -151,10 +152,12 @@ def _view(
 
 def _own(session: Session, actor: Actor, slug: str | None) -> Mapping[Assignment, Member | None]:
     """All of them for an instructor. With `slug`, only those that have this problem."""
-    query = _candidates(for_student=not actor.is_instructor, with_problem=bool(slug))
+    query = _candidates(
+        for_student=not actor.may(Permission.VIEW_ALL_ASSIGNMENTS), with_problem=bool(slug)
+    )
     given = {_USER.key: actor.id, "problem": printable(slug or "")}
     candidates = session.scalars(query, given).all()
-    if actor.is_instructor or not candidates:
+    if actor.may(Permission.VIEW_ALL_ASSIGNMENTS) or not candidates:
         return dict.fromkeys(candidates)
     caller = session.scalars(_STUDENT, given).all()
     return {

@@ -7,7 +7,8 @@ from sqlalchemy import select
 
 from app.db.models.assignments import Assignment, Extension
 from app.domain.errors import InvalidInputError, NotFoundError
-from app.domain.people import Actor, Role
+from app.domain.people import Actor
+from app.domain.permissions import Permission, Role
 from app.services.accounts import users
 from app.services.core.context import Context
 from app.services.core.moments import Moment
@@ -37,7 +38,7 @@ class ExtensionView(BaseModel):
 def list_extensions(
     context: Context, actor: Actor, slug: str, page: PageRequest
 ) -> Page[ExtensionView]:
-    actor.require_instructor("list extensions")
+    actor.require(Permission.MANAGE_EXTENSIONS)
     with context.database.read() as session:
         assignment = assignments.find(session, slug)
         query = select(Extension).filter_by(assignment_id=assignment.id)
@@ -50,7 +51,7 @@ def grant_extension(
     context: Context, actor: Actor, slug: str, username: str, new: NewExtension
 ) -> ExtensionView:
     """Replaces an earlier one. It also gives the assignment to a student of another section."""
-    actor.require_instructor("grant extensions")
+    actor.require(Permission.MANAGE_EXTENSIONS)
     if new.closes_at and new.closes_at < new.due_at:
         raise InvalidInputError("The extension's `closes_at` is before its `due_at`.")
     with context.database.write() as session:
@@ -77,7 +78,7 @@ def grant_extension(
 
 
 def withdraw_extension(context: Context, actor: Actor, slug: str, username: str) -> None:
-    actor.require_instructor("withdraw extensions")
+    actor.require(Permission.MANAGE_EXTENSIONS)
     with context.database.write() as session:
         assignment = assignments.find(session, slug, to_change=True)
         user = users.visible_user(session, actor, username)

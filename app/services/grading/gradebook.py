@@ -9,7 +9,8 @@ from sqlalchemy.orm import Session
 
 from app.db.models import User
 from app.db.models.assignments import Assignment
-from app.domain.people import Actor, Role
+from app.domain.people import Actor
+from app.domain.permissions import Permission, Role
 from app.services.core.context import Context
 from app.services.core.paging import Page, PageRequest
 from app.services.courses import enrolment
@@ -53,14 +54,14 @@ def assignment_page(
     context: Context, actor: Actor, slug: str, page: PageRequest | None = None
 ) -> Page[GradeRow]:
     """Without `page`, all rows."""
-    actor.require_instructor("read the gradebook")
+    actor.require(Permission.VIEW_GRADES)
     with context.database.read() as session:
         return assignment_rows(session, assignments.find(session, slug), page)
 
 
 def course_page(context: Context, actor: Actor, page: PageRequest | None = None) -> Page[CourseRow]:
     """Without `page`, all rows."""
-    actor.require_instructor("read the gradebook")
+    actor.require(Permission.VIEW_GRADES)
     with context.database.read() as session:
         return course_rows(session, by_due_time(session), page)
 

@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import TypeVar
 
 from app.domain.people import Actor
+from app.domain.permissions import Permission
 from app.domain.wording import Wording, say
 from app.services.core.context import Context
 from app.services.grading import assignments, gradebook
@@ -46,7 +47,7 @@ class GradeFile:
 
 
 def assignment_file(context: Context, actor: Actor, slug: str, format: FileFormat) -> GradeFile:
-    actor.require_instructor("read the gradebook")
+    actor.require(Permission.VIEW_GRADES)
     with context.database.read() as session:
         assignment = assignments.find(session, slug)
         problems = [entry.problem.slug for entry in assignment.problems]
@@ -63,7 +64,7 @@ def assignment_file(context: Context, actor: Actor, slug: str, format: FileForma
 
 def course_file(context: Context, actor: Actor, format: FileFormat) -> GradeFile:
     """The cell of an assignment that a student does not have is empty."""
-    actor.require_instructor("read the gradebook")
+    actor.require(Permission.VIEW_GRADES)
     with context.database.read() as session:
         course = gradebook.by_due_time(session)
         slugs = [assignment.slug for assignment in course]

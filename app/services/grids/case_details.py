@@ -11,6 +11,7 @@ from app.domain.errors import NotFoundError
 from app.domain.grid import GridMap
 from app.domain.limits import KIB
 from app.domain.people import Actor
+from app.domain.permissions import Permission
 from app.domain.text import excerpt
 from app.pictures.svg_parts import draw_thumbnail
 from app.problems.folder import GridProblem
@@ -98,7 +99,7 @@ def thumbnail(context: Context, actor: Actor, slug: str, case_id: int) -> str:
 
 
 def _find(session: Session, actor: Actor, slug: str, case_id: int) -> Case:
-    actor.require_instructor("manage cases")
+    actor.require(Permission.VIEW_TEST_DATA)
     case = session.get(Case, case_id)
     if case is None or case.problem_id != revisions.find_problem(session, slug).id:
         raise NotFoundError(f"There is no case {case_id}.")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from app.domain.errors import InvalidInputError
 from app.domain.grid import GridMap, HeaderNumber, MapFormat
 from app.domain.people import Actor
+from app.domain.permissions import Permission
 from app.pictures import captions, draw_svg
 from app.pictures.svg_parts import tile_patterns
 from app.problems.child import in_child
@@ -37,14 +38,14 @@ class Solution:
 
 
 def palette(context: Context, actor: Actor, slug: str) -> Palette:
-    actor.require_instructor("paint maps")
+    actor.require(Permission.MANAGE_PROBLEMS)
     map_format = map_uploads.grid_problem(context, slug).map_format
     return Palette(map_format, tile_patterns(map_format), map_format.write([_blank(map_format)]))
 
 
 def solve(context: Context, actor: Actor, slug: str, text: str) -> Solution:
     """Reads one map as an upload would. Nothing is stored."""
-    actor.require_instructor("paint maps")
+    actor.require(Permission.MANAGE_PROBLEMS)
     map_format = map_uploads.grid_problem(context, slug).map_format
     solved = in_child(solve_one_map, text.encode(errors="replace"), slug, context.grid_problems)
     grid, route, legs = solved.grid, solved.route, legs_of(solved.route)

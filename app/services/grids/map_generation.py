@@ -10,6 +10,7 @@ from app.domain.errors import InvalidInputError, TooLargeError
 from app.domain.grid import HeaderNumber
 from app.domain.limits import UploadLimits, describe_size
 from app.domain.people import Actor
+from app.domain.permissions import Permission
 from app.domain.text import printable, quoted
 from app.domain.wording import Wording
 from app.problems.child import in_child
@@ -46,7 +47,7 @@ class Generation(BaseModel):
 def list_generators(
     context: Context, actor: Actor, slug: str, page: PageRequest
 ) -> Page[GeneratorView]:
-    actor.require_instructor("list generators")
+    actor.require(Permission.MANAGE_PROBLEMS)
     views = [
         GeneratorView(
             kind=each.kind,
@@ -58,7 +59,7 @@ def list_generators(
 
 
 def generate_case(context: Context, actor: Actor, slug: str, wanted: Generation) -> UploadView:
-    actor.require_instructor("generate cases")
+    actor.require(Permission.MANAGE_PROBLEMS)
     problem = map_uploads.grid_problem(context, slug)
     kinds = [generator.kind for generator in problem.generators]
     if wanted.kind not in kinds:

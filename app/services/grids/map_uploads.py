@@ -10,6 +10,7 @@ from app.domain.cases import Visibility
 from app.domain.errors import InvalidInputError, TooLargeError
 from app.domain.limits import KIB
 from app.domain.people import Actor
+from app.domain.permissions import Permission
 from app.domain.text import counted, shown
 from app.packages.bounds import MAX_CASES
 from app.problems.child import in_child
@@ -47,7 +48,7 @@ def grid_problem(context: Context, slug: str) -> GridProblem:
 def upload_cases(
     context: Context, actor: Actor, slug: str, data: bytes, file_name: str, visibility: Visibility
 ) -> UploadView:
-    actor.require_instructor("upload cases")
+    actor.require(Permission.MANAGE_PROBLEMS)
     problem = grid_problem(context, slug)
     solved = in_child(solve_upload, data, file_name, problem.slug, context.grid_problems)
     return add_cases(context, slug, solved.files, visibility, shown(solved.notes, actor.language))

@@ -8,6 +8,7 @@ from app.db.models import Problem
 from app.domain.errors import ForbiddenError, InvalidInputError, NotFoundError
 from app.domain.grid import GridMap
 from app.domain.people import Actor
+from app.domain.permissions import Permission
 from app.domain.text import counted
 from app.pictures import draw_svg, draw_text
 from app.problems.child import in_child
@@ -65,7 +66,7 @@ def draw_own_map(
     formats = {each.slug: each.map_format for each in context.grid_problems.values()}
     upload = in_child(read_upload, data, "map", slug, formats)
     maps = [grid for file in upload.files for grid in file.maps]
-    return _draw(problem, maps, request, actor, actor.is_instructor)
+    return _draw(problem, maps, request, actor, actor.may(Permission.VIEW_TEST_DATA))
 
 
 def _drawable(context: Context, problem: Problem) -> GridProblem:

@@ -9,6 +9,7 @@ from app.domain.cases import Visibility
 from app.domain.errors import ConflictError, InvalidInputError, TooLargeError
 from app.domain.limits import KIB, UploadLimits, describe_size
 from app.domain.people import Actor
+from app.domain.permissions import Permission
 from app.domain.text import excerpt, quoted, shown
 from app.files.names import listing
 from app.judge.rules import SAMPLE, SECRET, ShareOfCases
@@ -36,7 +37,7 @@ def add_upload(
     group: str | None = None,
 ) -> UploadView:
     """Maps for a grid problem; for any other, a zip of inputs with or without their answers."""
-    actor.require_instructor("upload cases")
+    actor.require(Permission.MANAGE_PROBLEMS)
     with context.database.read() as session:
         problem = revisions.find_problem(session, slug)
         is_grid = package_store.current_package(session, problem.id) is None

@@ -12,6 +12,7 @@ from app.db.models import Blob, Case
 from app.domain.errors import InvalidInputError
 from app.domain.limits import MIB, Limits
 from app.domain.people import Actor
+from app.domain.permissions import Permission
 from app.packages import composing
 from app.packages.cases import PackageCase
 from app.packages.exporting import Export
@@ -68,7 +69,7 @@ def take(context: Context, slug: str, spool: Spool) -> Snapshot:
 
 
 def write_export(context: Context, actor: Actor, slug: str, target: IO[bytes]) -> None:
-    actor.require_instructor("export a problem")
+    actor.require(Permission.VIEW_TEST_DATA)
     with package_store.open_spool(context) as spool:
         snapshot = take(context, slug, spool)
         if not snapshot.cases:

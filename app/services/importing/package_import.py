@@ -14,6 +14,7 @@ from sqlalchemy.exc import IntegrityError
 from app.db.models import Problem
 from app.domain.errors import ConflictError, InvalidInputError
 from app.domain.people import Actor
+from app.domain.permissions import Permission
 from app.domain.text import quoted, shown
 from app.files.names import shown_name
 from app.packages.files import Files
@@ -81,7 +82,7 @@ def import_package(
     hidden: bool = False,
 ) -> ImportView:
     """Returns once the problem can be submitted to, which may take minutes."""
-    actor.require_instructor("import a problem")
+    actor.require(Permission.MANAGE_PROBLEMS)
     slug = choose_slug(context, slug, upload.name)
     notes: list[str] = []
     with package_store.open_spool(context) as spool:

@@ -11,6 +11,7 @@ from app.domain.cases import Visibility
 from app.domain.errors import InvalidInputError, TooLargeError
 from app.domain.limits import KIB, MIB, Limits, describe_size
 from app.domain.people import Actor
+from app.domain.permissions import Permission
 from app.domain.text import printable, quoted
 from app.files.names import listing, split_path
 from app.languages.catalog import all_languages
@@ -75,7 +76,7 @@ def create_problem(
     attachments: Sequence[Upload] = (),
 ) -> ImportView:
     """Returns once the problem can be submitted to, which may take minutes."""
-    actor.require_instructor("create a problem")
+    actor.require(Permission.MANAGE_PROBLEMS)
     slug = package_import.choose_slug(context, new.slug)
     with context.database.read() as session:
         if package_versions.replaceable_problem(context, session, slug) and not new.replace:

@@ -12,7 +12,7 @@ from sqlalchemy import func, select
 from app.db.base import now
 from app.db.models import Judging, StoredExplanation, Submission
 from app.domain.errors import SetupError
-from app.domain.people import Role
+from app.domain.permissions import Role
 from app.domain.submissions import Status
 from app.domain.verdicts import Verdict
 from app.languages.catalog import language_of_file

@@ -14,6 +14,7 @@ from sqlalchemy.orm import Session
 
 from app.db.base import now
 from app.db.models import Judging
+from app.domain.permissions import Permission
 from app.domain.submissions import Status
 from app.domain.verdicts import Verdict
 from app.services.accounts import users
@@ -36,7 +37,7 @@ Totals = Counter[Any]
 def authorize(context: Context, token: str) -> None:
     expected = context.settings.metrics_token
     if not (expected and hmac.compare_digest(token.encode(), expected.encode())):
-        users.authenticate(context.database, token).require_instructor("read the metrics")
+        users.authenticate(context.database, token).require(Permission.VIEW_STATUS)
 
 
 class InstallationMetrics:

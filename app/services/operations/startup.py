@@ -13,7 +13,7 @@ from app.db.database import Database
 from app.db.migrate import migrate
 from app.db.models import Problem, User
 from app.domain.errors import ConflictError, SetupError
-from app.domain.people import Role
+from app.domain.permissions import Role
 from app.judge.rules import GRID_RULES
 from app.problems.folder import GridProblem
 from app.services.accounts import users

@@ -15,6 +15,7 @@ from app.db.models.workers import Worker
 from app.domain.errors import SetupError
 from app.domain.limits import MIB
 from app.domain.people import Actor
+from app.domain.permissions import Permission
 from app.jobs.queue import BACKGROUND_QUEUE, LIVE_QUEUE, JobKind
 from app.services.core.context import Context
 from app.services.workers import heartbeats, requirements
@@ -59,7 +60,7 @@ class StatusView(BaseModel):
 
 
 def get_status(context: Context, actor: Actor) -> StatusView:
-    actor.require_instructor("see the judge's status")
+    actor.require(Permission.VIEW_STATUS)
     return read_status(context)
 
 

@@ -26,6 +26,7 @@ from app.db.models.assignments import Assignment, AssignmentProblem, PersonalCas
 from app.domain.cases import Visibility
 from app.domain.errors import NotFoundError
 from app.domain.people import Actor
+from app.domain.permissions import Permission
 from app.domain.submissions import SubmissionKind
 from app.domain.text import quoted
 from app.services.courses import enrolment
@@ -99,18 +100,20 @@ def visible_problem(session: Session, actor: Actor, slug: str) -> Problem:
 
 
 def may_see(session: Session, actor: Actor, problem_id: int) -> bool:
-    return actor.is_instructor or _finds(session, _REVEALED, actor.id, problem_id)
+    return actor.may(Permission.VIEW_HIDDEN_PROBLEMS) or _finds(
+        session, _REVEALED, actor.id, problem_id
+    )
 
 
 def visible_problems(session: Session, actor: Actor) -> Sequence[Row[int, str, dict[str, str]]]:
     """The id, slug and titles of each."""
-    query = _ALL_PROBLEMS if actor.is_instructor else _ALL_REVEALED
+    query = _ALL_PROBLEMS if actor.may(Permission.VIEW_HIDDEN_PROBLEMS) else _ALL_REVEALED
     return session.connection().execute(query, {_USER.key: actor.id}).all()
 
 
 def is_visible_to(actor: Actor) -> ColumnElement[bool]:
     """A condition on `Problem`."""
-    return true() if actor.is_instructor else _is_revealed_to(actor.id)
+    return true() if actor.may(Permission.VIEW_HIDDEN_PROBLEMS) else _is_revealed_to(actor.id)
 
 
 def explanations_allowed(session: Session, user_id: int, problem: Problem) -> bool:

@@ -12,6 +12,7 @@ from app.db.models import Case, Revision, RevisionCase
 from app.domain.cases import Visibility
 from app.domain.errors import InvalidInputError, NotFoundError
 from app.domain.people import Actor
+from app.domain.permissions import Permission
 from app.domain.text import printable
 from app.services.accounts import users
 from app.services.core.context import Context
@@ -52,14 +53,14 @@ def case_view(case: Case, visibility: Visibility) -> CaseView:
 
 def list_cases(context: Context, actor: Actor, slug: str, page: PageRequest) -> Page[CaseView]:
     """A student gets the samples, and the open cases that they may answer now."""
-    if not actor.is_instructor:
+    if not actor.may(Permission.VIEW_TEST_DATA):
         personal_maps.provide(context, actor, slug)
     with context.database.read() as session:
         revision = revisions.current_revision(
             session, availability.visible_problem(session, actor, slug).id
         )
         shown = revisions.case_list(revision)
-        if not actor.is_instructor:
+        if not actor.may(Permission.VIEW_TEST_DATA):
             entries = availability.entries_for(revision, actor.id)
             entries = [each for each in entries if each.visibility is Visibility.SAMPLE]
             entries += availability.open_entries(revision, actor.id)
@@ -67,7 +68,7 @@ def list_cases(context: Context, actor: Actor, slug: str, page: PageRequest) -> 
 
         def present(case: Case) -> CaseView:
             view = case_view(case, shown[case.id])
-            if actor.is_instructor:
+            if actor.may(Permission.VIEW_TEST_DATA):
                 view.warnings = case_timings.current_warnings(session, case.id)
             return view
 
@@ -79,7 +80,7 @@ def list_personal_cases(
     context: Context, actor: Actor, slug: str, username: str, page: PageRequest
 ) -> Page[CaseView]:
     """Those that have been made for a student so far."""
-    actor.require_instructor("list a student's personal maps")
+    actor.require(Permission.VIEW_TEST_DATA)
     with context.database.read() as session:
         query = select(Case).filter_by(
             problem_id=revisions.find_problem(session, slug).id,
@@ -111,7 +112,7 @@ def visible_answer_hash(session: Session, actor: Actor, case_id: int) -> str:
 def visible_case(session: Session, actor: Actor, case_id: int) -> tuple[Case, bool]:
     """A case whose input the actor may read, and whether they may read its answer too."""
     case = session.get(Case, case_id)
-    if case and actor.is_instructor:
+    if case and actor.may(Permission.VIEW_TEST_DATA):
         return case, True
     is_theirs = case and case.owner_id in (None, actor.id)
     if case and is_theirs and availability.may_see(session, actor, case.problem_id):
@@ -125,7 +126,7 @@ def visible_case(session: Session, actor: Actor, case_id: int) -> tuple[Case, bo
 
 
 def change_case(context: Context, actor: Actor, case_id: int, change: CaseChange) -> CaseView:
-    actor.require_instructor("change a case")
+    actor.require(Permission.MANAGE_PROBLEMS)
     with context.database.write() as session:
         case, revision = _case_to_change(session, case_id)
         cases = revisions.case_list(revision)
@@ -140,7 +141,7 @@ def change_case(context: Context, actor: Actor, case_id: int, change: CaseChange
 
 
 def retire_case(context: Context, actor: Actor, case_id: int) -> None:
-    actor.require_instructor("delete a case")
+    actor.require(Permission.MANAGE_PROBLEMS)
     with context.database.write() as session:
         case, revision = _case_to_change(session, case_id)
         cases = revisions.case_list(revision)

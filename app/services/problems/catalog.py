@@ -12,6 +12,7 @@ from app.domain.cases import Visibility
 from app.domain.errors import InvalidInputError
 from app.domain.limits import KIB, describe_size
 from app.domain.people import Actor
+from app.domain.permissions import Permission
 from app.domain.text import printable
 from app.judge.rules import GroupScoring, LegacyScoring, Rules
 from app.packages import bounds
@@ -119,7 +120,7 @@ def get_problem(context: Context, actor: Actor, slug: str) -> ProblemView:
 
 
 def change_problem(context: Context, actor: Actor, slug: str, change: ProblemChange) -> ProblemView:
-    actor.require_instructor("change a problem")
+    actor.require(Permission.MANAGE_PROBLEMS)
     with context.database.write() as session:
         problem = revisions.find_problem(session, slug, to_change=True)
         revision = revisions.current_revision(session, problem.id)
@@ -176,7 +177,7 @@ def _view(session: Session, revision: Revision, actor: Actor) -> ProblemView:
     problem, rules = revision.problem, revision.rules
     package = package_store.current_package(session, problem.id)
     explanations = problem.explanations
-    if not actor.is_instructor:
+    if not actor.may(Permission.VIEW_ALL_EXPLANATIONS):
         explanations = availability.explanations_allowed(session, actor.id, problem)
     counts = availability.case_counts(revision, actor.id)
     return ProblemView(

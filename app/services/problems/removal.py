@@ -10,6 +10,7 @@ from app.db.models.assignments import Assignment
 from app.db.models.packages import PackageFile, StoredPackage
 from app.domain.errors import ConflictError
 from app.domain.people import Actor
+from app.domain.permissions import Permission
 from app.domain.text import counted
 from app.services.core.context import Context
 from app.services.courses import enrolment
@@ -17,7 +18,7 @@ from app.services.problems import package_store, revisions
 
 
 def delete_problem(context: Context, actor: Actor, slug: str) -> None:
-    actor.require_instructor("delete a problem")
+    actor.require(Permission.MANAGE_PROBLEMS)
     with context.database.write() as session:
         problem = revisions.find_problem(session, slug, to_change=True)
         _check_unused(session, problem)

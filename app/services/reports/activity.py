@@ -13,6 +13,7 @@ from app.db.base import now
 from app.db.models import Submission
 from app.domain.errors import InvalidInputError
 from app.domain.people import Actor
+from app.domain.permissions import Permission
 from app.domain.verdicts import Verdict
 from app.services.core.context import Context
 from app.services.problems import revisions
@@ -43,7 +44,7 @@ def get_activity(
     zone: ZoneInfo | None = None,
 ) -> ActivityView:
     """Of the whole course, or of one problem. Without `zone`, days are the course's."""
-    actor.require_instructor("count submissions")
+    actor.require(Permission.VIEW_REPORTS)
     if not 1 <= days <= MAX_DAYS:
         raise InvalidInputError(f"`days` must be from 1 to {MAX_DAYS}.")
     zone = zone or ZoneInfo(context.settings.time_zone)

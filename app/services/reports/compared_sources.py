@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session, contains_eager, selectinload
 
 from app.db.models import Problem, Submission, User
 from app.domain.errors import InvalidInputError
-from app.domain.people import Role
+from app.domain.permissions import Role
 from app.domain.submissions import SubmissionKind
 from app.languages.catalog import language_of_file
 from app.packages.programs import hashes

@@ -5,7 +5,8 @@ from sqlalchemy import Select, distinct, func, select
 
 from app.db import blobs
 from app.db.models import StoredExplanation, StoredHint, Submission, User
-from app.domain.people import Actor, Role
+from app.domain.people import Actor
+from app.domain.permissions import Permission, Role
 from app.domain.submissions import SubmissionKind
 from app.domain.verdicts import Verdict
 from app.explain.strength import StoredCase, measure_strength
@@ -46,7 +47,7 @@ class MistakesView(BaseModel):
 
 
 def strength(context: Context, actor: Actor, slug: str) -> StrengthView:
-    actor.require_instructor("see how strong the cases are")
+    actor.require(Permission.VIEW_TEST_DATA)
     problem = map_uploads.grid_problem(context, slug)
     with context.database.read() as session:
         revision = revisions.current_revision(session, revisions.find_problem(session, slug).id)
@@ -73,7 +74,7 @@ def strength(context: Context, actor: Actor, slug: str) -> StrengthView:
 
 
 def class_mistakes(context: Context, actor: Actor, slug: str) -> MistakesView:
-    actor.require_instructor("see the class's mistakes")
+    actor.require(Permission.VIEW_REPORTS)
     with context.database.read() as session:
         rejected = _rejected(revisions.find_problem(session, slug).id).subquery()
         hinted = (

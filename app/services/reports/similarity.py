@@ -9,6 +9,7 @@ from typing import ParamSpec, TypeVar
 from app.db.models import Submission
 from app.domain.errors import GridjudgeError, NotFoundError, TooLargeError
 from app.domain.people import Actor
+from app.domain.permissions import Permission
 from app.domain.submissions import SubmissionKind
 from app.domain.text import printable, quoted
 from app.languages.sources import source_text
@@ -48,7 +49,7 @@ def report(
     assignment: str | None = None,
     since: datetime | None = None,
 ) -> SimilarityReport:
-    actor.require_instructor("compare sources")
+    actor.require(Permission.VIEW_REPORTS)
     with context.database.read() as session:
         problem = revisions.find_problem(session, slug)
         sent = compared_sources.submissions(session, problem, assignment, since)
@@ -71,7 +72,7 @@ def report(
 
 def pair(context: Context, actor: Actor, slug: str, left: str, right: str) -> PairView:
     """Any two of the problem's sources, by their keys."""
-    actor.require_instructor("compare sources")
+    actor.require(Permission.VIEW_REPORTS)
     left_entry, left_side = _find(context, slug, left)
     right_entry, right_side = _find(context, slug, right)
     left_source, right_source = left_entry.read(context), right_entry.read(context)

@@ -11,6 +11,7 @@ from app.db.models import Problem, StressRun, StressTrial, Submission
 from app.domain.cases import Visibility
 from app.domain.errors import ConflictError, InvalidInputError, NotFoundError
 from app.domain.people import Actor
+from app.domain.permissions import Permission
 from app.domain.submissions import SubmissionKind
 from app.domain.verdicts import Verdict
 from app.explain.stress import Weakness
@@ -59,7 +60,7 @@ class Adoption(BaseModel):
 
 
 def start(context: Context, actor: Actor, slug: str) -> StressView:
-    actor.require_instructor("stress submissions")
+    actor.require(Permission.MANAGE_PROBLEMS)
     map_uploads.grid_problem(context, slug)
     with context.database.write() as session:
         problem = revisions.find_problem(session, slug, to_change=True)
@@ -99,7 +100,7 @@ def record(session: Session, trial: StressTrial, weakness: Weakness | None) -> N
 
 
 def list_runs(context: Context, actor: Actor, slug: str, page: PageRequest) -> Page[StressSummary]:
-    actor.require_instructor("see stress runs")
+    actor.require(Permission.MANAGE_PROBLEMS)
     with context.database.read() as session:
         query = select(StressRun).filter_by(problem_id=revisions.find_problem(session, slug).id)
         return page_of_query(
@@ -113,7 +114,7 @@ def list_runs(context: Context, actor: Actor, slug: str, page: PageRequest) -> P
 
 
 def get_run(context: Context, actor: Actor, run_id: int) -> StressView:
-    actor.require_instructor("see stress runs")
+    actor.require(Permission.MANAGE_PROBLEMS)
     with context.database.read() as session:
         run = _find(session, run_id)
         summary = _summary(session, run)
@@ -137,7 +138,7 @@ def get_run(context: Context, actor: Actor, run_id: int) -> StressView:
 
 def adopt(context: Context, actor: Actor, run_id: int, adoption: Adoption) -> UploadView:
     """Makes a hidden case of each failing input that is new, and that no student has seen."""
-    actor.require_instructor("adopt cases")
+    actor.require(Permission.MANAGE_PROBLEMS)
     with context.database.write() as session:
         run = _find(session, run_id)
         problem = session.get_one(Problem, run.problem_id, with_for_update=True)

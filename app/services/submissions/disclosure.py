@@ -14,6 +14,7 @@ from app.db.models import Judging
 from app.domain.cases import Visibility
 from app.domain.limits import KIB
 from app.domain.people import Actor
+from app.domain.permissions import Permission
 from app.domain.text import excerpt
 from app.domain.verdicts import Verdict
 from app.domain.wording import Wording, say
@@ -55,7 +56,7 @@ class Disclosure:
     def _result(self, judging: Judging, outcomes: Sequence[Outcome]) -> ResultView:
         texts = self._texts(outcomes)
         cases = [self._case(outcome, texts) for outcome in outcomes]
-        exact = self._actor.is_instructor
+        exact = self._actor.may(Permission.VIEW_TEST_DATA)
         sheet = Scoresheet.model_validate(judging.scoresheet) if judging.scoresheet else NO_SHEET
         return ResultView(
             status=judging.status,
@@ -86,7 +87,7 @@ class Disclosure:
 
     def _choose_treatment(self, case: CaseFacts, when_run: Visibility) -> Visibility:
         """The more secret of what the case was when it ran, and what it is now."""
-        if self._actor.is_instructor:
+        if self._actor.may(Permission.VIEW_TEST_DATA):
             return Visibility.SAMPLE
         if case.owner_id is not None:
             return when_run
@@ -104,7 +105,9 @@ class Disclosure:
 
     def _case(self, outcome: Outcome, texts: dict[str, str]) -> CaseResultView:
         treated_as = self._treated_as(outcome)
-        visibility = outcome.visibility if self._actor.is_instructor else treated_as
+        visibility = (
+            outcome.visibility if self._actor.may(Permission.VIEW_TEST_DATA) else treated_as
+        )
         case, verdict = outcome.case, outcome.verdict
         if treated_as is Visibility.HIDDEN:
             return self._verdict_alone(case.id, verdict)
@@ -128,7 +131,9 @@ class Disclosure:
             view.input = texts[case.input_sha256]
             view.expected = texts[case.expected_sha256] if knows_answer else None
             view.output, view.stderr = outcome.output, outcome.stderr
-            view.judge_message = outcome.judge_message if self._actor.is_instructor else None
+            view.judge_message = (
+                outcome.judge_message if self._actor.may(Permission.VIEW_TEST_DATA) else None
+            )
         return view
 
 
@@ -138,7 +143,7 @@ def shown_score(score: float | None) -> float | None:
 
 
 def shown_time(actor: Actor, time_ms: int | None) -> int | None:
-    return _round_up(time_ms, 1 if actor.is_instructor else TIME_STEP_MS)
+    return _round_up(time_ms, 1 if actor.may(Permission.VIEW_TEST_DATA) else TIME_STEP_MS)
 
 
 def _verdict_alone(case_id: int, verdict: Verdict | None) -> CaseResultView:

@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 
 from app.db.models import StoredExplanation, Submission
 from app.domain.people import Actor
+from app.domain.permissions import Permission
 from app.domain.verdicts import Verdict
 from app.domain.wording import Wording, say
 from app.explain.explanation import Counterexample, Finding
@@ -141,7 +142,7 @@ def _why_none(
     context: Context, session: Session, actor: Actor, submission: Submission
 ) -> State | None:
     if not (
-        actor.is_instructor
+        actor.may(Permission.VIEW_ALL_EXPLANATIONS)
         or availability.explanations_allowed(session, actor.id, submission.problem)
     ):
         return "turned_off"

@@ -12,6 +12,7 @@ from app.db import blobs
 from app.db.models import Judging, Problem, Revision, Submission, User
 from app.domain.errors import NotFoundError
 from app.domain.people import Actor
+from app.domain.permissions import Permission
 from app.domain.text import quoted
 from app.services.core.context import Context
 from app.services.core.paging import Page, PageRequest, page_of_list, page_of_query
@@ -51,7 +52,9 @@ def visible_submission(session: Session, actor: Actor, submission_id: int) -> Su
 
 
 def _visible(submission: Submission | None, actor: Actor, submission_id: int) -> Submission:
-    if submission is None or not (actor.is_instructor or submission.user_id == actor.id):
+    if submission is None or not (
+        actor.may(Permission.VIEW_ALL_SUBMISSIONS) or submission.user_id == actor.id
+    ):
         raise NotFoundError(f"There is no submission {submission_id}.")
     return submission
 
@@ -160,7 +163,7 @@ def list_judgings(
 
 def _moment(time: datetime | None, actor: Actor) -> datetime | None:
     """Whole seconds for students, rounded up: exact ones would tell how long hidden cases ran."""
-    if time is None or actor.is_instructor:
+    if time is None or actor.may(Permission.VIEW_TEST_DATA):
         return time
     return time.replace(microsecond=0) + timedelta(seconds=1)
 

@@ -13,6 +13,7 @@ from app.db.models import Problem, Submission, User
 from app.db.models.submissions import BLOCK, IDS_PER_BLOCK
 from app.db.planning import without_index
 from app.domain.people import Actor, username_key
+from app.domain.permissions import Permission
 from app.domain.text import printable
 from app.domain.verdicts import Verdict
 from app.languages.catalog import language_named
@@ -52,7 +53,9 @@ def matching_ids(
 
 
 def _owners(actor: Actor, wanted: HistoryFilter) -> list[ColumnElement[bool]]:
-    conditions = [] if actor.is_instructor else [Submission.user_id == actor.id]
+    conditions = (
+        [] if actor.may(Permission.VIEW_ALL_SUBMISSIONS) else [Submission.user_id == actor.id]
+    )
     if wanted.user:
         user = select(User.id).filter_by(username_key=username_key(wanted.user))
         conditions.append(Submission.user_id == user.scalar_subquery())

@@ -10,6 +10,7 @@ from app.db.models import Judging, Revision, Submission
 from app.db.models.assignments import Rejudge, RejudgedSubmission
 from app.domain.errors import NotFoundError
 from app.domain.people import Actor
+from app.domain.permissions import Permission
 from app.domain.verdicts import Verdict
 from app.services.core.context import Context
 from app.services.core.paging import Page, PageRequest, page_of_query
@@ -57,7 +58,7 @@ class ChangeView(BaseModel):
 
 def count_outdated(context: Context, actor: Actor, slug: str) -> int:
     """The submissions whose verdict is from an older revision."""
-    actor.require_instructor("read rejudges")
+    actor.require(Permission.REJUDGE)
     with context.database.read() as session:
         problem = revisions.find_problem(session, slug)
         current = revisions.current_revision(session, problem.id)
@@ -71,7 +72,7 @@ def count_outdated(context: Context, actor: Actor, slug: str) -> int:
 def list_rejudges(
     context: Context, actor: Actor, slug: str, page: PageRequest
 ) -> Page[RejudgeReport]:
-    actor.require_instructor("read rejudges")
+    actor.require(Permission.REJUDGE)
     with context.database.read() as session:
         problem = revisions.find_problem(session, slug)
         query = select(Rejudge).join(Revision).where(Revision.problem_id == problem.id)
@@ -81,7 +82,7 @@ def list_rejudges(
 
 
 def get_rejudge(context: Context, actor: Actor, rejudge_id: int) -> RejudgeReport:
-    actor.require_instructor("read rejudges")
+    actor.require(Permission.REJUDGE)
     with context.database.read() as session:
         return _report(session, _find(session, rejudge_id))
 
@@ -89,7 +90,7 @@ def get_rejudge(context: Context, actor: Actor, rejudge_id: int) -> RejudgeRepor
 def list_changes(
     context: Context, actor: Actor, rejudge_id: int, page: PageRequest
 ) -> Page[ChangeView]:
-    actor.require_instructor("read rejudges")
+    actor.require(Permission.REJUDGE)
     with context.database.read() as session:
         query = COMPARED.where(
             RejudgedSubmission.rejudge_id == _find(session, rejudge_id).id, HAS_CHANGED

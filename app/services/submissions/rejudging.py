@@ -9,6 +9,7 @@ from sqlalchemy import select
 from app.db.models import Submission
 from app.db.models.assignments import Rejudge, RejudgedSubmission
 from app.domain.people import Actor
+from app.domain.permissions import Permission
 from app.services.core.context import Context
 from app.services.problems import revisions
 from app.services.submissions import judgings
@@ -27,7 +28,7 @@ class RejudgeView(BaseModel):
 
 
 def rejudge_submission(context: Context, actor: Actor, submission_id: int) -> RejudgeView:
-    actor.require_instructor("rejudge")
+    actor.require(Permission.REJUDGE)
     with context.database.write() as session:
         problem_id = visible_submission(session, actor, submission_id).problem_id
         revision = revisions.current_revision(session, problem_id)
@@ -37,7 +38,7 @@ def rejudge_submission(context: Context, actor: Actor, submission_id: int) -> Re
 
 
 def rejudge_problem(context: Context, actor: Actor, slug: str) -> RejudgeView:
-    actor.require_instructor("rejudge")
+    actor.require(Permission.REJUDGE)
     with context.database.read() as session:
         problem_id = revisions.find_problem(session, slug).id
         ids = select(Submission.id).filter_by(problem_id=problem_id).order_by(Submission.id)

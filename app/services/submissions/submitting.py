@@ -13,6 +13,7 @@ from app.db.base import now
 from app.db.models import Judging, Revision, Submission, SubmissionFile
 from app.domain.errors import ConflictError, InvalidInputError, RateLimitedError
 from app.domain.people import Actor
+from app.domain.permissions import Permission
 from app.domain.submissions import Status
 from app.domain.text import printable
 from app.jobs.queue import FIRST_PRIORITY
@@ -128,7 +129,7 @@ def _check_cases(revision: Revision, actor: Actor, draft: Draft) -> None:
 
 
 def _check_quota(session: Session, actor: Actor, per_minute: int) -> None:
-    if actor.is_instructor or not per_minute:
+    if actor.may(Permission.EXCEED_QUOTA) or not per_minute:
         return
     oldest_counted = session.scalar(_NTH_NEWEST, {"user_id": actor.id, "skip": per_minute - 1})
     if oldest_counted and (wait := oldest_counted + QUOTA_WINDOW - now()) > timedelta():

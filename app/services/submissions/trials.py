@@ -16,6 +16,7 @@ from app.db.models.trials import TrialFile, TrialRun
 from app.domain.errors import NotFoundError, RateLimitedError, TooLargeError
 from app.domain.limits import MIB, describe_size
 from app.domain.people import Actor
+from app.domain.permissions import Permission
 from app.domain.submissions import Status
 from app.domain.text import printable
 from app.domain.verdicts import Verdict
@@ -93,9 +94,11 @@ def start_trial(context: Context, actor: Actor, slug: str, draft: Draft, stdin: 
 def get_trial(context: Context, actor: Actor, trial_id: int) -> TrialView:
     with context.database.read() as session:
         trial = session.get(TrialRun, trial_id)
-        if trial is None or not (actor.is_instructor or trial.user_id == actor.id):
+        if trial is None or not (
+            actor.may(Permission.VIEW_ALL_SUBMISSIONS) or trial.user_id == actor.id
+        ):
             raise NotFoundError(f"There is no trial run {trial_id}. Old ones are deleted.")
-        helps = actor.is_instructor or availability.explanations_allowed(
+        helps = actor.may(Permission.VIEW_ALL_EXPLANATIONS) or availability.explanations_allowed(
             session, trial.user_id, trial.revision.problem
         )
         return _view(trial, actor.language, with_hints=helps)
@@ -124,7 +127,7 @@ def _as_test_data(stdin: bytes) -> bytes:
 
 
 def _check_quota(session: Session, actor: Actor, per_minute: int) -> None:
-    if actor.is_instructor or not per_minute:
+    if actor.may(Permission.EXCEED_QUOTA) or not per_minute:
         return
     times = select(TrialRun.created_at).filter_by(user_id=actor.id).order_by(TrialRun.id.desc())
     oldest_counted = session.scalar(times.offset(per_minute - 1).limit(1))

@@ -9,6 +9,7 @@ from fastapi import APIRouter, Depends, Response
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
 from app.domain.errors import NotFoundError
+from app.domain.permissions import Permission
 from app.domain.submissions import Status, SubmissionKind
 from app.http.parameters import Id
 from app.services.grids import inline_drawings, picture_files
@@ -104,5 +105,5 @@ def _values(visit: Visit, submission_id: int) -> dict[str, Any]:
         and inline_drawings.of_counterexample(context, actor, submission.problem, example),
         "files": history.get_files(context, actor, submission_id) if is_program else {},
         "answers": {} if is_program else sending.sent_answers(visit, submission_id),
-        "judgings": list(every(judgings)) if actor.is_instructor else [],
+        "judgings": list(every(judgings)) if actor.may(Permission.REJUDGE) else [],
     }

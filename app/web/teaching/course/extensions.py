@@ -5,7 +5,7 @@ from functools import partial
 from fastapi import APIRouter, Response
 
 from app.domain.errors import GridjudgeError, InvalidInputError, NotFoundError
-from app.domain.people import Role
+from app.domain.permissions import Role
 from app.services.accounts import directory
 from app.services.accounts.directory import UserFilter
 from app.services.grading import assignments, extensions

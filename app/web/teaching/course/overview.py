@@ -6,7 +6,7 @@ from fastapi import APIRouter, Response
 
 from app.db.base import now
 from app.domain.deadlines import AssignmentState
-from app.domain.people import Role
+from app.domain.permissions import Role
 from app.services.accounts import directory
 from app.services.accounts.directory import UserFilter
 from app.services.grading.assignment_views import AssignmentView

@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Response
 
 from app.domain.errors import GridjudgeError
-from app.domain.people import Role
+from app.domain.permissions import Role
 from app.services.accounts import directory, users
 from app.services.accounts.directory import UserChange, UserFilter
 from app.web.dependencies import CurrentVisit, Paging

@@ -32,6 +32,12 @@ def breaking_changes(released, current):
     return sorted(gone + required)
 
 
+def assert_compatible(released, current):
+    """Fails with every breaking change in full, which pytest's own report would cut short."""
+    changes = breaking_changes(released, current)
+    assert not changes, "\n".join(["These break what was released:", *changes])
+
+
 def python_surface(objects):
     """Describes classes, enums and type aliases, which are given by name."""
     surface = Surface()

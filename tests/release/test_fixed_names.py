@@ -6,7 +6,7 @@ import tomllib
 from pkgutil import resolve_name
 
 from tests.release.releases import probed_surface
-from tests.release.surface import breaking_changes
+from tests.release.surface import assert_compatible
 from tests.support.server import ROOT
 
 
@@ -41,13 +41,13 @@ def test_the_installed_command_keeps_its_entry_point(release):
 def test_stored_job_kinds_stay(release):
     released = probed_surface(release, "job_kinds")
     assert "prepare-problem" in released.offers
-    assert breaking_changes(released, probed_surface(ROOT, "job_kinds")) == []
+    assert_compatible(released, probed_surface(ROOT, "job_kinds"))
 
 
 def test_stored_judging_rules_keep_their_fields_and_defaults(release):
     released = probed_surface(release, "stored_rules")
     assert 'input LegacyGroup.on_reject defaults to "break"' in released.offers
-    assert breaking_changes(released, probed_surface(ROOT, "stored_rules")) == []
+    assert_compatible(released, probed_surface(ROOT, "stored_rules"))
 
 
 def test_hint_codes_stay(release):

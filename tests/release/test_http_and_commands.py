@@ -9,7 +9,12 @@ from typer.main import get_command
 
 from app.cli.main import commands
 from tests.release.releases import probed_surface, python_command, released_checkout
-from tests.release.surface import breaking_changes, command_surface, openapi_surface
+from tests.release.surface import (
+    assert_compatible,
+    breaking_changes,
+    command_surface,
+    openapi_surface,
+)
 from tests.support.server import ROOT, Server
 
 SUBMISSIONS = "/api/v1/submissions"
@@ -28,7 +33,7 @@ def released_openapi(release, tmp_path_factory):
 
 def test_the_http_api_keeps_everything_and_requires_nothing_new(released_openapi, tmp_path):
     released, current = map(openapi_surface, (released_openapi, served_openapi(tmp_path)))
-    assert breaking_changes(released, current) == []
+    assert_compatible(released, current)
 
 
 @pytest.mark.parametrize(
@@ -41,7 +46,7 @@ def test_the_http_api_keeps_everything_and_requires_nothing_new(released_openapi
 def test_commands_and_settings_keep_everything_and_require_nothing_new(release, part, example):
     released = probed_surface(release, part)
     assert example in released.offers
-    assert breaking_changes(released, probed_surface(ROOT, part)) == []
+    assert_compatible(released, probed_surface(ROOT, part))
 
 
 def test_a_checkout_runs_its_own_code_and_never_the_installed_one(tmp_path):

@@ -12,7 +12,7 @@ from app.domain.routes import IllegalRouteError
 from app.problems.folder import load_problem
 from tests.release.probe import PUBLIC_NAMES, python_names
 from tests.release.releases import probed_surface
-from tests.release.surface import breaking_changes, python_surface
+from tests.release.surface import assert_compatible, breaking_changes, python_surface
 from tests.support.server import ROOT
 
 
@@ -25,7 +25,7 @@ def problem(request, release):
 def test_public_names_keep_their_fields_members_and_methods(release):
     released = probed_surface(release, "python_names")
     assert "app.domain.grid.GridMap takes parameters at 1" in released.offers
-    assert breaking_changes(released, python_names()) == []
+    assert_compatible(released, python_names())
 
 
 def test_every_public_name_exists_and_is_in_the_guide():

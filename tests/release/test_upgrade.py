@@ -23,6 +23,8 @@ from tests.support.programs import CLASSIC_ANSWER, SLUG
 from tests.support.server import Server, run_command
 from tests.web.support import Reader
 
+pytestmark = pytest.mark.slow
+
 
 @dataclass
 class Upgrade:
@@ -73,7 +75,8 @@ def read(upgrade, address):
 
 class TestStoredData:
     def test_every_released_value_reads_back_the_same(self, upgrade):
-        assert list(readings.differences(upgrade.before, upgrade.after)) == []
+        changes = list(readings.differences(upgrade.before, upgrade.after))
+        assert not changes, "\n".join(changes[:50])
 
     def test_every_get_operation_had_something_to_read(self, upgrade):
         def has_content(address):

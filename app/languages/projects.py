@@ -67,12 +67,16 @@ def check_names(names: Collection[str]) -> None:
     for name in names:
         if not is_safe_name(name):
             raise InvalidInputError(
-                f"{quoted(name)} cannot be a file's name. Use a short relative path whose parts "
-                "start with a letter, a digit or _, and go on with those or . + - ( ) and spaces."
+                "file-name",
+                "{name} cannot be a file's name. Use a short relative path whose parts start with "
+                "a letter, a digit or _, and go on with those or . + - ( ) and spaces.",
+                name=quoted(name),
             )
         for folder in map(str, PurePosixPath(name).parents):
             if folder in names:
-                raise InvalidInputError(f"{quoted(folder)} is both a file and a folder.")
+                raise InvalidInputError(
+                    "file-and-folder", "{name} is both a file and a folder.", name=quoted(folder)
+                )
 
 
 def choose_main(
@@ -81,7 +85,10 @@ def choose_main(
     sources = [name for name in dict.fromkeys((*own, *included)) if is_source(language, name)]
     if not sources:
         raise InvalidInputError(
-            f"No file is {language.name} source: none ends in {language.source_endings[0]}."
+            "no-source-file",
+            "No file is {language} source: none ends in {ending}.",
+            language=language.name,
+            ending=language.source_endings[0],
         )
     wanted = entry_point and _named(language, sources, entry_point)
     usual = language.main_names or (language.source_name,)
@@ -96,8 +103,10 @@ def choose_main(
     ]
     if not candidates:
         raise InvalidInputError(
-            f"It is not clear which file starts the program. Call it {language.source_name}, "
-            "or name it in `entry_point`."
+            "entry-point-unclear",
+            "It is not clear which file starts the program. "
+            "Call it {name}, or name it in `entry_point`.",
+            name=language.source_name,
         )
     return candidates[0]
 
@@ -111,7 +120,11 @@ def _named(language: Language, sources: Collection[str], entry_point: str) -> st
     for name in sources:
         if PurePosixPath(name).name == PurePosixPath(path).name:
             return name
-    raise InvalidInputError(f"The entry point {quoted(entry_point)} is none of the source files.")
+    raise InvalidInputError(
+        "entry-point",
+        "The entry point {name} is none of the source files.",
+        name=quoted(entry_point),
+    )
 
 
 def _is_code(language: Language, name: str) -> bool:

@@ -4,18 +4,14 @@ import re
 from dataclasses import dataclass
 
 from app.domain.errors import InvalidInputError
+from app.domain.wording import Wording
 from app.files.encoding import decode_text
+from app.files.magic import kind_of
 from app.languages import java
 from app.languages.catalog import Language
 
 # PEP 263: in a comment on one of the first two lines.
 CODING_DECLARATION = re.compile(r"\A((?:[^\n]*\n)??[ \t\f]*#[^\n]*?coding[:=][ \t]*)[-\w.]+")
-NOT_SOURCE = {
-    rb"\x7fELF|MZ.{0,60}\x00|\xca\xfe\xba\xbe|\xcf\xfa\xed\xfe": "a compiled program",
-    rb"PK\x03\x04|Rar!\x1a|7z\xbc\xaf|\x1f\x8b": "an archive or an Office document",
-    rb"%PDF-|\{\\rtf|\xd0\xcf\x11\xe0": "a formatted document",
-    rb"\x89PNG|\xff\xd8\xff": "a picture",
-}
 
 
 @dataclass(frozen=True)
@@ -24,12 +20,16 @@ class SourceFile:
     text: str
 
 
-def check_is_source(data: bytes, name: str) -> None:
-    for signature, kind in NOT_SOURCE.items():
-        if re.match(signature, data, re.DOTALL):
-            raise InvalidInputError(f"{name} is {kind}. Send the source code as plain text.")
+def check_is_source(data: bytes, name: str | Wording) -> None:
+    if kind := kind_of(data, common_only=True):
+        raise InvalidInputError(
+            "file-kind",
+            "{name} is {kind}. Send the source code as plain text.",
+            name=name,
+            kind=kind.name,
+        )
     if not source_text(data).strip():
-        raise InvalidInputError(f"{name} is empty.")
+        raise InvalidInputError("file-empty", "{name} is empty.", name=name)
 
 
 def source_text(data: bytes) -> str:

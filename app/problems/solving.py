@@ -7,6 +7,7 @@ from random import Random
 from app.domain.errors import InvalidInputError
 from app.domain.grid import GridMap
 from app.domain.routes import Route
+from app.domain.wording import Wording
 from app.problems.folder import GridProblem
 from app.problems.reading import read_upload
 
@@ -26,7 +27,7 @@ class SolvedFile:
 @dataclass(frozen=True)
 class SolvedUpload:
     files: tuple[SolvedFile, ...]
-    notes: tuple[str, ...]
+    notes: tuple[Wording, ...]
 
 
 def solve_upload(
@@ -49,7 +50,9 @@ def solve_one_map(data: bytes, slug: str, problems: Mapping[str, GridProblem]) -
     formats = {each.slug: each.map_format for each in problems.values()}
     maps = [grid for file in read_upload(data, "map", slug, formats).files for grid in file.maps]
     if len(maps) != 1:
-        raise InvalidInputError(f"The text holds {len(maps)} maps, and the painter takes one.")
+        raise InvalidInputError(
+            "map-count", "The text holds {count} maps, and the painter takes one.", count=len(maps)
+        )
     problem, grid = problems[slug], maps[0]
     route = problem.route_rules.best_route(grid) if problem.route_rules else None
     return SolvedMap(grid, problem.solve(grid), route)

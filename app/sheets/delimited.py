@@ -8,6 +8,7 @@ from contextlib import suppress
 from itertools import islice, pairwise
 
 from app.domain.people import tidy
+from app.domain.wording import say
 from app.files.encoding import decode_text
 from app.sheets import headings
 from app.sheets.tables import MAX_COLUMNS, MAX_ROWS, Row, Table, UnreadableError, too_many_rows
@@ -24,11 +25,14 @@ def read_delimited(data: bytes) -> Table:
     text = re.sub(r"\r{1,2}\n|\r", "\n", decoded.text.rstrip("\x1a\0"))
     if "\0" in text:
         row = text.count("\n", 0, text.index("\0")) + 1
-        raise UnreadableError(f"it is neither text nor a workbook: row {row} holds a NUL byte.")
+        raise UnreadableError(
+            "zero-byte", "it is neither text nor a workbook: row {row} holds a NUL byte.", row=row
+        )
     if re.match(r"\s*(<[!?a-zA-Z]|MIME-Version:)", text):
         raise UnreadableError(
+            "file-kind",
             "it is a web page or XML, as some systems export under the name .xls. "
-            "Open it in a spreadsheet program and save it as .xlsx or CSV."
+            "Open it in a spreadsheet program and save it as .xlsx or CSV.",
         )
     if declared := re.match(r'(?i)"?sep=([^"\n])"?[,;\t]*(?=\n)', text):
         separator, text = declared[1], text[declared.end() :]
@@ -71,7 +75,9 @@ def _rows(text: str, separator: str, *, strict: bool) -> Iterator[Row]:
                 yield Row(number, tidied)
             number = reader.line_num + 1
     except csv.Error as error:
-        cause = "a cell is far too long, or " if "limit" in str(error) else ""
         raise UnreadableError(
-            f'in row {number}, {cause}a quotation mark (") is not closed at the end of its cell.'
+            "csv-open-quote",
+            'in row {row}, {other_cause}a quotation mark (") is not closed at the end of its cell.',
+            row=number,
+            other_cause=say("a cell is far too long, or ") if "limit" in str(error) else "",
         ) from error

@@ -6,25 +6,17 @@ from app.domain.errors import InvalidFileError, TooLargeError
 from app.domain.limits import MIB, describe_size
 from app.domain.people import username_key
 from app.domain.text import quoted
+from app.domain.wording import Wording, say
+from app.files.magic import is_zip, kind_of
 from app.sheets import headings
 from app.sheets.delimited import read_delimited
 from app.sheets.headings import Columns
 from app.sheets.students import Fault, Place, Student, is_remark, read_student
-from app.sheets.tables import Row, Table, UnreadableError
+from app.sheets.tables import Row, Table, UnreadableError, wrong_kind
 from app.sheets.workbooks import read_workbook
 
 MAX_BYTES = 2 * MIB
 MAX_STUDENTS = 5_000
-_OTHER_FORMATS = {
-    b"\xd0\xcf\x11\xe0": "an old .xls workbook, or one with a password",
-    b"%PDF-": "a PDF",
-    b"Rar!\x1a": "a RAR archive",
-    b"7z\xbc\xaf": "a 7z archive",
-    b"\x1f\x8b": "a gzip archive",
-    b"\x89PNG": "a picture",
-    b"\xff\xd8\xff": "a picture",
-    b"{\\rtf": "an RTF document",
-}
 
 
 @dataclass
@@ -33,40 +25,50 @@ class Roster:
     students: dict[str, Student] = field(default_factory=dict)
     faults: list[Fault] = field(default_factory=list)
     # What was passed over or assumed.
-    notes: list[str] = field(default_factory=list)
+    notes: list[Wording] = field(default_factory=list)
 
-    def note(self, sentence: str) -> None:
+    def note(self, sentence: Wording) -> None:
         self.notes.append(sentence)
 
     def add(self, student: Student) -> None:
         earlier = self.students.setdefault(username_key(student.username), student)
         if len(self.students) > MAX_STUDENTS:
-            raise UnreadableError(f"it lists more than {MAX_STUDENTS:,} students. Split it.")
+            raise UnreadableError(
+                "roster-too-long",
+                "it lists more than {limit:,} students. Split it.",
+                limit=MAX_STUDENTS,
+            )
         if earlier is student:
             return
+        here, first = student.place.wording, earlier.place.wording
         if replace(student, place=earlier.place) == earlier:
-            self.note(f"Skipped {student.place}, which repeats {earlier.place}.")
+            self.note(say("Skipped {place}, which repeats {first}.", place=here, first=first))
         else:
-            message = f"The student id {student.username} is also in {earlier.place}."
-            self.faults.append(Fault(student.place, message))
+            message = say(
+                "The student id {id} is also in {first}.", id=student.username, first=first
+            )
+            self.faults.append(Fault(student.place, "student-id-twice", message))
 
 
 def read_roster(data: bytes, file_name: str) -> Roster:
     """Raises if the file as a whole is unusable. Faults of single rows are in the result."""
     if len(data) > MAX_BYTES:
-        raise TooLargeError(f"{file_name} is larger than {describe_size(MAX_BYTES)}.")
+        limit = describe_size(MAX_BYTES)
+        raise TooLargeError(
+            "file-too-large", "{file} is larger than {limit}.", file=file_name, limit=limit
+        )
     try:
         return _read_tables(_tables(data))
     except UnreadableError as error:
-        raise InvalidFileError(str(error), file=file_name) from error
+        raise InvalidFileError(error.code, error.message, file=file_name) from error
 
 
 def _tables(data: bytes) -> list[Table]:
-    for start, kind in _OTHER_FORMATS.items():
-        if data.startswith(start):
-            raise UnreadableError(f"it is {kind}. Save the list as plain .xlsx or CSV.")
-    is_zip = data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
-    return read_workbook(data) if is_zip else [read_delimited(data)]
+    if is_zip(data):
+        return read_workbook(data)
+    if kind := kind_of(data, common_only=True):
+        raise wrong_kind(kind)
+    return [read_delimited(data)]
 
 
 def _read_tables(tables: list[Table]) -> Roster:
@@ -77,14 +79,16 @@ def _read_tables(tables: list[Table]) -> Roster:
     several = sum(bool(table.rows) for table in tables) > 1
     for table, start in zip(tables, starts, strict=True):
         if table.encoding and not table.encoding.startswith("UTF"):
-            roster.note(f"Read the file as {table.encoding}. Check that the names look right.")
+            note = say("Read the file as {encoding}. Check that the names look right.")
+            roster.note(note.format(encoding=table.encoding))
         if start is not None:
             _read_table(roster, table, start, table.sheet if several else None)
         elif table.hidden or table.rows:
-            why = "is hidden" if table.hidden else "has no column of student ids"
-            roster.note(f"Skipped the sheet {quoted(table.sheet or '')}, which {why}.")
+            why = say("is hidden") if table.hidden else say("has no column of student ids")
+            name = quoted(table.sheet or "")
+            roster.note(say("Skipped the sheet {name}, which {why}.", name=name, why=why))
     if not roster.students and not roster.faults:
-        raise UnreadableError("it has a header, but no students below it.")
+        raise UnreadableError("roster-empty", "it has a header, but no students below it.")
     roster.notes = list(dict.fromkeys(roster.notes))
     return roster
 
@@ -104,11 +108,14 @@ def _header_index(rows: list[Row]) -> int | None:
 def _no_header(tables: list[Table]) -> UnreadableError:
     rows = [row for table in tables for row in table.rows[:20]]
     if not rows:
-        return UnreadableError("it is empty.")
+        return UnreadableError("file-empty", "it is empty.")
     widest = max(rows, key=lambda row: len(row.filled))
     return UnreadableError(
-        'no column is headed "student id" or "学号". Add a header row such as '
-        f'"student id,name,section,email". Row {widest.number} has {_listed(widest.filled)}.'
+        "roster-no-header",
+        'no column is headed "student id" or "学号". '
+        'Add a header row such as "student id,name,section,email". Row {row} has {cells}.',
+        row=widest.number,
+        cells=_listed(widest.filled),
     )
 
 
@@ -126,9 +133,10 @@ def _read_table(roster: Roster, table: Table, start: int, sheet: str | None) -> 
             continue
         occupied = [columns for columns in lists if not is_remark(row, columns)]
         if not occupied:
-            roster.note(f"Skipped {place}, which is no student: {quoted(' '.join(row.filled))}.")
+            note = say("Skipped {place}, which is no student: {text}.")
+            roster.note(note.format(place=place.wording, text=quoted(" ".join(row.filled))))
         elif message := _misalignment(row, header, table.separator):
-            roster.faults.append(Fault(place, message))
+            roster.faults.append(Fault(place, "row-misaligned", message))
         else:
             for columns in occupied:
                 student, faults = read_student(row, columns, place)
@@ -167,25 +175,29 @@ def _is_another_header(row: Row, columns: Columns) -> bool:
 def _note_columns(roster: Roster, header: Row, lists: list[Columns]) -> None:
     used = {column for columns in lists for column in columns.values()}
     if unused := [cell for column, cell in enumerate(header.cells) if cell and column not in used]:
-        roster.note(f"Ignored these columns: {_listed(unused)}.")
+        roster.note(say("Ignored these columns: {names}.", names=_listed(unused)))
     if not lists[0].keys() & {"name", "first", "last"}:
-        roster.note('No column is headed "name" or "姓名", so no names were read.')
+        roster.note(say('No column is headed "name" or "姓名", so no names were read.'))
 
 
-def _misalignment(row: Row, header: Row, separator: str | None) -> str | None:
+def _misalignment(row: Row, header: Row, separator: str | None) -> Wording | None:
     """A separator inside a cell would move the later cells into the wrong columns."""
     if separator == " " and len(row.filled) != len(header.filled):
-        return (
-            f"The row has {len(row.filled)} words for {len(header.filled)} columns. "
-            "Separate the columns with commas or tabs."
+        return say(
+            "The row has {words} words for {columns} columns. "
+            "Separate the columns with commas or tabs.",
+            words=len(row.filled),
+            columns=len(header.filled),
         )
     if separator not in (None, " ") and any(row.cells[len(header.cells) :]):
-        return (
-            f"The row has more cells than the {len(header.cells)} of the header. "
-            "Put quotation marks around a cell that holds the separator."
+        return say(
+            "The row has more cells than the {count} of the header. "
+            "Put quotation marks around a cell that holds the separator.",
+            count=len(header.cells),
         )
     return None
 
 
-def _listed(cells: list[str], most: int = 12) -> str:
-    return ", ".join(map(quoted, cells[:most])) + (" and more" if len(cells) > most else "")
+def _listed(cells: list[str], most: int = 12) -> Wording | str:
+    names = ", ".join(map(quoted, cells[:most]))
+    return say("{names} and more", names=names) if len(cells) > most else names

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from app.domain.errors import InvalidInputError
 from app.domain.people import USERNAME, checked_detail, checked_username
 from app.domain.text import quoted
+from app.domain.wording import Wording, say
 from app.sheets.headings import Columns
 from app.sheets.tables import Row
 
@@ -36,8 +37,14 @@ class Place:
     # Only in a workbook of several sheets.
     sheet: str | None = None
 
+    @property
+    def wording(self) -> Wording:
+        if self.sheet:
+            return say("row {row} of sheet {sheet}", row=self.row, sheet=quoted(self.sheet))
+        return say("row {row}", row=self.row)
+
     def __str__(self) -> str:
-        return f"row {self.row}" + (f" of sheet {quoted(self.sheet)}" if self.sheet else "")
+        return self.wording.en
 
 
 @dataclass(frozen=True)
@@ -52,7 +59,8 @@ class Student:
 @dataclass(frozen=True)
 class Fault:
     place: Place
-    message: str
+    code: str
+    message: Wording
 
 
 def is_remark(row: Row, columns: Columns) -> bool:
@@ -81,10 +89,12 @@ def read_student(row: Row, columns: Columns, place: Place) -> tuple[Student, lis
     def checked(check: Callable[[str], str], text: str) -> str:
         try:
             if _FORMULA_ERROR.fullmatch(text):
-                raise InvalidInputError(f"A cell holds the spreadsheet error {quoted(text)}.")
+                raise InvalidInputError(
+                    "cell-error", "A cell holds the spreadsheet error {text}.", text=quoted(text)
+                )
             return check(text)
         except InvalidInputError as error:
-            faults.append(Fault(place, str(error)))
+            faults.append(Fault(place, error.code, error.message))
             return ""
 
     student = Student(
@@ -109,11 +119,13 @@ def _unguarded(text: str) -> str:
 
 def _username(text: str) -> str:
     if text.casefold() in _NOTHING | {""}:
-        raise InvalidInputError("The student id is missing.")
+        raise InvalidInputError("student-id-missing", "The student id is missing.")
     if _SCIENTIFIC.fullmatch(text):
         raise InvalidInputError(
-            f"The student id {quoted(text)} has lost digits, because a spreadsheet took it for a "
-            "number. Export the list again, with that column as text."
+            "student-id-rounded",
+            "The student id {id} has lost digits, because a spreadsheet took it for a number. "
+            "Export the list again, with that column as text.",
+            id=quoted(text),
         )
     # Brightspace writes #1001.
     return checked_username(_whole(text.removeprefix("'").removeprefix("#") or text))

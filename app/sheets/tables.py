@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 from app.domain.errors import InvalidInputError
+from app.domain.wording import say
+from app.files.magic import OLD_OFFICE, FileKind
 
 MAX_ROWS = 20_000
 # Cells further right are not read.
@@ -38,4 +40,12 @@ class Table:
 
 
 def too_many_rows() -> UnreadableError:
-    return UnreadableError(f"it has more than {MAX_ROWS:,} rows.")
+    return UnreadableError("roster-too-long", "it has more than {limit:,} rows.", limit=MAX_ROWS)
+
+
+def wrong_kind(kind: FileKind) -> UnreadableError:
+    # A password puts an xlsx workbook into the old format's container.
+    name = say("an old .xls workbook, or one with a password") if kind is OLD_OFFICE else kind.name
+    return UnreadableError(
+        "file-kind", "it is {kind}. Save the list as plain .xlsx or CSV.", kind=name
+    )

@@ -14,7 +14,18 @@ from openpyxl.utils.escape import unescape
 
 from app.domain.limits import MIB, describe_size
 from app.domain.people import tidy
-from app.sheets.tables import MAX_COLUMNS, MAX_ROWS, Row, Table, UnreadableError, too_many_rows
+from app.domain.wording import Wording, say
+from app.files.magic import XLSX, document_kind
+from app.files.zips import Allowance, ZipBounds, list_zip
+from app.sheets.tables import (
+    MAX_COLUMNS,
+    MAX_ROWS,
+    Row,
+    Table,
+    UnreadableError,
+    too_many_rows,
+    wrong_kind,
+)
 
 MAX_UNPACKED_BYTES = 16 * MIB
 MAX_PARTS = 2_000
@@ -48,31 +59,31 @@ def read_workbook(data: bytes) -> list[Table]:
         raise
     except Exception as error:  # openpyxl meets damage with errors of any kind
         raise UnreadableError(
-            "the workbook is damaged or cut short. Open it and save it again as .xlsx or CSV."
+            "workbook-damaged",
+            "the workbook is damaged or cut short. Open it and save it again as .xlsx or CSV.",
         ) from error
 
 
 def _repacked(data: bytes) -> io.BytesIO:
-    """Only the XML, measured while it is unpacked, since a zip can lie about its sizes."""
-    repacked = io.BytesIO()
-    room, elements, sheets = MAX_UNPACKED_BYTES, 0, 0
-    with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(repacked, "w") as target:
-        names = dict.fromkeys(source.namelist())
-        _require_workbook(list(names))
-        for name in (name for name in names if name.lower().endswith((".xml", ".rels"))):
-            if source.getinfo(name).compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                raise zipfile.BadZipFile(name)
-            with source.open(name) as packed:
-                part = packed.read(room + 1)
-            room -= len(part)
-            if room < 0:
-                raise _too_large(f"unpacks to more than {describe_size(MAX_UNPACKED_BYTES)}")
+    """A zip of the XML parts alone, which openpyxl can read within bounded time and memory."""
+    many_parts = say("has more than {limit:,} parts", limit=MAX_PARTS)
+    many_bytes = say("unpacks to more than {limit}", limit=describe_size(MAX_UNPACKED_BYTES))
+    bounds = ZipBounds(
+        entries=Allowance(MAX_PARTS, lambda _: _too_large(many_parts)),
+        unpacked_bytes=Allowance(MAX_UNPACKED_BYTES, lambda _: _too_large(many_bytes)),
+    )
+    entries = {entry.stored_name: entry for entry in list_zip(io.BytesIO(data), "", bounds)}
+    _require_workbook(list(entries))
+    repacked, elements, sheets = io.BytesIO(), 0, 0
+    with zipfile.ZipFile(repacked, "w") as target:
+        for name in (name for name in entries if name.lower().endswith((".xml", ".rels"))):
+            part = b"".join(entries[name].chunks(name))
             elements += _elements(part)
             if elements > MAX_ELEMENTS or _most_held(name, part) > MAX_HELD_ELEMENTS:
-                raise _too_large("has too many cells or styles")
+                raise _too_large(say("has too many cells or styles"))
             sheets += len(re.findall(rb"<(?:\w{1,20}:)?sheet\s", part))
             if sheets > MAX_SHEETS:
-                raise _too_large(f"has more than {MAX_SHEETS} sheets")
+                raise _too_large(say("has more than {limit} sheets", limit=MAX_SHEETS))
             target.writestr(name, part)
     return repacked
 
@@ -88,24 +99,17 @@ def _most_held(name: str, part: bytes) -> int:
 
 
 def _require_workbook(names: list[str]) -> None:
-    if len(names) > MAX_PARTS:
-        raise _too_large(f"has more than {MAX_PARTS:,} parts")
-    kinds = {
-        "content.xml": "an OpenDocument file",
-        "word/document.xml": "a Word document",
-        "xl/workbook.bin": "a binary .xlsb workbook",
-        "Index/Document.iwa": "a Numbers file",
-    }
-    if kind := next((kinds[name] for name in names if name in kinds), None):
-        raise UnreadableError(f"it is {kind}. Save the list as .xlsx or CSV.")
+    if (kind := document_kind(names)) and kind is not XLSX:
+        raise wrong_kind(kind)
     if "[Content_Types].xml" not in names:
-        raise UnreadableError("it is a zip archive, not a workbook. Send the roster inside it.")
+        raise UnreadableError(
+            "file-kind", "it is a zip archive, not a workbook. Send the roster inside it."
+        )
 
 
-def _too_large(cause: str) -> UnreadableError:
-    return UnreadableError(
-        f"the workbook {cause}. Copy the list into a new one, or save it as CSV."
-    )
+def _too_large(cause: Wording) -> UnreadableError:
+    message = say("the workbook {cause}. Copy the list into a new one, or save it as CSV.")
+    return UnreadableError("workbook-too-large", message, cause=cause)
 
 
 def _rows(sheet: Any, room: int) -> list[Row]:
@@ -117,7 +121,7 @@ def _rows(sheet: Any, room: int) -> list[Row]:
     for number, cells in enumerate(sheet.iter_rows(), 1):
         area += len(cells) + 1
         if area > MAX_AREA:
-            raise _too_large("has too many cells")
+            raise _too_large(say("has too many cells"))
         if len(texts) > room:
             raise too_many_rows()
         if cells and (filled := dict(_filled(cells[:MAX_COLUMNS]))):
@@ -147,7 +151,7 @@ def _fill_merged_cells(sheet: Any, texts: dict[int, dict[int, str]]) -> None:
             below = range(top + 1, min(bottom, next(reversed(texts))) + 1)
             room -= len(below)
             if room < 0:
-                raise _too_large("has too many merged cells")
+                raise _too_large(say("has too many merged cells"))
             for number in filter(texts.__contains__, below):
                 texts[number].setdefault(left, text)
 

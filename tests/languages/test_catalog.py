@@ -36,10 +36,17 @@ def test_allowances_add_to_the_limits():
         (b"\x7fELF\x02", "a compiled program"),
         (b"MZ\x90\x00", "a compiled program"),
         (b"PK\x03\x04", "an archive"),
-        (b"{\\rtf1 int main", "a formatted document"),
+        (b"{\\rtf1 int main", "an RTF document"),
         (b"\xef\xbb\xbf \r\n", "empty"),
     ],
 )
 def test_what_is_not_source_is_named(data, words):
     with pytest.raises(InvalidInputError, match=f"main.cpp is {words}"):
         check_is_source(data, "main.cpp")
+
+
+@pytest.mark.parametrize(
+    "start", ["<?xml", "<html>", "BM", "MZ = 1", "GIF89a = 1", "RIFF = 'WEBP'"]
+)
+def test_a_source_may_start_like_another_kind_of_file(start):
+    check_is_source(f"{start}\n".encode(), "main.py")

@@ -8,6 +8,7 @@ from openpyxl import Workbook
 
 from app.domain.errors import InvalidFileError
 from app.sheets.roster import read_roster
+from tests.support.translations import assert_has_code_and_chinese, assert_in_chinese
 
 HEADER = ("学号", "姓名", "班级", "邮箱")
 STUDENTS = [
@@ -55,10 +56,15 @@ def students_in(data):
 
 
 def faults_in(data):
-    return [(fault.place.row, fault.message) for fault in read(data).faults]
+    faults = read(data).faults
+    for fault in faults:
+        assert_has_code_and_chinese(fault)
+        assert_in_chinese(fault.place.wording)
+    return [(fault.place.row, fault.message.en) for fault in faults]
 
 
 def why_refused(data):
     with pytest.raises(InvalidFileError) as refused:
         read(data)
+    assert_has_code_and_chinese(refused.value)
     return str(refused.value)

@@ -53,7 +53,7 @@ def assert_no_crash(data):
         sentences = [str(error)]
     else:
         assert roster.students or roster.faults
-        sentences = roster.notes + [fault.message for fault in roster.faults]
+        sentences = [str(each) for each in roster.notes + [f.message for f in roster.faults]]
         for student in roster.students.values():
             assert USERNAME.fullmatch(student.username)
             assert not UNSAFE.search(student.name + student.section + student.email)

@@ -4,6 +4,7 @@ import pytest
 
 from app.sheets.roster import MAX_STUDENTS
 from tests.sheets.rosters import HEADER, STUDENTS, faults_in, lines, read, students_in, why_refused
+from tests.support.translations import assert_in_chinese
 
 CLEAN = lines(HEADER, *STUDENTS)
 FIRST, SECOND, THIRD = STUDENTS
@@ -17,6 +18,7 @@ SAME_ROSTER = {
     "end of file mark": CLEAN + "\x1a",
     "quoted and padded": lines(*([f' "{cell}" ' for cell in row] for row in (HEADER, *STUDENTS))),
     "titles": lines(TITLE, ("ID", "CS101"), (), ("", "", "", "")) + CLEAN,
+    "title like a magic number": "GIF89a\n" + CLEAN,
     "empty rows": CLEAN.replace("\n", "\n,,,\n \n"),
     "printed pages": lines(TITLE, HEADER, FIRST, ("第 1 页",), TITLE, HEADER, SECOND, THIRD),
     "footers": CLEAN + "合计,3\n共3人\nTotal,3\n制表人：教务处\nPage 1 of 1\n2026-09-01\n,,,\n",
@@ -124,7 +126,10 @@ def test_every_faulty_row_is_named_by_its_line():
 
 
 def test_what_is_passed_over_is_noted():
-    assert read("id,name,major\n1,Student 01,CS\n1,Student 01,CS\nTotal: 1\n").notes == [
+    notes = read("id,name,major\n1,Student 01,CS\n1,Student 01,CS\nTotal: 1\n").notes
+    for note in notes:
+        assert_in_chinese(note)
+    assert [note.en for note in notes] == [
         'Ignored these columns: "major".',
         "Skipped row 3, which repeats row 2.",
         'Skipped row 4, which is no student: "Total: 1".',

@@ -90,7 +90,7 @@ def test_every_visible_sheet_with_a_header_is_read():
     assert students_in(data) == STUDENTS
     roster = read(data)
     assert str(roster.students["2026001"].place) == 'row 2 of sheet "B"'
-    assert ["cover" in roster.notes[0], "hidden" in roster.notes[1]] == [True, True]
+    assert ["cover" in roster.notes[0].en, "hidden" in roster.notes[1].en] == [True, True]
 
 
 def test_a_wrong_stated_size_loses_no_row():
@@ -107,6 +107,7 @@ REFUSED = [
     ("too many cells", lambda: edited(b'<row r="4"', b'<row r="99999999999"')),
     ("styles", lambda: edited(b"</cellXfs>", b"<xf/>" * 40_000 + b"</cellXfs>", "xl/styles.xml")),
     ("50 sheets", lambda: edited(rb"<sheet [^>]*>", rb"\g<0>" * 51, "xl/workbook.xml")),
+    ("2,000 parts", lambda: zipped(parts_of(CLEAN) | dict.fromkeys(map(str, range(2000)), ""))),
     ("damaged", lambda: edited(b"<worksheet", ENTITY)),
     ("cut short", lambda: CLEAN[:-100]),
     ("OpenDocument", lambda: zipped({"content.xml": ""})),

@@ -1,26 +1,17 @@
 """Takes the map files out of a zip, in memory and within the budget."""
 
-import copy
 import io
-import zipfile
 from dataclasses import dataclass
-from typing import NoReturn
 
-from app.domain.errors import InvalidFileError, TooLargeError
-from app.files.magic import document_cause, is_zip
-from app.files.names import is_system_file, natural_order, shown_name
-from app.files.zip_entries import (
-    DAMAGED,
-    ZIP_ERRORS,
-    is_link,
-    path_of,
-    stated_entry_count,
-    why_unreadable,
-)
+from app.domain.errors import InvalidFileError
+from app.domain.wording import Wording, say
+from app.files.magic import document_kind, is_zip
+from app.files.names import is_system_file, listing, natural_order, shown_name
+from app.files.zips import ZipBounds, ZipEntry, list_zip
 from app.problems.reading.budget import Budget
 from app.problems.reading.skipping import reason_to_skip
+from app.problems.reading.text import wrong_kind
 
-_DIRECTORY_RECORD = b"PK\x01\x02"
 _MAX_PATH_LENGTH = 1000
 _SYSTEM_FILES_NAMED = 10
 
@@ -33,94 +24,56 @@ class Member:
     data: bytes
 
 
-def unpack(data: bytes, file: str, budget: Budget) -> tuple[list[Member], list[str]]:
+def unpack(data: bytes, file: str, budget: Budget) -> tuple[list[Member], list[Wording]]:
     """The map files in natural order, and notes on the files that were skipped."""
-    # Counted before zipfile parses them, and without trusting the stated count.
-    budget.zip_entries.spend(data.count(_DIRECTORY_RECORD), file)
-    with _open(data, file) as archive:
-        entries = archive.infolist()
-        budget.path_characters.spend(sum(len(entry.orig_filename) for entry in entries), file)
-        # Entries that share their bytes would each be unpacked again.
-        if sum(entry.compress_size for entry in entries) > len(data):
-            budget.unpacked_size.spend(sum(entry.file_size for entry in entries), file)
-            raise InvalidFileError(DAMAGED, file=file)
-        wanted, notes = _choose(entries, file)
-        budget.files.spend(len(wanted), file)
-        members = []
-        for path, entry in wanted:
-            label = _label(file, path)
-            members.append(Member(path, label, _extract(archive, entry, label, budget)))
-    return members, notes
+    bounds = ZipBounds(budget.zip_entries, budget.unpacked_size, _MAX_PATH_LENGTH)
+    entries = list_zip(io.BytesIO(data), file, bounds)
+    names = [entry.stored_name for entry in entries]
+    if kind := document_kind(names):
+        raise wrong_kind(kind, file)
+    budget.path_characters.spend(sum(map(len, names)), file)
+    wanted, notes = _choose(entries, file)
+    budget.files.spend(len(wanted), file)
+    return [_extract(entry, path, _label(file, path)) for path, entry in wanted], notes
 
 
 def _label(file: str, path: str) -> str:
     return f"{file}/{shown_name(path)}"
 
 
-def _open(data: bytes, file: str) -> zipfile.ZipFile:
-    try:
-        archive = zipfile.ZipFile(io.BytesIO(data))
-    except ZIP_ERRORS as error:
-        raise InvalidFileError(DAMAGED, file=file) from error
-    if cause := document_cause(archive.namelist()):
-        raise InvalidFileError(cause, file=file)
-    if len(archive.infolist()) < stated_entry_count(data):
-        raise InvalidFileError(DAMAGED, file=file)
-    if any(len(entry.orig_filename) > _MAX_PATH_LENGTH for entry in archive.infolist()):
-        raise TooLargeError(f"{file}: a path is past the limit of {_MAX_PATH_LENGTH:,} characters.")
-    return archive
-
-
-def _choose(
-    entries: list[zipfile.ZipInfo], file: str
-) -> tuple[list[tuple[str, zipfile.ZipInfo]], list[str]]:
+def _choose(entries: list[ZipEntry], file: str) -> tuple[list[tuple[str, ZipEntry]], list[Wording]]:
     wanted, system_files, notes = [], [], []
-    named = [(path_of(entry), entry) for entry in entries]
+    named = [(entry.path(), entry) for entry in entries]
     for path, entry in sorted(named, key=lambda pair: natural_order(pair[0])):
-        if path.endswith("/") and not entry.file_size:
+        if path.endswith("/") and not entry.size:
             continue
         if is_system_file(path):
-            system_files.append(shown_name(path))
-        elif reason := reason_to_skip(path):
-            notes.append(f"{_label(file, path)}: skipped, since {reason}.")
+            system_files.append(path)
+        elif why := reason_to_skip(path):
+            notes.append(say("{file}: skipped, since {why}.", file=_label(file, path), why=why))
         else:
             wanted.append((path, entry))
     if system_files:
-        unnamed = len(system_files) - _SYSTEM_FILES_NAMED
-        listing = ", ".join(system_files[:_SYSTEM_FILES_NAMED])
-        more = f" and {unnamed} more" if unnamed > 0 else ""
-        notes.append(f"{file}: skipped as system files: {listing}{more}.")
-    if not wanted:
-        found = f"holds no map files. {notes[0]}" if notes else "is empty."
-        raise InvalidFileError(f"the zip {found}", file=file)
-    return wanted, notes
+        names = listing(system_files, _SYSTEM_FILES_NAMED)
+        notes.append(say("{file}: skipped as system files: {names}.", file=file, names=names))
+    if wanted:
+        return wanted, notes
+    if not notes:
+        raise InvalidFileError("zip-empty", "the zip is empty.", file=file)
+    raise InvalidFileError(
+        "no-maps", "the zip holds no map files. {note}", file=file, note=notes[0]
+    )
 
 
-def _extract(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, label: str, budget: Budget) -> bytes:
-    def refuse(cause: str) -> NoReturn:
-        raise InvalidFileError(cause, file=label)
-
-    if cause := why_unreadable(entry):
-        refuse(cause)
-    if is_link(entry):
-        refuse("this is a link, not a file. Zip the file that it points to.")
-
-    allowed = budget.unpacked_size.left
-    budget.unpacked_size.spend(entry.file_size, label)
-    # zipfile stops at the stated size, which would cut a longer file short.
-    unbounded = copy.copy(entry)
-    unbounded.file_size = 2**62
-    try:
-        with archive.open(unbounded) as stream:
-            data = stream.read(allowed + 1)
-    except ZIP_ERRORS as error:
-        raise InvalidFileError(DAMAGED, file=label) from error
-    if len(data) != entry.file_size:
-        budget.unpacked_size.spend(len(data) - entry.file_size, label)
-        refuse(DAMAGED)
-    if is_zip(data):
-        refuse(
+def _extract(entry: ZipEntry, path: str, label: str) -> Member:
+    if entry.is_link:
+        cause = say("this is a link, not a file. Zip the file that it points to.")
+        raise InvalidFileError("zip-link", cause, file=label)
+    if is_zip(data := b"".join(entry.chunks(label))):
+        raise InvalidFileError(
+            "zip-nested",
             "this is a zip or an Office document inside the zip. "
-            "Put only plain text or CSV files in the zip."
+            "Put only plain text or CSV files in the zip.",
+            file=label,
         )
-    return data
+    return Member(path, label, data)

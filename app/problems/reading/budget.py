@@ -2,6 +2,8 @@
 
 from app.domain.errors import TooLargeError
 from app.domain.limits import UploadLimits, describe_size
+from app.domain.wording import Wording, say
+from app.files.zips import Allowance
 
 # These bound the time that reading takes, and lie far above real use.
 MAX_LINES = 1_000_000
@@ -14,34 +16,32 @@ ZIP_ENTRIES_PER_FILE = 10
 MAX_PATH_CHARACTERS = 500_000
 
 
-class Allowance:
-    def __init__(self, limit: int, description: str) -> None:
-        self.left = limit
-        self._description = description
-
-    def spend(self, amount: int, file: str) -> None:
-        self.left -= amount
-        if self.left < 0:
-            raise TooLargeError(f"{file}: the upload is past the limit of {self._description}.")
+def _allowance(limit: int, description: str | Wording) -> Allowance:
+    message = say("{file}: the upload is past the limit of {limit}.")
+    return Allowance(
+        limit, lambda file: TooLargeError("upload-limit", message, file=file, limit=description)
+    )
 
 
-def _counted(limit: int, things: str) -> Allowance:
-    return Allowance(limit, f"{limit:,} {things}")
+def _counted(limit: int, description: Wording) -> Allowance:
+    return _allowance(limit, description.format(count=limit))
 
 
 class Budget:
     def __init__(self, limits: UploadLimits) -> None:
-        self.size = Allowance(limits.max_bytes, describe_size(limits.max_bytes))
-        self.unpacked_size = Allowance(
-            limits.max_unpacked_bytes, f"{describe_size(limits.max_unpacked_bytes)} unpacked"
+        self.size = _allowance(limits.max_bytes, describe_size(limits.max_bytes))
+        unpacked = say("{size} unpacked", size=describe_size(limits.max_unpacked_bytes))
+        self.unpacked_size = _allowance(limits.max_unpacked_bytes, unpacked)
+        self.files = _counted(limits.max_files, say("{count:,} files"))
+        files, entries = limits.max_files, limits.max_files * ZIP_ENTRIES_PER_FILE
+        with_skipped = say("{files:,} files ({entries:,} with folders and skipped files)")
+        self.zip_entries = _allowance(entries, with_skipped.format(files=files, entries=entries))
+        self.path_characters = _counted(
+            MAX_PATH_CHARACTERS, say("{count:,} characters in file names")
         )
-        self.files = _counted(limits.max_files, "files")
-        entries = limits.max_files * ZIP_ENTRIES_PER_FILE
-        self.zip_entries = Allowance(
-            entries, f"{limits.max_files:,} files ({entries:,} with folders and skipped files)"
+        self.maps = _counted(limits.max_maps, say("{count:,} maps"))
+        self.lines = _counted(MAX_LINES, say("{count:,} lines"))
+        self.dropped_lines = _counted(MAX_DROPPED_LINES, say("{count:,} lines outside maps"))
+        self.dropped_characters = _counted(
+            MAX_DROPPED_CHARACTERS, say("{count:,} characters outside maps")
         )
-        self.path_characters = _counted(MAX_PATH_CHARACTERS, "characters in file names")
-        self.maps = _counted(limits.max_maps, "maps")
-        self.lines = _counted(MAX_LINES, "lines")
-        self.dropped_lines = _counted(MAX_DROPPED_LINES, "lines outside maps")
-        self.dropped_characters = _counted(MAX_DROPPED_CHARACTERS, "characters outside maps")

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from app.domain.errors import TooLargeError
+from app.domain.errors import InvalidFileError, TooLargeError
 from app.domain.grid import MapFormat
+from app.domain.wording import Wording, say
 from app.problems.reading.budget import MAX_DIGITS
 from app.problems.reading.characters import CharacterFolder
-from app.problems.reading.notes import Tidied
-from app.problems.reading.wording import describe_character, quote
+from app.problems.reading.notes import Tidied, quote
 
 _DELIMITERS = ",;|"
 _NUMBER = r"[0-9]++(?:\.0++)?+"
@@ -24,6 +24,7 @@ _TABLE_MARKUP = re.compile(r'"?sep=[,;|\t ]?"?[,;]*|\|(?: *+:?-{3,}+:? *+\|)++',
 class Line:
     """A line that is not blank. Where digits are cells, it may be both cells and numbers."""
 
+    file: str
     number: int
     typed: str
     # Folded to ASCII, without quotes and padding, and with a comma for each delimiter.
@@ -40,6 +41,24 @@ class Line:
     def has_other_case(self) -> bool:
         """Whether the row was typed in another letter case than the problem's."""
         return self.cells is not None and not set(self.cells) <= set(self.content)
+
+
+class LineError(InvalidFileError):
+    """A fault in one line, which the cause may quote as {text}. The `fix` follows the cause."""
+
+    def __init__(
+        self,
+        code: str,
+        cause: str | Wording,
+        line: Line,
+        fix: Wording | None = None,
+        /,
+        **values: object,
+    ) -> None:
+        cause = say(cause, text=quote(line.typed), **values)
+        if fix:
+            cause = say("{cause} {fix}", cause=cause, fix=fix)
+        super().__init__(code, cause, file=line.file, line=line.number)
 
 
 class LineScanner:
@@ -66,22 +85,27 @@ class LineScanner:
             if not typed:
                 tidied.add(Tidied.BLANK_LINES)
             elif is_clean_row(typed) and not self._has_digit_cells:
-                yield Line(number, typed, typed, typed)
+                yield Line(file, number, typed, typed, typed)
             elif line := self._scan_line(number, typed, file, tidied):
                 yield line
 
-    def why_not_a_row(self, line: Line) -> str:
+    def why_not_a_row(self, line: Line) -> Wording:
         """The first fault of a line that has no cells."""
         for character in line.content:
             if character not in self.symbols_in_any_case and character not in " ,":
-                allowed = " ".join(cell.symbol for cell in self._format.cells)
-                return f"{describe_character(character)} is not one of the cells {allowed}"
+                cells = " ".join(cell.symbol for cell in self._format.cells)
+                found = _describe_character(character)
+                return say("{found} is not one of the cells {cells}", found=found, cells=cells)
         for column, cell in enumerate(line.content.split(","), line.empty_columns_before + 1):
             if not cell.strip():
-                return f"the cell in column {column} is empty"
+                return say("the cell in column {column} is empty", column=column)
             if len(cell.strip()) > 1:
-                return f"column {column} holds {quote(cell)}, more than one cell"
-        return "it is not a row"
+                return say(
+                    "column {column} holds {text}, more than one cell",
+                    column=column,
+                    text=quote(cell),
+                )
+        return say("it is not a row")
 
     def _scan_line(self, number: int, typed: str, file: str, tidied: set[Tidied]) -> Line | None:
         text, changes = self._folder.fold(typed)
@@ -94,10 +118,10 @@ class LineScanner:
             tidied.update(changes or {Tidied.BLANK_LINES})
             return None
 
-        line = Line(number, typed, content)
+        line = Line(file, number, typed, content)
         line.empty_columns_before = delimited.count(",", 0, delimited.index(content[0]))
         line.cells = self._read_cells(content, changes)
-        line.numbers = _read_numbers(line, file)
+        line.numbers = _read_numbers(line)
         if line.numbers and line.cells is None:
             canonical = [str(value) for value in line.numbers]
             if content.replace(",", " ").split() != canonical:
@@ -141,7 +165,7 @@ class LineScanner:
         return recased
 
 
-def _read_numbers(line: Line, file: str) -> tuple[int, ...] | None:
+def _read_numbers(line: Line) -> tuple[int, ...] | None:
     content = line.content
     if chinese_size := _CHINESE_SIZE.match(content):
         content = f"{chinese_size[1]} {chinese_size[2]}{content[chinese_size.end() :]}"
@@ -153,5 +177,17 @@ def _read_numbers(line: Line, file: str) -> tuple[int, ...] | None:
     if line.cells is not None:
         return None
     raise TooLargeError(
-        f"{file}, line {line.number}: a number is past the limit of {MAX_DIGITS} digits."
+        "number-too-long",
+        "{file}, line {line}: a number is past the limit of {limit} digits.",
+        file=line.file,
+        line=line.number,
+        limit=MAX_DIGITS,
     )
+
+
+def _describe_character(character: str) -> Wording | str:
+    """Gives the code of anything but ASCII, since a Cyrillic Е looks just like an E."""
+    code = f"U+{ord(character):04X}"
+    if not character.isprintable():
+        return say("the character {code}", code=code)
+    return f'"{character}"' if character.isascii() else f'"{character}" ({code})'

@@ -1,23 +1,26 @@
-"""What was tidied in one file."""
+"""Notes on what was tidied in one file, and how messages quote its text."""
 
 from enum import Enum
 
-from app.problems.reading.wording import quote
+from app.domain.wording import Wording, joined, plural, say
+from app.files.names import printable_line
+
+EXCERPT_LENGTH = 60
 
 
 class Tidied(Enum):
-    LINE_ENDS = "converted the line ends to LF"
-    INVISIBLE = "removed invisible characters"
-    BLANK_LINES = "removed blank lines"
-    SPACING = "removed extra spacing"
-    SEPARATORS = "removed the separators and quotes around cells"
-    SIZES = "rewrote the size lines as plain numbers"
-    LETTER_CASE = "changed the case of the letters"
-    FULL_WIDTH = "converted full-width characters to ASCII"
-    DOTS = "read … as three dots and 。 as one"
-    NO_SIZES = "took the sizes from the grids, which have no size lines"
-    NO_END_MARK = "added the missing end mark"
-    EXTRA_END_MARK = "removed a repeated end mark"
+    LINE_ENDS = say("converted the line ends to LF")
+    INVISIBLE = say("removed invisible characters")
+    BLANK_LINES = say("removed blank lines")
+    SPACING = say("removed extra spacing")
+    SEPARATORS = say("removed the separators and quotes around cells")
+    SIZES = say("rewrote the size lines as plain numbers")
+    LETTER_CASE = say("changed the case of the letters")
+    FULL_WIDTH = say("converted full-width characters to ASCII")
+    DOTS = say("read … as three dots and 。 as one")
+    NO_SIZES = say("took the sizes from the grids, which have no size lines")
+    NO_END_MARK = say("added the missing end mark")
+    EXTRA_END_MARK = say("removed a repeated end mark")
 
 
 class FileNotes:
@@ -26,11 +29,25 @@ class FileNotes:
         self.tidied: set[Tidied] = set()
         self.titles: list[tuple[int, str]] = []
 
-    def sentences(self, file: str) -> list[str]:
-        changes = [] if self.encoding == "UTF-8" else [f"converted the text from {self.encoding}"]
-        changes += [kind.value for kind in Tidied if kind in self.tidied]
-        if self.titles:
-            quoted = ", ".join(f"{quote(text)} (line {number})" for number, text in self.titles)
-            what = "a title or comment" if len(self.titles) == 1 else "titles or comments"
-            changes.append(f"dropped as {what}: {quoted}")
-        return [f"{file}: {change}." for change in changes]
+    def sentences(self, file: str) -> list[Wording]:
+        changes = [kind.value for kind in Tidied if kind in self.tidied]
+        if self.encoding != "UTF-8":
+            changes.insert(0, say("converted the text from {encoding}", encoding=self.encoding))
+        if titles := [
+            say("{text} (line {line})", text=quote(text), line=line) for line, text in self.titles
+        ]:
+            dropped = plural(
+                "dropped as a title or comment: {titles}",
+                "dropped as titles or comments: {titles}",
+                len(titles),
+                titles=joined(titles, ", "),
+            )
+            changes.append(dropped)
+        return [say("{file}: {change}.", file=file, change=change) for change in changes]
+
+
+def quote(text: str) -> str:
+    """Like `quoted`, but also replaces invisible characters, which can spoil a row unseen."""
+    text = text.strip()
+    cut = "…" if len(text) > EXCERPT_LENGTH else ""
+    return f'"{printable_line(text[:EXCERPT_LENGTH])}{cut}"'

@@ -6,12 +6,12 @@ from typing import NoReturn
 
 from app.domain.errors import InvalidFileError
 from app.domain.grid import GridMap, MapFormat
+from app.domain.wording import Wording, say
 from app.problems.reading.budget import Budget
-from app.problems.reading.checks import MapChecks
-from app.problems.reading.lines import Line, LineScanner
+from app.problems.reading.checks import MapChecks, wrong_size
+from app.problems.reading.lines import Line, LineError, LineScanner
 from app.problems.reading.notes import FileNotes, Tidied
 from app.problems.reading.titles import HOW_TO_MARK_A_TITLE, Neighbour, TitleCheck, stated_size
-from app.problems.reading.wording import quote
 
 
 class MapParser:
@@ -32,7 +32,7 @@ class MapParser:
         self._budget = budget
         self._scanner = LineScanner(map_format)
         self._titles = TitleCheck(map_format, self._scanner, known_formats)
-        self._checks = MapChecks(map_format, file)
+        self._checks = MapChecks(map_format)
         self._lines = self._scanner.scan(lines, file, notes.tidied)
         self._next = next(self._lines, None)
         self._previous_map: Neighbour | None = None
@@ -50,9 +50,10 @@ class MapParser:
         self._read_to_the_end()
         if self._previous_map is None:
             raise InvalidFileError(
-                f"the file holds no map. A map is a size line, {self._checks.header_names}, "
-                "followed by its rows.",
+                "no-maps",
+                "the file holds no map. A map is a size line, {names}, followed by its rows.",
                 file=self._file,
+                names=self._checks.header_names,
             )
 
     def _advance(self) -> None:
@@ -84,8 +85,7 @@ class MapParser:
         self, line: Line, grid: Neighbour | None, text_below: Line | None = None
     ) -> None:
         neighbours = [each for each in (self._previous_map, grid) if each]
-        if objection := self._titles.objection(line, neighbours, text_below):
-            self._checks.refuse(line, f"{quote(line.typed)} {objection}")
+        self._titles.check(line, neighbours, text_below)
 
     def _drop(self, titles: Sequence[Line], grid_below: Neighbour | None = None) -> None:
         for line, text_below in zip_longest(titles, titles[1:]):
@@ -96,9 +96,8 @@ class MapParser:
         self._drop(titles)
         numbers = self._checks.header_numbers(header)
         if self._previous_map and not self._previous_map.has_size_line:
-            self._checks.refuse(
-                header, "is a size line, but the grid above has none. Give every map a size line."
-            )
+            cause = say("is a size line, but the grid above has none. Give every map a size line.")
+            raise LineError("map-no-size-line", cause, header)
         self._advance()
 
         height = numbers[0]
@@ -107,11 +106,9 @@ class MapParser:
             rows.append(line)
             self._advance()
         if len(rows) < height and (line := self._next) and line.is_text:
-            self._checks.refuse(
-                line,
-                f"{quote(line.typed)} stands where row {len(rows) + 1} of {height} belongs, "
-                f"but {self._scanner.why_not_a_row(line)}.",
-            )
+            fault = self._scanner.why_not_a_row(line)
+            cause = say("{text} stands where row {row} of {rows} belongs, but {fault}.")
+            raise LineError("map-bad-row", cause, line, row=len(rows) + 1, rows=height, fault=fault)
         while len(rows) <= self._format.rows.maximum and (line := self._next_row()):
             rows.append(line)
             self._advance()
@@ -136,10 +133,7 @@ class MapParser:
 
         grid = self._checks.unsized_map(rows)
         if titles and (size := stated_size(titles[-1])) and size != (grid.height, grid.width):
-            self._checks.refuse(
-                titles[-1],
-                f"says {size[0]} by {size[1]}, but the map is {grid.height} by {grid.width}.",
-            )
+            raise wrong_size(titles[-1], size, (grid.height, grid.width))
         self._notes.tidied.add(Tidied.NO_SIZES)
         self._previous_map = neighbour
         return grid
@@ -157,26 +151,33 @@ class MapParser:
             step = second.number - first_row.number
         while (line := self._next_row()) and line.number - rows[-1].number <= step:
             if line.number - rows[-1].number < step:
-                self._checks.refuse(
+                raise LineError(
+                    "map-row-apart",
+                    "{text} is set apart from the grid below it. "
+                    "Remove the blank lines, or give the map a size line.",
                     first_row,
-                    f"{quote(first_row.typed)} is set apart from the grid below it. Remove the "
-                    f"blank lines, or give the map a size line. {HOW_TO_MARK_A_TITLE}",
+                    HOW_TO_MARK_A_TITLE,
                 )
             if len(rows) == self._format.rows.maximum:
-                self._checks.refuse(line, f"is past the {len(rows)} rows that a map may have.")
+                cause = say("is past the {count} rows that a map may have.", count=len(rows))
+                raise LineError("map-range", cause, line)
             rows.append(line)
             self._advance()
         return rows
 
     def _refuse_missing_size_line(self, row: Line) -> NoReturn:
-        if parameters := " and ".join(number.name for number in self._format.parameters):
-            reason = f"a grid alone does not give {parameters}"
-        else:
-            reason = "other maps in the file have one"
-        self._checks.refuse(
+        reason = say("other maps in the file have one")
+        if names := [number.name for number in self._format.parameters]:
+            listed = Wording(" and ".join(names), "、".join(names))
+            reason = say("a grid alone does not give {names}", names=listed)
+        raise LineError(
+            "map-no-size-line",
+            "{text} reads as a row with no size line above it. "
+            "Add the line {names}, since {reason}.",
             row,
-            f"{quote(row.typed)} reads as a row with no size line above it. Add the line "
-            f"{self._checks.header_names}, since {reason}. {HOW_TO_MARK_A_TITLE}",
+            HOW_TO_MARK_A_TITLE,
+            names=self._checks.header_names,
+            reason=reason,
         )
 
     def _read_to_the_end(self) -> None:
@@ -191,12 +192,13 @@ class MapParser:
             self._advance()
             self._drop(self._take_text())
         if line and (line.cells is not None or len(line.numbers or ()) > 1):
-            self._checks.refuse(
+            raise LineError(
+                "map-after-end",
+                "holds a map after the end mark on line {end}. Keep one {mark}, on the last line.",
                 line,
-                f"holds a map after the end mark on line {end_mark.number}. "
-                f"Keep one {self._checks.end_mark}, on the last line.",
+                end=end_mark.number,
+                mark=self._checks.end_mark,
             )
         if line:
-            self._checks.refuse(
-                line, f"has {quote(line.typed)} after the end mark. If it is an answer, delete it."
-            )
+            cause = say("has {text} after the end mark. If it is an answer, delete it.")
+            raise LineError("map-after-end", cause, line)

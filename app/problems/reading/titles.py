@@ -10,9 +10,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from app.domain.grid import MapFormat
-from app.problems.reading.lines import Line, LineScanner
+from app.domain.wording import say
+from app.problems.reading.lines import Line, LineError, LineScanner
 
-HOW_TO_MARK_A_TITLE = 'If it is a title, start it with "# " or delete it.'
+HOW_TO_MARK_A_TITLE = say('If it is a title, start it with "# " or delete it.')
 
 _FENCE = re.compile(r"(?:`{3,}|~{3,}) ?[\w+-]*")
 _COMMENT_MARK = re.compile(r"[#%]++ |/[/*]|<!--")
@@ -85,31 +86,32 @@ class TitleCheck:
             )
         }
 
-    def objection(
-        self, line: Line, neighbours: Sequence[Neighbour], text_below: Line | None = None
-    ) -> str | None:
-        """Why the line cannot be dropped, or None if it is a title or comment."""
+    def check(self, line: Line, neighbours: Sequence[Neighbour], text_below: Line | None) -> None:
+        """Raises unless the line is a title or comment, which can be dropped."""
         text = line.content.replace('"', "")
         if _FENCE.fullmatch(text) or self._is_label(text):
-            return None
+            return
         if _COMMENT_MARK.match(text) and not _is_spelled_out(text):
             if self._hides_a_row(text, neighbours):
-                return (
-                    "reads as a comment, but could be a row of the grid next to it. "
-                    "Delete it, or give the map a size line."
+                raise LineError(
+                    "map-comment-or-row",
+                    "{text} reads as a comment, but could be a row of the grid next to it. "
+                    "Delete it, or give the map a size line.",
+                    line,
                 )
-            return None
+            return
         if _resembles_a_size_line(text) and not self._is_mostly_cells(_compact(text)):
-            return (
-                f'looks like a size line, but is not just the numbers "{self._header_names}". '
-                f"{HOW_TO_MARK_A_TITLE}"
+            cause = say('{text} looks like a size line, but is not just the numbers "{names}".')
+            raise LineError(
+                "map-size-line", cause, line, HOW_TO_MARK_A_TITLE, names=self._header_names
             )
         if self._resembles_a_row(text, neighbours) or self._starts_a_grid(text, text_below):
             fault = self._scanner.why_not_a_row(line)
-            return f"looks like a row of a map, but {fault}. {HOW_TO_MARK_A_TITLE}"
+            cause = say("{text} looks like a row of a map, but {fault}.")
+            raise LineError("map-bad-row", cause, line, HOW_TO_MARK_A_TITLE, fault=fault)
         if self._is_misdecoded_map(line.typed):
-            return "holds a map in another encoding. Save the whole file as UTF-8."
-        return None
+            cause = say("{text} holds a map in another encoding. Save the whole file as UTF-8.")
+            raise LineError("mixed-encodings", cause, line)
 
     def _is_label(self, text: str) -> bool:
         """Such as "Test 2" or "(3)", but not "1." where the dot is a cell."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from app.domain.errors import GridjudgeError, InvalidFileError
 from app.domain.grid import GridMap, MapFormat
 from app.domain.limits import UploadLimits
+from app.domain.wording import Wording
 from app.files.magic import is_zip
 from app.files.names import case_names, shown_name
 from app.problems.reading.archive import Member, unpack
@@ -28,7 +29,7 @@ class MapFile:
 class Upload:
     files: tuple[MapFile, ...]
     # Sentences on what was tidied or skipped, each naming its file.
-    notes: tuple[str, ...]
+    notes: tuple[Wording, ...]
 
 
 def read_upload(
@@ -72,9 +73,12 @@ def _read_maps(
         if other is None:
             raise
         raise InvalidFileError(
-            f"it reads as a {other} map, not a {slug} map. Use the file with {other}.",
+            "map-of-other-problem",
+            "it reads as a {other} map, not a {slug} map. Use the file with {other}.",
             file=error.file,
             line=error.line,
+            other=other,
+            slug=slug,
         ) from error
     return (first_map, *maps)
 

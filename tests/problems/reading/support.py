@@ -8,6 +8,7 @@ from app.domain.errors import InvalidFileError
 from app.domain.grid import GridMap
 from app.problems.folder import load_problems
 from app.problems.reading import read_upload
+from tests.support.translations import assert_has_code_and_chinese
 
 CITY = "battle-city"
 BONE = "tempter-of-the-bone"
@@ -33,6 +34,7 @@ def maps_of(content, slug=CITY):
 def refusal(content, slug=CITY, name="maps.txt"):
     with pytest.raises(InvalidFileError) as caught:
         read(content, slug, name)
+    assert_has_code_and_chinese(caught.value)
     return caught.value
 
 

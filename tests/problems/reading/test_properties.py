@@ -124,7 +124,7 @@ def read_or_refuse(data, slug=CITY, name="maps"):
         assert str(error).isprintable()
         assert len(str(error)) < 600
         return None
-    assert all(note.isprintable() for note in upload.notes)
+    assert all(note.en.isprintable() for note in upload.notes)
     for file in upload.files:
         assert file.name.isprintable()
         assert 0 < len(file.name) <= 100

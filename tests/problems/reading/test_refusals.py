@@ -7,12 +7,15 @@ from app.domain.limits import UploadLimits
 from tests.problems.reading.support import (
     BONE,
     BONE_TEXT,
+    CITY,
     CITY_GRIDS,
     CITY_TEXT,
+    FORMATS,
     read,
     refusal,
     zipped,
 )
+from tests.support.translations import assert_has_code_and_chinese
 
 
 @pytest.mark.parametrize(
@@ -114,6 +117,17 @@ def test_a_file_for_another_problem_is_told_which():
         assert "reads as a battle-city map" in refusal(text, BONE).cause.en
 
 
+def test_a_cell_is_named_in_the_readers_language():
+    error = refusal("2 2\nYT\nTE")
+    [target] = (cell for cell in FORMATS[CITY].cells if cell.symbol == "T")
+    assert error.code == "map-cell-twice"
+    assert target.name_zh in error.message.zh and target.name not in error.message.zh
+
+
+def test_braces_in_a_row_are_no_placeholders():
+    assert "{text}" in refusal("2 2\nYT\n{text}").message.zh
+
+
 def test_a_grid_alone_lacks_the_parameters():
     assert "does not give T" in refusal("S.\n.D\n", BONE).cause.en
 
@@ -153,8 +167,9 @@ def test_other_kinds_of_file_are_named(data, kind):
     ],
 )
 def test_limits_are_named(make, limits, limit):
-    with pytest.raises(TooLargeError, match=limit):
+    with pytest.raises(TooLargeError, match=limit) as caught:
         read(make(), limits=limits)
+    assert_has_code_and_chinese(caught.value)
 
 
 def test_messages_are_short_and_printable():

@@ -12,6 +12,7 @@ from tests.problems.reading.support import (
     maps_of,
     read,
 )
+from tests.support.translations import assert_in_chinese
 
 CSV = "3,4,,\nE,Y,R,B\nB,S,E,E\nE,E,T,E\n2,2,,\nT,B,,\nE,Y,,\n"
 
@@ -71,8 +72,10 @@ def test_canonical_text_needs_no_notes():
 def test_tidied_and_noted(content, note):
     upload = read(content)
     assert upload.files[0].maps == CITY_MAPS
-    assert sum(note in each for each in upload.notes) == 1
-    assert all(each.startswith("maps.txt: ") for each in upload.notes)
+    assert sum(note in each.en for each in upload.notes) == 1
+    assert all(each.en.startswith("maps.txt: ") for each in upload.notes)
+    for each in upload.notes:
+        assert_in_chinese(each)
 
 
 @pytest.mark.parametrize(
@@ -102,7 +105,7 @@ TITLES = [
 def test_titles_are_dropped_and_quoted(title, layout):
     upload = read(layout.format(title))
     assert upload.files[0].maps == CITY_MAPS
-    assert upload.notes[-1].count(f'"{title}"') == 2
+    assert upload.notes[-1].en.count(f'"{title}"') == 2
 
 
 def test_a_marked_title_may_be_made_of_map_letters():

@@ -14,8 +14,9 @@ from tests.problems.reading.support import (
     with_directory_field,
     zipped,
 )
+from tests.support.translations import assert_has_code_and_chinese, assert_in_chinese
 
-FLAGS, CHECKSUM, UNPACKED_SIZE, COMMENT_LENGTH = 8, 16, 24, 32
+FLAGS, CHECKSUM, PACKED_SIZE, UNPACKED_SIZE, COMMENT_LENGTH = 8, 16, 20, 24, 32
 ONE_FILE = zipped({"a.txt": CITY_TEXT})
 
 
@@ -72,8 +73,9 @@ def test_skipped_with_the_reason(path, reason):
     upload = read(zipped({"w/": "", "w/1.in": CITY_TEXT, path: b"\0"}), name="maps.zip")
     assert [(file.name, file.maps) for file in upload.files] == [("1", CITY_MAPS)]
     [note] = upload.notes
-    assert path in note
-    assert reason in note
+    assert path in note.en
+    assert reason in note.en
+    assert_in_chinese(note)
 
 
 def test_a_fault_names_the_file_inside():
@@ -113,6 +115,8 @@ def with_a_short_size_and_its_checksum():
         (ONE_FILE[:-30], "damaged"),
         (with_directory_field(ONE_FILE, CHECKSUM, 1, 4), "damaged"),
         (with_a_hidden_entry(), "damaged"),
+        (with_directory_field(ONE_FILE, PACKED_SIZE, 9000, 4), "damaged"),
+        (with_directory_field(ONE_FILE, UNPACKED_SIZE, 9000, 4), "damaged"),
         (with_a_short_size_and_its_checksum(), "damaged"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -134,5 +138,11 @@ def test_refused(data, cause):
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_limits_span_the_whole_zip(data, limit):
-    with pytest.raises(TooLargeError, match=limit):
+    with pytest.raises(TooLargeError, match=limit) as caught:
         read(data, limits=UploadLimits(max_unpacked_bytes=8 * KIB, max_files=3, max_maps=5))
+    assert_has_code_and_chinese(caught.value)
+
+
+def test_a_long_path_is_refused():
+    with pytest.raises(TooLargeError, match="1,000 characters"):
+        read(zipped({"a" * 1001: CITY_TEXT}))

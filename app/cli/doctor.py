@@ -3,6 +3,7 @@
 import os
 from contextlib import closing
 
+from app.domain.wording import Wording
 from app.judge.machine import Machine, open_machine
 from app.sandbox import SandboxHost
 from app.settings import Settings
@@ -53,6 +54,6 @@ def _report_languages(machine: Machine) -> None:
             _row(False, language_id, status.why_not, f"To get it: {status.language.install}")
 
 
-def _row(works: bool, name: str, *lines: str) -> None:
+def _row(works: bool, name: str, *lines: str | Wording | None) -> None:
     start = f"  {'ok' if works else 'no':<4}{name:<12}"
-    print(start + f"\n{' ' * len(start)}".join(lines))
+    print(start + f"\n{' ' * len(start)}".join(map(str, lines)))

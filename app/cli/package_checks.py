@@ -3,7 +3,7 @@
 import tempfile
 import textwrap
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -11,7 +11,8 @@ from rich.console import Console
 from rich.text import Text
 
 from app.domain.errors import SetupError
-from app.domain.text import counted, printable
+from app.domain.text import printable
+from app.domain.wording import Wording, plural, reader_language, say
 from app.judge.machine import open_host
 from app.packages.files import Spool
 from app.packages.package import read_package
@@ -20,7 +21,7 @@ from app.packages.statements import read_wordings
 from app.packages.unpacking import unpack_path
 from app.packages.verifying import Finding, Status, verify
 from app.packages.workbench import Workbench
-from app.sandbox import SandboxError, SandboxUnavailableError
+from app.sandbox import SandboxError
 from app.settings import Settings, load_settings
 from app.statements import latex_to_markdown
 
@@ -37,17 +38,18 @@ def open_workbench(settings: Settings, cache_dir: Path | None) -> Iterator[Workb
             Console(stderr=True).status("Starting") as status,
         ):
             yield Workbench(host, {}, lambda step: status.update(Text(printable(step))))
-    except (SandboxUnavailableError, SandboxError) as error:
-        raise SetupError(f"The package's programs cannot be run here. {error}") from error
+    except SandboxError as error:
+        cause = say("The package's programs cannot be run here. {why}", why=error.message)
+        raise SetupError(error.code, cause) from error
 
 
-def print_notes(notes: list[str]) -> None:
+def print_notes(notes: Iterable[Wording | str]) -> None:
     for note in notes:
-        print(f"Note: {printable(note)}")
+        print(printable(say("Note: {note}", note=note).in_language(reader_language())))
 
 
 def verify_package(path: Path) -> bool:
-    notes: list[str] = []
+    notes: list[Wording] = []
     counts: Counter[Status] = Counter()
     with tempfile.TemporaryDirectory(prefix="gridjudge-") as folder:
         spool = Spool(Path(folder))
@@ -56,11 +58,12 @@ def verify_package(path: Path) -> bool:
         with open_workbench(load_settings(), None) as bench:
             package = read_package({**package.files, **prepare(package, bench, spool, notes)}, [])
             print_notes(notes)
-            print(
-                f"{counted(len(package.cases), 'case')} and "
-                f"{counted(len(package.examples), 'example program')}, with "
-                f"{package.limits.time_ms / 1000:g} s and {package.memory_limit_mb} MiB."
+            cases = plural("{count:,} case", "{count:,} cases", len(package.cases))
+            examples = plural(
+                "{count:,} example program", "{count:,} example programs", len(package.examples)
             )
+            seconds = package.limits.time_ms / 1000
+            print(f"{cases} and {examples}, with {seconds:g} s and {package.memory_limit_mb} MiB.")
             for finding in verify(package, bench):
                 counts[finding.status] += 1
                 print(_described(finding), flush=True)

@@ -8,7 +8,7 @@ from pathlib import Path
 from app.cli.package_checks import open_workbench, print_notes
 from app.db.database import open_engine
 from app.domain.errors import InvalidInputError, SetupError
-from app.domain.text import counted
+from app.domain.wording import Wording, plural, say
 from app.jobs.queue import JobQueue
 from app.judge.machine import UNEXAMINED
 from app.packages.files import Files
@@ -29,7 +29,8 @@ def _context(data_dir: Path | None, *, may_create: bool) -> Iterator[Context]:
     settings = load_settings(data_dir=data_dir)
     if not settings.data_dir.exists():
         if not may_create and settings.database_url is None:
-            raise SetupError(f"There is no data folder {settings.data_dir}. Check --data-dir.")
+            cause = say("There is no data folder {path}. Check --data-dir.")
+            raise SetupError("data-folder-missing", cause, path=settings.data_dir)
         print(f"Creating the new data folder {settings.data_dir}.", file=sys.stderr)
     with (
         closing(startup.open_database(settings)) as database,
@@ -41,13 +42,13 @@ def _context(data_dir: Path | None, *, may_create: bool) -> Iterator[Context]:
 
 def import_package(path: Path, slug: str | None, data_dir: Path | None, *, hidden: bool) -> None:
     if not path.exists():  # before a data folder is made for nothing
-        raise InvalidInputError(f"There is no file or folder {path}.")
-    notes: list[str] = []
+        raise InvalidInputError("file-missing", "There is no file or folder {path}.", path=path)
+    notes: list[Wording] = []
     with _context(data_dir, may_create=True) as context, package_store.open_spool(context) as spool:
         slug = package_import.choose_slug(context, slug, path.resolve().name)
         package = read_package(unpack_path(path, spool, notes), notes)
 
-        def prepare_here(_: int, notes: list[str]) -> Files:
+        def prepare_here(_: int, notes: list[Wording]) -> Files:
             with open_workbench(context.settings, context.settings.cache_dir) as bench:
                 return prepare(package, bench, spool, notes)
 
@@ -55,14 +56,15 @@ def import_package(path: Path, slug: str | None, data_dir: Path | None, *, hidde
             context, OPERATOR, slug, package, notes, hidden=hidden, preparer=prepare_here
         )
     print_notes(view.notes)
+    cases = plural("{count:,} case", "{count:,} cases", view.cases_added + view.cases_kept)
     print(
         f"{'Imported' if view.created else 'Updated'} {view.slug} ({view.title}): "
-        f"{counted(view.cases_added + view.cases_kept, 'case')}, "
-        f"{view.time_limit_ms / 1000:g} s, {view.memory_limit_mb} MiB."
+        f"{cases}, {view.time_limit_ms / 1000:g} s, {view.memory_limit_mb} MiB."
     )
     if view.rejudgeable:
+        submissions = plural("{count:,} submission", "{count:,} submissions", view.rejudgeable)
         print(
-            f"Earlier verdicts stand. To judge {counted(view.rejudgeable, 'submission')} again: "
+            f"Earlier verdicts stand. To judge {submissions} again: "
             f"POST /api/v1/problems/{view.slug}/rejudge."
         )
 
@@ -76,5 +78,6 @@ def export_package(slug: str, file: Path, data_dir: Path | None) -> None:
         with file.open("wb") as target:
             target.writelines(content.chunks)
     except OSError as error:
-        raise SetupError(f"{file} cannot be written: {error.strerror}.") from error
+        cause = say("{path} cannot be written: {why}.", path=file, why=error.strerror)
+        raise SetupError("file-unwritable", cause) from error
     print(f"Wrote {file}.")

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from itertools import chain, zip_longest
 from typing import Protocol, Self
 
+from app.domain.errors import InvalidValueError
 from app.domain.limits import MIB
-from app.domain.text import counted, quoted
-from app.domain.wording import Wording, say
+from app.domain.text import quoted
+from app.domain.wording import Wording, plural, say
 
 NOTHING = say("The program printed nothing.")
 OTHER_ITEM = say("Item {number} of the output is {got}, not {wanted}.")
-OTHER_COUNT = say("The output has {items}, not {wanted}.")
 OTHER_SPACING = say(
     "The items are right, but the spaces or line ends differ, first on line {line}."
 )
@@ -48,7 +48,7 @@ class TokenChecker:
 
     @classmethod
     def from_arguments(cls, arguments: Sequence[str]) -> Self:
-        """Raises a `ValueError` that names the faulty argument."""
+        """Raises an `InvalidValueError` that names the faulty argument."""
         switches, tolerances = set(), dict[str, float]()
         rest = iter(arguments)
         for name in rest:
@@ -56,12 +56,15 @@ class TokenChecker:
                 switches.add(name)
                 continue
             if name not in TOLERANCES:
-                raise ValueError(f"The default output validator has no flag {quoted(name)}.")
+                cause = say("The default output validator has no flag {name}.")
+                raise InvalidValueError("validator-flag", cause, name=quoted(name))
             value = read_float(next(rest, "").encode(errors="replace"))
             if value is None or value < 0:
-                raise ValueError(f"{name} must be followed by a number that is not negative.")
+                cause = say("{name} must be followed by a number that is not negative.")
+                raise InvalidValueError("validator-flag", cause, name=name)
             if tolerances.keys() & TOLERANCES[name]:
-                raise ValueError(f"{name} sets a tolerance that is set already.")
+                cause = say("{name} sets a tolerance that is set already.")
+                raise InvalidValueError("validator-flag", cause, name=name)
             tolerances |= dict.fromkeys(TOLERANCES[name], value)
         return cls(
             "case_sensitive" in switches,
@@ -116,7 +119,12 @@ def _other_count(output: bytes, expected: bytes) -> Wording:
     got, wanted = (sum(1 for _ in _tokens(text)) for text in (output, expected))
     if not got:
         return NOTHING
-    return OTHER_COUNT.format(items=counted(got, "item"), got=got, wanted=wanted)
+    return plural(
+        "The output has {count:,} item, not {wanted}.",
+        "The output has {count:,} items, not {wanted}.",
+        got,
+        wanted=wanted,
+    )
 
 
 def _other_spacing(output: bytes, expected: bytes) -> Wording | None:

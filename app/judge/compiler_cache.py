@@ -15,6 +15,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from app.domain.limits import MIB
+from app.domain.text import excerpt
+from app.domain.wording import joined
 from app.judge.compiler_limits import compiler_limits
 from app.languages.toolchain import Toolchain
 from app.sandbox import Profile, SandboxError, SandboxHost
@@ -120,7 +122,9 @@ class CompilerCache:
     def _make(self, recipe: Recipe, folder: Path) -> int:
         """Returns the product's size."""
         if shutil.disk_usage(self._host.folder).free < SPARE_DISK_BYTES:
-            raise SandboxError(f"{self._host.folder.parent} is short of room.")
+            raise SandboxError(
+                "disk-full", "{path} is short of room.", path=self._host.folder.parent
+            )
         write_tree(folder, recipe.files)
         toolchain = recipe.toolchain
         with self._host.open(Profile.COMPILE, {}, (*toolchain.readable, folder)) as sandbox:
@@ -134,7 +138,7 @@ class CompilerCache:
             finally:
                 self._set_abort(None)
             if not result.succeeded:
-                raise SandboxError(result.stderr[:400].decode(errors="replace"))
+                raise SandboxError("build-failed", joined([excerpt(result.stderr, 400)]))
             product = (sandbox.scratch_dir / recipe.product).rename(folder / recipe.product)
         with suppress(PermissionError):
             os.chown(product, os.geteuid(), os.getegid())

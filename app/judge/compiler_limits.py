@@ -1,8 +1,7 @@
 """What a compiler may use, and the words for a compiler that was stopped."""
 
 from app.domain.limits import MIB
-from app.domain.text import counted
-from app.domain.wording import Wording, say
+from app.domain.wording import Wording, plural, say
 from app.judge.rules import ProgramLimits
 from app.sandbox import RunLimits, RunResult, StopReason
 
@@ -29,15 +28,13 @@ def why_it_failed(result: RunResult, limits: RunLimits) -> Wording:
         case None:
             return say("The program does not compile.")
         case StopReason.CPU | StopReason.WALL:
-            return Wording(
-                f"Compiling took more than {counted(seconds, 'second')}.",
-                f"编译时间超过了 {seconds} 秒。",
+            return plural(
+                "Compiling took more than {count} second.",
+                "Compiling took more than {count} seconds.",
+                seconds,
             )
         case StopReason.MEMORY:
-            return Wording(
-                f"Compiling took more than {memory_mb} MiB of memory.",
-                f"编译使用的内存超过了 {memory_mb} MiB。",
-            )
+            return say("Compiling took more than {limit} MiB of memory.", limit=memory_mb)
         case StopReason.STDOUT | StopReason.STDERR:
             return say("The compiler printed too many messages.")
         case StopReason.FILES | StopReason.TASKS:

@@ -8,9 +8,10 @@ from app.domain.errors import InvalidInputError
 from app.domain.limits import KIB, MIB
 from app.domain.text import excerpt
 from app.domain.verdicts import Verdict
-from app.domain.wording import Wording, say
+from app.domain.wording import Wording, joined, say
 from app.judge.compiler_cache import CompilerCache
 from app.judge.compiler_limits import OWN_LIMITS, compiler_limits, why_it_failed
+from app.judge.results import with_output
 from app.judge.rules import ProgramLimits
 from app.judge.shortcuts import Shortcut, shortcut_for
 from app.judge.task import Task, as_bytes
@@ -23,10 +24,10 @@ KEPT_MESSAGE_BYTES = 16 * KIB
 MAX_BUILD_MB = 64
 
 HUGE_GLOBALS = say("The program's global arrays take gigabytes, far more than the memory limit.")
-BUILD_TOO_LARGE = Wording(
-    f"The compiled program is larger than {MAX_BUILD_MB} MiB. A global array with a first value "
-    "other than zero is stored in it whole.",
-    f"编译出的程序超过了 {MAX_BUILD_MB} MiB。初始值不全为 0 的全局数组会被完整地存入程序。",
+BUILD_TOO_LARGE = say(
+    "The compiled program is larger than {limit} MiB. A global array with a first value other "
+    "than zero is stored in it whole.",
+    limit=MAX_BUILD_MB,
 )
 NO_MAIN = say("No class has a method public static void main(String[] args).")
 BAD_FILES = say("The files do not make a program.")
@@ -58,6 +59,12 @@ class Compilation:
     # What made it faster, if anything did.
     shortcut_flags: tuple[str, ...] = ()
 
+    def why_failed(self, output_length: int | None = None) -> Wording:
+        """The message, and the compiler's output unless that only repeats it."""
+        message = self.message or NO_PROGRAM
+        is_repeated = message.en.endswith(self.output)
+        return message if is_repeated else with_output(message, self.output[:output_length])
+
 
 def compile_source(host: SandboxHost, toolchain: Toolchain, data: bytes) -> Compilation:
     return _compile(host, toolchain, single_file(toolchain.language, data), OWN_LIMITS)
@@ -75,7 +82,7 @@ def compile_files(
     try:
         project = lay_out(toolchain.language, files, included or {}, entry_point)
     except InvalidInputError as error:
-        return Compilation(str(error), message=BAD_FILES)
+        return Compilation(str(error), message=joined([BAD_FILES, error.message]))
     return _compile(host, toolchain, project, limits, cache)
 
 
@@ -126,7 +133,7 @@ def _run_compiler(
             built = sandbox.read_scratch(language.build_files)
             return result, _finish(toolchain, project, built, output)
         if shutil.disk_usage(sandbox.scratch_dir).free < MAX_BUILD_MB * MIB:
-            raise SandboxError("The disk that holds the sandboxes is full.")
+            raise SandboxError("disk-full", "The disk that holds the sandboxes is full.")
     if language.too_large and language.too_large.search(output):
         return result, Compilation(output, verdict=Verdict.MLE, message=HUGE_GLOBALS)
     return result, Compilation(output, message=why_it_failed(result, limits))

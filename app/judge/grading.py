@@ -13,7 +13,7 @@ from app.judge.compiling import Compilation
 from app.judge.failures import assess
 from app.judge.lookahead import Lookahead, SpareCore
 from app.judge.package_programs import PackageProgramError, open_package_program
-from app.judge.results import KEPT_OUTPUT_BYTES, CaseResult, Judgement
+from app.judge.results import KEPT_OUTPUT_BYTES, CaseResult, Judgement, with_output
 from app.judge.rules import GroupScoring, LegacyScoring, PassFail, ShareOfCases
 from app.judge.running import open_program
 from app.judge.scoring.flat import score_pass_fail, score_share
@@ -27,10 +27,7 @@ from app.sandbox import SandboxHost
 __all__ = ["assess", "judge_program"]
 
 TIMEOUTS_BEFORE_STOPPING = 3
-SKIPPED = Wording(
-    f"Skipped, after {TIMEOUTS_BEFORE_STOPPING} cases had run out of time.",
-    f"已有 {TIMEOUTS_BEFORE_STOPPING} 个测试点超时，因此跳过。",
-)
+SKIPPED = say("Skipped, after {count} cases had run out of time.", count=TIMEOUTS_BEFORE_STOPPING)
 NOT_NEEDED = say("Skipped, because an earlier case failed.")
 PACKAGE_FAULT = say(
     "The problem's own validator or scoring failed. This is not your fault: tell an instructor."
@@ -74,7 +71,7 @@ def judge_program(
                     examiner.for_information(case)
             total = _score(host, task, cases, examiner)
     except (PackageProgramError, ScoringError) as fault:
-        record.blame(fault.case if isinstance(fault, ScoringError) else None, str(fault))
+        record.blame(fault.case if isinstance(fault, ScoringError) else None, fault.message)
         return Judgement(Verdict.JE, 0, PACKAGE_FAULT, compilation.output, record.results())
     sheet = total.sheet.model_dump(mode="json") if total.sheet else None
     return Judgement(total.verdict, total.score, None, compilation.output, record.results(), sheet)
@@ -114,14 +111,13 @@ class _Record:
     def results(self) -> list[CaseResult]:
         return [self.ran.get(case.id) or self._skipped(case) for case in self._cases]
 
-    def blame(self, case: Case | None, cause: str) -> None:
+    def blame(self, case: Case | None, cause: Wording) -> None:
         """Only cases hold words for instructors, so a fault of no case goes to the first."""
         for blamed in [case] if case else self._cases[:1]:
             result = self.ran.get(blamed.id) or self._skipped(blamed)
-            said = f"{cause}\n{result.judge_message or ''}".strip()
-            self.ran[blamed.id] = replace(
-                result, verdict=Verdict.JE, message=None, feedback=None, judge_message=said
-            )
+            fault = with_output(cause, result.judge_message)
+            result = replace(result, verdict=Verdict.JE, message=None, feedback=None)
+            self.ran[blamed.id] = replace(result, judge_message=fault.en, fault=fault)
 
     def _skipped(self, case: Case) -> CaseResult:
         why = SKIPPED if case.id in self.timed_out_of else NOT_NEEDED
@@ -171,6 +167,6 @@ class _Examiner:
             stderr=excerpt(run.stderr, KEPT_OUTPUT_BYTES),
             judge_message=ruling.judge_message,
         )
-        if ruling.verdict is Verdict.JE:
-            raise ScoringError("", case)
+        if ruling.fault:
+            raise ScoringError("validator-failed", ruling.fault, case)
         self._on_progress(list(self._record.ran.values()))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from app.bundled import MIGRATIONS_DIR, PACKAGE_DIR, PROBLEMS_DIR
 from app.domain.errors import SetupError
+from app.domain.wording import Wording, say
 from app.judge.compiler_cache import CompilerCache
 from app.judge.self_test import LanguageStatus, check_languages
 from app.languages.catalog import Language, all_languages, language_named
@@ -18,7 +19,7 @@ from app.settings import Settings
 class Machine:
     # None if programs cannot be confined here. Then no language works.
     host: SandboxHost | None
-    why_no_sandbox: str
+    why_no_sandbox: Wording | None
     statuses: Mapping[str, LanguageStatus]
     compiler_cache: CompilerCache | None = None
 
@@ -30,12 +31,12 @@ class Machine:
     def versions(self) -> dict[str, str]:
         return {key: toolchain.version for key, toolchain in self.toolchains.items()}
 
-    def why_not(self, language_id: str) -> str:
+    def why_not(self, language_id: str) -> Wording | None:
         if status := self.statuses.get(language_id):
             return status.why_not
         if language_id not in all_languages():
-            return "This version of gridjudge does not know it."
-        return self.why_no_sandbox or "GRIDJUDGE_LANGUAGES leaves it out."
+            return say("This version of gridjudge does not know it.")
+        return self.why_no_sandbox or say("GRIDJUDGE_LANGUAGES leaves it out.")
 
     def close(self) -> None:
         if self.compiler_cache:
@@ -45,7 +46,7 @@ class Machine:
 
 
 # Stands in where nothing is judged.
-UNEXAMINED = Machine(None, "", {})
+UNEXAMINED = Machine(None, None, {})
 
 
 def open_machine(settings: Settings, cache_dir: Path | None = None) -> Machine:
@@ -53,9 +54,9 @@ def open_machine(settings: Settings, cache_dir: Path | None = None) -> Machine:
     try:
         host = open_host(settings, cache_dir)
     except SandboxUnavailableError as error:
-        return Machine(None, str(error), {})
+        return Machine(None, error.message, {})
     statuses = {status.language.id: status for status in check_languages(host, wanted)}
-    return Machine(host, "", statuses, CompilerCache(host))
+    return Machine(host, None, statuses, CompilerCache(host))
 
 
 def open_host(settings: Settings, cache_dir: Path | None) -> SandboxHost:
@@ -72,7 +73,7 @@ def open_host(settings: Settings, cache_dir: Path | None) -> SandboxHost:
 def wanted_languages(settings: Settings) -> list[Language]:
     for name in settings.languages:
         if language_named(name) is None:
-            known = ", ".join(all_languages())
-            raise SetupError(f"GRIDJUDGE_LANGUAGES names {name}, which is not one of {known}.")
+            cause = say("GRIDJUDGE_LANGUAGES names {name}, which is not one of {known}.")
+            raise SetupError("language-unknown", cause, name=name, known=", ".join(all_languages()))
     named = [language_named(name) for name in settings.languages]
     return [each for each in all_languages().values() if not named or each in named]

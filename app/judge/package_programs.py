@@ -6,10 +6,13 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field, replace
 from weakref import WeakKeyDictionary
 
+from app.domain.errors import GridjudgeError
 from app.domain.limits import KIB, MIB, Limits
 from app.domain.text import excerpt
+from app.domain.wording import Wording, say
 from app.judge.compiler_limits import compiler_limits, why_it_failed
 from app.judge.compiling import KEPT_MESSAGE_BYTES, MAX_BUILD_MB, Build, compile_files
+from app.judge.results import with_output
 from app.judge.rules import PackageProgram, ProgramLimits
 from app.judge.running import Program, open_program
 from app.judge.self_test import check_language
@@ -25,7 +28,7 @@ SHELL = "/bin/sh"
 DEFAULT_LIMITS = ProgramLimits()
 
 
-class PackageProgramError(Exception):
+class PackageProgramError(GridjudgeError):
     """The package's fault, never the student's. The text is for instructors only."""
 
 
@@ -114,9 +117,9 @@ def _toolchain(host: SandboxHost, program: PackageProgram, language_id: str) -> 
     if language_id not in known:
         status = check_language(host, all_languages()[language_id])
         if status.toolchain is None:
-            raise PackageProgramError(
-                f"{program.name} needs {status.language.name}. {status.why_not}"
-            )
+            cause = say("{name} needs {language}. {why}")
+            facts = {"name": program.name, "language": status.language.name, "why": status.why_not}
+            raise PackageProgramError("language-unavailable", cause, **facts)
         known[language_id] = status.toolchain
     return known[language_id]
 
@@ -127,8 +130,7 @@ def _compile(
     toolchain = _toolchain(host, program, program.language or "")
     compilation = compile_files(host, toolchain, files, program.entry_point, limits)
     if compilation.build is None:
-        cause = compilation.message.en if compilation.message else ""
-        raise PackageProgramError(f"{program.name}: {cause}\n{compilation.output}".strip())
+        raise _build_failed(program, compilation.why_failed())
     # Its other files lie beside it, and its working directory is for feedback alone.
     build = compilation.build
     return replace(build, files={**build.resources, **build.files}, resources={})
@@ -153,12 +155,13 @@ def _run_build_script(
             result = sandbox.run(_script_command("./build"), allowed, environment=environment)
             if not result.succeeded:
                 said = excerpt(result.stdout + result.stderr, KEPT_MESSAGE_BYTES)
-                stopped = result.stopped_for and why_it_failed(result, allowed).en
-                cause = stopped or "Its build script failed."
-                raise PackageProgramError(f"{program.name}: {cause}\n{said}".strip())
+                stopped = why_it_failed(result, allowed) if result.stopped_for else None
+                cause = stopped or say("Its build script failed.")
+                raise _build_failed(program, with_output(cause, said))
             files = sandbox.read_scratch("*")
     if "run" not in files:
-        raise PackageProgramError(f"{program.name} has no `run` file once it is built.")
+        cause = say("{name} has no `run` file once it is built.", name=program.name)
+        raise PackageProgramError("run-file-missing", cause)
     language = python.language.model_copy(
         update={
             "run": _script_command("{program_dir}/run"),
@@ -168,8 +171,13 @@ def _run_build_script(
     )
     build = Build(replace(python, language=language, readable=readable), files, "run")
     if build.size > MAX_BUILD_MB * MIB:
-        raise PackageProgramError(f"{program.name} is over {MAX_BUILD_MB} MiB once it is built.")
+        cause = say("{name} is over {limit} MiB once it is built.")
+        raise PackageProgramError("build-size", cause, name=program.name, limit=MAX_BUILD_MB)
     return build
+
+
+def _build_failed(program: PackageProgram, cause: Wording) -> PackageProgramError:
+    return PackageProgramError("build-failed", "{place}: {cause}", place=program.name, cause=cause)
 
 
 def _script_command(path: str) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from app.domain.cases import Visibility
 from app.domain.limits import KIB
 from app.domain.verdicts import Verdict
-from app.domain.wording import Wording
+from app.domain.wording import Wording, joined
 
 KEPT_OUTPUT_BYTES = 4 * KIB
 
@@ -33,6 +33,8 @@ class CaseResult:
     judge_message: str | None = None
     # As the package counts them; None where cases have no points of their own.
     points: float | None = None
+    # For a JE: `judge_message`, with its cause in each language. For instructors only.
+    fault: Wording | None = None
 
     @property
     def score(self) -> float:
@@ -83,3 +85,8 @@ class Judgement:
     @property
     def memory_kb(self) -> int | None:
         return max((case.memory_kb for case in self.cases if case.memory_kb), default=None)
+
+
+def with_output(message: Wording, output: str | None) -> Wording:
+    """Our message, and below it whatever a program printed."""
+    return joined([message, output.rstrip()], "\n") if output and output.strip() else message

@@ -9,6 +9,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from app.domain.errors import InvalidValueError
+from app.domain.wording import say
 from app.judge.checking import TokenChecker
 
 SAMPLE, SECRET = "sample", "secret"
@@ -99,15 +101,18 @@ class LegacyScoring(Plain):
     def _check(self) -> Self:
         for name, group in self.groups.items():
             if group.custom_grader and self.grader is None:
-                raise ValueError(f"data/{name} has `grading: custom`, but there is no grader.")
+                cause = say("data/{name} has `grading: custom`, but there is no grader.")
+                raise InvalidValueError("grader-missing", cause, name=name)
             strays = [flag for flag in group.grader_flags if flag not in GRADER_FLAGS]
             if strays and not group.custom_grader:
-                raise ValueError(f"data/{name}: the default grader has no flag {strays[0]}.")
+                cause = say("data/{name}: the default grader has no flag {flag}.")
+                raise InvalidValueError("grader-flag", cause, name=name, flag=strays[0][:200])
             _check_arguments(group.grader_flags)
         root = self.groups.get("", LegacyGroup())
         has_scale = self.full_score is not None or None not in (root.lowest, root.highest)
         if self.scored and self.objective == "min" and not has_scale:
-            raise ValueError("`objective: min` needs a finite `range` in data/testdata.yaml.")
+            cause = say("`objective: min` needs a finite `range` in data/testdata.yaml.")
+            raise InvalidValueError("score-range", cause)
         return self
 
 
@@ -130,15 +135,16 @@ class GroupScoring(Plain):
     @model_validator(mode="after")
     def _check(self) -> Self:
         if SECRET not in self.groups:
-            raise ValueError("The groups lack data/secret.")
+            raise InvalidValueError("group-missing", "The groups lack data/secret.")
         for name, group in self.groups.items():
             is_bounded = self.groups[SECRET].max_score is not None
             if group.max_score is None and (is_bounded or group.aggregation == "pass-fail"):
-                raise ValueError(f"data/{name} needs a `max_score`.")
+                raise InvalidValueError("max-score", "data/{name} needs a `max_score`.", name=name)
             for needed in group.require_pass:
                 is_earlier = needed in self.groups and needed.split("/") < name.split("/")
                 if needed != SAMPLE and (not is_earlier or name.startswith(f"{needed}/")):
-                    raise ValueError(f"data/{name} requires {needed}, which is no earlier group.")
+                    cause = say("data/{name} requires {other}, which is no earlier group.")
+                    raise InvalidValueError("group-order", cause, name=name, other=needed[:200])
             parts = [
                 each.max_score or 0
                 for path, each in self.groups.items()
@@ -146,7 +152,8 @@ class GroupScoring(Plain):
             ]
             bound = math.inf if group.max_score is None else group.max_score
             if group.aggregation == "sum" and sum(parts) > bound + 1e-6:
-                raise ValueError(f"The groups in data/{name} add up to more than its `max_score`.")
+                cause = say("The groups in data/{name} add up to more than its `max_score`.")
+                raise InvalidValueError("max-score", cause, name=name)
         return self
 
 
@@ -181,7 +188,8 @@ class Rules(Plain):
     @model_validator(mode="after")
     def _check(self) -> Self:
         if self.interactive and len(self.validators) != 1:
-            raise ValueError("An interactive problem needs exactly one output validator.")
+            cause = say("An interactive problem needs exactly one output validator.")
+            raise InvalidValueError("validator-count", cause)
         for arguments in self.all_validator_args:
             _check_arguments(arguments)
             if not self.validators:
@@ -214,10 +222,11 @@ class Rules(Plain):
 def _check_arguments(arguments: tuple[str, ...]) -> None:
     text = "".join(arguments)
     if len(arguments) > MAX_ARGUMENTS or len(text.encode()) > MAX_ARGUMENT_BYTES or "\0" in text:
-        raise ValueError(
-            f"A program takes at most {MAX_ARGUMENTS} arguments of {MAX_ARGUMENT_BYTES:,} bytes "
-            "in all, and none with a NUL character."
+        cause = say(
+            "A program takes at most {most} arguments of {size:,} bytes in all, and none with a "
+            "NUL character."
         )
+        raise InvalidValueError("arguments", cause, most=MAX_ARGUMENTS, size=MAX_ARGUMENT_BYTES)
 
 
 GRID_RULES = Rules(validator_args=("case_sensitive",))

@@ -4,14 +4,17 @@ import os
 import re
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 
+from app.domain.errors import GridjudgeError
 from app.domain.limits import Limits
 from app.domain.text import excerpt
+from app.domain.wording import Wording, joined, say
 from app.judge.checking import TokenChecker
 from app.judge.compiler_limits import compiler_limits
 from app.judge.compiling import compile_source
 from app.judge.failures import assess
+from app.judge.results import with_output
 from app.judge.running import open_program
 from app.languages.catalog import Language
 from app.languages.toolchain import Toolchain, candidate_toolchains
@@ -22,7 +25,7 @@ LIMITS = Limits(time_ms=5000, memory_mb=32, output_kb=64)
 QUESTION, ANSWER = b"19 23\n", b"42\n"
 
 
-class _SelfTestError(Exception):
+class _SelfTestError(GridjudgeError):
     pass
 
 
@@ -30,7 +33,7 @@ class _SelfTestError(Exception):
 class LanguageStatus:
     language: Language
     toolchain: Toolchain | None
-    why_not: str = ""
+    why_not: Wording | None = None
 
 
 def check_languages(host: SandboxHost, languages: Iterable[Language]) -> list[LanguageStatus]:
@@ -39,33 +42,36 @@ def check_languages(host: SandboxHost, languages: Iterable[Language]) -> list[La
 
 
 def check_language(host: SandboxHost, language: Language) -> LanguageStatus:
-    faults: dict[str, str] = {}
+    faults: dict[str, Wording] = {}
     for toolchain in candidate_toolchains(language):
         try:
             _prove(host, toolchain)
             return LanguageStatus(language, replace(toolchain, version=_version(host, toolchain)))
         except (SandboxError, _SelfTestError) as error:
-            faults[str(toolchain.tool)] = " ".join(str(error).split())[:400]
+            why = Wording(*(" ".join(text.split())[:400] for text in astuple(error.message)))
+            tool = str(toolchain.tool)
+            faults[tool] = say("{tool} fails in the sandbox: {why}", tool=tool, why=why)
     if not faults:
-        return LanguageStatus(language, None, f"{language.tools[0]} was not found.")
-    why_not = " ".join(f"{tool} fails in the sandbox: {fault}" for tool, fault in faults.items())
-    if "Permission denied" in why_not:
-        why_not += f" Its folder must be open to the sandbox user (id {host.uid})."
+        return LanguageStatus(language, None, say("{tool} was not found.", tool=language.tools[0]))
+    why_not = joined(faults.values())
+    if "Permission denied" in why_not.en:
+        advice = say("Its folder must be open to the sandbox user (id {id}).", id=host.uid)
+        why_not = joined([why_not, advice])
     return LanguageStatus(language, None, why_not)
 
 
 def _prove(host: SandboxHost, toolchain: Toolchain) -> None:
     compilation = compile_source(host, toolchain, toolchain.language.self_test.encode())
     if compilation.build is None:
-        raise _SelfTestError(
-            f"{compilation.message and compilation.message.en} {compilation.output}"
-        )
+        raise _SelfTestError("build-failed", compilation.why_failed())
     if compilation.shortcut_flags != toolchain.quick_flags:
-        raise _SelfTestError(f"It cannot use {' '.join(toolchain.quick_flags)}.")
+        flags = " ".join(toolchain.quick_flags)
+        raise _SelfTestError("compiler-flags", "It cannot use {flags}.", flags=flags)
     with open_program(host, compilation.build) as program:
         run = program.run(QUESTION, LIMITS)
         if failure := assess(program, run, ANSWER, LIMITS, TokenChecker()):
-            raise _SelfTestError(f"{failure.message.en} {excerpt(run.stderr + run.stdout, 400)}")
+            said = excerpt(run.stderr + run.stdout, 400)
+            raise _SelfTestError("self-test-failed", with_output(failure.message, said))
 
 
 def _version(host: SandboxHost, toolchain: Toolchain) -> str:

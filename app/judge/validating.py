@@ -10,13 +10,22 @@ from app.domain.verdicts import Verdict
 from app.domain.wording import Wording, say
 from app.judge.checking import read_float
 from app.judge.package_programs import OpenPackageProgram, open_package_program
-from app.judge.results import KEPT_OUTPUT_BYTES
+from app.judge.results import KEPT_OUTPUT_BYTES, with_output
 from app.judge.task import Case, Task
-from app.sandbox import RunResult, SandboxHost
+from app.sandbox import RunResult, SandboxHost, StopReason
 
 ACCEPT, REJECT = 42, 43
 VERDICTS = {ACCEPT: Verdict.AC, REJECT: Verdict.WA}
 REJECTED = say("The answer is wrong.")
+LIMITS = {
+    StopReason.CPU: say("cpu"),
+    StopReason.WALL: say("wall"),
+    StopReason.MEMORY: say("memory"),
+    StopReason.STDOUT: say("stdout"),
+    StopReason.STDERR: say("stderr"),
+    StopReason.FILES: say("files"),
+    StopReason.TASKS: say("tasks"),
+}
 
 
 @dataclass(frozen=True)
@@ -30,9 +39,11 @@ class Ruling:
     # From score.txt and score_multiplier.txt.
     score: float | None = None
     multiplier: float | None = None
+    # Why the verdict is JE.
+    fault: Wording | None = None
 
-    def as_fault(self, cause: str) -> "Ruling":
-        return Ruling(Verdict.JE, judge_message=f"{cause}\n{self.judge_message or ''}".strip())
+    def as_fault(self, cause: Wording) -> "Ruling":
+        return Ruling(Verdict.JE, judge_message=self.judge_message, fault=cause)
 
 
 @dataclass(frozen=True)
@@ -88,24 +99,27 @@ def ruling_of(validator: OpenPackageProgram, run: RunResult) -> Ruling:
         text("judgemessage.txt"),
     )
     if verdict is None:
-        return ruling.as_fault(describe_fault(validator.name, run, f"{ACCEPT} or {REJECT}"))
+        wanted = say("{first} or {second}", first=ACCEPT, second=REJECT)
+        return ruling.as_fault(describe_fault(validator.name, run, wanted))
     numbers = []
     for name in ("score.txt", "score_multiplier.txt"):
         data = sandbox.read_left(name, KIB)
         numbers.append(None if data is None else read_float(data.strip()))
         if data is not None and numbers[-1] is None:
-            return ruling.as_fault(f"{validator.name} wrote a {name} that is not one number.")
+            cause = say("{name} wrote a {file} that is not one number.")
+            return ruling.as_fault(cause.format(name=validator.name, file=name))
     return replace(ruling, score=numbers[0], multiplier=numbers[1])
 
 
-def describe_fault(name: str, run: RunResult, wanted_codes: str) -> str:
+def describe_fault(name: str, run: RunResult, wanted_code: int | Wording) -> Wording:
     if run.stopped_for:
-        cause = f"passed its {run.stopped_for} limit"
+        cause = say("{name} passed its {limit} limit.", name=name, limit=LIMITS[run.stopped_for])
     elif run.signal:
-        cause = f"was ended by signal {run.signal}"
+        cause = say("{name} was ended by signal {signal}.", name=name, signal=run.signal)
     else:
-        cause = f"exited with code {run.exit_code}, not {wanted_codes}"
-    return f"{name} {cause}.\n{excerpt(run.stderr[-KIB:], KIB)}".strip()
+        cause = say("{name} exited with code {code}, not {wanted}.")
+        cause = cause.format(name=name, code=run.exit_code, wanted=wanted_code)
+    return with_output(cause, excerpt(run.stderr[-KIB:], KIB))
 
 
 def _combined(earlier: Ruling, later: Ruling) -> Ruling:

@@ -4,12 +4,13 @@ import re
 from dataclasses import dataclass
 
 from app.domain.cases import Visibility
-from app.domain.errors import InvalidFileError, InvalidInputError, TooLargeError
+from app.domain.errors import InvalidInputError, TooLargeError
 from app.domain.text import printable
-from app.files.names import listing, shown_name
+from app.domain.wording import Wording, joined, say
+from app.files.names import listing
 from app.judge.rules import SAMPLE, SECRET
 from app.packages import bounds
-from app.packages.files import File, Files
+from app.packages.files import File, Files, PackageFileError
 from app.packages.metadata import LEGACY, Metadata
 from app.packages.supplement import Supplement
 
@@ -39,23 +40,22 @@ class PackageCase:
 
 
 def read_cases(
-    files: Files, metadata: Metadata, supplement: Supplement, notes: list[str]
+    files: Files, metadata: Metadata, supplement: Supplement, notes: list[Wording]
 ) -> dict[str, PackageCase]:
     """By their path below data/, without an ending."""
     matches = [match for path in files if (match := CASE_FILE.fullmatch(path))]
     paths = sorted({match[1] for match in matches}, key=lambda path: path.split("/"))
-    if len(paths) > bounds.MAX_CASES:
-        raise TooLargeError(f"A problem can have at most {bounds.MAX_CASES:,} cases.")
+    check_case_count(len(paths))
     _check_none_is_astray(files)
     if not any(path.startswith(f"{SECRET}/") for path in paths):
-        skipped = [note for note in notes if note.startswith("Skipped")]
-        cause = "The package has no tests in data/secret, such as 1.in with 1.ans."
-        raise InvalidInputError(" ".join([cause, *skipped]))
+        skipped = [note for note in notes if str(note).startswith("Skipped")]
+        cause = say("The package has no tests in data/secret, such as 1.in with 1.ans.")
+        raise InvalidInputError("no-tests", joined([cause, *skipped]))
     cases = {}
     for path in paths:
         if f"data/{path}.in" not in files:
-            cause = "this answer has no input file (.in) beside it."
-            raise InvalidFileError(cause, file=shown_name(f"data/{path}.ans"))
+            cause = say("this answer has no input file (.in) beside it.")
+            raise PackageFileError("input-missing", cause, f"data/{path}.ans")
         label = supplement.cases.get(path)
         name = printable(label.name) if label else path
         cases[path] = PackageCase(
@@ -66,6 +66,11 @@ def read_cases(
             name if supplement.equal_shares else path,
         )
     return cases
+
+
+def check_case_count(count: int) -> None:
+    if count > (most := bounds.MAX_CASES):
+        raise TooLargeError("case-count", "A problem can have at most {most:,} cases.", most=most)
 
 
 def _visibility(files: Files, metadata: Metadata, path: str) -> Visibility:
@@ -82,6 +87,5 @@ def _check_none_is_astray(files: Files) -> None:
         path for path in files if re.fullmatch(r"data/.*\.in", path) and not known.fullmatch(path)
     ]
     if astray:
-        raise InvalidInputError(
-            f"Tests belong in data/sample or data/secret, and these are not: {listing(astray)}."
-        )
+        cause = say("Tests belong in data/sample or data/secret, and these are not: {names}.")
+        raise InvalidInputError("tests-misplaced", cause, names=listing(astray))

@@ -4,6 +4,7 @@ import re
 
 from app.domain.errors import TooLargeError
 from app.domain.limits import MIB, describe_size
+from app.domain.wording import say
 from app.packages import bounds
 from app.packages.files import File, Files, Spool
 from app.packages.metadata import read_metadata
@@ -27,8 +28,8 @@ def with_constants(files: Files, spool: Spool) -> dict[str, File]:
         value = values.get(match[1], match[0])
         growth += len(value)
         if growth > MAX_GROWTH_BYTES:
-            limit = describe_size(MAX_GROWTH_BYTES)
-            raise TooLargeError(f"Written out, the constants are past the limit of {limit}.")
+            cause = say("Written out, the constants are past the limit of {limit}.")
+            raise TooLargeError("constants-size", cause, limit=describe_size(MAX_GROWTH_BYTES))
         return value
 
     result = dict(files)

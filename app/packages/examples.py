@@ -7,11 +7,10 @@ from fnmatch import fnmatchcase
 from itertools import islice
 from typing import Any, Literal
 
-from app.domain.errors import InvalidFileError
 from app.packages import yaml_files
-from app.packages.files import Files, under
+from app.packages.files import Files, PackageFileError, under
 from app.packages.metadata import FINAL, Metadata
-from app.packages.programs import Program, our_ids, programs_in
+from app.packages.programs import Program, our_ids, programs_in, unsupported
 from app.packages.supplement import Supplement
 from app.packages.yaml_files import Keys
 
@@ -94,7 +93,7 @@ def read_examples(files: Files, metadata: Metadata, supplement: Supplement) -> l
             is_lenient = metadata.version != FINAL and not stated.keys() & set(patterns)
             for code in filter(None, (each.language for _, each in own)):
                 language = next(iter(our_ids(code)), None)
-                obstacle = None if language else f"{code[:40]} is not supported"
+                obstacle = None if language else unsupported(code[:40])
                 program = replace(program, language=language, obstacle=obstacle)
             entry_point = next(filter(None, (each.entrypoint for _, each in own)), None)
             examples.append(Example(program, own, is_lenient, entry_point))
@@ -121,7 +120,7 @@ def _without_braces(pattern: str) -> Iterator[str]:
 
 def _requirements(defaults: Mapping[str, Any], stated: object) -> list[tuple[str, Requirement]]:
     if not isinstance(stated, dict):
-        raise InvalidFileError("each pattern must have keys below it.", file=SETTINGS_FILE)
+        raise PackageFileError("yaml-shape", "each pattern must have keys below it.", SETTINGS_FILE)
     on_cases = {
         key: value
         for key, value in stated.items()

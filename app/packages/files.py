@@ -7,11 +7,21 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from app.domain.errors import TooLargeError
+from app.domain.errors import InvalidFileError, TooLargeError
 from app.domain.limits import describe_size
+from app.domain.wording import Wording, say
 from app.files.names import shown_name
 
 PORTABLE_NAME = re.compile(r"[a-zA-Z0-9_][a-zA-Z0-9_.-]{0,254}")
+
+
+class PackageFileError(InvalidFileError):
+    """A fault in the file or folder at `path` in a package."""
+
+    def __init__(
+        self, code: str, cause: str | Wording, path: str, line: int | None = None, **values: object
+    ) -> None:
+        super().__init__(code, say(cause, **values), file=shown_name(path), line=line)
 
 
 @dataclass(frozen=True)
@@ -57,7 +67,9 @@ def under(files: Files, folder: str) -> dict[str, File]:
 
 def read_small(files: Files, path: str, max_bytes: int) -> bytes:
     if files[path].size > max_bytes:
-        raise TooLargeError(f"{shown_name(path)} is past the limit of {describe_size(max_bytes)}.")
+        name, limit = shown_name(path), describe_size(max_bytes)
+        cause = say("{name} is past the limit of {limit}.", name=name, limit=limit)
+        raise TooLargeError("file-size", cause)
     return files[path].read()
 
 

@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterable
 from typing import Any, Literal
 
-from app.domain.errors import InvalidFileError
+from app.domain.wording import say
 from app.files.names import shown_name
 from app.judge.rules import SAMPLE, SECRET, GroupScoring, LegacyGroup, ScoreGroup
 from app.packages import yaml_files
-from app.packages.files import Files
+from app.packages.files import Files, PackageFileError
 from app.packages.metadata import LEGACY, Metadata, Words
 from app.packages.yaml_files import Keys
 
@@ -61,8 +61,8 @@ class Groups:
         in_data = [path for path in files if path.startswith("data/")]
         new_files = [path for path in in_data if path.endswith(f"/{NEW_FILE}")]
         if new_files and metadata.version == LEGACY:
-            cause = "this file needs `problem_format_version: 2025-09` in problem.yaml."
-            raise InvalidFileError(cause, file=shown_name(new_files[0]))
+            cause = say("this file needs `problem_format_version: 2025-09` in problem.yaml.")
+            raise PackageFileError("format-version", cause, new_files[0])
         self._paths: dict[str, str] = {}
         # A folder that has both files has the old one only for older tools.
         for path in [*(path for path in in_data if path.endswith(f"/{LEGACY_FILE}")), *new_files]:
@@ -70,9 +70,9 @@ class Groups:
         self._own = {group: self._read(path) for group, path in self._paths.items()}
         self.has_graders = metadata.version == LEGACY or self._any_has(GRADER_KEYS) is not None
         if (self.has_graders or not metadata.scored) and (found := self._any_has(SCORE_KEYS)):
-            why = "legacy grading keys" if metadata.scored else "a pass-fail problem"
-            cause = f"max_score, score_aggregation and require_pass do not go with {why}."
-            raise InvalidFileError(cause, file=shown_name(found))
+            why = say("legacy grading keys") if metadata.scored else say("a pass-fail problem")
+            cause = say("max_score, score_aggregation and require_pass do not go with {why}.")
+            raise PackageFileError("keys-conflict", cause, found, why=why)
 
     def of_group(self, group: str) -> Settings:
         return Settings.model_validate(self._inherited(group))
@@ -92,8 +92,10 @@ class Groups:
         names = [name for name in names if name in self._own]
         inside = tuple(f"{name}/" for name in names)
         if names and (loose := [c for c in cases if not c.startswith((f"{SAMPLE}/", *inside))]):
-            cause = "data/secret may hold either tests or groups, and this test is in no group."
-            raise InvalidFileError(cause, file=shown_name(f"data/{loose[0]}.in"))
+            cause = say(
+                "data/secret may hold either tests or groups, and this test is in no group."
+            )
+            raise PackageFileError("test-ungrouped", cause, f"data/{loose[0]}.in")
         # A group whose cases were all deleted is passed.
         emptied = self._own.keys() - folders_of(cases)
         groups = {name: self._score_group(name, emptied) for name in (SECRET, *names)}
@@ -103,7 +105,7 @@ class Groups:
         own = Settings.model_validate(self._own.get(name, {}))
         most = 100 if own.max_score is None and name == SECRET else own.max_score
         if isinstance(most, float) and most < 0:
-            raise InvalidFileError("`max_score` is negative.", file=shown_name(self._paths[name]))
+            raise PackageFileError("max-score", "`max_score` is negative.", self._paths[name])
         return ScoreGroup(
             max_score=None if most == "unbounded" else most,
             aggregation=own.score_aggregation or ("sum" if name == SECRET else "pass-fail"),
@@ -117,8 +119,8 @@ class Groups:
         except ValueError:
             lowest = highest = math.nan
         if not lowest <= highest:
-            cause = "`range` must be two numbers, the lower first."
-            raise InvalidFileError(cause, file=shown_name(f"data/{group}"))
+            cause = say("`range` must be two numbers, the lower first.")
+            raise PackageFileError("score-range", cause, f"data/{group}")
         return LegacyGroup(
             on_reject=settings.on_reject,
             custom_grader=settings.grading == "custom",
@@ -143,15 +145,14 @@ class Groups:
 
     def _read(self, path: str) -> dict[str, Any]:
         values = yaml_files.load(yaml_files.text_of(self._files, path), path)
-        label = shown_name(path)
         if any(key.startswith("static_validat") for key in values):
-            raise InvalidFileError("static validators are not supported.", file=label)
+            raise PackageFileError("static-validator", "static validators are not supported.", path)
         if isinstance(values.get("output_validator_flags"), dict):
-            cause = "output_validator_flags that name a validator are not supported."
-            raise InvalidFileError(cause, file=label)
+            cause = say("output_validator_flags that name a validator are not supported.")
+            raise PackageFileError("validator-flag", cause, path)
         if self._metadata.version == LEGACY and (strays := sorted(values.keys() - LEGACY_KEYS)):
-            cause = f"the key {shown_name(strays[0])} is not known in the legacy format."
-            raise InvalidFileError(cause, file=label)
+            cause = say("the key {key} is not known in the legacy format.")
+            raise PackageFileError("key-unknown", cause, path, key=shown_name(strays[0]))
         values = {NEW_NAMES.get(key, key): value for key, value in values.items()}
         yaml_files.parse(Settings, values, path)
         return values

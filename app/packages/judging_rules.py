@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
-from app.domain.errors import InvalidFileError
+from app.domain.wording import Wording, say
 from app.files.names import listing
 from app.judge.rules import (
     SECRET,
@@ -16,7 +16,7 @@ from app.judge.rules import (
     ShareOfCases,
 )
 from app.packages.cases import PackageCase
-from app.packages.files import Files, under
+from app.packages.files import Files, PackageFileError, under
 from app.packages.groups import Groups
 from app.packages.metadata import LEGACY, PROBLEM_FILE, Metadata
 from app.packages.programs import Program, included_files, our_ids, program_of, programs_in
@@ -33,7 +33,7 @@ def read_rules(
     supplement: Supplement,
     groups: Groups,
     cases: Mapping[str, PackageCase],
-    notes: list[str],
+    notes: list[Wording],
 ) -> tuple[Rules, list[Program]]:
     """Also the programs that the rules name."""
     validators = _validators(files, metadata, supplement, notes)
@@ -79,7 +79,7 @@ def is_unbounded(scoring: LegacyScoring) -> bool:
 
 
 def _validators(
-    files: Files, metadata: Metadata, supplement: Supplement, notes: list[str]
+    files: Files, metadata: Metadata, supplement: Supplement, notes: list[Wording]
 ) -> list[Program]:
     found = programs_in(files, LEGACY_VALIDATORS_FOLDER, supplement.languages)
     if own := under(files, VALIDATOR_FOLDER):
@@ -92,12 +92,12 @@ def _validators(
     if "custom" not in metadata.validation:
         if found:
             notes.append(
-                "The output validator is not used: problem.yaml lacks `validation: custom`."
+                say("The output validator is not used: problem.yaml lacks `validation: custom`.")
             )
         return []
     if not found:
-        cause = f"`validation: custom` needs a program in {LEGACY_VALIDATORS_FOLDER}/."
-        raise InvalidFileError(cause, file=PROBLEM_FILE)
+        cause = say("`validation: custom` needs a program in output_validators/.")
+        raise PackageFileError("validator-missing", cause, PROBLEM_FILE)
     return found
 
 
@@ -114,7 +114,7 @@ def _legacy_scoring(
     if any(group.custom_grader for group in tree.values()):
         graders = programs_in(files, "graders", supplement.languages)
     if len(graders) > 1:
-        raise InvalidFileError("there can be only one grader.", file="graders")
+        raise PackageFileError("grader-count", "there can be only one grader.", "graders")
     if metadata.version == LEGACY:
         validator_scores = "score" in metadata.validation
     else:
@@ -140,7 +140,7 @@ def _case_rules(
     groups: Groups,
     cases: Mapping[str, PackageCase],
     usual: tuple[str, ...],
-    notes: list[str],
+    notes: list[Wording],
 ) -> dict[str, CaseRules]:
     own_files: defaultdict[str, dict[str, str]] = defaultdict(dict)
     for path, file in under(files, "data").items():
@@ -161,7 +161,8 @@ def _case_rules(
         if settings.full_feedback and path.startswith(f"{SECRET}/"):
             revealing.append(path)
     if revealing:
-        notes.append(f"These stay hidden in spite of `full_feedback`: {listing(revealing)}.")
+        note = say("These stay hidden in spite of `full_feedback`: {names}.")
+        notes.append(note.format(names=listing(revealing)))
     return rules
 
 
@@ -170,6 +171,6 @@ def _languages(metadata: Metadata) -> tuple[str, ...] | None:
         return None
     ids = tuple(dict.fromkeys(each for code in metadata.languages for each in our_ids(code)))
     if not ids:
-        cause = f"none of its languages is supported: {listing(metadata.languages)}."
-        raise InvalidFileError(cause, file=PROBLEM_FILE)
+        cause = say("none of its languages is supported: {names}.")
+        raise PackageFileError("languages", cause, PROBLEM_FILE, names=listing(metadata.languages))
     return ids

@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 
-from app.domain.errors import InvalidFileError
+from app.domain.wording import say
 from app.files.names import shown_name
 from app.packages import bounds
+from app.packages.files import PackageFileError
 from app.packages.sources import Entry, too_many_entries
 
 Parts = tuple[str, ...]
@@ -29,14 +30,16 @@ class _Tree:
             for depth, name in enumerate(parts):
                 self._children[parts[:depth]].add(name)
         if clashes := self._entries.keys() & self._children.keys():
-            raise _fault(min(clashes), "this is both a folder and a file or link.")
+            raise PackageFileError(
+                "path-clash", "this is both a folder and a file or link.", "/".join(min(clashes))
+            )
 
     def files(self, place: Parts, real: Parts) -> Iterator[tuple[str, Entry]]:
         self._visits += 1
         if self._visits > bounds.MAX_ENTRIES:
-            raise too_many_entries("With its links followed, the package")
+            raise too_many_entries(say("With its links followed, the package"))
         if len(place) > bounds.MAX_DEPTH:
-            raise _fault(place, "links lead in a circle.")
+            raise PackageFileError("link-cycle", "links lead in a circle.", "/".join(place))
         if real in self._entries:
             yield "/".join(place), self._entries[real]
             return
@@ -49,8 +52,9 @@ class _Tree:
         if target is None or link in self._targets:
             return self._targets.get(link, link)
         if chain > MAX_LINKS_IN_A_CHAIN:
-            raise _fault(link, "links lead in a circle.")
-        outside = _fault(link, f"the link points outside the package, to {shown_name(target)}.")
+            raise PackageFileError("link-cycle", "links lead in a circle.", "/".join(link))
+        cause = say("the link points outside the package, to {target}.")
+        outside = PackageFileError("link-outside", cause, "/".join(link), target=shown_name(target))
         if target.startswith("/"):
             raise outside
         place = link[:-1]
@@ -60,10 +64,7 @@ class _Tree:
             if name not in ("", "."):
                 place = place[:-1] if name == ".." else self._followed((*place, name), chain + 1)
         if place not in self._entries and place not in self._children:
-            raise _fault(link, f"the link points to {shown_name(target)}, which is not there.")
+            cause = say("the link points to {target}, which is not there.")
+            raise PackageFileError("link-broken", cause, "/".join(link), target=shown_name(target))
         self._targets[link] = place
         return place
-
-
-def _fault(parts: Parts, cause: str) -> InvalidFileError:
-    return InvalidFileError(cause, file=shown_name("/".join(parts)))

@@ -11,8 +11,9 @@ from pydantic import BeforeValidator, Field
 from app.domain.errors import InvalidFileError
 from app.domain.limits import KIB
 from app.domain.text import quoted
+from app.domain.wording import Wording, say
 from app.packages import bounds, yaml_files
-from app.packages.files import Files
+from app.packages.files import Files, PackageFileError
 from app.packages.yaml_files import Keys
 
 PROBLEM_FILE, DOMJUDGE_FILE, TIME_LIMIT_FILE = "problem.yaml", "domjudge-problem.ini", ".timelimit"
@@ -26,9 +27,9 @@ MOST = {
     "memory": (bounds.MAX_MEMORY_MB, "MiB"),
     "output": (bounds.MAX_OUTPUT_KB // KIB, "MiB"),
     "code": (bounds.MAX_CODE_KB, "KiB"),
-    "compilation_time": (bounds.MAX_TOOL_SECONDS, "seconds"),
+    "compilation_time": (bounds.MAX_TOOL_SECONDS, say("seconds")),
     "compilation_memory": (bounds.MAX_MEMORY_MB, "MiB"),
-    "validation_time": (bounds.MAX_TOOL_SECONDS, "seconds"),
+    "validation_time": (bounds.MAX_TOOL_SECONDS, say("seconds")),
     "validation_memory": (bounds.MAX_MEMORY_MB, "MiB"),
     "validation_output": (bounds.MAX_OUTPUT_KB // KIB, "MiB"),
 }
@@ -138,12 +139,13 @@ def read_metadata(files: Files) -> Metadata:
     values = yaml_files.load(yaml_files.text_of(files, PROBLEM_FILE), PROBLEM_FILE)
     stated = str(values.get("problem_format_version", LEGACY))
     if stated not in VERSIONS:
+        cause = say("the format version {name} is not supported. These are: {known}.")
         known = ", ".join(VERSIONS)
-        raise _fault(f"the format version {quoted(stated)} is not supported. These are: {known}.")
+        raise _ProblemYamlError("format-version", cause, name=quoted(stated), known=known)
     version = VERSIONS[stated]
     for kind in UNSUPPORTED_TYPES:
         if kind in f"{values.get('type')} {values.get('validation')}":
-            raise _fault(f"{kind} problems are not supported.")
+            raise _ProblemYamlError("problem-type", "{kind} problems are not supported.", kind=kind)
     problem: _LegacyProblem | _NewProblem
     if version == LEGACY:
         values = _in_usual_spelling(values)
@@ -172,8 +174,10 @@ def read_metadata(files: Files) -> Metadata:
         )
     for key in ("special_compare", "special_run"):
         if domjudge.get(key) and "custom" not in problem.validation:
-            cause = f"`{key}` names a program on a DOMjudge server, which is not in the package."
-            raise InvalidFileError(cause, file=DOMJUDGE_FILE)
+            cause = say(
+                "`{key}` names a program on a DOMjudge server, which is not in the package."
+            )
+            raise PackageFileError("validator-missing", cause, DOMJUDGE_FILE, key=key)
     return Metadata(
         **common,
         time_multiplier=problem.limits.time_multiplier,
@@ -186,36 +190,45 @@ def read_metadata(files: Files) -> Metadata:
     )
 
 
-def _fault(cause: str) -> InvalidFileError:
-    return InvalidFileError(cause, file=PROBLEM_FILE)
+class _ProblemYamlError(InvalidFileError):
+    def __init__(self, code: str, cause: str | Wording, **values: object) -> None:
+        super().__init__(code, say(cause, **values), file=PROBLEM_FILE)
 
 
 def _in_usual_spelling(values: dict[str, Any]) -> dict[str, Any]:
     for other, usual in USUAL_KEYS.items():
         if other in values and values.get(usual, values[other]) != values[other]:
-            raise _fault(f"`{other}` and `{usual}` mean the same, but their values differ.")
+            cause = say("`{other}` and `{usual}` mean the same, but their values differ.")
+            raise _ProblemYamlError("keys-conflict", cause, other=other, usual=usual)
     return {USUAL_KEYS.get(key, key): value for key, value in values.items()}
 
 
 def _check_type(problem: _LegacyProblem | _NewProblem) -> None:
     known = ["pass-fail", "scoring", *(["interactive"] if isinstance(problem, _NewProblem) else [])]
     if strays := [kind for kind in problem.type if kind not in known]:
-        raise _fault(f"the type {quoted(strays[0])} is not one of {', '.join(known)}.")
+        cause = say("the type {name} is not one of {known}.")
+        raise _ProblemYamlError(
+            "problem-type", cause, name=quoted(strays[0]), known=", ".join(known)
+        )
     if {"pass-fail", "scoring"} <= set(problem.type):
-        raise _fault("a problem cannot be both pass-fail and scoring.")
+        raise _ProblemYamlError("problem-type", "a problem cannot be both pass-fail and scoring.")
     if isinstance(problem, _LegacyProblem):
         if not re.fullmatch("default|custom( interactive| score)*", " ".join(problem.validation)):
-            raise _fault("`validation` is `default`, or `custom` with `interactive` or `score`.")
+            cause = say("`validation` is `default`, or `custom` with `interactive` or `score`.")
+            raise _ProblemYamlError("value-invalid", cause)
         if "score" in problem.validation and "scoring" not in problem.type:
-            raise _fault("`validation: custom score` needs `type: scoring`.")
+            cause = say("`validation: custom score` needs `type: scoring`.")
+            raise _ProblemYamlError("keys-conflict", cause)
 
 
 def _check_limits(limits: _Limits) -> None:
     for key, (most, unit) in MOST.items():
         if (getattr(limits, key) or 0) > most:
-            raise _fault(f"limits.{key} is more than this judge gives, which is {most} {unit}.")
+            cause = say("limits.{key} is more than this judge gives, which is {most} {unit}.")
+            raise _ProblemYamlError("limit-range", cause, key=key, most=most, unit=unit)
         if key.endswith("memory") and (getattr(limits, key) or most) < bounds.MIN_MEMORY_MB:
-            raise _fault(f"limits.{key} must be at least {bounds.MIN_MEMORY_MB} MiB on this judge.")
+            cause = say("limits.{key} must be at least {least} MiB on this judge.")
+            raise _ProblemYamlError("limit-range", cause, key=key, least=bounds.MIN_MEMORY_MB)
 
 
 def _domjudge_settings(files: Files) -> dict[str, str]:
@@ -243,10 +256,13 @@ def _time_limit_ms(files: Files, limits: _Limits, domjudge: Mapping[str, str]) -
             except ValueError:
                 milliseconds = math.nan
             if not bounds.MIN_TIME_MS <= milliseconds <= bounds.MAX_TIME_MS:
-                raise InvalidFileError(
-                    f"the time limit {quoted(str(stated))} is not one that this judge gives: "
-                    f"{bounds.MIN_TIME_MS / 1000:g} to {bounds.MAX_TIME_MS / 1000:g} seconds.",
-                    file=path,
+                cause = say(
+                    "the time limit {stated} is not one that this judge gives: {least:g} to "
+                    "{most:g} seconds.",
+                    stated=quoted(str(stated)),
+                    least=bounds.MIN_TIME_MS / 1000,
+                    most=bounds.MAX_TIME_MS / 1000,
                 )
+                raise PackageFileError("limit-range", cause, path)
             return round(milliseconds)
     return None

@@ -8,15 +8,16 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from app.domain.errors import InvalidFileError, InvalidInputError
+from app.domain.errors import InvalidInputError
 from app.domain.limits import KIB, Limits, describe_size
-from app.files.names import shown_name
+from app.domain.validation import finding
+from app.domain.wording import Wording, say
 from app.judge.rules import GroupScoring, LegacyScoring, Rules
 from app.judge.task import Case, Task
 from app.packages import judging_rules, yaml_files
 from app.packages.cases import PackageCase, read_cases
 from app.packages.examples import ACCEPTED, Example, read_examples
-from app.packages.files import File, Files
+from app.packages.files import File, Files, PackageFileError
 from app.packages.groups import Groups
 from app.packages.metadata import Metadata, read_metadata
 from app.packages.programs import Program
@@ -105,22 +106,25 @@ class Package:
         return {file.sha256: file for file in self.files.values()}
 
 
-def read_package(files: Files, notes: list[str], *, may_lack_answers: bool = False) -> Package:
+def read_package(files: Files, notes: list[Wording], *, may_lack_answers: bool = False) -> Package:
     if misplaced := sorted(filter(FOLDER.fullmatch, files)):
-        cause = "this must be a folder. A link that was copied on Windows becomes such a file."
-        raise InvalidFileError(cause, file=misplaced[0])
+        cause = say("this must be a folder. A link that was copied on Windows becomes such a file.")
+        raise PackageFileError("folder-expected", cause, misplaced[0])
     yaml_files.check_total_size(files)
     metadata, supplement = read_metadata(files), read_supplement(files)
     if any(path.startswith("static_validator") for path in files):
-        raise InvalidFileError("static validators are not supported.", file="static_validator")
+        cause = say("static validators are not supported.")
+        raise PackageFileError("static-validator", cause, "static_validator")
     groups = Groups(files, metadata)
     cases = read_cases(files, metadata, supplement, notes)
     note_strays(files, cases, notes)
     try:
         rules, judges = judging_rules.read_rules(files, metadata, supplement, groups, cases, notes)
     except ValidationError as error:
-        cause = error.errors()[0]["msg"].removeprefix("Value error, ")
-        raise InvalidInputError(cause[:500]) from error
+        fault = error.errors()[0]
+        if isinstance(own := fault.get("ctx", {}).get("error"), InvalidInputError):
+            raise own from None
+        raise InvalidInputError("rules-invalid", finding(fault)) from error
     stated = stated_limits(metadata)
     own = _limits_that_apply(stated, supplement)
     package = Package(
@@ -138,11 +142,13 @@ def read_package(files: Files, notes: list[str], *, may_lack_answers: bool = Fal
     _check_answers(package, may_lack_answers)
     if not package.accepted and package.time_limit_ms is None:
         raise InvalidInputError(
-            "The package states no time limit, and has no program in submissions/accepted "
-            "to derive one from."
+            "time-limit-missing",
+            "The package states no time limit, and has no program in submissions/accepted to "
+            "derive one from.",
         )
     if embargo := metadata.values.get("embargo_until"):
-        notes.append(f"The package is under embargo until {embargo}, which is not enforced.")
+        note = say("The package is under embargo until {date}, which is not enforced.")
+        notes.append(note.format(date=embargo))
     return package
 
 
@@ -162,14 +168,14 @@ def _limits_that_apply(stated: OwnLimits, supplement: Supplement) -> OwnLimits:
 
 def _check_answers(package: Package, may_lack_answers: bool) -> None:
     if package.unanswered and not may_lack_answers:
-        cause = "this input has no answer file (.ans) beside it."
-        raise InvalidFileError(cause, file=shown_name(f"data/{package.unanswered[0]}.in"))
+        cause = say("this input has no answer file (.ans) beside it.")
+        raise PackageFileError("answer-missing", cause, f"data/{package.unanswered[0]}.in")
     # A validator's answer file need not be anything that a program prints.
     for case in () if package.rules.validators else package.cases.values():
         if case.answer and case.answer.size > package.output_limit_kb * KIB:
-            raise InvalidFileError(
-                f"its answer has {case.answer.size:,} bytes, more than the output limit of "
-                f"{describe_size(package.output_limit_kb * KIB)}, so no program could pass. "
-                "Raise the limit.",
-                file=shown_name(case.name),
+            cause = say(
+                "its answer has {size:,} bytes, more than the output limit of {limit}, so no "
+                "program could pass. Raise the limit."
             )
+            size, limit = case.answer.size, describe_size(package.output_limit_kb * KIB)
+            raise PackageFileError("answer-size", cause, case.name, size=size, limit=limit)

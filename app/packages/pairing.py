@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import IO
 
-from app.domain.errors import InvalidFileError, TooLargeError
+from app.domain.errors import InvalidFileError
+from app.domain.wording import Wording, joined, say
 from app.files.names import case_names, listing, natural_order, shown_name
-from app.packages import bounds
-from app.packages.files import File, Spool
+from app.packages.cases import check_case_count
+from app.packages.files import File, PackageFileError, Spool
 from app.packages.links import without_links
 from app.packages.sources import zip_listing
 from app.packages.tidying import tidy_files
@@ -39,27 +40,28 @@ class Pair:
 
 
 def read_pairs(
-    file: IO[bytes], name: str, spool: Spool, notes: list[str], *, can_solve: bool
+    file: IO[bytes], name: str, spool: Spool, notes: list[Wording], *, can_solve: bool
 ) -> list[Pair]:
     """In natural order. With `can_solve`, an input may lack its answer."""
-    skipped: defaultdict[str, list[str]] = defaultdict(list)
-    listed = by_path(zip_listing(file, name), skipped["they are system files"].append)
+    skipped: defaultdict[Wording, list[str]] = defaultdict(list)
+    listed = by_path(zip_listing(file, name), skipped[say("they are system files")].append)
     entries = without_links(listed, lambda _: True)
     found = _match(sorted(entries, key=natural_order), skipped)
     remarks = [
-        f"Skipped, since {why}: {listing(paths)}." for why, paths in skipped.items() if paths
+        say("Skipped, since {why}: {names}.", why=why, names=listing(paths))
+        for why, paths in skipped.items()
+        if paths
     ]
     if not found:
-        cause = " ".join(["the zip holds no tests, such as 1.in with 1.out.", *remarks])
-        raise InvalidFileError(cause, file=name)
-    if len(found) > bounds.MAX_CASES:
-        raise TooLargeError(f"A problem can have at most {bounds.MAX_CASES:,} cases.")
+        cause = say("the zip holds no tests, such as 1.in with 1.out.")
+        raise InvalidFileError("no-tests", joined([cause, *remarks]), file=name)
+    check_case_count(len(found))
     if not can_solve and (alone := [path for _, path, answer in found if answer is None]):
-        raise InvalidFileError(
-            f"no answer file goes with {listing(alone)}, and there is no reference program "
-            "to make one. Name them alike, such as 1.in and 1.out.",
-            file=name,
+        cause = say(
+            "no answer file goes with {names}, and there is no reference program to make one. "
+            "Name them alike, such as 1.in and 1.out."
         )
+        raise InvalidFileError("answer-missing", cause, file=name, names=listing(alone))
     notes += remarks
     used = {path: entries[path] for _, *paths in found for path in paths if path}
     files = tidy_files(extract(used, spool), lambda _: True, spool, notes)
@@ -72,7 +74,7 @@ def read_pairs(
 
 
 def _match(
-    paths: Iterable[str], skipped: defaultdict[str, list[str]]
+    paths: Iterable[str], skipped: defaultdict[Wording, list[str]]
 ) -> list[tuple[str, str, str | None]]:
     """Each test's stem, input and answer."""
     tests: defaultdict[str, dict[str | None, str]] = defaultdict(dict)
@@ -81,13 +83,17 @@ def _match(
     shared = _shared_folder(paths)
     for path in paths:
         if _NOT_DATA.fullmatch(path.rpartition("/")[2]):
-            skipped["they are not named like test data"].append(path)
+            skipped[say("they are not named like test data")].append(path)
             continue
         role, stem = _role_and_stem(path[len(shared) :])
         stems.setdefault(stem.casefold(), stem)
         if (other := tests[stem.casefold()].setdefault(role, path)) != path:
-            cause = f"this and {shown_name(other)} are the {role or INPUT} of one test. Remove one."
-            raise InvalidFileError(cause, file=shown_name(path))
+            cause = (
+                say("this and {other} are the answer of one test. Remove one.")
+                if role == ANSWER
+                else say("this and {other} are the input of one test. Remove one.")
+            )
+            raise PackageFileError("test-repeated", cause, path, other=shown_name(other))
     has_named_inputs = any(INPUT in roles for roles in tests.values())
     found = []
     for key, roles in tests.items():
@@ -95,11 +101,11 @@ def _match(
         if INPUT not in roles and None in roles and (ANSWER in roles or not has_named_inputs):
             roles[INPUT] = roles.pop(None)
         if None in roles:
-            skipped["they are named neither as an input nor as an answer"].append(roles[None])
+            skipped[say("they are named neither as an input nor as an answer")].append(roles[None])
         if INPUT in roles:
             found.append((stems[key] or "test", roles[INPUT], roles.get(ANSWER)))
         elif ANSWER in roles:
-            skipped["they are answers without an input"].append(roles[ANSWER])
+            skipped[say("they are answers without an input")].append(roles[ANSWER])
     return found
 
 

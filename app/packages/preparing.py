@@ -1,15 +1,17 @@
 """Finds out what only running a package's programs can tell."""
 
-from app.domain.errors import InvalidFileError, InvalidInputError
+from app.domain.errors import InvalidInputError
 from app.domain.limits import describe_size
-from app.domain.text import counted, excerpt
+from app.domain.text import excerpt
+from app.domain.wording import Wording, plural, say
 from app.files.names import shown_name
 from app.judge.failures import diagnose
 from app.judge.package_programs import PackageProgramError
+from app.judge.results import with_output
 from app.judge.running import open_program
 from app.packages import bounds, calibrating
 from app.packages.examples import Example
-from app.packages.files import File, Spool
+from app.packages.files import File, PackageFileError, Spool
 from app.packages.package import Package, read_package
 from app.packages.tidying import tidy
 from app.packages.workbench import NotRunnableError, Workbench
@@ -17,15 +19,18 @@ from app.packages.workbench import NotRunnableError, Workbench
 SHOWN_BYTES = 2000
 
 
-def prepare(package: Package, bench: Workbench, spool: Spool, notes: list[str]) -> dict[str, File]:
+def prepare(
+    package: Package, bench: Workbench, spool: Spool, notes: list[Wording]
+) -> dict[str, File]:
     """The files to add or replace: missing answers, and a supplement with the findings."""
     supplement = package.supplement
     for program in package.judges:
         try:
             built = bench.build(package, program)
         except PackageProgramError as error:
-            cause = f"it cannot be built. {str(error)[:SHOWN_BYTES]}"
-            raise InvalidFileError(cause, file=shown_name(program.path)) from error
+            why = Wording(error.message.en[:SHOWN_BYTES], error.message.zh[:SHOWN_BYTES])
+            cause = say("it cannot be built. {why}", why=why)
+            raise PackageFileError("build-failed", cause, program.path) from error
         if built.language != program.language:
             supplement = supplement.but(
                 languages={**supplement.languages, program.path: built.language}
@@ -35,7 +40,9 @@ def prepare(package: Package, bench: Workbench, spool: Spool, notes: list[str]) 
     return found | calibrating.calibrated(package, bench, notes).as_files(spool)
 
 
-def _answers(package: Package, bench: Workbench, spool: Spool, notes: list[str]) -> dict[str, File]:
+def _answers(
+    package: Package, bench: Workbench, spool: Spool, notes: list[Wording]
+) -> dict[str, File]:
     if not package.unanswered:
         return {}
     reference, limits = min(package.accepted, key=_is_foreign), package.limits
@@ -43,10 +50,10 @@ def _answers(package: Package, bench: Workbench, spool: Spool, notes: list[str])
     try:
         compilation = bench.compile(reference, package.task(limits))
     except NotRunnableError as error:
-        raise InvalidFileError(f"the reference program cannot run: {error}", file=label) from error
+        cause = say("the reference program cannot run: {why}", why=error.message)
+        raise PackageFileError(error.code, cause, label) from error
     if compilation.build is None:
-        cause = compilation.message.en if compilation.message else ""
-        raise InvalidFileError(f"{cause}\n{compilation.output[:SHOWN_BYTES]}".strip(), file=label)
+        raise PackageFileError("build-failed", compilation.why_failed(SHOWN_BYTES), label)
     answers: dict[str, File] = {}
     room = bounds.MAX_UNPACKED_BYTES
     with open_program(bench.host, compilation.build) as program:
@@ -57,18 +64,22 @@ def _answers(package: Package, bench: Workbench, spool: Spool, notes: list[str])
                 case.input.locate(), limits, args=package.rules.of_case(case.place).args
             )
             if failure := diagnose(run, compilation.build.toolchain.language, limits):
-                said = excerpt(run.stderr, SHOWN_BYTES)
-                raise InvalidInputError(
-                    f"The reference program gets {failure.verdict} on {shown_name(case.name)}. "
-                    f"{failure.message.en}\n{said}".strip()
-                )
+                cause = say("The reference program gets {verdict} on {case}. {why}")
+                why = with_output(failure.message, excerpt(run.stderr, SHOWN_BYTES))
+                facts = {"verdict": failure.verdict, "case": shown_name(case.name), "why": why}
+                raise InvalidInputError("reference-failed", cause, **facts)
             if (room := room - len(run.stdout)) < 0:
                 limit = describe_size(bounds.MAX_UNPACKED_BYTES)
-                raise InvalidInputError(f"The answers together are past the limit of {limit}.")
+                cause = say("The answers together are past the limit of {limit}.", limit=limit)
+                raise InvalidInputError("answers-size", cause)
             answers[f"data/{path}.ans"], _ = tidy(spool.add([run.stdout]), spool)
     if not any(answer.size for answer in answers.values()):
-        raise InvalidFileError("the reference program prints nothing on any input.", file=label)
-    notes.append(f"{label} made {counted(len(answers), 'answer')}.")
+        cause = say("the reference program prints nothing on any input.")
+        raise PackageFileError("reference-silent", cause, label)
+    note = plural(
+        "{name} made {count:,} answer.", "{name} made {count:,} answers.", len(answers), name=label
+    )
+    notes.append(note)
     return answers
 
 

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from app.domain.errors import InvalidFileError, TooLargeError
+from app.domain.errors import TooLargeError
 from app.domain.limits import describe_size
-from app.files.names import shown_name
+from app.domain.wording import Wording, say
 from app.judge.rules import EVERY_LANGUAGE, PackageProgram
 from app.languages.catalog import all_languages, language_of_file
 from app.packages import bounds
-from app.packages.files import File, Files, under
+from app.packages.files import File, Files, PackageFileError, under
 
 # The format's language codes, where they are not simply one of our ids.
 OUR_IDS = {"cpp": ("cpp", "cpp20", "cpp98"), "python3": ("python", "pypy")}
@@ -41,7 +41,7 @@ class Program:
     # Our id. None for scripts, and if there is an `obstacle`.
     language: str | None = None
     # Why it cannot be run on any of our machines.
-    obstacle: str | None = None
+    obstacle: Wording | None = None
 
     @property
     def name(self) -> str:
@@ -52,7 +52,7 @@ class Program:
 
     def for_judging(self) -> PackageProgram:
         if self.obstacle:
-            raise InvalidFileError(f"{self.obstacle}.", file=shown_name(self.path))
+            raise PackageFileError("program-unsupported", "{why}.", self.path, why=self.obstacle)
         return PackageProgram(name=self.name, files=hashes(self.files), language=self.language)
 
 
@@ -92,34 +92,36 @@ def program_of(
         return Program(path, files)
     found = {language.id for name in files if (language := language_of_file(name))}
     if found == {"python"} and any(map(_asks_for_python_2, files.values())):
-        return Program(path, files, obstacle="Python 2 is not supported")
+        return Program(path, files, obstacle=unsupported("Python 2"))
     if len(found) == 1:
         return Program(path, files, found.pop())
     if found:
-        return Program(path, files, obstacle=f"it mixes {' and '.join(sorted(found))}")
+        names = Wording(" and ".join(sorted(found)), "、".join(sorted(found)))
+        return Program(path, files, obstacle=say("it mixes {names}", names=names))
     return Program(path, files, obstacle=_unknown_language(files))
 
 
-def included_files(files: Files, notes: list[str]) -> dict[str, dict[str, str]]:
+def included_files(files: Files, notes: list[Wording]) -> dict[str, dict[str, str]]:
     """By our language ids."""
     everything = under(files, "include")
     included: dict[str, dict[str, str]] = {}
     for code in sorted({path.partition("/")[0] for path in everything if "/" in path}):
         own = under(everything, code)
         if obstacle := _too_large(own):
-            raise TooLargeError(f"include/{code}: {obstacle}.")
+            raise TooLargeError("program-size", "include/{code}: {why}.", code=code, why=obstacle)
         ids = (code,) if code == EVERY_LANGUAGE else our_ids(code)
         included |= dict.fromkeys(ids, hashes(own))
         if not ids:
-            notes.append(f"include/{code} is not used, since that language is not supported.")
+            note = say("include/{code} is not used, since that language is not supported.")
+            notes.append(note.format(code=code))
     return included
 
 
-def _too_large(files: Files) -> str | None:
+def _too_large(files: Files) -> Wording | None:
     size = sum(file.size for file in files.values())
     if size > bounds.MAX_PROGRAM_BYTES or len(files) > bounds.MAX_PROGRAM_FILES:
-        limit = describe_size(bounds.MAX_PROGRAM_BYTES)
-        return f"it is past the limit of {bounds.MAX_PROGRAM_FILES} files and {limit}"
+        most, limit = bounds.MAX_PROGRAM_FILES, describe_size(bounds.MAX_PROGRAM_BYTES)
+        return say("it is past the limit of {most} files and {limit}", most=most, limit=limit)
     return None
 
 
@@ -128,8 +130,12 @@ def _asks_for_python_2(file: File) -> bool:
         return re.match(rb"#!.*python2", stream.readline(200)) is not None
 
 
-def _unknown_language(names: Iterable[str]) -> str:
+def unsupported(language: str) -> Wording:
+    return say("{language} is not supported", language=language)
+
+
+def _unknown_language(names: Iterable[str]) -> Wording:
     for name in names:
         if language := OTHER_LANGUAGES.get(PurePosixPath(name).suffix):
-            return f"{language} is not supported"
-    return "its file names tell no language that is supported"
+            return unsupported(language)
+    return say("its file names tell no language that is supported")

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from app.domain.errors import TooLargeError
 from app.domain.limits import KIB
 from app.domain.text import excerpt, printable
+from app.domain.wording import Wording, say
 from app.files.encoding import decode_text
 from app.files.names import listing
 from app.judge.rules import SAMPLE
@@ -40,7 +41,7 @@ class Converted(Protocol):
     @property
     def images(self) -> tuple[str, ...]: ...
     @property
-    def notes(self) -> tuple[str, ...]: ...
+    def notes(self) -> tuple[Wording, ...]: ...
 
 
 # Given the text and the names of the files beside it. It belongs to a package beside this one.
@@ -73,13 +74,14 @@ def read_wordings(
     metadata: Metadata,
     supplement: Supplement,
     read_latex: LatexReader,
-    notes: list[str],
+    notes: list[Wording],
 ) -> Wordings:
     found = statement_files(files)
-    if len(found) > bounds.MAX_STATEMENTS:
-        raise TooLargeError(f"A problem can have at most {bounds.MAX_STATEMENTS} statements.")
+    if len(found) > (most := bounds.MAX_STATEMENTS):
+        cause = say("A problem can have at most {most} statements.", most=most)
+        raise TooLargeError("statement-count", cause)
     if not found:
-        notes.append("The package has no statement, such as statement/problem.en.md.")
+        notes.append(say("The package has no statement, such as statement/problem.en.md."))
     titles, statements = {}, {}
     samples = _shown_samples(files, metadata)
     for language, (path, *_) in sorted(found.items()):
@@ -118,7 +120,9 @@ def is_named_in(text: str, name: str) -> bool:
     return name in text and bool(re.search(rf"(?:[(<\"'=]|: +)(?:\./)?{re.escape(name)}", text))
 
 
-def _read(files: Files, path: str, read_latex: LatexReader, notes: list[str]) -> tuple[str, str]:
+def _read(
+    files: Files, path: str, read_latex: LatexReader, notes: list[Wording]
+) -> tuple[str, str]:
     """The title, if the file has one, and the Markdown."""
     folder, _, name = path.rpartition("/")
     if name.endswith(".pdf"):
@@ -132,9 +136,12 @@ def _read(files: Files, path: str, read_latex: LatexReader, notes: list[str]) ->
         return "", SAMPLE_MARKS.sub("", text)
     beside = under(files, folder)
     converted = read_latex(text, beside.keys())
-    notes += [f"{path}: {note}" for note in converted.notes]
+    remarks = list(converted.notes)
     if missing := [image for image in converted.images if image not in beside]:
-        notes.append(f"{path}: these pictures are not in the package: {listing(missing)}.")
+        remarks.append(
+            say("these pictures are not in the package: {names}.", names=listing(missing))
+        )
+    notes += [say("{place}: {cause}", place=path, cause=remark) for remark in remarks]
     return converted.title or "", converted.markdown
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 
+from app.domain.wording import Wording, say
 from app.files.names import listing
 from app.packages.cases import CHECKING_FOLDERS
 from app.packages.files import Files
@@ -22,10 +23,11 @@ OF_A_CASE = re.compile(
 )
 
 
-def note_strays(files: Files, cases: Collection[str], notes: list[str]) -> None:
+def note_strays(files: Files, cases: Collection[str], notes: list[Wording]) -> None:
     def has_meaning(path: str) -> bool:
         of_case = OF_A_CASE.fullmatch(path)
         return bool(KNOWN.fullmatch(path) or (of_case and of_case[1] in cases))
 
     if strays := sorted(path for path in files if not has_meaning(path)):
-        notes.append(f"Not used, since the format has no files of these names: {listing(strays)}.")
+        note = say("Not used, since the format has no files of these names: {names}.")
+        notes.append(note.format(names=listing(strays)))

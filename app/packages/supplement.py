@@ -5,11 +5,10 @@ from typing import Annotated, Any
 from pydantic import Field, ValidationError
 
 from app.domain.cases import Visibility
-from app.domain.errors import InvalidFileError
 from app.domain.limits import MIB, Limits
 from app.packages import bounds
 from app.packages.files import File, Files, Spool, read_small
-from app.packages.yaml_files import Keys, describe_fault
+from app.packages.yaml_files import Keys, first_fault
 
 SUPPLEMENT_FILE = "gridjudge.json"
 MAX_BYTES = 4 * MIB
@@ -68,4 +67,4 @@ def read_supplement(files: Files) -> Supplement:
     try:
         return Supplement.model_validate_json(read_small(files, SUPPLEMENT_FILE, MAX_BYTES))
     except ValidationError as error:
-        raise InvalidFileError(describe_fault(error), file=SUPPLEMENT_FILE) from error
+        raise first_fault(error, SUPPLEMENT_FILE) from error

@@ -6,13 +6,14 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import IO
 
-from app.domain.errors import InvalidFileError, InvalidInputError, TooLargeError
+from app.domain.errors import InvalidInputError, TooLargeError
 from app.domain.limits import describe_size
 from app.domain.text import printable
+from app.domain.wording import Wording, joined, say
 from app.files.names import is_system_file, listing, shown_name
 from app.packages import bounds, yaml_files
 from app.packages.constants import with_constants
-from app.packages.files import File, Spool, is_portable
+from app.packages.files import File, PackageFileError, Spool, is_portable
 from app.packages.links import without_links
 from app.packages.metadata import DOMJUDGE_FILE, PROBLEM_FILE, TIME_LIMIT_FILE
 from app.packages.sources import Entry, folder_listing, unreadable, zip_listing
@@ -30,7 +31,7 @@ TEXT_PATH = re.compile(
 )
 
 
-def unpack_path(path: Path, spool: Spool, notes: list[str]) -> dict[str, File]:
+def unpack_path(path: Path, spool: Spool, notes: list[Wording]) -> dict[str, File]:
     if path.is_dir():
         return _unpack_package(folder_listing(path), spool, notes)
     try:
@@ -41,15 +42,16 @@ def unpack_path(path: Path, spool: Spool, notes: list[str]) -> dict[str, File]:
         return unpack_zip(file, shown_name(path.name), spool, notes)
 
 
-def unpack_zip(file: IO[bytes], name: str, spool: Spool, notes: list[str]) -> dict[str, File]:
+def unpack_zip(file: IO[bytes], name: str, spool: Spool, notes: list[Wording]) -> dict[str, File]:
     return _unpack_package(zip_listing(file, name), spool, notes)
 
 
-def _unpack_package(listed: Sequence[Entry], spool: Spool, notes: list[str]) -> dict[str, File]:
+def _unpack_package(listed: Sequence[Entry], spool: Spool, notes: list[Wording]) -> dict[str, File]:
     entries = by_path(listed)
     root = _root_of(entries)
     if outside := [path for path in entries if not path.startswith(root)]:
-        notes.append(f"Skipped, since they are outside the package's folder: {listing(outside)}.")
+        note = say("Skipped, since they are outside the package's folder: {names}.")
+        notes.append(note.format(names=listing(outside)))
     inside = {path[len(root) :]: entry for path, entry in entries.items() if path.startswith(root)}
     misnamed = []
 
@@ -62,10 +64,10 @@ def _unpack_package(listed: Sequence[Entry], spool: Spool, notes: list[str]) -> 
 
     files = extract(without_links(inside, is_wanted), spool)
     if misnamed:
-        notes.append(
-            "Skipped, since the format allows only letters, digits and _ . - in names: "
-            f"{listing(misnamed)}."
+        note = say(
+            "Skipped, since the format allows only letters, digits and _ . - in names: {names}."
         )
+        notes.append(note.format(names=listing(misnamed)))
     files = _as_before_export(files, spool)
     files = tidy_files(files, lambda path: bool(TEXT_PATH.fullmatch(path)), spool, notes)
     return with_constants(files, spool)
@@ -82,7 +84,8 @@ def _as_before_export(files: dict[str, File], spool: Spool) -> dict[str, File]:
     }
     for path, origin in supplement.moved.items():
         if not _is_allowed(origin) or origin != _clean_path(origin):
-            raise InvalidFileError(f"{shown_name(origin)} is no valid path.", file=SUPPLEMENT_FILE)
+            cause = say("{path} is no valid path.", path=shown_name(origin))
+            raise PackageFileError("path-invalid", cause, SUPPLEMENT_FILE)
         if path in files:
             # A file that was edited since the export wins.
             restored.setdefault(origin, files[path])
@@ -103,15 +106,13 @@ def _is_allowed(path: str) -> bool:
 
 
 def _clean_path(path: str) -> str:
-    label = shown_name(path)
     parts = [part for part in path.split("/") if part not in ("", ".")]
     if ".." in parts or re.match("/.|[A-Za-z]:/", path):
-        raise InvalidFileError("the path leads outside the zip.", file=label)
+        raise PackageFileError("path-outside", "the path leads outside the zip.", path)
     if len(path) > bounds.MAX_PATH_LENGTH or len(parts) > bounds.MAX_DEPTH:
-        raise TooLargeError(
-            f"{label}: a path may have at most {bounds.MAX_PATH_LENGTH} characters "
-            f"and {bounds.MAX_DEPTH} levels."
-        )
+        cause = say("{name}: a path may have at most {most} characters and {depth} levels.")
+        most, depth = bounds.MAX_PATH_LENGTH, bounds.MAX_DEPTH
+        raise TooLargeError("path-length", cause, name=shown_name(path), most=most, depth=depth)
     return " ".join(printable(unicodedata.normalize("NFC", "/".join(parts))).splitlines())
 
 
@@ -127,7 +128,7 @@ def by_path(
         if is_system_file(path):
             on_system_file(path)
         elif entries.setdefault(path, entry) is not entry:
-            raise InvalidFileError("the zip holds two files with this name.", file=shown_name(path))
+            raise PackageFileError("path-clash", "the zip holds two files with this name.", path)
     return entries
 
 
@@ -137,10 +138,11 @@ def extract(entries: Mapping[str, Entry], spool: Spool) -> dict[str, File]:
     for entry in distinct:
         if entry.size > bounds.MAX_FILE_BYTES:
             limit = describe_size(bounds.MAX_FILE_BYTES)
-            raise TooLargeError(f"{shown_name(entry.path)} is past the limit of {limit} a file.")
+            cause = say("{name} is past the limit of {limit} a file.")
+            raise TooLargeError("file-size", cause, name=shown_name(entry.path), limit=limit)
     if sum(entry.size for entry in distinct) > bounds.MAX_UNPACKED_BYTES:
-        limit = describe_size(bounds.MAX_UNPACKED_BYTES)
-        raise TooLargeError(f"Unpacked, the files are past the limit of {limit}.")
+        cause = say("Unpacked, the files are past the limit of {limit}.")
+        raise TooLargeError("unpacked-size", cause, limit=describe_size(bounds.MAX_UNPACKED_BYTES))
     unpacked = {entry: spool.add(entry.chunks()) for entry in distinct}
     return {path: unpacked[entry] for path, entry in entries.items()}
 
@@ -150,10 +152,12 @@ def _root_of(entries: Mapping[str, Entry]) -> str:
     split = (path.rpartition("/") for path in entries)
     roots = sorted({folder + slash for folder, slash, name in split if name in ROOT_FILES}, key=len)
     if not roots:
-        found = f"It holds {listing(list(entries))}." if entries else "It is empty."
-        raise InvalidInputError(f"This is not a problem package: it has no problem.yaml. {found}")
-    if not all(root.startswith(roots[0]) for root in roots):
+        cause = say("This is not a problem package: it has no problem.yaml.")
+        found = say("It holds {names}.") if entries else say("It is empty.")
         raise InvalidInputError(
-            f"This holds several packages: {listing(sorted(roots))}. Import them one at a time."
+            "not-a-package", joined([cause, found]), names=listing(list(entries))
         )
+    if not all(root.startswith(roots[0]) for root in roots):
+        cause = say("This holds several packages: {names}. Import them one at a time.")
+        raise InvalidInputError("several-packages", cause, names=listing(sorted(roots)))
     return roots[0]

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from app.domain.cases import Visibility
-from app.domain.text import counted, excerpt
+from app.domain.text import excerpt
 from app.domain.verdicts import Verdict
+from app.domain.wording import plural
 from app.files.names import listing
 from app.judge.package_programs import PackageProgramError, open_package_program
 from app.judge.rules import CaseRules
@@ -134,10 +135,9 @@ def _check_outputs(package: Package, bench: Workbench) -> Iterator[Finding]:
             bench.on_step(f"Checking the outputs in data/{folder}")
             got = _rulings(package, bench, outputs)
             faults = [f"{path} gets {got[path]}." for path in got if got[path] != wanted]
-            expected = f"{wanted} for {counted(len(outputs), 'output')}"
-            yield _judged(
-                f"data/{folder}", expected, f"{wanted} for {len(got) - len(faults)}", faults
-            )
+            amount = plural("{count:,} output", "{count:,} outputs", len(outputs))
+            expected, actual = f"{wanted} for {amount}", f"{wanted} for {len(got) - len(faults)}"
+            yield _judged(f"data/{folder}", expected, actual, faults)
 
 
 def _rulings(package: Package, bench: Workbench, outputs: Mapping[str, File]) -> dict[str, str]:

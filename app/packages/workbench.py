@@ -3,7 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
+from app.domain.errors import GridjudgeError
 from app.domain.limits import Limits
+from app.domain.wording import say
 from app.judge.compiling import Compilation, compile_submission
 from app.judge.grading import Progress, judge_program
 from app.judge.package_programs import PackageProgramError, build_program
@@ -21,7 +23,7 @@ from app.sandbox import SandboxHost
 NEWER = {"cpp": "cpp20"}
 
 
-class NotRunnableError(Exception):
+class NotRunnableError(GridjudgeError):
     """The example's language is not supported, or not installed."""
 
 
@@ -56,7 +58,7 @@ class Workbench:
         self.on_step(f"Compiling {example.name}")
         program = example.program
         if program.language is None:
-            raise NotRunnableError(program.obstacle)
+            raise NotRunnableError("program-unsupported", program.obstacle or "")
 
         def compile_as(toolchain: Toolchain) -> Compilation:
             sources = program.sources()
@@ -64,7 +66,10 @@ class Workbench:
 
         status = self._status(program.language)
         if status.toolchain is None:
-            raise NotRunnableError(f"{status.language.name} does not work here: {status.why_not}")
+            cause = say(
+                "{name} does not work here: {why}", name=status.language.name, why=status.why_not
+            )
+            raise NotRunnableError("language-unavailable", cause)
         compilation = compile_as(status.toolchain)
         may_retry = compilation.build is None and program.language in NEWER
         if may_retry and (newer := self._status(NEWER[program.language]).toolchain):

@@ -7,13 +7,15 @@ from typing import Any, TypeVar
 import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from app.domain.errors import InvalidFileError, TooLargeError
+from app.domain.errors import TooLargeError
 from app.domain.limits import describe_size
 from app.domain.text import quoted
+from app.domain.validation import finding
+from app.domain.wording import say
 from app.files.encoding import decode_text
 from app.files.names import shown_name
 from app.packages import bounds
-from app.packages.files import Files, read_small
+from app.packages.files import Files, PackageFileError, read_small
 
 # With every alias written out.
 MAX_VALUES = 20_000
@@ -35,8 +37,8 @@ Model = TypeVar("Model", bound=Keys)
 def check_total_size(files: Files) -> None:
     total = sum(file.size for path, file in files.items() if path.endswith(".yaml"))
     if total > bounds.MAX_YAML_BYTES_IN_ALL:
-        limit = describe_size(bounds.MAX_YAML_BYTES_IN_ALL)
-        raise TooLargeError(f"The package's YAML files together are past the limit of {limit}.")
+        cause = say("The package's YAML files together are past the limit of {limit}.")
+        raise TooLargeError("yaml-size", cause, limit=describe_size(bounds.MAX_YAML_BYTES_IN_ALL))
 
 
 def text_of(files: Files, path: str) -> str:
@@ -52,15 +54,17 @@ def load(text: str, path: str) -> dict[str, Any]:
         values = yaml.SafeLoader("").construct_document(node) if node else None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
-        cause = f"this is not valid YAML: {(error.problem or '')[:200]}."
-        raise InvalidFileError(cause, file=label, line=line) from error
+        cause = say("this is not valid YAML: {why}.", why=(error.problem or "")[:200])
+        raise PackageFileError("yaml-invalid", cause, path, line) from error
     except RecursionError as error:
-        raise TooLargeError(f"{label}: the YAML is nested too deeply.") from error
+        cause = say("{name}: the YAML is nested too deeply.", name=label)
+        raise TooLargeError("yaml-depth", cause) from error
     # Dates, numbers and tagged values that cannot be built fail in all of these ways.
     except (yaml.YAMLError, ValueError, LookupError, AttributeError, ArithmeticError) as error:
-        raise InvalidFileError("this is not valid YAML.", file=label) from error
+        raise PackageFileError("yaml-invalid", "this is not valid YAML.", path) from error
     if not isinstance(values, dict | None):
-        raise InvalidFileError("it must hold keys with values, such as `name: Sum`.", file=label)
+        cause = say("it must hold keys with values, such as `name: Sum`.")
+        raise PackageFileError("yaml-shape", cause, path)
     return _without_empty_keys(values or {})
 
 
@@ -79,22 +83,21 @@ def parse(model: type[Model], values: Mapping[str, Any], path: str) -> Model:
     try:
         return model.model_validate(values)
     except ValidationError as error:
-        raise InvalidFileError(describe_fault(error), file=shown_name(path)) from error
+        raise first_fault(error, path) from error
 
 
-def describe_fault(error: ValidationError) -> str:
+def first_fault(error: ValidationError, path: str) -> PackageFileError:
     fault = error.errors()[0]
     # The names of a union's members are not keys.
     keys = [
         str(key) for key in fault["loc"] if not re.search(r"\[|^(str|int|float|bool)$", str(key))
     ]
-    key, message = (
-        quoted(".".join(keys), 80),
-        fault["msg"].removeprefix("Value error, ").rstrip("."),
-    )
+    key = quoted(".".join(keys), 80)
     if fault["type"] == "extra_forbidden":
-        return f"the key {key} is not known in this version of the format."
-    return f"{key} is wrong: {message}." if keys else f"{message}."
+        cause = say("the key {key} is not known in this version of the format.")
+        return PackageFileError("key-unknown", cause, path, key=key)
+    cause = say("{key} is wrong: {why}.") if keys else say("{why}.")
+    return PackageFileError("value-invalid", cause, path, key=key, why=finding(fault))
 
 
 def dump(values: Mapping[str, Any]) -> str:
@@ -108,10 +111,11 @@ def _check_nodes(root: yaml.Node, label: str) -> None:
         if isinstance(node, yaml.ScalarNode):
             characters += len(node.value)
             if node.tag.endswith(":int") and len(node.value) > MAX_DIGITS:
-                raise TooLargeError(f"{label}: a number has more than {MAX_DIGITS} digits.")
+                cause = say("{name}: a number has more than {most} digits.")
+                raise TooLargeError("yaml-digits", cause, name=label, most=MAX_DIGITS)
             if "\0" in node.value or any("\ud800" <= each <= "\udfff" for each in node.value):
                 line = node.start_mark.line + 1
-                raise InvalidFileError("an escape names no character.", file=label, line=line)
+                raise PackageFileError("yaml-escape", "an escape names no character.", label, line)
         else:
             is_map = isinstance(node, yaml.MappingNode)
             children = [each for pair in node.value for each in pair] if is_map else node.value
@@ -120,7 +124,8 @@ def _check_nodes(root: yaml.Node, label: str) -> None:
             values += len(children)
             waiting += children
         if values > MAX_VALUES or characters > MAX_CHARACTERS:
-            raise TooLargeError(f"{label}: with its aliases written out, the YAML is too large.")
+            cause = say("{name}: with its aliases written out, the YAML is too large.")
+            raise TooLargeError("yaml-size", cause, name=label)
 
 
 def _check_keys_differ(keys: list[yaml.Node], label: str) -> None:
@@ -128,6 +133,6 @@ def _check_keys_differ(keys: list[yaml.Node], label: str) -> None:
     for key in keys:
         if isinstance(key, yaml.ScalarNode):
             if key.value in seen:
-                cause = f"the key {quoted(key.value)} is given twice."
-                raise InvalidFileError(cause, file=label, line=key.start_mark.line + 1)
+                cause = say("the key {key} is given twice.", key=quoted(key.value))
+                raise PackageFileError("key-repeated", cause, label, key.start_mark.line + 1)
             seen.add(key.value)

@@ -2,7 +2,7 @@
 
 from app.domain.grid import CellKind, GridMap, MapFormat
 from app.domain.routes import Route
-from app.domain.wording import Wording, say
+from app.domain.wording import Wording, plural, say
 
 MOVE = say("move, with its step number")
 SHOT = say("shot, with its step number")
@@ -37,11 +37,7 @@ def cell_name(kind: CellKind, grid: GridMap) -> Wording:
 def route_summary(route: Route) -> Wording:
     shots = sum(leg.step.is_shot for leg in route)
     return (_WALK_WITH_SHOTS if shots else _WALK).format(
-        steps=_counted(len(route), "step", "{} 步"),
-        moves=_counted(len(route) - shots, "move", "移动 {} 次"),
-        shots=_counted(shots, "shot", "射击 {} 次"),
+        steps=plural("{count} step", "{count} steps", len(route)),
+        moves=plural("{count} move", "{count} moves", len(route) - shots),
+        shots=plural("{count} shot", "{count} shots", shots),
     )
-
-
-def _counted(amount: int, noun: str, chinese: str) -> Wording:
-    return Wording(f"{amount} {noun}{'' if amount == 1 else 's'}", chinese.format(amount))

@@ -2,7 +2,7 @@
 
 from app.domain.grid import GridMap, MapFormat
 from app.domain.routes import Route
-from app.domain.wording import Wording
+from app.domain.wording import say
 from app.pictures import captions
 from app.pictures.styles import styles_of
 from app.pictures.terminal import on_colour
@@ -16,10 +16,7 @@ from app.pictures.text_maps import (
 )
 from app.pictures.text_steps import shot_list, step_list
 
-_LEAVES = Wording(
-    f"the way the route leaves a cell ({SEVERAL_WAYS} for several ways)",
-    f"路线离开该格的方向（{SEVERAL_WAYS} 表示多个方向）",
-)
+_LEAVES = say("the way the route leaves a cell ({sign} for several ways)", sign=SEVERAL_WAYS)
 
 
 def draw_text(

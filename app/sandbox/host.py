@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from app.domain.limits import KIB, MIB
+from app.domain.wording import Wording, say
 from app.sandbox.files import write_tree
 from app.sandbox.launcher_build import install_launcher
 from app.sandbox.process import Profile, RunLimits, SandboxError, SandboxUnavailableError
@@ -22,7 +23,7 @@ NAMESPACES = ("--unshare-all", "--as-pid-1", "--die-with-parent", "--hostname", 
 PROBE_LIMITS = RunLimits(
     cpu_ms=5000, wall_ms=20_000, memory_bytes=64 * MIB, stdout_bytes=KIB, stderr_bytes=KIB
 )
-SWITCHED_OFF = "GRIDJUDGE_ISOLATION switches it off."
+SWITCHED_OFF = say("GRIDJUDGE_ISOLATION switches it off.")
 
 
 @dataclass(frozen=True)
@@ -31,8 +32,8 @@ class Isolation:
 
     landlock_abi: int = 0
     bubblewrap: Path | None = None
-    why_no_landlock: str = ""
-    why_no_bubblewrap: str = ""
+    why_no_landlock: Wording | None = None
+    why_no_bubblewrap: Wording | None = None
 
     @property
     def layers(self) -> list[str]:
@@ -97,7 +98,8 @@ class SandboxHost:
                 stack.callback(remove_tree, folder)
                 program_dir, scratch = self._furnish(folder, profile, files)
             except OSError as error:
-                raise SandboxError(f"Cannot prepare the sandbox's folder: {error}") from error
+                cause = say("Cannot prepare the sandbox's folder: {why}", why=error)
+                raise SandboxError("sandbox-files", cause) from error
             view = View.of(
                 readable=(*readable, program_dir), private=self._private, scratch=scratch
             )
@@ -141,28 +143,30 @@ class SandboxHost:
         if choice != "bubblewrap":
             try:
                 abi = self._probe(Isolation(landlock_abi=1))
-                found = replace(found, landlock_abi=abi, why_no_landlock="")
+                found = replace(found, landlock_abi=abi, why_no_landlock=None)
             except SandboxError as error:
-                found = replace(found, why_no_landlock=str(error))
+                found = replace(found, why_no_landlock=error.message)
         if choice != "landlock":
             found = self._with_bubblewrap(found)
         if not found.landlock_abi and not found.bubblewrap:
             raise SandboxUnavailableError(
+                "no-isolation",
                 "Programs cannot be confined here: that takes Landlock (Linux 5.13 or later) or "
-                f"bubblewrap, and ptrace. Landlock: {found.why_no_landlock} "
-                f"bubblewrap: {found.why_no_bubblewrap}"
+                "bubblewrap, and ptrace. Landlock: {landlock} bubblewrap: {bubblewrap}",
+                landlock=found.why_no_landlock,
+                bubblewrap=found.why_no_bubblewrap,
             )
         return found
 
     def _with_bubblewrap(self, found: Isolation) -> Isolation:
         program = shutil.which("bwrap")
         if program is None:
-            return replace(found, why_no_bubblewrap="It is not installed.")
-        candidate = replace(found, bubblewrap=Path(program), why_no_bubblewrap="")
+            return replace(found, why_no_bubblewrap=say("It is not installed."))
+        candidate = replace(found, bubblewrap=Path(program), why_no_bubblewrap=None)
         try:
             self._probe(candidate)
         except SandboxError as error:
-            return replace(found, why_no_bubblewrap=str(error))
+            return replace(found, why_no_bubblewrap=error.message)
         return candidate
 
     def _probe(self, isolation: Isolation) -> int:
@@ -171,5 +175,6 @@ class SandboxHost:
             result = sandbox.run(["/bin/sh", "-c", "echo confined"], PROBE_LIMITS)
             if result.stdout != b"confined\n":
                 complaint = result.stderr.decode(errors="replace").strip()
-                raise SandboxError(f"A trivial program failed in the sandbox. {complaint}")
+                cause = say("A trivial program failed in the sandbox. {why}", why=complaint)
+                raise SandboxError("sandbox-probe", cause)
             return sandbox.landlock_abi

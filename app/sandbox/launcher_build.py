@@ -7,6 +7,7 @@ import subprocess
 from contextlib import suppress
 from pathlib import Path
 
+from app.domain.wording import say
 from app.sandbox.process import SandboxUnavailableError
 
 SOURCE_DIR = Path(__file__).with_name("launcher")
@@ -37,8 +38,9 @@ def _compile(launcher: Path) -> None:
     compiler = next(filter(None, map(shutil.which, ("cc", "gcc", "clang"))), None)
     if compiler is None:
         raise SandboxUnavailableError(
-            "No C compiler was found, and the sandbox needs one for its first start. "
-            "Install gcc (Debian and Ubuntu: apt install gcc libc6-dev)."
+            "no-c-compiler",
+            "No C compiler was found, and the sandbox needs one for its first start. Install gcc "
+            "(Debian and Ubuntu: apt install gcc libc6-dev).",
         )
     built = subprocess.run(
         [compiler, *FLAGS, "-o", launcher, *sorted(SOURCE_DIR.glob("*.c"))],
@@ -49,9 +51,12 @@ def _compile(launcher: Path) -> None:
         check=False,
     )
     if built.returncode != 0:
+        cause = say(
+            "{compiler} could not compile the sandbox's launcher. It needs the C library's and "
+            "the kernel's headers (Debian and Ubuntu: libc6-dev).\n{output}"
+        )
         raise SandboxUnavailableError(
-            f"{compiler} could not compile the sandbox's launcher. It needs the C library's and "
-            f"the kernel's headers (Debian and Ubuntu: libc6-dev).\n{built.stderr[:1000]}"
+            "launcher-build", cause, compiler=compiler, output=built.stderr[:1000]
         )
 
 

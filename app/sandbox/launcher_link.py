@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from typing import Any
 
+from app.domain.wording import Wording, say
 from app.sandbox.files import output_file, read_output
 from app.sandbox.process import SandboxError
 
@@ -36,16 +37,16 @@ class LauncherLink:
             else:
                 self._socket.send(packet)
         except OSError as error:
-            raise self._failure(str(error)) from error
+            raise self._failure(error) from error
 
     def receive(self, expected_seconds: float = 0) -> dict[str, Any]:
         self._socket.settimeout(expected_seconds + GRACE_SECONDS)
         try:
             packet = self._socket.recv(4096)
         except OSError as error:
-            raise self._failure(str(error)) from error
+            raise self._failure(error) from error
         if not packet:
-            raise self._failure("it ended unexpectedly")
+            raise self._failure(say("it ended unexpectedly"))
         reply: dict[str, Any] = json.loads(packet)
         return reply
 
@@ -69,10 +70,11 @@ class LauncherLink:
     def close(self) -> None:
         self._cleanup.close()
 
-    def _failure(self, symptom: str) -> SandboxError:
+    def _failure(self, symptom: OSError | Wording) -> SandboxError:
         self.stop()
         complaint = read_output(self._complaints, 2000).decode(errors="replace").strip()
-        return SandboxError(f"The sandbox's launcher failed: {complaint or symptom}")
+        cause = say("The sandbox's launcher failed: {why}", why=complaint or symptom)
+        return SandboxError("launcher-failed", cause)
 
 
 def _start(command: Sequence[str], control: int, complaints: int) -> subprocess.Popen[bytes]:
@@ -89,4 +91,5 @@ def _start(command: Sequence[str], control: int, complaints: int) -> subprocess.
             process_group=0,
         )
     except OSError as error:
-        raise SandboxError(f"Cannot start the sandbox's launcher: {error}") from error
+        cause = say("Cannot start the sandbox's launcher: {why}", why=error)
+        raise SandboxError("launcher-failed", cause) from error

@@ -3,10 +3,11 @@
 from dataclasses import dataclass, replace
 from enum import Enum, StrEnum
 
+from app.domain.errors import GridjudgeError
 from app.domain.limits import MIB
 
 
-class SandboxError(Exception):
+class SandboxError(GridjudgeError):
     """The sandbox failed. This is never the fault of the program in it."""
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from app.domain.wording import say
 from app.sandbox.files import read_output
 from app.sandbox.launcher_link import LauncherLink
 from app.sandbox.process import RunLimits, RunResult, SandboxError, StopReason
@@ -49,7 +50,8 @@ class Run:
                 self.note_files_left()
             self.result = self._result(report)
             if report["killed_from_outside"]:
-                raise SandboxError("The program was sent a signal from outside its sandbox.")
+                cause = say("The program was sent a signal from outside its sandbox.")
+                raise SandboxError("killed-from-outside", cause)
         return self.result
 
     def _result(self, report: dict[str, Any]) -> RunResult:

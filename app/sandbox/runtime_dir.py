@@ -12,6 +12,7 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
+from app.domain.wording import joined, say
 from app.sandbox.process import SandboxUnavailableError
 
 PREFIX = "gridjudge-run-"
@@ -64,17 +65,17 @@ def _choose_parent(wanted: Path | None) -> Path:
     for candidate in [wanted] if wanted else map(Path, dict.fromkeys(usual)):
         folder = candidate.resolve()
         if not folder.is_dir() or not os.access(folder, os.W_OK | os.X_OK):
-            faults.append(f"{folder} is not a writable folder")
+            faults.append(say("{folder} is not a writable folder", folder=folder))
         elif os.statvfs(folder).f_flag & os.ST_NOEXEC:
-            faults.append(f"{folder} is mounted noexec")
+            faults.append(say("{folder} is mounted noexec", folder=folder))
         elif os.geteuid() == 0 and not is_passable_for_others(folder):
-            faults.append(f"{folder} is closed to the sandbox user")
+            faults.append(say("{folder} is closed to the sandbox user", folder=folder))
         else:
             return folder
-    raise SandboxUnavailableError(
-        f"There is no folder to run programs in: {'; '.join(faults)}. "
-        "Set GRIDJUDGE_RUNTIME_DIR to one that works."
+    cause = say(
+        "There is no folder to run programs in: {why}. Set GRIDJUDGE_RUNTIME_DIR to one that works."
     )
+    raise SandboxUnavailableError("no-runtime-folder", cause, why=joined(faults, "; "))
 
 
 def _remove_abandoned(parent: Path) -> None:

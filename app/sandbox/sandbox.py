@@ -9,6 +9,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from app.domain.limits import MIB
+from app.domain.wording import say
 from app.sandbox.files import add_files, output_file, read_start, read_tree, sealed_input
 from app.sandbox.launcher_link import LauncherLink
 from app.sandbox.process import Profile, RunLimits, RunResult, SandboxError
@@ -19,6 +20,7 @@ from app.sandbox.runtime_dir import remove_tree
 SPARE_ADDRESS_SPACE = 64 * 1024 * MIB
 BUSY_RETRIES = 100
 # No file of a program can have this name.
+CANNOT_PREPARE = say("Cannot prepare a program's files: {why}")
 LENT_FOLDER = ".lent"
 
 
@@ -70,10 +72,13 @@ class Sandbox:
                 else:
                     streams = [stdin.incoming, stdin.outgoing, stderr]
             except OSError as error:
-                raise SandboxError(f"Cannot prepare a program's files: {error}") from error
+                raise SandboxError("sandbox-files", CANNOT_PREPARE, why=error) from error
             request = self._request(command, limits, environment or {}, placed)
             if failure := self._launch(request, streams):
-                raise SandboxError(f"Cannot start {command[0]}: {os.strerror(failure)}.")
+                cause = say(
+                    "Cannot start {name}: {why}.", name=command[0], why=os.strerror(failure)
+                )
+                raise SandboxError("program-start", cause)
             run = Run(self._link, limits, stdout, stderr, self._note_leftovers)
             try:
                 yield run
@@ -87,7 +92,7 @@ class Sandbox:
         try:
             add_files(self.program_dir, {f"{LENT_FOLDER}/{name}": files[name] for name in files})
         except OSError as error:
-            raise SandboxError(f"Cannot prepare a program's files: {error}") from error
+            raise SandboxError("sandbox-files", CANNOT_PREPARE, why=error) from error
         return self.program_dir / LENT_FOLDER
 
     def read_left(self, name: str, limit: int) -> bytes | None:
@@ -121,7 +126,7 @@ class Sandbox:
                 else:
                     leftover.unlink()
             if any(self.scratch_dir.iterdir()):
-                raise SandboxError("Cannot empty the sandbox's working directory.")
+                raise SandboxError("sandbox-files", "Cannot empty the sandbox's working directory.")
         self._has_leftovers = bool(files)
         if not files:
             return []

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from app.domain.errors import TooLargeError
 from app.domain.text import printable
+from app.domain.wording import Wording, say
 from app.statements.dialect import MAX_CHARACTERS
 from app.statements.latex_layout import label_numbers
 from app.statements.latex_reader import Reader
@@ -21,13 +22,14 @@ class ConvertedStatement:
     markdown: str
     images: tuple[str, ...]
     # What was left out, for the instructor.
-    notes: tuple[str, ...]
+    notes: tuple[Wording, ...]
 
 
 def latex_to_markdown(tex: str, files: Collection[str] = ()) -> ConvertedStatement:
     """`files` are the names beside the statement. They complete image names without a suffix."""
     if len(tex) > MAX_CHARACTERS:
-        raise TooLargeError(f"A LaTeX statement may have at most {MAX_CHARACTERS:,} characters.")
+        cause = say("A LaTeX statement may have at most {most:,} characters.")
+        raise TooLargeError("statement-size", cause, most=MAX_CHARACTERS)
     tex = printable(re.sub(r"\r\n?|\f", "\n", tex.removeprefix("\ufeff")))
     tokens = expanded(tex)
     reader = Reader(files, label_numbers(tokens))

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from urllib.parse import quote
 
 from app.domain.text import quoted
+from app.domain.wording import Wording, say
 from app.statements import latex_names as names
 from app.statements import pieces as write
 from app.statements.latex_layout import (
@@ -28,7 +29,7 @@ class Reader:
         self.title = ""
         self.images: list[str] = []
         self.footnotes: list[str] = []
-        self.notes: list[str] = []
+        self.notes: list[Wording] = []
         self._files = files
         self._depth = 0
         self._in_table = self._in_quote = False
@@ -98,7 +99,8 @@ class Reader:
         if name in names.ACCENTS:
             return [Piece("text", names.accented(name, write.plain(self.read(rest.argument()))))]
         if name in names.READS_A_FILE:
-            self.notes.append(f"The statement leaves out {quoted(rest.argument().source())}.")
+            source = quoted(rest.argument().source())
+            self.notes.append(say("The statement leaves out {name}.", name=source))
             return []
         match name:
             case "problemname":
@@ -146,7 +148,8 @@ class Reader:
         written = Stream(token for token in argument if token not in (OPEN, CLOSE)).source()
         name = own_file(quote(written.replace("\\_", "_")))
         if name is None:
-            self.notes.append(f"The image {quoted(written)} is not beside the statement.")
+            note = say("The image {name} is not beside the statement.", name=quoted(written))
+            self.notes.append(note)
             return []
         name = next((name + end for end in IMAGE_SUFFIXES if name + end in self._files), name)
         self.images.append(name)
@@ -160,7 +163,8 @@ class Reader:
         if name in names.TABLES:
             return self.table(body)
         if name in names.DRAWINGS:
-            self.notes.append(f"The statement leaves out a {name} drawing. Supply it as an image.")
+            note = say("The statement leaves out a {name} drawing. Supply it as an image.")
+            self.notes.append(note.format(name=name))
             return []
         match name:
             case "itemize" | "enumerate" | "description":

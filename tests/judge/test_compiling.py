@@ -35,9 +35,9 @@ def test_a_language_that_fails_its_self_test_is_not_offered(bench):
     wrong = all_languages()["python"].model_copy(update={"self_test": "print(41)"})
     status = check_language(bench.host, wrong)
     assert status.toolchain is None
-    assert '"41", not "42"' in status.why_not
+    assert '"41", not "42"' in status.why_not.en
     absent = all_languages()["python"].model_copy(update={"tools": ("no-such-python",)})
-    assert check_language(bench.host, absent).why_not == "no-such-python was not found."
+    assert check_language(bench.host, absent).why_not.en == "no-such-python was not found."
 
 
 @pytest.mark.parametrize(

@@ -58,6 +58,7 @@ def test_a_failing_validator_is_the_judges_error(judge_echo, validator, cause):
     judgement = judge_echo(ruled_task(ONE, validators=[validator], limits=limits))
     assert (judgement.verdict, judgement.score) == ("JE", 0)
     assert cause in judgement.cases[0].judge_message
+    assert judgement.cases[0].fault.zh != judgement.cases[0].judge_message
     assert cause not in judgement.message.en + judgement.compile_output
 
 

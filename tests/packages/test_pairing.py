@@ -5,6 +5,7 @@ import io
 import pytest
 
 from app.domain.errors import InvalidInputError
+from app.domain.text import shown
 from app.packages.pairing import read_pairs
 from tests.support.packages import zipped
 
@@ -38,7 +39,7 @@ def test_tests_are_paired_by_name_in_natural_order(pairs, given, answer):
 
 def test_an_answer_without_an_input_is_named(pairs, notes):
     assert pairs("1.in", "1.out", "2.out") == [("1.in", "1.out")]
-    assert notes == ["Skipped, since they are answers without an input: 2.out."]
+    assert shown(notes, "en") == ["Skipped, since they are answers without an input: 2.out."]
 
 
 def test_two_answers_to_one_input_are_refused(pairs):

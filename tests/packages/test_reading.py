@@ -4,6 +4,7 @@ import pytest
 
 from app.domain.errors import InvalidInputError, TooLargeError
 from app.domain.limits import Limits
+from app.domain.text import shown
 from app.packages.package import read_package
 from tests.support.packages import ANY_SIGN, GROUPS, NO_SECRET, draft, legacy, modern, scoring, sums
 
@@ -80,7 +81,9 @@ def test_a_required_group_without_cases_stands_in_nobody_s_way(read):
 def test_a_misnamed_file_is_not_passed_over_in_silence(read, notes, path):
     extras = ["data/secret/1.desc", "data/secret/1.files/a.in", "data/sample/9.interaction"]
     read(modern(dict.fromkeys([path, *extras, "README.md", "generators/a.py"], "1\n")))
-    assert notes == [f"Not used, since the format has no files of these names: {path}."]
+    assert shown(notes, "en") == [
+        f"Not used, since the format has no files of these names: {path}."
+    ]
 
 
 REFUSED = [

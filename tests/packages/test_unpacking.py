@@ -67,7 +67,7 @@ def test_text_is_tidied_and_other_data_is_not(spool, saved, clean):
 def test_what_is_skipped_is_named(unpack, notes):
     files = unpack(zipped({**modern({"data/secret/1 copy.in": "1"})}, "sums/"))
     assert contents(files) == PLAIN
-    assert "data/secret/1 copy.in" in notes[0]
+    assert "data/secret/1 copy.in" in notes[0].en
 
 
 @pytest.mark.parametrize("path", ["../out", "data/../../out", "/tmp/out", "C:/out", "..\\out"])

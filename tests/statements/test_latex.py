@@ -69,7 +69,8 @@ def test_title_images_and_what_is_left_out():
     assert statement.markdown == (
         "![dog.jpg](dog.jpg)\n\n*A dog*\n\nSee Figure\u00a01.\n\n![map.png](map.png)\n\n*A map*\n"
     )
-    assert ["table.tex" in statement.notes[0], "secret.png" in statement.notes[1]] == [True, True]
+    assert "table.tex" in statement.notes[0].en
+    assert "secret.png" in statement.notes[1].en
 
 
 def test_formulas_stay_formulas_next_to_digits_and_each_other():

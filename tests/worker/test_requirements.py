@@ -30,7 +30,7 @@ def having(context, *ids):
         for key, language in all_languages().items()
         if key in ids
     }
-    return replace(context, machine=Machine(None, "", statuses))
+    return replace(context, machine=Machine(None, None, statuses))
 
 
 def offered_after_start(context, *, serves):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from app.domain.verdicts import Verdict
+from app.domain.wording import say
 from app.judge.results import GroupResult, Scoresheet
 from app.judge.rules import SAMPLE, SECRET, GroupScoring, ScoreGroup
 from app.judge.scoring.tree import (
@@ -63,7 +64,8 @@ class _Walk:
         else:
             total = sum(scores) if rules.aggregation == "sum" else min(scores)
         if rules.max_score is not None and total > rules.max_score + ROUNDING:
-            raise ScoringError(f"{group.name} scored {total:g}, more than its max_score.")
+            cause = say("{name} scored {points:g}, more than its max_score.")
+            raise ScoringError("score-range", cause, name=group.name, points=total)
         self.results[group.name] = GroupResult(
             name=group.name,
             verdict=first_failure(verdicts) if any(verdicts) else None,
@@ -85,7 +87,8 @@ class _Walk:
             return ruling.verdict if ruling else None, 0
         if rules.aggregation == "pass-fail":
             if (ruling.score, ruling.multiplier) != (None, None):
-                raise ScoringError("The validator gave a score in a pass-fail group.", case)
+                cause = say("The validator gave a score in a pass-fail group.")
+                raise ScoringError("score-invalid", cause, case)
             return ruling.verdict, 0
         points = _points(case, ruling, self._worth(group, rules))
         self.examiner.award(case, points)
@@ -105,17 +108,19 @@ def _points(case: Case, ruling: Ruling, worth: float | None) -> float:
     if ruling.verdict is not Verdict.AC:
         if (score, multiplier) == (None, None):
             return 0
-        fault = "gave a score to an answer that it rejected"
+        fault = say("The validator gave a score to an answer that it rejected.")
     elif score is not None and multiplier is not None:
-        fault = "wrote both score.txt and score_multiplier.txt"
+        fault = say("The validator wrote both score.txt and score_multiplier.txt.")
     elif score is not None:
         if score >= 0 and (worth is None or score <= worth + ROUNDING):
             return score if worth is None else min(score, worth)
-        fault = f"gave {score:g} points, which is negative or more than the case is worth"
+        fault = say(
+            "The validator gave {score:g} points, which is negative or more than the case is worth."
+        )
     elif worth is None:
-        fault = "wrote no score.txt for a case without a maximum score"
+        fault = say("The validator wrote no score.txt for a case without a maximum score.")
     elif multiplier is None or 0 <= multiplier <= 1:
         return worth if multiplier is None else worth * multiplier
     else:
-        fault = f"gave the multiplier {multiplier:g}, which is not between 0 and 1"
-    raise ScoringError(f"The validator {fault}.", case)
+        fault = say("The validator gave the multiplier {factor:g}, which is not between 0 and 1.")
+    raise ScoringError("score-invalid", fault, case, score=score, factor=multiplier)

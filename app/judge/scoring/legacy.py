@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from app.domain.text import quoted
 from app.domain.verdicts import Verdict
+from app.domain.wording import say
 from app.judge.checking import read_float
 from app.judge.package_programs import OpenPackageProgram
 from app.judge.results import GroupResult, Scoresheet
@@ -95,7 +96,8 @@ class _Walk:
         if grade.verdict is not Verdict.AC:
             grade = Grade(grade.verdict, rules.reject_score)
         elif self.scoring.scored and not _is_in_range(grade.points, rules):
-            raise ScoringError(f"data/{group.name} scored {grade.points:g}, outside its range.")
+            cause = say("data/{name} scored {points:g}, outside its range.")
+            raise ScoringError("score-range", cause, name=group.name, points=grade.points)
         self.grades[group.name] = grade
         return grade
 
@@ -153,7 +155,8 @@ class _Walk:
         if self.scoring.scored:
             if ruling.verdict is Verdict.AC and ruling.score is not None:
                 if not self.scoring.validator_scores:
-                    raise ScoringError("A score.txt needs `validation: custom score`.", case)
+                    cause = say("A score.txt needs `validation: custom score`.")
+                    raise ScoringError("score-invalid", cause, case)
                 points = ruling.score
             self.examiner.award(case, points)
         return Grade(ruling.verdict, points)
@@ -178,12 +181,13 @@ def _ask_grader(grader: OpenPackageProgram, parts: Sequence[Grade], flags: Seque
     lines = (f"{GRADER_CODES.get(part.verdict, 'RTE')} {part.points!r}\n" for part in parts)
     run = grader.run("".join(lines).encode(), flags)
     if not run.succeeded:
-        raise ScoringError(describe_fault(grader.name, run, "0"))
+        raise ScoringError("grader-failed", describe_fault(grader.name, run, 0))
     said = run.stdout.decode(errors="replace")
     code, *rest = said.split(maxsplit=2) or [""]
     points = read_float(rest[0].encode()) if len(rest) == 1 else None
     if code not in GRADER_VERDICTS or points is None:
-        raise ScoringError(f"{grader.name} printed {quoted(said)}, not a verdict and a score.")
+        cause = say("{name} printed {text}, not a verdict and a score.")
+        raise ScoringError("grader-failed", cause, name=grader.name, text=quoted(said))
     return Grade(GRADER_VERDICTS[code], points)
 
 

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from app.domain.cases import Visibility
+from app.domain.errors import GridjudgeError
 from app.domain.verdicts import Verdict
+from app.domain.wording import Wording
 from app.judge.results import Scoresheet
 from app.judge.rules import SAMPLE, SECRET
 from app.judge.task import Case
@@ -22,11 +24,13 @@ class Examiner(Protocol):
     def award(self, case: Case, points: float) -> None: ...
 
 
-class ScoringError(Exception):
+class ScoringError(GridjudgeError):
     """The package's scores break the format's rules. The text is for instructors only."""
 
-    def __init__(self, cause: str, case: Case | None = None) -> None:
-        super().__init__(cause)
+    def __init__(
+        self, code: str, cause: Wording, case: Case | None = None, **values: object
+    ) -> None:
+        super().__init__(code, cause, **values)
         self.case = case
 
 

@@ -10,7 +10,10 @@ from zoneinfo import available_timezones
 from pydantic import Field, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from app.domain.errors import SetupError
+from app.domain.errors import InvalidValueError, SetupError
+from app.domain.validation import finding
+from app.domain.wording import say
+from app.files.encoding import LEGACY, Decoding, codec_named
 
 
 def _default_data_dir() -> Path:
@@ -41,6 +44,8 @@ class Settings(BaseSettings):
     wait_seconds: float = Field(default=30, ge=0, le=600)
     # Empty means every language that passes its self-test.
     languages: Annotated[tuple[str, ...], NoDecode] = ()
+    # What a text file may be in, besides Unicode, when its sender does not say.
+    encodings: Annotated[tuple[str, ...], NoDecode] = LEGACY
     problems_dir: Path | None = None
     isolation: Literal["auto", "landlock", "bubblewrap"] = "auto"
     runtime_dir: Path | None = None
@@ -60,12 +65,21 @@ class Settings(BaseSettings):
     def cache_dir(self) -> Path:
         return self.data_dir / "cache"
 
+    def decoding(self, language: str, encoding: str | None = None) -> Decoding:
+        """For the files of a sender who reads this language, and may have named an encoding."""
+        return Decoding(self.encodings).for_language(language).naming(encoding)
+
+    @field_validator("encodings")
+    @classmethod
+    def _codecs(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(map(codec_named, names))
+
     @field_validator("data_dir", "problems_dir", "runtime_dir")
     @classmethod
     def _absolute(cls, path: Path | None) -> Path | None:
         return path and path.expanduser().resolve()
 
-    @field_validator("languages", "trusted_proxies", mode="before")
+    @field_validator("languages", "encodings", "trusted_proxies", mode="before")
     @classmethod
     def _split(cls, value: object) -> object:
         return value.replace(",", " ").split() if isinstance(value, str) else value
@@ -90,7 +104,8 @@ class Settings(BaseSettings):
         usual_port = {"http": 80, "https": 443}.get(parts.scheme)
         extras = (parts.path.strip("/"), parts.query, parts.fragment, parts.username)
         if usual_port is None or not parts.hostname or any(extras) or " " in parts.netloc:
-            raise ValueError("give a scheme and a host alone, such as https://judge.example.edu")
+            cause = say("give a scheme and a host alone, such as https://judge.example.edu")
+            raise InvalidValueError("setting-invalid", cause)
         host = parts.netloc.lower()
         return f"{parts.scheme}://{host.rpartition(':')[0] if parts.port == usual_port else host}"
 
@@ -102,7 +117,7 @@ class Settings(BaseSettings):
         for zone in available_timezones():
             if zone.lower() == name.strip().lower():
                 return zone
-        raise ValueError("give a zone's name, such as Asia/Shanghai")
+        raise InvalidValueError("setting-invalid", "give a zone's name, such as Asia/Shanghai")
 
 
 def load_settings(**flags: Any) -> Settings:
@@ -112,7 +127,10 @@ def load_settings(**flags: Any) -> Settings:
     except ValidationError as error:
         fault = error.errors()[0]
         name = str(fault["loc"][0])
-        cause = fault["msg"].removeprefix("Value error, ")
         raise SetupError(
-            f"The setting {name} (GRIDJUDGE_{name.upper()}) is wrong: {cause}."
+            "setting-invalid",
+            "The setting {name} (GRIDJUDGE_{key}) is wrong: {cause}.",
+            name=name,
+            key=name.upper(),
+            cause=finding(fault),
         ) from error

@@ -3,8 +3,10 @@
 Usage: .venv/bin/python scripts/update_translations.py
 """
 
+import ast
 import re
 import sys
+from collections.abc import Container, Iterator
 
 from babel.messages.catalog import Catalog
 from babel.messages.extract import extract_from_dir
@@ -13,9 +15,6 @@ from pydantic_core._pydantic_core import list_all_errors
 
 from app.bundled import PACKAGE_DIR
 from app.domain.wording import CATALOGUE
-
-EXTRACTORS = [("**.py", "python"), ("**.html", "jinja2.ext:babel_extract")]
-OPTIONS = {"**.html": {"silent": "false"}}
 
 
 def error_classes() -> set[str]:
@@ -27,11 +26,31 @@ def error_classes() -> set[str]:
     return names
 
 
+def calls(names: Container[str]) -> Iterator[tuple[str, ast.Call]]:
+    """Each call in app/ of a function or method with one of these names, and its place."""
+    for path in sorted(PACKAGE_DIR.rglob("*.py")):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Call) and called_name(node) in names:
+                yield f"{path}:{node.lineno}", node
+
+
+def called_name(call: ast.Call) -> str:
+    name = ast.unparse(call.func)
+    # A terminal's `say` prints, and translates nothing.
+    return name if name == "terminal.say" else name.rpartition(".")[2]
+
+
 def extract() -> Catalog:
     """Every English text that is looked up in the catalogue, with no translation."""
-    keywords = {"_": (1,), "say": (1,), "plural": (1, 2)} | dict.fromkeys(error_classes(), (2,))
     template = Catalog()
-    for _, _, text, _, _ in extract_from_dir(PACKAGE_DIR, EXTRACTORS, OPTIONS, keywords):
+    # Babel's own Python extractor loses the arguments of calls that hold other calls.
+    positions = {"say": slice(1), "plural": slice(2)} | dict.fromkeys(error_classes(), slice(1, 2))
+    for _, call in calls(positions):
+        texts = call.args[positions[called_name(call)]]
+        if literals := [str(each.value) for each in texts if isinstance(each, ast.Constant)]:
+            template.add(literals[0] if len(literals) == 1 else tuple(literals))
+    pages = [("**.html", "jinja2.ext:babel_extract")]
+    for _, _, text, _, _ in extract_from_dir(PACKAGE_DIR, pages, {"**": {"silent": "false"}}):
         template.add(text)
     for error in list_all_errors():
         template.add(error["message_template_python"])

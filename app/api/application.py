@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from fastapi import FastAPI
 from starlette.datastructures import MutableHeaders
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp
 
 from app import __version__
 from app.api.routes import (
@@ -28,6 +28,7 @@ from app.api.routes import (
 from app.http.arrival import noting_arrival
 from app.http.bodies import MAX_BODY_BYTES
 from app.http.errors import DOCUMENTED_ERRORS, NameTheBodyLimit, install_error_handling
+from app.http.responses import with_headers
 from app.services.core.context import Context
 
 PREFIX = "/api/v1"
@@ -69,20 +70,10 @@ def create_application(
     for module in ROUTE_MODULES:
         api.include_router(module.router, prefix=PREFIX, responses=DOCUMENTED_ERRORS)
     add_pages(api)
-    return noting_arrival(_with_safe_headers(NameTheBodyLimit(api)))
+    return noting_arrival(with_headers(NameTheBodyLimit(api), _add_safe_headers))
 
 
-def _with_safe_headers(app: ASGIApp) -> ASGIApp:
+def _add_safe_headers(headers: MutableHeaders) -> None:
     """Answers hold students' text and hidden tests, so none may be sniffed or cached."""
-
-    async def wrapped(scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_with_headers(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                headers = MutableHeaders(scope=message)
-                headers["X-Content-Type-Options"] = "nosniff"
-                headers.setdefault("Cache-Control", "no-store")
-            await send(message)
-
-        await app(scope, receive, send_with_headers)
-
-    return wrapped
+    headers["X-Content-Type-Options"] = "nosniff"
+    headers.setdefault("Cache-Control", "no-store")

@@ -8,7 +8,9 @@ from fastapi import Depends, Header, Path, Query, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from app.domain.errors import NotAuthenticatedError
-from app.domain.people import Actor
+from app.domain.permissions import Actor
+from app.domain.wording import say
+from app.files.encoding import Decoding
 from app.services.accounts import users
 from app.services.core.context import Context
 from app.services.core.paging import DEFAULT_LIMIT, MAX_LIMIT, PageRequest
@@ -37,8 +39,17 @@ def _caller(
     language: Annotated[str, Depends(_reader_language)],
 ) -> Actor:
     if given is None:
-        raise NotAuthenticatedError("Send your token in the header Authorization: Bearer TOKEN.")
+        cause = say("Send your token in the header Authorization: Bearer TOKEN.")
+        raise NotAuthenticatedError("token-missing", cause)
     return replace(users.authenticate(context.database, given.credentials), language=language)
+
+
+async def _decoding(
+    context: AppContext,
+    language: Annotated[str, Depends(_reader_language)],
+    encoding: Annotated[str | None, Query(description="Of the text. Else it is detected.")] = None,
+) -> Decoding:
+    return context.settings.decoding(language, encoding)
 
 
 async def _paging(
@@ -49,5 +60,6 @@ async def _paging(
 
 
 Caller = Annotated[Actor, Depends(_caller)]
+SendersDecoding = Annotated[Decoding, Depends(_decoding)]
 Paging = Annotated[PageRequest, Depends(_paging)]
 Slug = Annotated[str, Path(examples=["battle-city"])]

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from app.cli.options import Encoding
 from app.domain.verdicts import Verdict
 
 client_commands = typer.Typer()
@@ -50,6 +51,7 @@ def submit(
     language: Annotated[
         str | None, typer.Option("--language", "-l", show_default="by the file's ending")
     ] = None,
+    encoding: Encoding = None,
     wait: Annotated[bool, typer.Option(help="Without it, print the submission's id.")] = True,
     lang: Lang = None,
 ) -> None:
@@ -60,7 +62,7 @@ def submit(
 
     terminal = Terminal(lang)
     with Connection.logged_in(terminal.language) as judge:
-        submission_id = submitting.send(judge, terminal, files, problem, language)
+        submission_id = submitting.send(judge, terminal, files, problem, language, encoding)
         if not wait:
             terminal.say(submission_id)
             return

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from app.cli import starting
 from app.domain.errors import SetupError
+from app.domain.wording import say
 from app.services.core.context import Context
 from app.services.operations import demo, startup
 from app.settings import Settings
@@ -50,11 +51,13 @@ def run_demo(settings: Settings) -> None:
 
 def _require_empty(settings: Settings) -> None:
     if settings.database_url:
-        raise SetupError("The demo needs a database of its own. Unset GRIDJUDGE_DATABASE_URL.")
+        cause = say("The demo needs a database of its own. Unset GRIDJUDGE_DATABASE_URL.")
+        raise SetupError("demo-database", cause)
     folder = settings.data_dir
-    with startup.naming_failures(f"The data folder {folder} cannot be used"):
+    with startup.naming_failures(say("The data folder {path} cannot be used", path=folder)):
         if folder.exists() and any(folder.iterdir()):
-            raise SetupError(f"{folder} is not empty. Give the demo a new folder with --data-dir.")
+            cause = say("{folder} is not empty. Give the demo a new folder with --data-dir.")
+            raise SetupError("not-empty", cause, folder=folder)
 
 
 def _empty(folder: Path) -> None:

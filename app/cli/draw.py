@@ -6,23 +6,32 @@ from pathlib import Path
 
 from app.cli.solve import find_problems, read_map_file
 from app.domain.errors import InvalidInputError
-from app.domain.text import counted, quoted
+from app.domain.text import quoted
+from app.domain.wording import plural, say
 from app.pictures import draw_svg, draw_text
 from app.problems.reading import read_upload
+from app.settings import load_settings
 
 
 def print_pictures(
     slug: str, file: Path | None, number: int | None, *, svg: bool, with_route: bool, language: str
 ) -> None:
     if language not in ("en", "zh"):
-        raise InvalidInputError(f"--lang must be en or zh, not {quoted(language)}.")
+        cause = say("--lang must be en or zh, not {language}.")
+        raise InvalidInputError("bad-option", cause, language=quoted(language))
     problems = find_problems(slug)
     problem = problems[slug]
     formats = {each.slug: each.map_format for each in problems.values()}
-    upload = read_upload(*read_map_file(file), slug, formats)
+    upload = read_upload(
+        *read_map_file(file), slug, formats, decoding=load_settings().decoding(language)
+    )
     maps = [grid for each in upload.files for grid in each.maps]
     if (number or 1) > len(maps) or (svg and number is None and len(maps) > 1):
-        raise InvalidInputError(f"The file has {counted(len(maps), 'map')}. Choose one with --map.")
+        raise InvalidInputError(
+            "no-map",
+            "The file has {count}. Choose one with --map.",
+            count=plural("{count:,} map", "{count:,} maps", len(maps)),
+        )
     rules = problem.route_rules if with_route else None
     for grid in [maps[number - 1]] if number else maps:
         route = rules.best_route(grid) if rules else None

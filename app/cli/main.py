@@ -9,7 +9,7 @@ import typer
 from app import __version__
 from app.cli.client import PANEL, client_commands
 from app.cli.operating import operating_commands
-from app.cli.options import DataDir, MapFile, Slug
+from app.cli.options import DataDir, Encoding, MapFile, Slug
 from app.cli.problems import problem_commands
 from app.cli.teaching import map_commands, roster_commands, teaching_commands
 from app.cli.users import user_commands
@@ -86,11 +86,11 @@ def demo(data_dir: DataDir = None) -> None:
 
 
 @commands.command()
-def solve(slug: Slug, file: MapFile = None) -> None:
+def solve(slug: Slug, file: MapFile = None, encoding: Encoding = None) -> None:
     """Print the reference answers for a map file."""
     from app.cli.solve import print_answers
 
-    print_answers(slug, file)
+    print_answers(slug, file, encoding)
 
 
 @commands.command()

@@ -46,10 +46,8 @@ def offer(
     settings = load_settings(data_dir=data_dir)
     names = " ".join(languages or ()).replace(",", " ").split()
     if names and reset:
-        raise SetupError("Give either languages or --reset.")
-    if settings.database_url is None and not settings.data_dir.exists():
-        raise SetupError(f"There is no data folder {settings.data_dir}. Check --data-dir.")
-    with closing(startup.open_database(settings)) as database:
+        raise SetupError("bad-option", "Give either languages or --reset.")
+    with closing(startup.open_for_command(settings)) as database:
         if reset:
             requirements.forget(database)
         elif names:

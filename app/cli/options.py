@@ -13,3 +13,8 @@ Slug = Annotated[str, typer.Argument(help="The problem, such as battle-city.")]
 MapFile = Annotated[
     Path | None, typer.Argument(help="A map file or a zip. Default: standard input.")
 ]
+
+
+Encoding = Annotated[
+    str | None, typer.Option(help="Of the text, such as gbk.", show_default="detected")
+]

@@ -48,12 +48,13 @@ def print_notes(notes: Iterable[Wording | str]) -> None:
         print(printable(say("Note: {note}", note=note).in_language(reader_language())))
 
 
-def verify_package(path: Path) -> bool:
+def verify_package(path: Path, encoding: str | None) -> bool:
+    decoding = load_settings().decoding(reader_language(), encoding)
     notes: list[Wording] = []
     counts: Counter[Status] = Counter()
     with tempfile.TemporaryDirectory(prefix="gridjudge-") as folder:
         spool = Spool(Path(folder))
-        package = read_package(unpack_path(path, spool, notes), notes)
+        package = read_package(unpack_path(path, spool, notes, decoding), notes)
         read_wordings(package.files, package.metadata, package.supplement, latex_to_markdown, notes)
         with open_workbench(load_settings(), None) as bench:
             package = read_package({**package.files, **prepare(package, bench, spool, notes)}, [])

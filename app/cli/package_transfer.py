@@ -1,14 +1,14 @@
 """gridjudge problem import and export, straight in the database."""
 
-import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from app.cli.package_checks import open_workbench, print_notes
 from app.db.database import open_engine
 from app.domain.errors import InvalidInputError, SetupError
-from app.domain.wording import Wording, plural, say
+from app.domain.wording import Wording, plural, reader_language, say
 from app.jobs.queue import JobQueue
 from app.judge.machine import UNEXAMINED
 from app.packages.files import Files
@@ -27,33 +27,32 @@ from app.settings import load_settings
 @contextmanager
 def _context(data_dir: Path | None, *, may_create: bool) -> Iterator[Context]:
     settings = load_settings(data_dir=data_dir)
-    if not settings.data_dir.exists():
-        if not may_create and settings.database_url is None:
-            cause = say("There is no data folder {path}. Check --data-dir.")
-            raise SetupError("data-folder-missing", cause, path=settings.data_dir)
-        print(f"Creating the new data folder {settings.data_dir}.", file=sys.stderr)
     with (
-        closing(startup.open_database(settings)) as database,
+        closing(startup.open_for_command(settings, may_create=may_create)) as database,
         closing(JobQueue(open_engine(database.url, durable=False))) as queue,
     ):
         problems = load_problems(settings.problems_dir)
         yield Context(settings, database, queue, UNEXAMINED, problems)
 
 
-def import_package(path: Path, slug: str | None, data_dir: Path | None, *, hidden: bool) -> None:
+def import_package(
+    path: Path, slug: str | None, data_dir: Path | None, encoding: str | None, *, hidden: bool
+) -> None:
     if not path.exists():  # before a data folder is made for nothing
         raise InvalidInputError("file-missing", "There is no file or folder {path}.", path=path)
     notes: list[Wording] = []
     with _context(data_dir, may_create=True) as context, package_store.open_spool(context) as spool:
         slug = package_import.choose_slug(context, slug, path.resolve().name)
-        package = read_package(unpack_path(path, spool, notes), notes)
+        actor = replace(OPERATOR, language=reader_language())
+        decoding = context.settings.decoding(actor.language, encoding)
+        package = read_package(unpack_path(path, spool, notes, decoding), notes)
 
         def prepare_here(_: int, notes: list[Wording]) -> Files:
             with open_workbench(context.settings, context.settings.cache_dir) as bench:
                 return prepare(package, bench, spool, notes)
 
         view = package_import.store_problem(
-            context, OPERATOR, slug, package, notes, hidden=hidden, preparer=prepare_here
+            context, actor, slug, package, notes, hidden=hidden, preparer=prepare_here
         )
     print_notes(view.notes)
     cases = plural("{count:,} case", "{count:,} cases", view.cases_added + view.cases_kept)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from app.cli.options import DataDir, Slug
+from app.cli.options import DataDir, Encoding, Slug
 
 problem_commands = typer.Typer(help="Import, check and export problems.", no_args_is_help=True)
 
@@ -21,20 +21,21 @@ def import_(
     hidden: Annotated[
         bool, typer.Option("--hidden", help="Keep it unseen until an assignment with it opens.")
     ] = False,
+    encoding: Encoding = None,
     data_dir: DataDir = None,
 ) -> None:
     """Add a problem, or a new version of one. Works whether or not the server runs."""
     from app.cli.package_transfer import import_package
 
-    import_package(path, slug, data_dir, hidden=hidden)
+    import_package(path, slug, data_dir, encoding, hidden=hidden)
 
 
 @problem_commands.command()
-def verify(path: PackagePath) -> None:
+def verify(path: PackagePath, encoding: Encoding = None) -> None:
     """Run a package's input validators and example programs. Needs no database."""
     from app.cli.package_checks import verify_package
 
-    raise typer.Exit(0 if verify_package(path) else 1)
+    raise typer.Exit(0 if verify_package(path, encoding) else 1)
 
 
 @problem_commands.command()

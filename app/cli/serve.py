@@ -12,6 +12,7 @@ from app.api.application import create_application
 from app.cli import starting
 from app.db.database import Database
 from app.domain.errors import SetupError
+from app.domain.wording import say
 from app.http.observing import observed
 from app.services.core.context import Context
 from app.services.operations import startup
@@ -95,10 +96,10 @@ def _listen(listener: socket.socket, settings: Settings) -> None:
 
 
 def _cannot_listen(settings: Settings, cause: Exception) -> SetupError:
-    return SetupError(
-        f"Cannot listen on {settings.host}, port {settings.port}: {cause}. "
-        "Choose another with --host or --port."
+    message = say(
+        "Cannot listen on {host}, port {port}: {cause}. Choose another with --host or --port."
     )
+    return SetupError("cannot-listen", message, host=settings.host, port=settings.port, cause=cause)
 
 
 def _create_first_instructor(database: Database) -> None:

@@ -10,6 +10,7 @@ from typing import NamedTuple, NoReturn
 from app.cli.logs import configure_logging
 from app.db.database import Database, open_engine
 from app.domain.errors import SetupError
+from app.domain.wording import say
 from app.jobs.queue import JobQueue
 from app.judge.machine import UNEXAMINED, Machine, open_machine, wanted_languages
 from app.problems.folder import load_problems
@@ -32,7 +33,7 @@ class Parts(NamedTuple):
 
 def begin(settings: Settings) -> None:
     if sys.platform != "linux":
-        raise SetupError("The judge runs only on Linux.")
+        raise SetupError("not-linux", "The judge runs only on Linux.")
     configure_logging(settings)
     wanted_languages(settings)
 
@@ -41,7 +42,7 @@ def prepare(settings: Settings, *, serves: bool) -> Parts:
     problems = load_problems(settings.problems_dir)
     database = startup.open_database(settings)
     with (
-        startup.naming_failures(f"The judge cannot start on {database}"),
+        startup.naming_failures(say("The judge cannot start on {name}", name=database)),
         ExitStack() as on_failure,
     ):
         mark_in_use(database)

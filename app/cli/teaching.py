@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from app.cli.client import PANEL
-from app.cli.options import Slug
+from app.cli.options import Encoding, Slug
 from app.domain.cases import Visibility
 
 teaching_commands = typer.Typer()
@@ -19,6 +19,7 @@ def upload(
     slug: Slug,
     files: Annotated[list[Path], typer.Argument(help="Map files, or zips of them.")],
     visibility: Annotated[Visibility, typer.Option(case_sensitive=False)] = Visibility.HIDDEN,
+    encoding: Encoding = None,
 ) -> None:
     """Upload maps as test cases, and print their answers."""
     from app.client.connection import Connection
@@ -26,7 +27,9 @@ def upload(
     from app.client.terminal import Terminal
 
     with Connection.logged_in() as judge:
-        upload_maps(judge, Terminal(), slug, files, visibility.value)
+        upload_maps(
+            judge, Terminal(), slug, files, {"visibility": visibility.value, "encoding": encoding}
+        )
 
 
 @roster_commands.command("import")
@@ -40,22 +43,16 @@ def import_roster(
     passwords: Annotated[
         Path | None, typer.Option(help="Write the first passwords to this new .csv or .xlsx.")
     ] = None,
+    encoding: Encoding = None,
 ) -> None:
     """Create and update students' accounts, and give out the first passwords."""
     from app.client import teaching
     from app.client.connection import Connection
     from app.client.terminal import Terminal
 
+    options = {"dry_run": dry_run, "section": section, "reissue": reissue, "encoding": encoding}
     with Connection.logged_in() as judge:
-        teaching.import_roster(
-            judge,
-            Terminal(),
-            file,
-            dry_run=dry_run,
-            section=section,
-            reissue=reissue,
-            passwords=passwords,
-        )
+        teaching.import_roster(judge, Terminal(), file, options, passwords)
 
 
 @teaching_commands.command(rich_help_panel=PANEL)

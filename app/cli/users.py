@@ -1,17 +1,14 @@
 """gridjudge user: accounts, straight in the database. Works while the server runs."""
 
-import sys
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from app.cli.options import DataDir
-from app.domain.errors import SetupError
 from app.domain.permissions import Role
-from app.domain.text import counted
+from app.domain.wording import plural
 
 if TYPE_CHECKING:
     from app.db.database import Database
@@ -19,18 +16,11 @@ if TYPE_CHECKING:
 user_commands = typer.Typer(help="Manage accounts, passwords and tokens.", no_args_is_help=True)
 
 
-@contextmanager
-def _database(data_dir: Path | None, *, may_create: bool = False) -> Iterator["Database"]:
-    from app.services.operations.startup import open_database
+def _database(data_dir: Path | None, *, may_create: bool = False) -> closing["Database"]:
+    from app.services.operations.startup import open_for_command
     from app.settings import load_settings
 
-    settings = load_settings(data_dir=data_dir)
-    if not settings.data_dir.exists():
-        if not may_create and settings.database_url is None:
-            raise SetupError(f"There is no data folder {settings.data_dir}. Check --data-dir.")
-        print(f"Creating the new data folder {settings.data_dir}.", file=sys.stderr)
-    with closing(open_database(settings)) as database:
-        yield database
+    return closing(open_for_command(load_settings(data_dir=data_dir), may_create=may_create))
 
 
 @user_commands.command()
@@ -62,7 +52,7 @@ def revoke(name: str, data_dir: DataDir = None) -> None:
 
     with _database(data_dir) as database:
         revoked = users.revoke_tokens(database, users.OPERATOR, name)
-    print(f"Revoked {counted(revoked, 'token')}.")
+    print(plural("Revoked {count:,} token.", "Revoked {count:,} tokens.", revoked))
 
 
 @user_commands.command()

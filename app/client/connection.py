@@ -11,6 +11,7 @@ from app import __version__
 from app.client import credentials
 from app.domain.errors import GridjudgeError, InvalidInputError, NotAuthenticatedError
 from app.domain.text import printable
+from app.domain.wording import joined, reader_language, say
 
 Json = dict[str, Any]
 
@@ -26,20 +27,24 @@ class UnreachableError(GridjudgeError):
 
 
 class Connection:
-    def __init__(self, url: str, token: str | None = None, language: str = "en") -> None:
+    def __init__(self, url: str, token: str | None = None, language: str | None = None) -> None:
         self.url = url
+        language = reader_language(language)
         headers = {"Accept-Language": language, "User-Agent": f"gridjudge/{__version__}"}
         if token is not None:
             if not (token and token.isascii() and token.isprintable()):
-                raise InvalidInputError("That is not a token. A token starts with gj_.")
+                cause = say("That is not a token. A token starts with gj_.")
+                raise InvalidInputError("token-invalid", cause)
             headers["Authorization"] = f"Bearer {token}"
         try:
             self._http = httpx.Client(base_url=f"{url}/api/v1", headers=headers, timeout=TIMEOUT)
         except httpx.InvalidURL as error:
-            raise InvalidInputError(f"{printable(url)} is not an address: {error}") from error
+            raise InvalidInputError(
+                "url-invalid", "{url} is not an address: {error}", url=printable(url), error=error
+            ) from error
 
     @classmethod
-    def logged_in(cls, language: str = "en") -> Self:
+    def logged_in(cls, language: str | None = None) -> Self:
         login = credentials.current()
         return cls(login.url, login.token, language)
 
@@ -59,7 +64,8 @@ class Connection:
         try:
             answer: Json = self.send(method, path, **request).json()
         except ValueError as error:
-            raise GridjudgeError(f"{self.url} does not answer like a gridjudge.") from error
+            cause = say("{url} does not answer like a gridjudge.")
+            raise GridjudgeError("not-a-judge", cause, url=self.url) from error
         return answer
 
     def json_patiently(self, method: str, path: str, **request: Any) -> Json:
@@ -103,16 +109,26 @@ class Connection:
         if response.is_success:
             return response
         try:
-            detail = printable(response.json()["detail"])
-        except (ValueError, LookupError, TypeError):
-            detail = f"{self.url} answered {response.status_code}. Is that the judge's address?"
+            body = response.json()
+            code, detail = str(body.get("code", "refused")), joined([printable(body["detail"])])
+        except (ValueError, LookupError, TypeError, AttributeError):
+            code, detail = (
+                "not-a-judge",
+                say("{url} answered {status}. Is that the judge's address?"),
+            )
+            detail = detail.format(url=self.url, status=response.status_code)
         if response.has_redirect_location:
-            detail += f" It points to {printable(response.headers['location'])}."
+            place = printable(response.headers["location"])
+            detail = say("{detail} It points to {url}.", detail=detail, url=place)
         if response.status_code == 401 and "Authorization" in response.request.headers:
-            raise NotAuthenticatedError(f"{detail} Run: gridjudge login")
-        raise (UnreachableError if response.status_code in (502, 503, 504) else GridjudgeError)(
-            detail
-        )
+            raise NotAuthenticatedError(code, "{detail} Run: gridjudge login", detail=detail)
+        kind = UnreachableError if response.status_code in (502, 503, 504) else GridjudgeError
+        raise kind(code, detail)
 
     def _unreachable(self, error: httpx.RequestError) -> UnreachableError:
-        return UnreachableError(f"Cannot reach {self.url}: {error or type(error).__name__}")
+        return UnreachableError(
+            "unreachable",
+            "Cannot reach {url}: {why}",
+            url=self.url,
+            why=error or type(error).__name__,
+        )

@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 
 from app.domain.errors import InvalidInputError, NotAuthenticatedError, SetupError
 from app.domain.text import quoted
+from app.domain.wording import say
 
 LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
 
@@ -34,9 +35,8 @@ def judge_url(typed: str) -> str:
     except ValueError:
         is_usable = False
     if not is_usable or parts.username:
-        raise InvalidInputError(
-            f"{quoted(typed)} is not a judge's address, such as https://judge.example.edu."
-        )
+        cause = say("{url} is not a judge's address, such as https://judge.example.edu.")
+        raise InvalidInputError("url-invalid", cause, url=quoted(typed))
     path = parts.path.rstrip("/").removesuffix("/api/v1").removesuffix("/login")
     return f"{parts.scheme}://{parts.netloc}{path}"
 
@@ -65,7 +65,8 @@ def current() -> Credentials:
     stored = saved()
     # A saved token goes only to the judge that made it.
     if stored is None or (url and judge_url(url) != stored.url):
-        raise NotAuthenticatedError("You are not logged in. Run: gridjudge login URL")
+        cause = say("You are not logged in. Run: gridjudge login URL")
+        raise NotAuthenticatedError("not-logged-in", cause)
     return Credentials(stored.url, token.strip()) if token else stored
 
 
@@ -78,7 +79,8 @@ def save(credentials: Credentials) -> None:
             json.dump(asdict(credentials), draft)
         Path(draft.name).replace(path)
     except OSError as error:
-        raise SetupError(f"Cannot save the login in {path}: {error.strerror}.") from error
+        cause = say("Cannot save the login in {path}: {why}.")
+        raise SetupError("file-unwritable", cause, path=path, why=error.strerror) from error
 
 
 def forget() -> None:

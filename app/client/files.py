@@ -6,6 +6,7 @@ from typing import BinaryIO
 
 from app.domain.errors import InvalidInputError
 from app.domain.text import printable
+from app.domain.wording import say
 
 # More than the judge takes anywhere that the client sends a file.
 MOST_BYTES = 256 * 2**20
@@ -17,9 +18,10 @@ def as_upload(path: Path) -> tuple[str, tuple[str, bytes]]:
         with path.open("rb") as file:
             data = file.read(MOST_BYTES + 1)
     except OSError as error:
-        raise InvalidInputError(f"Cannot read {path}: {error.strerror}.") from error
+        cause = say("Cannot read {path}: {why}.")
+        raise InvalidInputError("file-unreadable", cause, path=path, why=error.strerror) from error
     if len(data) > MOST_BYTES:
-        raise InvalidInputError(f"{path} is far too large to send.")
+        raise InvalidInputError("too-large", "{path} is far too large to send.", path=path)
     return "file", (printable(path.name), data)
 
 
@@ -30,10 +32,12 @@ def create_private(path: Path, *, replace: bool) -> BinaryIO:
     try:
         return open(path, "wb" if replace else "xb", opener=opener)
     except OSError as error:
-        raise InvalidInputError(f"Cannot write {path}: {error.strerror}.") from error
+        cause = say("Cannot write {path}: {why}.")
+        raise InvalidInputError("file-unwritable", cause, path=path, why=error.strerror) from error
 
 
 def sheet_format(path: Path) -> str:
     if (ending := path.suffix.lower()) not in (".csv", ".xlsx"):
-        raise InvalidInputError(f"The name {path.name} must end in .csv or .xlsx.")
+        cause = say("The name {name} must end in .csv or .xlsx.")
+        raise InvalidInputError("bad-option", cause, name=path.name)
     return ending[1:]

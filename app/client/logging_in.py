@@ -19,6 +19,7 @@ ASK_PASSWORD = say("Password: ")
 ASK_TOKEN = say("Token: ")
 UNENCRYPTED = say("{url} is not encrypted: others on the network can read what you send.")
 LOGGED_IN = say("Logged in to {url} as {user}.")
+NOT_REVOKED = say("The token is forgotten here, but it was not revoked. {why}")
 LOGGED_OUT = say("Logged out.")
 
 
@@ -55,7 +56,7 @@ def log_out(terminal: Terminal) -> None:
         if login:
             _revoke(login)
     except GridjudgeError as error:
-        terminal.note(f"The token is forgotten here, but it was not revoked. {error}")
+        terminal.note(terminal.phrase(NOT_REVOKED, why=error.message))
     terminal.say(terminal.phrase(LOGGED_OUT))
 
 
@@ -73,5 +74,6 @@ def _ask(terminal: Terminal, question: Wording, *, secret: bool = False) -> str:
     else:
         answer = getpass.getpass(prompt) if secret else input(prompt)
     if not answer:
-        raise InvalidInputError(f"Nothing was given for: {question.en.rstrip(': ')}.")
+        cause = say("Nothing was given for: {what}.")
+        raise InvalidInputError("field-missing", cause, what=prompt.rstrip(":： "))
     return answer

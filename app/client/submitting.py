@@ -29,6 +29,7 @@ def send(
     paths: Sequence[Path],
     slug: str | None,
     language: str | None,
+    encoding: str | None,
 ) -> int:
     files = [as_upload(path) for path in paths]
     slug = slug or problem_for(paths[0], [each["slug"] for each in judge.items("/problems")])
@@ -37,10 +38,13 @@ def send(
         f"/problems/{quote(slug, safe='')}/submissions",
         files=files,
         data={"language": language} if language else {},
+        params={"encoding": encoding} if encoding else {},
         # With it, a retry after a lost answer makes no second submission.
         headers={"Idempotency-Key": str(uuid.uuid4())},
     )
     terminal.note(terminal.phrase(SENT, id=submission["id"], problem=slug))
+    for note in submission.get("notes", ()):
+        terminal.note(note)
     return int(submission["id"])
 
 
@@ -50,10 +54,11 @@ def problem_for(path: Path, slugs: Sequence[str]) -> str:
         named = [slug for slug in slugs if _letters(slug) == _letters(name)]
         if len(named) == 1:
             return named[0]
-    raise InvalidInputError(
+    cause = say(
         "Say which problem this is for, with --problem, or name the file or its folder after it. "
-        f"The problems: {', '.join(slugs) or 'none yet'}."
+        "The problems: {names}."
     )
+    raise InvalidInputError("problem-unnamed", cause, names=", ".join(slugs) or say("none yet"))
 
 
 def _letters(name: str) -> str:

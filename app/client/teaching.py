@@ -8,7 +8,7 @@ from app.client.connection import Connection, Json
 from app.client.files import as_upload, create_private, sheet_format
 from app.client.terminal import Terminal
 from app.domain.errors import GridjudgeError
-from app.domain.text import counted
+from app.domain.wording import plural
 
 MOST_ANSWERS_SHOWN = 8
 FLAGS = {
@@ -20,36 +20,27 @@ FLAGS = {
 
 
 def upload_maps(
-    judge: Connection, terminal: Terminal, slug: str, paths: Sequence[Path], visibility: str
+    judge: Connection, terminal: Terminal, slug: str, paths: Sequence[Path], options: Json
 ) -> None:
     route = f"/problems/{quote(slug, safe='')}/cases"
     # All are read first, so that a mistyped name stops the command before anything is stored.
     for upload in [as_upload(path) for path in paths]:
-        added = judge.json("POST", route, params={"visibility": visibility}, files=[upload])
+        added = judge.json("POST", route, params=_given(options), files=[upload])
         for case in added["items"]:
             answers = (case["expected_output"] or "").split()
             shown = answers[:MOST_ANSWERS_SHOWN] + ["..."] * (len(answers) > MOST_ANSWERS_SHOWN)
-            maps = f", {counted(case['maps'], 'map')}" if case["maps"] else ""
-            terminal.say(
-                f"Case {case['id']}, {case['name']} ({case['visibility']}{maps}): {' '.join(shown)}"
-            )
+            maps = case["maps"] and plural("{count:,} map", "{count:,} maps", case["maps"])
+            about = ", ".join(map(str, filter(None, (case["visibility"], maps))))
+            terminal.say(f"Case {case['id']}, {case['name']} ({about}): {' '.join(shown)}")
         for note in (*added["notes"], *added["warnings"]):
             terminal.note(note)
 
 
 def import_roster(
-    judge: Connection,
-    terminal: Terminal,
-    path: Path,
-    *,
-    dry_run: bool,
-    section: str,
-    reissue: bool,
-    passwords: Path | None,
+    judge: Connection, terminal: Terminal, path: Path, options: Json, passwords: Path | None
 ) -> None:
-    params = {"dry_run": dry_run, "section": section, "reissue": reissue}
-    request = {"params": params, "files": [as_upload(path)]}
-    if passwords is None or dry_run:
+    request = {"params": _given(options), "files": [as_upload(path)]}
+    if passwords is None or options["dry_run"]:
         _show_roster(terminal, judge.json("POST", "/users/import", **request))
         return
     kind = sheet_format(passwords)
@@ -69,6 +60,10 @@ def import_roster(
             raise
     _show_roster(terminal, result, with_passwords=False)
     terminal.note(f"The first passwords are in {passwords}.")
+
+
+def _given(options: Json) -> Json:
+    return {name: value for name, value in options.items() if value is not None}
 
 
 def _password_sheet(result: Json, kind: str) -> bytes:

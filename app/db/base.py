@@ -60,6 +60,17 @@ class StoredWording(TypeDecorator[Wording]):
         return Wording(**value) if value else None
 
 
+class StoredWordings(TypeDecorator[list[Wording]]):
+    impl = JSON
+    cache_ok = True
+
+    def process_bind_param(self, value: list[Wording] | None, dialect: Dialect) -> object:
+        return [asdict(each) for each in value or ()]
+
+    def process_result_value(self, value: Any, dialect: Dialect) -> list[Wording]:
+        return [Wording(**each) for each in value]
+
+
 class Base(DeclarativeBase):
     metadata = MetaData(
         naming_convention={

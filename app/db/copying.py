@@ -14,6 +14,7 @@ from app.db.database import Database
 from app.db.migrate import known_schemas, schema_of, upgrade
 from app.db.models.workers import Worker
 from app.domain.errors import SetupError
+from app.domain.wording import say
 
 ROWS_AT_ONCE = 2000
 # A row of bytes may hold a megabyte.
@@ -26,15 +27,20 @@ def copy_everything(source: Database, target: Database) -> None:
     with _snapshot(source) as reader, target.exclusively(), target.write() as session:
         if (schema := schema_of(reader)) != known_schemas()[0]:
             raise SetupError(
-                f"{source} has schema {schema or 'none'}, not this version's {known_schemas()[0]}. "
-                "Use the version of gridjudge that runs on it."
+                "schema-differs",
+                "{source} has schema {found}, not this version's {own}. Use the version of "
+                "gridjudge that runs on it.",
+                source=source,
+                found=schema or "none",
+                own=known_schemas()[0],
             )
         writer = session.connection()
         _allow_pauses(writer)
         upgrade(writer)
         for table in tables:
             if writer.scalar(select(1).select_from(table).limit(1)):
-                raise SetupError(f"{target} is not empty: it has {table.name}. Create a new one.")
+                cause = say("{target} is not empty: it has {name}. Create a new one.")
+                raise SetupError("not-empty", cause, target=target, name=table.name)
         with _references_checked_last(writer, tables):
             for table in tables:
                 _copy_table(reader, writer, table)
@@ -83,10 +89,12 @@ def _copy_table(reader: Connection, writer: Connection, table: Table) -> None:
         try:
             writer.execute(table.insert(), [row._asdict() for row in rows])
         except DataError as error:
-            raise SetupError(f"A row of {table.name} cannot be copied: {error.orig}") from error
+            cause = say("A row of {name} cannot be copied: {why}")
+            raise SetupError("copy-failed", cause, name=table.name, why=error.orig) from error
         sent += _digest(rows)
     if sum(map(_digest, _batches(writer, table))) != sent:
-        raise SetupError(f"The copy of {table.name} differs from the original, so nothing is kept.")
+        cause = say("The copy of {name} differs from the original, so nothing is kept.")
+        raise SetupError("copy-failed", cause, name=table.name)
     key = table.autoincrement_column
     if key is not None and writer.dialect.name != "sqlite":
         sequence = func.pg_get_serial_sequence(table.name, key.name)

@@ -4,7 +4,7 @@ import fcntl
 import os
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from datetime import datetime
 from pathlib import Path
@@ -27,6 +27,7 @@ NETWORK_TIMEOUTS = {
     "keepalives_count": 3,
     "tcp_user_timeout": 30_000,
 }
+AFTER_COMMIT = "after commit"
 SETUP_LOCK = int.from_bytes(b"gridjudg")
 
 
@@ -69,6 +70,8 @@ class Database:
             session.begin(),
         ):
             yield session
+        for action in session.info.get(AFTER_COMMIT, ()):
+            action()
 
     @contextmanager
     def exclusively(self) -> Iterator[None]:
@@ -92,6 +95,11 @@ class Database:
 
     def close(self) -> None:
         self.engine.dispose()
+
+
+def after_commit(session: Session, action: Callable[[], None]) -> None:
+    """Calls it once, if and when this `Database.write` has committed."""
+    session.info.setdefault(AFTER_COMMIT, {})[action] = None
 
 
 def database_time(session: Session) -> datetime:

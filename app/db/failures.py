@@ -4,6 +4,9 @@ import errno
 
 from sqlalchemy.exc import OperationalError
 
+from app.domain.errors import GridjudgeError
+from app.domain.wording import say
+
 _POSTGRESQL_DISK_FULL = "53100"
 
 
@@ -16,8 +19,9 @@ def is_out_of_room(error: BaseException) -> bool:
     return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
 
 
-def describe_failure(error: BaseException) -> str:
+def describe_failure(error: BaseException) -> GridjudgeError:
     """For whoever made the request, so it names no host or path."""
     if is_out_of_room(error):
-        return "The judge's disk is full, so nothing was stored. Tell an instructor."
-    return "The database cannot be used just now."
+        cause = say("The judge's disk is full, so nothing was stored. Tell an instructor.")
+        return GridjudgeError("disk-full", cause)
+    return GridjudgeError("database-away", "The database cannot be used just now.")

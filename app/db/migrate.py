@@ -12,6 +12,7 @@ from app.bundled import MIGRATIONS_DIR
 from app.db.base import Base
 from app.db.database import Database
 from app.domain.errors import SetupError
+from app.domain.wording import say
 
 
 def alembic_config(connection: Connection) -> Config:
@@ -35,9 +36,8 @@ def migrate(database: Database) -> None:
 def upgrade(connection: Connection) -> None:
     current = schema_of(connection)
     if current is not None and current not in known_schemas():
-        raise SetupError(
-            f"The database has schema {current}, from a newer gridjudge. Upgrade gridjudge."
-        )
+        cause = say("The database has schema {schema}, from a newer gridjudge. Upgrade gridjudge.")
+        raise SetupError("schema-differs", cause, schema=current)
     if current != known_schemas()[0]:
         command.upgrade(alembic_config(connection), "head")
 

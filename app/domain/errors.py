@@ -9,8 +9,8 @@ class GridjudgeError(Exception):
     The template is an English literal whose {names} the values fill, or a `Wording`.
     """
 
-    def __init__(self, code: str, template: str | Wording = "", /, **values: object) -> None:
-        self.code, self.template, self.values = code, template or code, values
+    def __init__(self, code: str, template: str | Wording, /, **values: object) -> None:
+        self.code, self.template, self.values = code, template, values
 
     @property
     def message(self) -> Wording:
@@ -38,14 +38,14 @@ class InvalidFileError(InvalidInputError):
     def __init__(
         self,
         code: str,
-        cause: str | Wording = "",
+        cause: str | Wording,
         /,
         *,
         file: str,
         line: int | None = None,
         **values: object,
     ) -> None:
-        self.cause, self.file, self.line = say(cause or code, **values), file, line
+        self.cause, self.file, self.line = say(cause, **values), file, line
         place = file if line is None else say("{file}, line {line}", file=file, line=line)
         super().__init__(code, say("{place}: {cause}"), place=place, cause=self.cause)
 
@@ -72,10 +72,6 @@ class ConflictError(GridjudgeError):
 
 class RateLimitedError(GridjudgeError):
     """The caller has used up a quota. The value `seconds` says how long to wait."""
-
-    @property
-    def retry_after_seconds(self) -> object:
-        return self.values["seconds"]
 
 
 class SetupError(GridjudgeError):

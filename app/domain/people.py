@@ -1,38 +1,18 @@
-"""Who is asking, and what an account may be called."""
+"""Checks what an account is called, and its other details."""
 
 import re
 import unicodedata
-from dataclasses import dataclass
 
-from app.domain.errors import ForbiddenError, InvalidInputError
-from app.domain.permissions import PERMISSIONS_OF, Permission, Role
+from app.domain.errors import InvalidInputError
 from app.domain.text import UNSAFE, printable, quoted
+from app.domain.wording import say
 
 USERNAME = re.compile(r"[^\W_][\w.@-]{0,63}")
 EMAIL = re.compile(r"[^\s@,;<>]+@[^\s@,;<>]+\.[^\s@,;<>]+")
 MAX_DETAIL_LENGTH = 200
+DETAIL_NAMES = {"name": say("name"), "section": say("section"), "email": say("email")}
 # Zero-width spaces and marks of direction, which come along with pasted text.
 INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
-
-
-@dataclass(frozen=True)
-class Actor:
-    id: int
-    username: str
-    role: Role
-    # The language that they read.
-    language: str = "en"
-    # Their full name, if the judge knows it.
-    name: str = ""
-
-    def may(self, permission: Permission) -> bool:
-        return permission in PERMISSIONS_OF[self.role]
-
-    def require(self, permission: Permission) -> None:
-        if not self.may(permission):
-            raise ForbiddenError(
-                "permission-denied", "Only an instructor may {action}.", action=permission.value
-            )
 
 
 def username_key(username: str) -> str:
@@ -42,10 +22,11 @@ def username_key(username: str) -> str:
 def checked_username(given: str) -> str:
     username = unicodedata.normalize("NFKC", given).strip()
     if not USERNAME.fullmatch(username):
-        raise InvalidInputError(
-            f"{quoted(given)} cannot be a user name: use 1 to 64 letters, digits and . _ @ -, "
-            "starting with a letter or digit."
+        cause = say(
+            "{name} cannot be a user name: use 1 to 64 letters, digits and . _ @ -, starting with "
+            "a letter or digit."
         )
+        raise InvalidInputError("username-invalid", cause, name=quoted(given))
     return username
 
 
@@ -59,12 +40,18 @@ def checked_detail(field: str, given: str) -> str:
     text = tidy(given)
     if len(text) > MAX_DETAIL_LENGTH:
         raise InvalidInputError(
-            f"The {field} {quoted(text)} is longer than {MAX_DETAIL_LENGTH} characters."
+            "too-long",
+            "The {field} {text} is longer than {limit} characters.",
+            field=DETAIL_NAMES[field],
+            text=quoted(text),
+            limit=MAX_DETAIL_LENGTH,
         )
     if UNSAFE.search(text) or "\ufffd" in text:
-        raise InvalidInputError(f"The {field} {quoted(text)} holds a damaged character.")
+        cause = say("The {field} {text} holds a damaged character.")
+        raise InvalidInputError("text-damaged", cause, field=DETAIL_NAMES[field], text=quoted(text))
     if field == "email" and text:
         text = unicodedata.normalize("NFKC", text)
         if not EMAIL.fullmatch(text):
-            raise InvalidInputError(f"{quoted(text)} is not an email address.")
+            cause = say("{text} is not an email address.")
+            raise InvalidInputError("email-invalid", cause, text=quoted(text))
     return text

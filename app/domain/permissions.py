@@ -1,8 +1,10 @@
-"""Roles, and what each may do. Code asks for a permission, never for a role."""
+"""Who is asking, and what they may do. Code asks for a permission, never for a role."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from enum import Enum, StrEnum
 
+from app.domain.errors import ForbiddenError
 from app.domain.wording import say
 
 
@@ -37,3 +39,22 @@ PERMISSIONS_OF: Mapping[Role, frozenset[Permission]] = {
     Role.STUDENT: frozenset(),
     Role.INSTRUCTOR: frozenset(Permission),
 }
+
+
+@dataclass(frozen=True)
+class Actor:
+    id: int
+    username: str
+    role: Role
+    # The language that they read.
+    language: str = "en"
+    # Their full name, if the judge knows it.
+    name: str = ""
+
+    def may(self, permission: Permission) -> bool:
+        return permission in PERMISSIONS_OF[self.role]
+
+    def require(self, permission: Permission) -> None:
+        if not self.may(permission):
+            cause = say("Only an instructor may {action}.")
+            raise ForbiddenError("permission-denied", cause, action=permission.value)

@@ -25,10 +25,6 @@ def quoted(text: str, max_length: int = 40) -> str:
     return '"' + " ".join(printable(short).split()) + '"'
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def shown(notes: Iterable[Wording | str], language: str) -> list[str]:
     """Notes or warnings in the reader's language."""
     return [printable(str(in_language(note, language))) for note in notes]

@@ -13,8 +13,8 @@ def finding(fault: Mapping[str, Any]) -> Wording:
     """The message of one item of `ValidationError.errors()`, without a final stop."""
     values = fault.get("ctx", {})
     if isinstance(own := values.get("error"), GridjudgeError):
-        return own.message
+        return Wording(own.message.en.rstrip("."), own.message.zh.rstrip("。"))
     # The catalogue has Pydantic's own templates.
     template = say(PydanticKnownError(fault["type"], values or None).message_template)
     english = fault["msg"].removeprefix("Value error, ").rstrip(".")
-    return Wording(english, template.zh.format(**values, expected_plural="s"))
+    return Wording(english, template.zh.format(**values))

@@ -1,235 +1,100 @@
-"""Turns the bytes of a text file into text, whichever editor saved it.
-
-A few characters are too little for statistics, and a wrong guess can change the syntax: a
-double-byte encoding takes the ASCII byte after an accent as its own, and a single-byte one shows
-the second half of a character as a backslash. So each legacy encoding is first asked how odd the
-text would be in it, and chardet only chooses among the least odd.
-"""
+"""Turns a user's bytes into text: chardet chooses among a few encodings, unless one is named."""
 
 import codecs
-import re
-import unicodedata
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
-from itertools import islice
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import chardet
+from chardet.registry import lookup_encoding
+
+from app.domain.errors import InvalidValueError
+from app.domain.text import quoted
+from app.domain.wording import say
+
+# Always candidates. Each encoding here is under chardet's name, which is also Python's.
+UNICODE = (
+    "ascii",
+    "utf-8",
+    "utf-8-sig",
+    *(f"utf-{bits}{order}" for bits in (16, 32) for order in ("", "-le", "-be")),
+)
+LEGACY = ("gb18030", "cp1252", "big5hkscs", "cp932", "cp949", "cp1251")
+_NAMES = {
+    "ascii": "UTF-8",
+    "utf-8-sig": "UTF-8 with BOM",
+    "big5hkscs": "Big5",
+    "cp932": "Shift-JIS",
+    "cp949": "EUC-KR",
+}
+
+# Python's own Shift-JIS would read the backslash as a yen sign.
+_AS_WINDOWS_WRITES = {"shift_jis_2004": "cp932", "euc_kr": "cp949"}
 
 
-@dataclass(frozen=True)
-class DecodedText:
+class DecodedText(NamedTuple):
     text: str
-    # A name for people, not for codecs.lookup.
+    # A name for people.
     encoding: str
 
 
-def decode_text(data: bytes) -> DecodedText:
-    """The text without its BOM and with its line ends as they are. Broken bytes become U+FFFD."""
-    for mark, codec, name in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return DecodedText(data[len(mark) :].decode(codec, "replace"), name)
-    if wide_codec := _guess_wide_codec(data[:_SAMPLE_BYTES]):
-        text = data.decode(wide_codec, "replace")
-        return DecodedText(text, wide_codec[: len("utf-16")].upper())
-    try:
-        text = data.decode("utf-8")
-    except UnicodeDecodeError:
-        candidate = _best_candidate(_non_ascii_words(data))
-    else:
-        if not _is_utf8_by_chance(text, data):
-            return DecodedText(text, "UTF-8")
-        candidate = _GB18030
-    return DecodedText(candidate.decode(data), candidate.name)
-
-
-_SAMPLE_BYTES = 8192
-_SAMPLE_WORDS = 400
-_FEW_CHARACTERS = 16
-_REPLACEMENT = "\ufffd"
-
-# UTF-32 comes first: its little-endian mark starts with that of UTF-16.
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le", "UTF-32"),
-    (codecs.BOM_UTF32_BE, "utf-32-be", "UTF-32"),
-    (codecs.BOM_UTF16_LE, "utf-16-le", "UTF-16"),
-    (codecs.BOM_UTF16_BE, "utf-16-be", "UTF-16"),
-    (codecs.BOM_UTF8, "utf-8", "UTF-8 with BOM"),
-    ("\ufeff".encode("gb18030"), "gb18030", "GB18030"),
-)
-
-
-def _guess_wide_codec(head: bytes) -> str | None:
-    """UTF-16 or UTF-32 without a BOM, known by the zero bytes of its ASCII characters."""
-    if b"\0" not in head:
-        return None
-    ascii_counts: dict[str, int] = {}
-    for codec in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be"):
-        try:
-            text = codecs.getincrementaldecoder(codec)().decode(head)
-        except UnicodeDecodeError:
-            continue
-        count = sum(map(str.isascii, text))
-        # A BOM further on means that UTF-16 was appended to something else.
-        if count >= max(2, len(text) / 10) and not re.search("[\0-\x08\ufeff\ufffe]", text):
-            ascii_counts[codec] = count
-    return max(ascii_counts, key=ascii_counts.__getitem__, default=None)
-
-
-def _non_ascii_words(data: bytes) -> bytes:
-    """A bounded sample of the words that tell encodings apart, one a line."""
-    words = []
-    for match in islice(re.finditer(rb"[\x80-\xff][!-\xff]*", data), _SAMPLE_WORDS):
-        start = match.start()
-        before = re.split(rb"[^A-Za-z]", data[max(0, start - 8) : start])[-1]
-        words.append(before + data[start : min(match.end(), start + _SAMPLE_BYTES)])
-    return b"\n".join(words)[:_SAMPLE_BYTES] + b"\n"
-
-
-# Oddness is counted per non-ASCII byte, so that it compares across encodings.
-_UNUSUAL = 0.5
-_ODD = 1.0
-_BROKEN = 2.0
-
-
-def _is_ascii_letter(character: str) -> bool:
-    return character.isascii() and character.isalpha()
-
-
-def _double_byte_oddness(codec: str, everyday_bytes: bytes, text: str) -> float:
-    everyday = re.compile(everyday_bytes)
-    oddness = 0.0
-    for match in re.finditer(r"[^\0-\x7f]", text):
-        character, place = match[0], match.start()
-        encoded = character.encode(codec, "replace")
-        size = sum(byte > 0x7F for byte in encoded)
-        if character == _REPLACEMENT or "\ue000" <= character <= "\uf8ff":
-            oddness += _BROKEN * max(size, 1)
-        elif not everyday.fullmatch(encoded):
-            oddness += size * (_UNUSUAL if len(encoded) == 2 else _ODD)
-        elif size == 1 and _is_ascii_letter(chr(encoded[-1])):
-            # Alone in a Latin word, this is more likely a curly quote and the letter after it.
-            around = text[place - 1 : place] + text[place + 1 : place + 2]
-            if around.isascii() and any(map(str.isalpha, around)):
-                oddness += _UNUSUAL
-    return oddness
-
-
-_TYPOGRAPHY = "\xa0‘’“”„«»…–—•·×°±²§©€£¿¡"
-# What editors leave in long runs: indentation and dots.
-_FILLERS = "\xa0…"
-
-
-def _single_byte_oddness(is_usual_word: Callable[[str], bool], text: str) -> float:
-    oddness = _BROKEN * text.count(_REPLACEMENT)
-    for word in re.findall(r"[^\W\d_]+", text):
-        if not word.isascii() and not is_usual_word(word):
-            oddness += _ODD * sum(not letter.isascii() for letter in word)
-    for sign in re.findall(r"[^\0-\x7f]", text):
-        if not sign.isalpha() and sign not in _TYPOGRAPHY:
-            oddness += _ODD
-    # Both are what half of a double-byte character looks like.
-    oddness += _UNUSUAL * len(re.findall(r"[^\0-\x7f]\\\n", text))
-    return oddness + _UNUSUAL * len(re.findall(rf"[°±²§£¿¡·×•][^\0-\x7f{_FILLERS}]", text))
-
-
-def _has_usual_case(word: str) -> bool:
-    return word.islower() or word.isupper() or word.istitle()
-
-
-def _is_western_word(word: str) -> bool:
-    if len(word) == 1:
-        return word.lower() in "àáåèéíóöø"
-    return (
-        any(map(str.isascii, word))
-        and _has_usual_case(word)
-        and not re.search(r"[^\0-\x7f]{3}|[ƒˆªºµ]", word)
-    )
-
-
-def _is_cyrillic_word(word: str) -> bool:
-    return _has_usual_case(word) and re.fullmatch("[А-яЁёЄєІіЇї]+", word) is not None
-
-
-def _damaged_utf8_oddness(text: str) -> float:
-    # Legacy text forms two-byte sequences by chance, and longer ones hardly ever.
-    by_chance = len(re.findall("[\u0100-\u03ff\u0460-\u07ff]", text))
-    return _BROKEN * (text.count(_REPLACEMENT) + by_chance)
-
-
 @dataclass(frozen=True)
-class _Candidate:
-    codec: str
-    name: str
-    oddness: Callable[[str], float]
-    single_byte: bool = False
-    # Multiplies chardet's confidence: how common the encoding is among our users.
-    weight: float = 1.0
+class Decoding:
+    """How one sender's files are read."""
 
-    def decode(self, data: bytes) -> str:
-        if self.single_byte:
-            # A full table, since the error handler is slow on millions of undefined bytes.
-            table = bytes(range(256)).decode(self.codec, "replace")
-            return codecs.charmap_decode(data, "strict", table)[0]
-        # Without padding, a sequence that is cut off takes the file's last bytes with it.
-        return (data + b"\n\n\n").decode(self.codec, "replace")[:-3]
+    # Besides Unicode. The first is taken if nothing fits.
+    candidates: Sequence[str] = LEGACY
+    # What the sender says that the encoding is.
+    named: str | None = None
 
+    def for_language(self, language: str) -> "Decoding":
+        """A few Chinese comments in much English code look like Windows-1252 to chardet."""
+        left_out = "cp1252" if language == "zh" else None
+        return replace(self, candidates=[each for each in self.candidates if each != left_out])
 
-def _double_byte(codec: str, name: str, everyday: bytes, weight: float = 1.0) -> _Candidate:
-    return _Candidate(codec, name, partial(_double_byte_oddness, codec, everyday), weight=weight)
+    def naming(self, encoding: str | None) -> "Decoding":
+        """With the `encoding` of a request or a command, if it gives one."""
+        return replace(self, named=codec_named(encoding)) if encoding else self
 
+    def for_other_files(self) -> "Decoding":
+        """For the files that come with test data: they are in its encoding, or in Unicode."""
+        return Decoding([self.named]) if self.named else self
 
-def _single_byte(codec: str, name: str, is_usual_word: Callable[[str], bool]) -> _Candidate:
-    return _Candidate(codec, name, partial(_single_byte_oddness, is_usual_word), single_byte=True)
-
-
-# The byte patterns are each standard's punctuation and its first level of everyday characters.
-_GB18030 = _double_byte("gb18030", "GB18030", rb"[\xa1\xa3\xb0-\xd7][\xa1-\xfe]", weight=4.0)
-_CANDIDATES = (
-    _GB18030,
-    _single_byte("cp1252", "Windows-1252", _is_western_word),
-    _double_byte("big5hkscs", "Big5", rb"[\xa1\xa2\xa4-\xc6][\x40-\xfe]"),
-    _double_byte("cp932", "Shift-JIS", rb"[\x81-\x83\x88-\x98][\x40-\xfc]"),
-    _double_byte("cp949", "EUC-KR", rb"[\xa1\xa3\xb0-\xc8][\xa1-\xfe]"),
-    _single_byte("cp1251", "Windows-1251", _is_cyrillic_word),
-    _Candidate("utf-8", "UTF-8 with broken bytes", _damaged_utf8_oddness),
-)
-
-
-def _is_utf8_by_chance(text: str, data: bytes) -> bool:
-    """Some Chinese words, such as 状态 in GBK, are valid UTF-8: a jumble of rare scripts."""
-    if text.isascii() or len(data) - len(text) > _FEW_CHARACTERS:
-        return False
-    if re.search("[^\0-\u07ff]", text) or _GB18030.oddness(_GB18030.decode(_non_ascii_words(data))):
-        return False
-    return any(
-        re.search("[\u0360-\u037f]", word)
-        or (
-            re.search("[\u0180-\u0385\u0460-\u07ff]", word)
-            and len({unicodedata.name(character, "?").split()[0] for character in word}) > 1
+    def codec_of(self, data: bytes) -> str:
+        if self.named:
+            return self.named
+        detected = chardet.detect(
+            data.rstrip(b"\x1a"),  # DOS ends a text with Ctrl-Z
+            max_bytes=len(data) or 1,
+            compat_names=False,
+            include_encodings=[*UNICODE, *self.candidates],
+            no_match_encoding=next(iter(self.candidates), "utf-8"),
         )
-        for word in re.findall(r"[^\0-\x7f]+", text)
-    )
+        # It names none for binary data, and for a text that starts like it, as "BMW" does.
+        return detected["encoding"] or "utf-8"
+
+    def decode(self, data: bytes) -> DecodedText:
+        codec = self.codec_of(data)
+        return DecodedText(decode(data, codec), shown_encoding(codec))
 
 
-def _best_candidate(sample: bytes) -> _Candidate:
-    oddness = {each: each.oddness(each.decode(sample)) for each in _CANDIDATES}
-    least = min(oddness.values())
-    finalists = [each for each in _CANDIDATES if oddness[each] == least]
-    if len(finalists) == 1:
-        return finalists[0]
-    # Spaces, dots and full-width letters alone give chardet no language to go by.
-    if _GB18030 in finalists and not re.search("[\u4e00-\u9fff]", _GB18030.decode(sample)):
-        return _GB18030
+DEFAULT = Decoding()
+# For text that was typed, and so is already decoded.
+TYPED = Decoding(named="utf-8")
 
-    import chardet  # Loads its models, which most files never need.
 
-    guesses = chardet.detect_all(
-        sample,
-        ignore_threshold=True,
-        compat_names=False,
-        include_encodings=[each.codec for each in finalists],
-        no_match_encoding=finalists[0].codec,
-    )
-    confidence = {guess["encoding"]: guess["confidence"] for guess in guesses}
-    # Below this, chardet's order is noise and the order of the candidates decides.
-    noise = 0.03
-    return max(finalists, key=lambda each: each.weight * max(confidence.get(each.codec, 0), noise))
+def decode(data: bytes, codec: str) -> str:
+    """The text without its byte order mark. Broken bytes become U+FFFD."""
+    return data.removeprefix(codecs.BOM_UTF8).decode(codec, "replace").removeprefix("\ufeff")
+
+
+def codec_named(name: str) -> str:
+    if codec := lookup_encoding(name.strip()):
+        return _AS_WINDOWS_WRITES.get(codec, codec)
+    cause = say("There is no encoding {name}. Give one such as utf-8, gbk, big5 or windows-1252.")
+    raise InvalidValueError("no-encoding", cause, name=quoted(name))
+
+
+def shown_encoding(codec: str) -> str:
+    name = codec.removesuffix("-le").removesuffix("-be").upper().replace("CP125", "Windows-125")
+    return _NAMES.get(codec, name)

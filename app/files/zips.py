@@ -2,7 +2,6 @@
 
 import copy
 import io
-import re
 import stat
 import struct
 import zipfile
@@ -14,7 +13,7 @@ from typing import IO
 from app.domain.errors import GridjudgeError, InvalidFileError, TooLargeError
 from app.domain.limits import KIB, MIB
 from app.domain.wording import say
-from app.files.encoding import decode_text
+from app.files.encoding import Decoding, decode
 
 # Room for 30,000 entries with long names.
 _MAX_DIRECTORY_BYTES = 6 * MIB
@@ -23,6 +22,8 @@ _TAIL_BYTES = 66 * KIB
 _DIRECTORY_RECORD, _END_RECORD = b"PK\x01\x02", b"PK\x05\x06"
 _ENCRYPTED_FLAG = 0x1
 _UTF8_NAME_FLAG = 0x800
+# Windows writes names in its DOS code page, and older Macs in UTF-8, without saying so.
+_NAME_DECODING = Decoding(("gb18030", "cp437", "big5hkscs", "cp932", "cp949"))
 _METHOD_NAMES = {9: "Deflate64", 12: "bzip2", 14: "LZMA", 93: "Zstandard", 95: "xz", 98: "PPMd"}
 # zipfile reports damage in all of these ways.
 _ZIP_ERRORS = (
@@ -59,14 +60,18 @@ class ZipBounds:
 
 
 class ZipEntry:
-    def __init__(self, archive: zipfile.ZipFile, info: zipfile.ZipInfo, bounds: ZipBounds) -> None:
+    def __init__(
+        self, archive: zipfile.ZipFile, info: zipfile.ZipInfo, bounds: ZipBounds, codec: str
+    ) -> None:
         self._archive, self._info, self._unpacked = archive, info, bounds.unpacked_bytes
         self.stored_name, self.size = info.orig_filename, info.file_size
+        self._codec = codec
         self.is_link = stat.S_ISLNK(info.external_attr >> 16)
 
     def path(self) -> str:
         """The stored name, decoded and with forward slashes."""
-        return path_of(self._info)
+        raw = _unmarked_name(self._info)
+        return (decode(raw, self._codec) if raw else self.stored_name).replace("\\", "/")
 
     def chunks(self, label: str) -> Iterator[bytes]:
         """Yields at most `size` bytes, and raises if that size is false. Errors name `label`."""
@@ -108,18 +113,15 @@ def list_zip(file: IO[bytes], name: str, bounds: ZipBounds) -> list[ZipEntry]:
     if len(infos) < stated_count:
         raise _damaged(name)
     if (limit := bounds.path_length) and any(len(info.orig_filename) > limit for info in infos):
-        raise TooLargeError(
-            "zip-path-length",
-            "{file}: a path is past the limit of {limit:,} characters.",
-            file=name,
-            limit=limit,
-        )
+        cause = say("{file}: a path is past the limit of {limit:,} characters.")
+        raise TooLargeError("zip-path-length", cause, file=name, limit=limit)
     # Entries that share their bytes are a bomb's trick: each would be unpacked again.
     if sum(info.compress_size for info in infos) > size:
         if bounds.unpacked_bytes:
             bounds.unpacked_bytes.spend(sum(info.file_size for info in infos), name)
         raise _damaged(name)
-    return [ZipEntry(archive, info, bounds) for info in infos]
+    codec = _NAME_DECODING.codec_of(b"\n".join(filter(None, map(_unmarked_name, infos))))
+    return [ZipEntry(archive, info, bounds, codec) for info in infos]
 
 
 class _DirectoryGuard:
@@ -148,31 +150,16 @@ def _stated_entry_count(tail: bytes) -> int:
     return 0 if count == 0xFFFF else count  # Zip64 keeps the count elsewhere.
 
 
-def path_of(entry: zipfile.ZipInfo) -> str:
-    path = entry.orig_filename
-    if not entry.flag_bits & _UTF8_NAME_FLAG and not path.isascii():
-        path = _decode_unmarked_name(path)
-    return path.replace("\\", "/")
-
-
-def _decode_unmarked_name(as_cp437: str) -> str:
-    """Windows writes names in its own code page and older Macs in UTF-8, without saying so."""
-    raw = as_cp437.encode("cp437")
-    decoded = decode_text(raw)
-    # CP437 has its accented letters where Chinese and UTF-8 text seldom has all its bytes.
-    is_western = re.fullmatch(rb"[\0-\x9a\xa0-\xa5\xe1]*", raw) and not re.search(
-        rb"[\x80-\xff]{3}", raw
-    )
-    if decoded.encoding != "UTF-8" and (is_western or decoded.encoding == "Windows-1252"):
-        return as_cp437
-    return decoded.text
+def _unmarked_name(info: zipfile.ZipInfo) -> bytes | None:
+    """The bytes of a name whose encoding the zip does not state. zipfile reads them as CP437."""
+    is_known = info.flag_bits & _UTF8_NAME_FLAG or info.orig_filename.isascii()
+    return None if is_known else info.orig_filename.encode("cp437")
 
 
 def _check_readable(info: zipfile.ZipInfo, label: str) -> None:
     if info.flag_bits & _ENCRYPTED_FLAG:
-        raise InvalidFileError(
-            "zip-encrypted", "the file is encrypted. Zip it again without a password.", file=label
-        )
+        cause = say("the file is encrypted. Zip it again without a password.")
+        raise InvalidFileError("zip-encrypted", cause, file=label)
     # zipfile cannot unpack bzip2 or LZMA a bounded piece at a time.
     if (method := info.compress_type) not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise InvalidFileError(

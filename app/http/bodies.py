@@ -1,24 +1,29 @@
 """Reads bodies that are the content itself or a form that holds it, and sends large ones."""
 
+import re
 import tempfile
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Collection, Mapping
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from anyio import to_thread
-from fastapi import Request
+from fastapi import Request, Response
 from fastapi.responses import StreamingResponse
 from starlette.datastructures import FormData, UploadFile
 from starlette.types import Message
 
-from app.domain.errors import InvalidInputError, TooLargeError
-from app.domain.limits import MIB, describe_size
+from app.domain.errors import InvalidInputError
+from app.domain.limits import MIB
 from app.domain.text import quoted
+from app.domain.wording import say
+from app.files.encoding import Decoding
+from app.files.uploads import Upload
+from app.http.errors import body_too_large
 from app.packages import bounds
+from app.services.core.context import Context
 from app.services.core.stored_bytes import Download
-from app.services.importing.package_import import Upload
+from app.services.problems.package_store import incoming_folder
 
 # Holds the largest source even when JSON escapes every byte of it.
 MAX_BODY_BYTES = 2 * MIB
@@ -29,19 +34,9 @@ MAX_UPLOAD_BYTES = bounds.MAX_ZIP_BYTES + 2 * MIB
 BINARY_SCHEMA = {"type": "string", "format": "binary"}
 
 
-@dataclass(frozen=True)
-class SentFile:
-    name: str
-    data: bytes
-    # The form's other fields.
-    fields: Mapping[str, str]
-
-
 def limited(request: Request, max_bytes: int) -> Request:
     """For a route whose own limit is higher, because it depends on what is asked for."""
-    too_large = TooLargeError(
-        f"The request's body is larger than this route's limit of {describe_size(max_bytes)}."
-    )
+    too_large = body_too_large(max_bytes)
     if int(request.headers.get("content-length", 0)) > max_bytes:
         raise too_large
     received = 0
@@ -63,58 +58,72 @@ def is_multipart(request: Request) -> bool:
 
 @asynccontextmanager
 async def open_form(
-    request: Request, *, max_files: int = 8, max_fields: int = 8
+    request: Request, max_files: int = 8, max_fields: int = 8, max_part_size: int = MIB
 ) -> AsyncIterator[FormData]:
     """Its large files are on disk."""
     try:
-        form = await request.form(max_files=max_files, max_fields=max_fields)
+        form = await request.form(
+            max_files=max_files, max_fields=max_fields, max_part_size=max_part_size
+        )
     except (ValueError, LookupError) as error:
-        raise InvalidInputError("The body is not a valid multipart form.") from error
+        cause = say("The body is not a valid multipart form.")
+        raise InvalidInputError("form-invalid", cause) from error
     try:
         yield form
     finally:
         await form.close()
 
 
-def only_file(form: FormData, field: str = "file") -> UploadFile:
-    sent = form.getlist(field)
-    if len(sent) > 1:
-        raise InvalidInputError(f"The form has {len(sent)} fields named `{field}`. Send one.")
-    if not sent or not isinstance(sent[0], UploadFile):
+def check_fields(form: FormData, taken: Collection[str]) -> None:
+    if strays := form.keys() - {*taken, "encoding"}:
         raise InvalidInputError(
-            f"The form has no file in a field named `{field}`. With curl: -F {field}=@PATH."
+            "field-unknown",
+            "The form's field {name} would be ignored. It takes {names}; give the rest in the URL.",
+            name=quoted(min(strays)),
+            names=", ".join(f"`{name}`" for name in (*taken, "encoding")),
         )
-    return sent[0]
 
 
-def as_upload(file: UploadFile) -> Upload:
-    return Upload(file.filename or "", file.file)
+def text_in(form: FormData, field: str) -> str | None:
+    if isinstance(value := form.get(field), UploadFile):
+        raise InvalidInputError("field-invalid", "`{field}` must be text, not a file.", field=field)
+    return value
 
 
-async def read_form_file(request: Request) -> SentFile:
-    async with open_form(request) as form:
-        file = only_file(form)
-        fields = {name: value for name, value in form.items() if isinstance(value, str)}
-        return SentFile(file.filename or "", await file.read(), fields)
+def uploads_in(form: FormData, decoding: Decoding, field: str = "file") -> list[Upload]:
+    """At least one. The form's `encoding` applies to them."""
+    sent = form.getlist(field)
+    files = [each for each in sent if isinstance(each, UploadFile)]
+    if not files or len(files) < len(sent):
+        cause = say("The form has no file in a field named `{field}`. With curl: -F {field}=@PATH.")
+        raise InvalidInputError("file-missing", cause, field=field)
+    decoding = decoding.naming(text_in(form, "encoding"))
+    return [Upload(each.filename or "", each.file, decoding) for each in files]
+
+
+def only_file(form: FormData, decoding: Decoding, field: str = "file") -> Upload:
+    if (count := len(form.getlist(field))) > 1:
+        cause = say("The form has {count} fields named `{field}`. Send one.")
+        raise InvalidInputError("field-repeated", cause, count=count, field=field)
+    return uploads_in(form, decoding, field)[0]
 
 
 @asynccontextmanager
-async def spooled_file(request: Request, folder: Path) -> AsyncIterator[Upload]:
-    """The body, or the form's one file, without holding it in memory."""
+async def spooled_file(
+    context: Context, request: Request, decoding: Decoding
+) -> AsyncIterator[Upload]:
+    """The body, or the form's one file, without holding a large one in memory."""
     if is_multipart(request):
         async with open_form(request) as form:
-            file = only_file(form)
-            if others := sorted(form.keys() - {"file"}):
-                raise InvalidInputError(
-                    f"The form's field {quoted(others[0])} would be ignored. Give it in the URL."
-                )
-            yield as_upload(file)
+            upload = only_file(form, decoding)
+            check_fields(form, ["file"])
+            yield upload
         return
-    with tempfile.TemporaryFile(dir=folder) as spool:
+    with tempfile.SpooledTemporaryFile(MAX_BODY_BYTES, dir=str(incoming_folder(context))) as spool:
         async for chunk in request.stream():
             await to_thread.run_sync(spool.write, chunk)
         spool.seek(0)
-        yield Upload("", spool)
+        yield Upload("", spool, decoding)
 
 
 def streamed(
@@ -124,14 +133,20 @@ def streamed(
     return StreamingResponse(content.chunks, headers=with_length, media_type=media_type)
 
 
-async def read_file(request: Request) -> SentFile:
-    if is_multipart(request):
-        return await read_form_file(request)
-    return SentFile("", await request.body(), {})
+def attachment(
+    name: str, content: bytes | Download, media_type: str = "application/octet-stream"
+) -> Response:
+    """A download under this name, which may be a user's own."""
+    plain = re.sub(r"[^A-Za-z0-9_.+-]", "_", name)
+    exact = "" if plain == name else f"; filename*=UTF-8''{quote(name, safe='', errors='replace')}"
+    headers = {"Content-Disposition": f'attachment; filename="{plain}"{exact}'}
+    if isinstance(content, Download):
+        return streamed(content, media_type, headers)
+    return Response(content, 200, headers, media_type)
 
 
 def multipart_schema(**fields: dict[str, Any]) -> dict[str, Any]:
-    properties = {"file": BINARY_SCHEMA, **fields}
+    properties = {"file": BINARY_SCHEMA, "encoding": {"type": "string"}, **fields}
     schema = {"type": "object", "properties": properties, "required": ["file"]}
     return {"multipart/form-data": {"schema": schema}}
 

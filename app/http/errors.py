@@ -1,14 +1,14 @@
 """Turns every failure into RFC 9457 problem details."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from http import HTTPStatus
 from typing import Any
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, ValidationError
 from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
 from starlette.middleware.body_limit import MAX_BODY_SIZE_SCOPE_KEY
@@ -18,8 +18,12 @@ from starlette.types import Message, Receive, Scope, Send
 
 from app.db.failures import describe_failure, is_out_of_room
 from app.domain import errors
+from app.domain.errors import GridjudgeError, InvalidInputError
 from app.domain.limits import describe_size
 from app.domain.text import printable
+from app.domain.validation import finding
+from app.domain.wording import joined, say
+from app.http.languages import preferred_language
 
 MEDIA_TYPE = "application/problem+json"
 STATUS_OF: Mapping[type[errors.GridjudgeError], int] = {
@@ -39,6 +43,7 @@ class ProblemDetails(BaseModel):
     type: str = "about:blank"
     title: str = Field(examples=["Unprocessable Entity"])
     status: int = Field(examples=[422])
+    code: str = Field(description="Names the cause, in every release.", examples=["no-problem"])
     detail: str = Field(examples=["maps.txt, line 3: the row has 3 cells, not 4."])
 
 
@@ -51,67 +56,103 @@ DOCUMENTED_ERRORS: dict[int | str, dict[str, Any]] = {
 }
 
 
-def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> JSONResponse:
-    body = ProblemDetails(title=HTTPStatus(status).phrase, status=status, detail=printable(detail))
-    return JSONResponse(body.model_dump(), status, headers, MEDIA_TYPE)
+class ProblemResponse(JSONResponse):
+    """An error in the language that the request asks for. `members` are added to the body."""
+
+    media_type = MEDIA_TYPE
+
+    def __init__(
+        self,
+        request: Request,
+        error: GridjudgeError,
+        status: int | None = None,
+        headers: Mapping[str, str] | None = None,
+        **members: object,
+    ) -> None:
+        self.error, status = error, status or status_of(error)
+        wanted = request.query_params.get("lang") or request.headers.get("accept-language", "")
+        detail = printable(error.message.in_language(preferred_language(wanted)))
+        title = HTTPStatus(status).phrase
+        body = ProblemDetails(title=title, status=status, code=error.code, detail=detail)
+        super().__init__(body.model_dump() | members, status, headers)
 
 
-def describe_faults(faults: Sequence[Mapping[str, Any]]) -> str:
+def status_of(error: GridjudgeError) -> int:
+    return next((STATUS_OF[kind] for kind in type(error).mro() if kind in STATUS_OF), 503)
+
+
+def invalid(error: ValidationError | RequestValidationError) -> InvalidInputError:
     """Pydantic's findings as sentences, without the input itself, which may be huge."""
     sentences = []
-    for fault in faults[:5]:
-        message = fault["msg"].removeprefix("Value error, ").rstrip(".")
+    for fault in error.errors()[:5]:
         place = ".".join(str(part)[:40] for part in fault["loc"] if part != "body")
         if fault["type"] == "json_invalid":
-            cause = fault.get("ctx", {}).get("error", message)
-            sentences.append(f"The body is not valid JSON: {cause}.")
+            cause = fault.get("ctx", {}).get("error", fault["msg"])
+            sentences.append(say("The body is not valid JSON: {cause}.", cause=cause))
         elif not place and isinstance(fault.get("input"), bytes):
-            sentences.append("Send the body as JSON, with Content-Type: application/json.")
+            sentences.append(say("Send the body as JSON, with Content-Type: application/json."))
         else:
-            sentences.append(f"{place or 'The body'}: {message}.")
-    return " ".join(sentences)
+            where = place or say("The body")
+            sentences.append(say("{place}: {cause}.", place=where, cause=finding(fault)))
+    return InvalidInputError("field-invalid", joined(sentences))
+
+
+def body_too_large(limit: int) -> errors.TooLargeError:
+    return errors.TooLargeError(
+        "too-large",
+        "The request's body is larger than this route's limit of {limit}.",
+        limit=describe_size(limit),
+    )
 
 
 def install_error_handling(app: FastAPI) -> None:
-    @app.exception_handler(errors.GridjudgeError)
-    async def refused(_: Request, error: errors.GridjudgeError) -> JSONResponse:
-        status = next((STATUS_OF[kind] for kind in type(error).mro() if kind in STATUS_OF), 503)
-        headers = {"WWW-Authenticate": "Bearer"} if status == 401 else {}
+    @app.exception_handler(GridjudgeError)
+    async def refused(request: Request, error: GridjudgeError) -> ProblemResponse:
+        headers = {"WWW-Authenticate": "Bearer"} if status_of(error) == 401 else {}
         if isinstance(error, errors.RateLimitedError):
-            headers["Retry-After"] = str(error.retry_after_seconds)
-        return problem(status, str(error), headers)
+            headers["Retry-After"] = str(error.values["seconds"])
+        return ProblemResponse(request, error, headers=headers)
 
     @app.exception_handler(RequestValidationError)
-    async def invalid(_: Request, error: RequestValidationError) -> JSONResponse:
-        return problem(422, describe_faults(error.errors()))
+    async def not_valid(request: Request, error: RequestValidationError) -> ProblemResponse:
+        return ProblemResponse(request, invalid(error))
 
     @app.exception_handler(HTTPException)
-    async def unroutable(request: Request, error: HTTPException) -> JSONResponse:
-        path = request.scope["path"][:100]
-        detail = {
-            404: f"There is no route {path}. /openapi.json lists them.",
-            405: f"{path} does not take {request.method}.",
-            413: _too_large(request.scope),
-        }.get(error.status_code, f"{error.detail.rstrip('.')}.")
+    async def unroutable(request: Request, error: HTTPException) -> ProblemResponse:
         headers = dict(error.headers or {})
         if error.status_code == 405 and (methods := _methods_of(app, request.scope["path"])):
             headers["Allow"] = ", ".join(methods)
-        return problem(error.status_code, detail, headers)
+        return ProblemResponse(request, _as_ours(request, error), error.status_code, headers)
 
     @app.exception_handler(ClientDisconnect)
-    async def cut_off(_: Request, __: ClientDisconnect) -> JSONResponse:
-        return problem(400, "The connection closed before the body was complete.")
+    async def cut_off(request: Request, _: ClientDisconnect) -> ProblemResponse:
+        error = GridjudgeError("cut-off", "The connection closed before the body was complete.")
+        return ProblemResponse(request, error, 400)
 
     @app.exception_handler(OperationalError)
-    async def database_failed(_: Request, error: OperationalError) -> JSONResponse:
+    async def database_failed(request: Request, error: OperationalError) -> ProblemResponse:
         log.error("The database failed: %s", error.orig)
-        return problem(503, describe_failure(error), {"Retry-After": "5"})
+        return ProblemResponse(request, describe_failure(error), headers={"Retry-After": "5"})
 
     @app.exception_handler(Exception)
-    async def crashed(_: Request, error: Exception) -> JSONResponse:
+    async def crashed(request: Request, error: Exception) -> ProblemResponse:
         if is_out_of_room(error):
-            return problem(503, describe_failure(error), {"Retry-After": "5"})
-        return problem(500, "The judge failed; its log has the cause.")
+            return ProblemResponse(request, describe_failure(error), headers={"Retry-After": "5"})
+        failed = GridjudgeError("judge-failed", "The judge failed; its log has the cause.")
+        return ProblemResponse(request, failed, 500)
+
+
+def _as_ours(request: Request, error: HTTPException) -> GridjudgeError:
+    path, method = request.scope["path"][:100], request.method
+    if error.status_code == 404:
+        message = say("There is no route {path}. /openapi.json lists them.")
+        return GridjudgeError("no-route", message, path=path)
+    if error.status_code == 405:
+        return GridjudgeError("no-method", "{path} does not take {verb}.", path=path, verb=method)
+    if error.status_code == 413:
+        return body_too_large(request.scope.get(MAX_BODY_SIZE_SCOPE_KEY, 0))
+    cause = error.detail.rstrip(".")
+    return GridjudgeError("body-unreadable", "The request cannot be read: {cause}.", cause=cause)
 
 
 def _methods_of(app: FastAPI, path: str) -> list[str]:
@@ -122,11 +163,6 @@ def _methods_of(app: FastAPI, path: str) -> list[str]:
         if compile_path(template)[0].match(path)
         for method in methods
     )
-
-
-def _too_large(scope: Scope) -> str:
-    limit = describe_size(scope.get(MAX_BODY_SIZE_SCOPE_KEY, 0))
-    return f"The request's body is larger than this route's limit of {limit}."
 
 
 class NameTheBodyLimit:

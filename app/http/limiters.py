@@ -1,7 +1,7 @@
-"""Limits how many slow requests run at once. The others wait without a thread."""
+"""Runs slow work in threads, a few requests at a time. The others wait without a thread."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Awaitable, Callable
+from functools import partial, wraps
 from typing import ParamSpec, TypeVar
 
 from anyio import CapacityLimiter, to_thread
@@ -9,15 +9,36 @@ from anyio import CapacityLimiter, to_thread
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
-# In a burst, submissions wait here and leave the threads to readers.
-writers = CapacityLimiter(4)
-solvers = CapacityLimiter(2)
-importers = CapacityLimiter(4)
+
+class Limiter:
+    def __init__(self, at_once: int) -> None:
+        self._turns = CapacityLimiter(at_once)
+
+    async def run(
+        self,
+        action: Callable[Arguments, Result],
+        /,
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
+    ) -> Result:
+        return await to_thread.run_sync(partial(action, *args, **kwargs), limiter=self._turns)
+
+    def limit(self, route: Callable[Arguments, Result]) -> Callable[Arguments, Awaitable[Result]]:
+        """Decorates a route, all of which runs in turn."""
+
+        @wraps(route)
+        async def in_turn(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+            return await self.run(route, *args, **kwargs)
+
+        return in_turn
+
+
+# In a burst, submissions and logins wait here and leave the threads to readers.
+writers = Limiter(4)
+password_checkers = Limiter(4)
+solvers = Limiter(2)
+importers = Limiter(4)
+# Drawing a large map is Python work, and one page asks for many.
+painters = Limiter(1)
 # A workbook takes much memory while it is read.
-roster_readers = CapacityLimiter(1)
-
-
-async def in_turn(
-    action: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
-) -> Result:
-    return await to_thread.run_sync(partial(action, *args, **kwargs), limiter=writers)
+roster_readers = Limiter(1)

@@ -17,6 +17,8 @@ APPLICATION_VERSION = "1"
 LIVE_QUEUE, BACKGROUND_QUEUE = "jobs", "background"
 # Of a submission whose author has no other unfinished one.
 FIRST_PRIORITY = 1
+# Behind everything that somebody is waiting for.
+LAST_PRIORITY = 1_000_000
 WAITING, RUNNING = "ENQUEUED", "PENDING"
 ENDED = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
 
@@ -30,6 +32,7 @@ class JobKind(StrEnum):
     TIME_CASE = "time-case"
     TRIAL = "trial"
     PREPARE_PROBLEM = "prepare-problem"
+    PERSONAL_MAPS = "personal-maps"
 
     @property
     def queue(self) -> str:

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from app.domain.limits import MIB
 from app.domain.text import excerpt
-from app.domain.wording import joined
+from app.domain.wording import joined, say
 from app.judge.compiler_limits import compiler_limits
 from app.languages.toolchain import Toolchain
 from app.sandbox import Profile, SandboxError, SandboxHost
@@ -122,9 +122,8 @@ class CompilerCache:
     def _make(self, recipe: Recipe, folder: Path) -> int:
         """Returns the product's size."""
         if shutil.disk_usage(self._host.folder).free < SPARE_DISK_BYTES:
-            raise SandboxError(
-                "disk-full", "{path} is short of room.", path=self._host.folder.parent
-            )
+            cause = say("{path} is short of room.")
+            raise SandboxError("disk-full", cause, path=self._host.folder.parent)
         write_tree(folder, recipe.files)
         toolchain = recipe.toolchain
         with self._host.open(Profile.COMPILE, {}, (*toolchain.readable, folder)) as sandbox:

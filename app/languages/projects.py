@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 
 from app.domain.errors import InvalidInputError
 from app.domain.text import quoted
+from app.domain.wording import say
 from app.languages import java
 from app.languages.catalog import Language
 from app.languages.sources import prepare_source
@@ -47,7 +48,7 @@ def lay_out(
     for name, data in (*own.items(), *included.items()):
         saved_as[name], content = _prepared(language, name, data)
         files[saved_as[name]] = content
-        if not _is_code(language, name):
+        if not is_code(language, name):
             resources[name] = content
     check_names(files)
     main = saved_as[choose_main(language, own, included, entry_point)]
@@ -66,17 +67,15 @@ def is_source(language: Language, name: str) -> bool:
 def check_names(names: Collection[str]) -> None:
     for name in names:
         if not is_safe_name(name):
-            raise InvalidInputError(
-                "file-name",
+            cause = say(
                 "{name} cannot be a file's name. Use a short relative path whose parts start with "
-                "a letter, a digit or _, and go on with those or . + - ( ) and spaces.",
-                name=quoted(name),
+                "a letter, a digit or _, and go on with those or . + - ( ) and spaces."
             )
+            raise InvalidInputError("file-name", cause, name=quoted(name))
         for folder in map(str, PurePosixPath(name).parents):
             if folder in names:
-                raise InvalidInputError(
-                    "file-and-folder", "{name} is both a file and a folder.", name=quoted(folder)
-                )
+                cause = say("{name} is both a file and a folder.")
+                raise InvalidInputError("file-and-folder", cause, name=quoted(folder))
 
 
 def choose_main(
@@ -102,12 +101,11 @@ def choose_main(
         *(sources if len(sources) == 1 or not language.main_names else []),
     ]
     if not candidates:
-        raise InvalidInputError(
-            "entry-point-unclear",
-            "It is not clear which file starts the program. "
-            "Call it {name}, or name it in `entry_point`.",
-            name=language.source_name,
+        cause = say(
+            "It is not clear which file starts the program. Call it {name}, or name it in "
+            "`entry_point`."
         )
+        raise InvalidInputError("entry-point-unclear", cause, name=language.source_name)
     return candidates[0]
 
 
@@ -120,19 +118,16 @@ def _named(language: Language, sources: Collection[str], entry_point: str) -> st
     for name in sources:
         if PurePosixPath(name).name == PurePosixPath(path).name:
             return name
-    raise InvalidInputError(
-        "entry-point",
-        "The entry point {name} is none of the source files.",
-        name=quoted(entry_point),
-    )
+    cause = say("The entry point {name} is none of the source files.")
+    raise InvalidInputError("entry-point", cause, name=quoted(entry_point))
 
 
-def _is_code(language: Language, name: str) -> bool:
+def is_code(language: Language, name: str) -> bool:
     return is_source(language, name) or name.endswith(language.header_endings)
 
 
 def _prepared(language: Language, name: str, data: bytes) -> tuple[str, bytes]:
-    if not _is_code(language, name):
+    if not is_code(language, name):
         return name, data
     source = prepare_source(language, data)
     if language.source_rules == "java" and java.public_type(source.text):

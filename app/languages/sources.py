@@ -4,14 +4,18 @@ import re
 from dataclasses import dataclass
 
 from app.domain.errors import InvalidInputError
-from app.domain.wording import Wording
-from app.files.encoding import decode_text
+from app.domain.wording import Wording, say
+from app.files.encoding import UNICODE, decode
 from app.files.magic import kind_of
 from app.languages import java
 from app.languages.catalog import Language
 
 # PEP 263: in a comment on one of the first two lines.
 CODING_DECLARATION = re.compile(r"\A((?:[^\n]*\n)??[ \t\f]*#[^\n]*?coding[:=][ \t]*)[-\w.]+")
+
+# In Big5, GBK and Shift-JIS, a character's second byte can be that of the backslash. In a comment
+# that is misread, it would make C swallow the next line, or be a faulty \u escape to Java.
+HALF_A_CHARACTER = re.compile(r"(?<=[^\0-\x7f])\\(?=[ \t]*[\r\n]|u+(?![0-9a-fA-Fu]{4}))")
 
 
 @dataclass(frozen=True)
@@ -20,21 +24,27 @@ class SourceFile:
     text: str
 
 
-def check_is_source(data: bytes, name: str | Wording) -> None:
+def check_is_source(data: bytes, name: str | Wording, codec: str = "utf-8") -> None:
     if kind := kind_of(data, common_only=True):
-        raise InvalidInputError(
-            "file-kind",
-            "{name} is {kind}. Send the source code as plain text.",
-            name=name,
-            kind=kind.name,
-        )
-    if not source_text(data).strip():
+        cause = say("{name} is {kind}. Send the source code as plain text.")
+        raise InvalidInputError("file-kind", cause, name=name, kind=kind.name)
+    if not source_text(as_utf8(data, codec)).strip():
         raise InvalidInputError("file-empty", "{name} is empty.", name=name)
 
 
+def as_utf8(data: bytes, codec: str | None) -> bytes:
+    """Converts a file of code as it was sent. Without a codec, it stays as it is."""
+    if codec is None:
+        return data
+    text = decode(data, codec)
+    return (text if codec in UNICODE else HALF_A_CHARACTER.sub("\ufffd", text)).encode(
+        errors="replace"
+    )
+
+
 def source_text(data: bytes) -> str:
-    """With LF line ends, and without the end-of-file mark of DOS editors."""
-    return re.sub(r"\r\r?\n|\r", "\n", decode_text(data).text).rstrip("\x1a")
+    """Reads UTF-8, with LF line ends, and without the end-of-file mark of DOS editors."""
+    return re.sub(r"\r\r?\n|\r", "\n", decode(data, "utf-8")).rstrip("\x1a")
 
 
 def prepare_source(language: Language, data: bytes) -> SourceFile:

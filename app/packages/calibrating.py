@@ -107,11 +107,10 @@ def _full_score(package: Package, right: Sequence[_Measured], notes: list[Wordin
     is_least_best = package.metadata.grading.objective == "min"
     points = [each.judgement.points for each in right if each.judgement.points is not None]
     if not points and is_least_best:
-        raise InvalidInputError(
-            "score-range",
-            "`objective: min` needs a finite `range` in data/testdata.yaml, or an accepted "
-            "example.",
+        cause = say(
+            "`objective: min` needs a finite `range` in data/testdata.yaml, or an accepted example."
         )
+        raise InvalidInputError("score-range", cause)
     if not points:
         notes.append(say("No accepted example shows the best score, so points count up to 100."))
         return None

@@ -30,9 +30,8 @@ class _Tree:
             for depth, name in enumerate(parts):
                 self._children[parts[:depth]].add(name)
         if clashes := self._entries.keys() & self._children.keys():
-            raise PackageFileError(
-                "path-clash", "this is both a folder and a file or link.", "/".join(min(clashes))
-            )
+            cause = say("this is both a folder and a file or link.")
+            raise PackageFileError("path-clash", cause, "/".join(min(clashes)))
 
     def files(self, place: Parts, real: Parts) -> Iterator[tuple[str, Entry]]:
         self._visits += 1

@@ -8,6 +8,7 @@ from typing import IO
 
 from app.domain.errors import InvalidFileError
 from app.domain.wording import Wording, joined, say
+from app.files.encoding import DEFAULT, Decoding
 from app.files.names import case_names, listing, natural_order, shown_name
 from app.packages.cases import check_case_count
 from app.packages.files import File, PackageFileError, Spool
@@ -40,7 +41,13 @@ class Pair:
 
 
 def read_pairs(
-    file: IO[bytes], name: str, spool: Spool, notes: list[Wording], *, can_solve: bool
+    file: IO[bytes],
+    name: str,
+    spool: Spool,
+    notes: list[Wording],
+    decoding: Decoding = DEFAULT,
+    *,
+    can_solve: bool,
 ) -> list[Pair]:
     """In natural order. With `can_solve`, an input may lack its answer."""
     skipped: defaultdict[Wording, list[str]] = defaultdict(list)
@@ -64,7 +71,7 @@ def read_pairs(
         raise InvalidFileError("answer-missing", cause, file=name, names=listing(alone))
     notes += remarks
     used = {path: entries[path] for _, *paths in found for path in paths if path}
-    files = tidy_files(extract(used, spool), lambda _: True, spool, notes)
+    files = tidy_files(extract(used, spool), decoding, spool, notes)
     # The ending keeps a dot within a name from being taken for one.
     names = case_names([f"{stem}.in" for stem, _, _ in found])
     return [

@@ -72,7 +72,8 @@ def _answers(
                 limit = describe_size(bounds.MAX_UNPACKED_BYTES)
                 cause = say("The answers together are past the limit of {limit}.", limit=limit)
                 raise InvalidInputError("answers-size", cause)
-            answers[f"data/{path}.ans"], _ = tidy(spool.add([run.stdout]), spool)
+            # What a program prints is in no other encoding: it is UTF-8, or not text.
+            answers[f"data/{path}.ans"], _ = tidy(spool.add([run.stdout]), "utf-8", spool)
     if not any(answer.size for answer in answers.values()):
         cause = say("the reference program prints nothing on any input.")
         raise PackageFileError("reference-silent", cause, label)

@@ -10,7 +10,7 @@ from app.domain.errors import TooLargeError
 from app.domain.limits import KIB
 from app.domain.text import excerpt, printable
 from app.domain.wording import Wording, say
-from app.files.encoding import decode_text
+from app.files.encoding import DEFAULT
 from app.files.names import listing
 from app.judge.rules import SAMPLE
 from app.packages import bounds
@@ -127,7 +127,7 @@ def _read(
     folder, _, name = path.rpartition("/")
     if name.endswith(".pdf"):
         return "", f"[{name}]({name})\n"
-    text = decode_text(read_small(files, path, bounds.MAX_STATEMENT_BYTES)).text
+    text = DEFAULT.decode(read_small(files, path, bounds.MAX_STATEMENT_BYTES)).text
     text = printable(text.replace("\r\n", "\n"))
     if name.endswith(".txt"):
         return "", _fenced(text)

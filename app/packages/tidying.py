@@ -1,105 +1,101 @@
-"""Makes text saved on Windows plain UTF-8 with LF, a piece at a time. Other data stays as it is."""
+"""Makes text files plain UTF-8 with LF, a piece at a time. Other data stays as it is."""
 
 import codecs
+import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Iterator
+from functools import partial
 
 from app.domain.limits import KIB, MIB
-from app.files.encoding import decode_text
+from app.domain.wording import Wording, say
+from app.files.encoding import UNICODE, Decoding, shown_encoding
 from app.files.names import listing
 from app.packages.files import File, Files, Spool
 
 # No text file holds these.
 CONTROLS = bytes([*range(0x09), *range(0x0E, 0x20)])
-HEAD_BYTES = 8 * KIB
-KEPT = "Kept byte for byte, since it is not text"
-
-
-@dataclass(frozen=True)
-class _Reading:
-    codec: str
-    # None if the characters' bytes stay as they are.
-    name: str | None = None
-
-
-class _NotTextError(Exception):
-    pass
+SAMPLE_BYTES = 64 * KIB
+KEPT = say("Kept byte for byte, since it is not text")
 
 
 def tidy_files(
-    files: Files, is_text: Callable[[str], bool], spool: Spool, notes: list[str]
+    files: Files, decoding: Decoding, spool: Spool, notes: list[Wording]
 ) -> dict[str, File]:
-    tidied = dict(files)
-    known: dict[str, tuple[File, list[str]]] = {}
-    changed: defaultdict[str, list[str]] = defaultdict(list)
-    for path in filter(is_text, files):
-        sha256 = files[path].sha256
-        tidied[path], changes = known[sha256] = known.get(sha256) or tidy(files[path], spool)
-        for change in changes:
+    """Those that are not in Unicode are all read alike, since a short answer tells little."""
+    distinct = {file.sha256: file for file in files.values()}
+    own = {key: decoding.codec_of(_sample(file)) for key, file in distinct.items()}
+    legacy = [key for key in own if own[key] not in UNICODE]
+    shared = decoding.codec_of(b"\n".join(_sample(distinct[key]) for key in legacy[:100]))
+    own |= dict.fromkeys(legacy, shared)
+    tidied = {key: tidy(file, own[key], spool) for key, file in distinct.items()}
+
+    changed: defaultdict[Wording, list[str]] = defaultdict(list)
+    for path, file in files.items():
+        for change in tidied[file.sha256][1]:
             changed[change].append(path)
-    notes += [f"{change}: {listing(paths)}." for change, paths in changed.items()]
-    return tidied
+    note = say("{change}: {names}.")
+    notes += [note.format(change=each, names=listing(paths)) for each, paths in changed.items()]
+    return {path: tidied[file.sha256][0] for path, file in files.items()}
 
 
-def tidy(file: File, spool: Spool) -> tuple[File, list[str]]:
+def tidy(file: File, codec: str, spool: Spool) -> tuple[File, list[Wording]]:
     """The file as it should be, and what was done to it."""
-    for reading in _readings(file):
-        changes: dict[str, None] = {}
-        with suppress(UnicodeError, _NotTextError):
-            for _ in _tidied(file, reading, changes):
-                pass
-            return spool.add(_tidied(file, reading, {})) if changes else file, list(changes)
-    return file, [KEPT]
+    changes: dict[Wording, None] = {}
+    try:
+        for _ in _tidied(file, codec, changes):
+            pass
+    except UnicodeError:
+        return file, [KEPT]
+    return spool.add(_tidied(file, codec, {})) if changes else file, list(changes)
 
 
-def _readings(file: File) -> Iterator[_Reading]:
+def _sample(file: File) -> bytes:
+    """Some whole lines, from the first that is more than ASCII: chardet weighs only the start."""
     with file.locate().open("rb") as stream:
-        head = stream.read(HEAD_BYTES)
-    is_wide = b"\0" in head or head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    if is_wide and (guess := decode_text(head)).encoding in ("UTF-16", "UTF-32"):
-        for codec in (f"{guess.encoding}-le", f"{guess.encoding}-be"):
-            text = head.decode(codec, "replace")
-            # Without a mark or a line end, it may as well be binary numbers.
-            if text == f"\ufeff{guess.text}" or (text == guess.text and "\n" in text):
-                yield _Reading(codec, guess.encoding)
-    yield _Reading("utf-8")
-    # Only its everyday characters, which other data hardly ever forms by chance.
-    yield _Reading("gb2312", "GBK")
-    # Some other code page. Which one is not known, so only the line ends change.
-    if head.count(b"\r\n") == head.count(b"\n") > 0:
-        yield _Reading("latin-1")
+        head = piece = stream.read(SAMPLE_BYTES)
+        # With zero bytes it may be UTF-16, which a cut would shift.
+        while piece and b"\0" not in head:
+            if not piece.isascii() and (found := re.search(rb"[\x80-\xff]", piece)):
+                start = piece.rfind(b"\n", 0, found.start()) + 1
+                return piece[start:] + stream.readline(SAMPLE_BYTES)
+            piece = stream.read(SAMPLE_BYTES)
+        return head
 
 
-def _tidied(file: File, reading: _Reading, changes: dict[str, None]) -> Iterator[bytes]:
-    if reading.name:
-        changes[f"Converted from {reading.name} to UTF-8"] = None
+def _tidied(file: File, codec: str, changes: dict[Wording, None]) -> Iterator[bytes]:
     held, last = b"", b"\n"
-    for number, chunk in enumerate(_decoded(file, reading)):
-        if number == 0 and chunk.startswith(codecs.BOM_UTF8):
-            chunk = chunk.removeprefix(codecs.BOM_UTF8)
-            changes["Removed the byte order mark"] = None
-        if len(chunk.translate(None, CONTROLS)) != len(chunk):
-            raise _NotTextError
-        if b"\r" in (chunk := held + chunk):
-            changes["Converted the line ends to LF"] = None
-            # The LF that belongs to a last CR may be in the next chunk.
-            whole = chunk.removesuffix(b"\r").removesuffix(b"\r")
-            held = chunk[len(whole) :]
-            chunk = whole.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-        last = chunk[-1:] or last
-        yield chunk
-    if not held and last != b"\n":
-        changes["Added the missing final newline"] = None
-    if held or last != b"\n":
+    for chunk in _as_utf8(file, codec, changes):
+        # What ends a chunk may be half of a CRLF, or the Ctrl-Z with which DOS ends a file.
+        whole = (
+            (chunk := held + chunk).removesuffix(b"\x1a").removesuffix(b"\r").removesuffix(b"\r")
+        )
+        held = chunk[len(whole) :]
+        if len(whole.translate(None, CONTROLS)) != len(whole):
+            raise UnicodeError
+        if b"\r" in chunk:
+            changes[say("Converted the line ends to LF")] = None
+            whole = whole.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        last = whole[-1:] or last
+        yield whole
+    if held.endswith(b"\x1a"):
+        changes[say("Removed the final Ctrl-Z")] = None
+    if b"\r" in held:
+        yield b"\n"
+    elif last != b"\n":
+        changes[say("Added the missing final newline")] = None
         yield b"\n"
 
 
-def _decoded(file: File, reading: _Reading) -> Iterator[bytes]:
-    decoder = codecs.getincrementaldecoder(reading.codec)()
+def _as_utf8(file: File, codec: str, changes: dict[Wording, None]) -> Iterator[bytes]:
+    is_utf8 = codec in ("ascii", "utf-8", "utf-8-sig")
+    decoder = codecs.getincrementaldecoder("utf-8" if is_utf8 else codec)()
     with file.locate().open("rb") as stream:
-        while chunk := stream.read(MIB):
+        for number, chunk in enumerate(iter(partial(stream.read, MIB), b"")):
             text = decoder.decode(chunk)
-            yield text.encode() if reading.name else chunk
+            if number == 0 and text.startswith("\ufeff"):
+                text, changes[say("Removed the byte order mark")] = text[1:], None
+            converted = text.encode()
+            if not is_utf8 and converted != chunk:
+                changes[say("Converted from {name} to UTF-8", name=shown_encoding(codec))] = None
+            yield converted
     decoder.decode(b"", final=True)

@@ -10,6 +10,7 @@ from app.domain.errors import InvalidInputError, TooLargeError
 from app.domain.limits import describe_size
 from app.domain.text import printable
 from app.domain.wording import Wording, joined, say
+from app.files.encoding import DEFAULT, Decoding
 from app.files.names import is_system_file, listing, shown_name
 from app.packages import bounds, yaml_files
 from app.packages.constants import with_constants
@@ -24,29 +25,35 @@ ROOT_FILES = (PROBLEM_FILE, DOMJUDGE_FILE)
 # Students only read these, so any name does.
 PUBLIC_FOLDERS = ("statement", "problem_statement", "attachments")
 # Attachments, pictures and the data that tests the validators must stay as they are.
-TEXT_PATH = re.compile(
+TEST_DATA = re.compile(r"data/(sample|secret)/.*\.(in|ans|out|interaction|statement|download)")
+OTHER_TEXT = re.compile(
     r"[^/]*\.(yaml|ini)|submissions/.*|include/.*|graders/.*|\w*validators?/.*"
     r"|(problem_)?statement/.*\.(md|tex)|data/.*\.yaml"
-    r"|data/(sample|secret)/.*\.(in|ans|out|interaction|statement|download)"
 )
 
 
-def unpack_path(path: Path, spool: Spool, notes: list[Wording]) -> dict[str, File]:
+def unpack_path(
+    path: Path, spool: Spool, notes: list[Wording], decoding: Decoding = DEFAULT
+) -> dict[str, File]:
     if path.is_dir():
-        return _unpack_package(folder_listing(path), spool, notes)
+        return _unpack_package(folder_listing(path), spool, notes, decoding)
     try:
         file = path.open("rb")
     except OSError as error:
         raise unreadable(error) from error
     with file:
-        return unpack_zip(file, shown_name(path.name), spool, notes)
+        return unpack_zip(file, shown_name(path.name), spool, notes, decoding)
 
 
-def unpack_zip(file: IO[bytes], name: str, spool: Spool, notes: list[Wording]) -> dict[str, File]:
-    return _unpack_package(zip_listing(file, name), spool, notes)
+def unpack_zip(
+    file: IO[bytes], name: str, spool: Spool, notes: list[Wording], decoding: Decoding = DEFAULT
+) -> dict[str, File]:
+    return _unpack_package(zip_listing(file, name), spool, notes, decoding)
 
 
-def _unpack_package(listed: Sequence[Entry], spool: Spool, notes: list[Wording]) -> dict[str, File]:
+def _unpack_package(
+    listed: Sequence[Entry], spool: Spool, notes: list[Wording], decoding: Decoding
+) -> dict[str, File]:
     entries = by_path(listed)
     root = _root_of(entries)
     if outside := [path for path in entries if not path.startswith(root)]:
@@ -69,7 +76,9 @@ def _unpack_package(listed: Sequence[Entry], spool: Spool, notes: list[Wording])
         )
         notes.append(note.format(names=listing(misnamed)))
     files = _as_before_export(files, spool)
-    files = tidy_files(files, lambda path: bool(TEXT_PATH.fullmatch(path)), spool, notes)
+    for pattern, its_decoding in ((TEST_DATA, decoding), (OTHER_TEXT, decoding.for_other_files())):
+        texts = {path: file for path, file in files.items() if pattern.fullmatch(path)}
+        files |= tidy_files(texts, its_decoding, spool, notes)
     return with_constants(files, spool)
 
 

@@ -12,7 +12,7 @@ from app.domain.limits import describe_size
 from app.domain.text import quoted
 from app.domain.validation import finding
 from app.domain.wording import say
-from app.files.encoding import decode_text
+from app.files.encoding import DEFAULT
 from app.files.names import shown_name
 from app.packages import bounds
 from app.packages.files import Files, PackageFileError, read_small
@@ -42,7 +42,9 @@ def check_total_size(files: Files) -> None:
 
 
 def text_of(files: Files, path: str) -> str:
-    return decode_text(read_small(files, path, bounds.MAX_YAML_BYTES)).text if path in files else ""
+    return (
+        DEFAULT.decode(read_small(files, path, bounds.MAX_YAML_BYTES)).text if path in files else ""
+    )
 
 
 def load(text: str, path: str) -> dict[str, Any]:

@@ -28,6 +28,7 @@ from app.domain.errors import SetupError
 from app.domain.grid import CellKind, GridMap, HeaderNumber, MapFormat
 from app.domain.limits import Limits
 from app.domain.verdicts import EXAMPLE_FOLDERS, Verdict
+from app.domain.wording import say
 from app.problems.authoring import CasePlan, Generator, Mistake, Model, RouteRules, Solver
 
 
@@ -99,12 +100,8 @@ class GridProblem:
             seed = hmac.digest(secret, f"{self.slug}/{plan.name}".encode(), "sha256")
             maps = tuple(plan.make(Random(seed)))
             if not maps or not all(map(self.map_format.allows, maps)):
-                raise SetupError(
-                    "invalid-map",
-                    "The case {case} of {slug} has an invalid map.",
-                    case=plan.name,
-                    slug=self.slug,
-                )
+                cause = say("The case {case} of {slug} has an invalid map.")
+                raise SetupError("invalid-map", cause, case=plan.name, slug=self.slug)
             yield SolvedCase(
                 plan.name,
                 plan.visibility,
@@ -139,12 +136,8 @@ class GridProblem:
         if name not in sys.modules:
             package_dir = self.folder / self.slug.replace("-", "_")
             if not package_dir.is_dir():
-                raise SetupError(
-                    "problem-folder",
-                    "The problem folder {folder} lacks {name}/.",
-                    folder=self.folder,
-                    name=package_dir.name,
-                )
+                cause = say("The problem folder {folder} lacks {name}/.")
+                raise SetupError("problem-folder", cause, folder=self.folder, name=package_dir.name)
             spec = importlib.machinery.ModuleSpec(name, loader=None, is_package=True)
             spec.submodule_search_locations = [str(package_dir)]
             sys.modules.setdefault(name, importlib.util.module_from_spec(spec))
@@ -177,21 +170,18 @@ def load_problem(folder: Path) -> GridProblem:
             ),
         )
     except KeyError as error:
-        raise SetupError(
-            "problem-settings", "{file} lacks the key {key}.", file=settings_file, key=str(error)
-        ) from error
+        cause = say("{file} lacks the key {key}.")
+        raise SetupError("problem-settings", cause, file=settings_file, key=str(error)) from error
     except (OSError, TypeError, ValueError) as error:
-        raise SetupError(
-            "problem-settings", "{file} cannot be read: {why}", file=settings_file, why=str(error)
-        ) from error
+        cause = say("{file} cannot be read: {why}")
+        raise SetupError("problem-settings", cause, file=settings_file, why=str(error)) from error
 
 
 def load_problems(own_problems: Path | None = None) -> dict[str, GridProblem]:
     """The bundled problems and those in the given folder, by slug."""
     if own_problems and not own_problems.is_dir():
-        raise SetupError(
-            "problem-folder", "The problems folder {folder} does not exist.", folder=own_problems
-        )
+        cause = say("The problems folder {folder} does not exist.")
+        raise SetupError("problem-folder", cause, folder=own_problems)
     return {
         settings_file.parent.name: load_problem(settings_file.parent)
         for parent in filter(None, (PROBLEMS_DIR, own_problems))

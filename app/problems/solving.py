@@ -7,7 +7,8 @@ from random import Random
 from app.domain.errors import InvalidInputError
 from app.domain.grid import GridMap
 from app.domain.routes import Route
-from app.domain.wording import Wording
+from app.domain.wording import Wording, say
+from app.files.encoding import TYPED, Decoding
 from app.problems.folder import GridProblem
 from app.problems.reading import read_upload
 
@@ -31,10 +32,10 @@ class SolvedUpload:
 
 
 def solve_upload(
-    data: bytes, file_name: str, slug: str, problems: Mapping[str, GridProblem]
+    data: bytes, file_name: str, slug: str, problems: Mapping[str, GridProblem], decoding: Decoding
 ) -> SolvedUpload:
     formats = {each.slug: each.map_format for each in problems.values()}
-    upload = read_upload(data, file_name, slug, formats)
+    upload = read_upload(data, file_name, slug, formats, decoding=decoding)
     files = tuple(SolvedFile.of(problems[slug], file.name, file.maps) for file in upload.files)
     return SolvedUpload(files, upload.notes)
 
@@ -48,11 +49,14 @@ class SolvedMap:
 
 def solve_one_map(data: bytes, slug: str, problems: Mapping[str, GridProblem]) -> SolvedMap:
     formats = {each.slug: each.map_format for each in problems.values()}
-    maps = [grid for file in read_upload(data, "map", slug, formats).files for grid in file.maps]
+    maps = [
+        grid
+        for file in read_upload(data, "map", slug, formats, decoding=TYPED).files
+        for grid in file.maps
+    ]
     if len(maps) != 1:
-        raise InvalidInputError(
-            "map-count", "The text holds {count} maps, and the painter takes one.", count=len(maps)
-        )
+        cause = say("The text holds {count} maps, and the painter takes one.")
+        raise InvalidInputError("map-count", cause, count=len(maps))
     problem, grid = problems[slug], maps[0]
     route = problem.route_rules.best_route(grid) if problem.route_rules else None
     return SolvedMap(grid, problem.solve(grid), route)

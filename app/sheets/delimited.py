@@ -9,7 +9,7 @@ from itertools import islice, pairwise
 
 from app.domain.people import tidy
 from app.domain.wording import say
-from app.files.encoding import decode_text
+from app.files.encoding import Decoding
 from app.sheets import headings
 from app.sheets.tables import MAX_COLUMNS, MAX_ROWS, Row, Table, UnreadableError, too_many_rows
 
@@ -19,15 +19,14 @@ HEAD_ROWS = 100
 HEAD_CHARACTERS = 32_000
 
 
-def read_delimited(data: bytes) -> Table:
-    decoded = decode_text(data)
+def read_delimited(data: bytes, decoding: Decoding) -> Table:
+    decoded = decoding.decode(data)
     # DOS ends a file with Ctrl-Z, and some exports pad it with NUL.
     text = re.sub(r"\r{1,2}\n|\r", "\n", decoded.text.rstrip("\x1a\0"))
     if "\0" in text:
         row = text.count("\n", 0, text.index("\0")) + 1
-        raise UnreadableError(
-            "zero-byte", "it is neither text nor a workbook: row {row} holds a NUL byte.", row=row
-        )
+        cause = say("it is neither text nor a workbook: row {row} holds a NUL byte.")
+        raise UnreadableError("zero-byte", cause, row=row)
     if re.match(r"\s*(<[!?a-zA-Z]|MIME-Version:)", text):
         raise UnreadableError(
             "file-kind",

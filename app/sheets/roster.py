@@ -7,6 +7,7 @@ from app.domain.limits import MIB, describe_size
 from app.domain.people import username_key
 from app.domain.text import quoted
 from app.domain.wording import Wording, say
+from app.files.encoding import DEFAULT, Decoding
 from app.files.magic import is_zip, kind_of
 from app.sheets import headings
 from app.sheets.delimited import read_delimited
@@ -33,11 +34,8 @@ class Roster:
     def add(self, student: Student) -> None:
         earlier = self.students.setdefault(username_key(student.username), student)
         if len(self.students) > MAX_STUDENTS:
-            raise UnreadableError(
-                "roster-too-long",
-                "it lists more than {limit:,} students. Split it.",
-                limit=MAX_STUDENTS,
-            )
+            cause = say("it lists more than {limit:,} students. Split it.")
+            raise UnreadableError("roster-too-long", cause, limit=MAX_STUDENTS)
         if earlier is student:
             return
         here, first = student.place.wording, earlier.place.wording
@@ -50,25 +48,24 @@ class Roster:
             self.faults.append(Fault(student.place, "student-id-twice", message))
 
 
-def read_roster(data: bytes, file_name: str) -> Roster:
+def read_roster(data: bytes, file_name: str, decoding: Decoding = DEFAULT) -> Roster:
     """Raises if the file as a whole is unusable. Faults of single rows are in the result."""
     if len(data) > MAX_BYTES:
         limit = describe_size(MAX_BYTES)
-        raise TooLargeError(
-            "file-too-large", "{file} is larger than {limit}.", file=file_name, limit=limit
-        )
+        cause = say("{file} is larger than {limit}.")
+        raise TooLargeError("file-too-large", cause, file=file_name, limit=limit)
     try:
-        return _read_tables(_tables(data))
+        return _read_tables(_tables(data, decoding))
     except UnreadableError as error:
         raise InvalidFileError(error.code, error.message, file=file_name) from error
 
 
-def _tables(data: bytes) -> list[Table]:
+def _tables(data: bytes, decoding: Decoding) -> list[Table]:
     if is_zip(data):
         return read_workbook(data)
     if kind := kind_of(data, common_only=True):
         raise wrong_kind(kind)
-    return [read_delimited(data)]
+    return [read_delimited(data, decoding)]
 
 
 def _read_tables(tables: list[Table]) -> Roster:

@@ -89,9 +89,8 @@ def read_student(row: Row, columns: Columns, place: Place) -> tuple[Student, lis
     def checked(check: Callable[[str], str], text: str) -> str:
         try:
             if _FORMULA_ERROR.fullmatch(text):
-                raise InvalidInputError(
-                    "cell-error", "A cell holds the spreadsheet error {text}.", text=quoted(text)
-                )
+                cause = say("A cell holds the spreadsheet error {text}.")
+                raise InvalidInputError("cell-error", cause, text=quoted(text))
             return check(text)
         except InvalidInputError as error:
             faults.append(Fault(place, error.code, error.message))
@@ -121,12 +120,11 @@ def _username(text: str) -> str:
     if text.casefold() in _NOTHING | {""}:
         raise InvalidInputError("student-id-missing", "The student id is missing.")
     if _SCIENTIFIC.fullmatch(text):
-        raise InvalidInputError(
-            "student-id-rounded",
+        cause = say(
             "The student id {id} has lost digits, because a spreadsheet took it for a number. "
-            "Export the list again, with that column as text.",
-            id=quoted(text),
+            "Export the list again, with that column as text."
         )
+        raise InvalidInputError("student-id-rounded", cause, id=quoted(text))
     # Brightspace writes #1001.
     return checked_username(_whole(text.removeprefix("'").removeprefix("#") or text))
 

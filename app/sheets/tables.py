@@ -46,6 +46,5 @@ def too_many_rows() -> UnreadableError:
 def wrong_kind(kind: FileKind) -> UnreadableError:
     # A password puts an xlsx workbook into the old format's container.
     name = say("an old .xls workbook, or one with a password") if kind is OLD_OFFICE else kind.name
-    return UnreadableError(
-        "file-kind", "it is {kind}. Save the list as plain .xlsx or CSV.", kind=name
-    )
+    cause = say("it is {kind}. Save the list as plain .xlsx or CSV.")
+    return UnreadableError("file-kind", cause, kind=name)

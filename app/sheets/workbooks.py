@@ -102,9 +102,8 @@ def _require_workbook(names: list[str]) -> None:
     if (kind := document_kind(names)) and kind is not XLSX:
         raise wrong_kind(kind)
     if "[Content_Types].xml" not in names:
-        raise UnreadableError(
-            "file-kind", "it is a zip archive, not a workbook. Send the roster inside it."
-        )
+        cause = say("it is a zip archive, not a workbook. Send the roster inside it.")
+        raise UnreadableError("file-kind", cause)
 
 
 def _too_large(cause: Wording) -> UnreadableError:

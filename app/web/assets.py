@@ -56,7 +56,7 @@ def static_url(name: str) -> str:
 @router.get("/static/{digest}/{name:path}")
 def static_file(request: Request, digest: str, name: str) -> Response:
     if name not in _files():
-        raise NotFoundError(f"There is no file {quoted(name)}.")
+        raise NotFoundError("no-file", "There is no file {name}.", name=quoted(name))
     # A page from before an upgrade still gets a file, but must not keep it.
     keep = "public, max-age=31536000, immutable" if digest == _digest() else "no-store"
     headers = {"Cache-Control": keep, "Vary": "Accept-Encoding"}

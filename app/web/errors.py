@@ -1,6 +1,5 @@
 """Shows a browser a page where the API would answer with problem details."""
 
-import json
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any, cast
@@ -10,11 +9,11 @@ from anyio import to_thread
 from fastapi import FastAPI, Request, Response
 from sqlalchemy.exc import SQLAlchemyError
 
-from app.web import translations
+from app.http.errors import ProblemResponse
 from app.web.dependencies import open_visit
 from app.web.visit import Visit
 
-Handler = Callable[[Request, Any], Awaitable[Response]]
+Handler = Callable[[Request, Any], Awaitable[ProblemResponse]]
 
 NOT_PAGES = ("/api/", "/healthz", "/readyz", "/metrics", "/openapi.json")
 
@@ -25,7 +24,7 @@ def install_error_pages(application: FastAPI) -> None:
         application.exception_handlers[kind] = _with_page(cast(Handler, handler))
 
 
-def _with_page(handler: Handler) -> Handler:
+def _with_page(handler: Handler) -> Callable[..., Awaitable[Response]]:
     async def handle(request: Request, error: Exception) -> Response:
         problem = await handler(request, error)
         if request.scope["type"] != "http" or not _wants_page(request):
@@ -42,7 +41,7 @@ def _wants_page(request: Request) -> bool:
     return is_browser and not request.scope["path"].startswith(NOT_PAGES)
 
 
-def _page(request: Request, problem: Response) -> Response:
+def _page(request: Request, problem: ProblemResponse) -> Response:
     visit = Visit(request)
     # The database may be the very thing that failed.
     with suppress(SQLAlchemyError):
@@ -50,13 +49,7 @@ def _page(request: Request, problem: Response) -> Response:
     status = problem.status_code
     if status == 401:
         return _to_login(visit)
-    detail = json.loads(bytes(problem.body))["detail"]
-    response = visit.page(
-        "error.html",
-        status=status,
-        code=status,
-        detail=translations.translate_refusal(detail, visit.language),
-    )
+    response = visit.page("error.html", status=status, code=status, error=problem.error)
     for name in ("Allow", "Retry-After"):
         if name in problem.headers:
             response.headers[name] = problem.headers[name]

@@ -4,7 +4,7 @@ import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
-from typing import IO, TypeVar
+from typing import TypeVar
 
 from fastapi import Request
 from pydantic import BaseModel, ValidationError
@@ -12,7 +12,10 @@ from pydantic import BaseModel, ValidationError
 from app.domain.errors import InvalidInputError
 from app.domain.limits import MIB
 from app.domain.text import quoted
-from app.http.errors import describe_faults
+from app.domain.wording import say
+from app.files.uploads import Upload
+from app.http.bodies import open_form
+from app.http.errors import invalid
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -20,18 +23,6 @@ MOST_FILES = 200
 MOST_FIELDS = 2000
 # The route's own limit on the body is the one that counts.
 LARGEST_FIELD = 64 * MIB
-
-
-@dataclass(frozen=True)
-class Upload:
-    name: str
-    # Open until the request is answered.
-    file: IO[bytes]
-
-    @property
-    def data(self) -> bytes:
-        self.file.seek(0)
-        return self.file.read()
 
 
 @dataclass(frozen=True)
@@ -52,11 +43,9 @@ class Form:
         """None if the field was left empty."""
         text = self.text(name).strip()
         if text and not re.fullmatch(r"-?\d{1,15}", text):
-            raise InvalidInputError(f"{quoted(text)} is not a whole number.")
+            cause = say("{text} is not a whole number.")
+            raise InvalidInputError("not-a-number", cause, text=quoted(text))
         return int(text) if text else None
-
-    def files(self, name: str) -> list[Upload]:
-        return self.uploads.get(name, [])
 
 
 def validated(model: type[Model], /, **values: object) -> Model:
@@ -64,19 +53,13 @@ def validated(model: type[Model], /, **values: object) -> Model:
     try:
         return model.model_validate(values)
     except ValidationError as error:
-        raise InvalidInputError(describe_faults(error.errors())) from error
+        raise invalid(error) from error
 
 
 @asynccontextmanager
 async def read_form(request: Request) -> AsyncIterator[Form]:
-    try:
-        sent = await request.form(
-            max_files=MOST_FILES, max_fields=MOST_FIELDS, max_part_size=LARGEST_FIELD
-        )
-    except (ValueError, LookupError) as error:
-        raise InvalidInputError("The body is not a valid form.") from error
     form = Form()
-    try:
+    async with open_form(request, MOST_FILES, MOST_FIELDS, LARGEST_FIELD) as sent:
         for name, value in sent.multi_items():
             if isinstance(value, str):
                 # Browsers send every line end of a text field as CRLF.
@@ -84,5 +67,3 @@ async def read_form(request: Request) -> AsyncIterator[Form]:
             elif value.filename:  # a file field that was left empty has none
                 form.uploads.setdefault(name, []).append(Upload(value.filename, value.file))
         yield form
-    finally:
-        await sent.close()

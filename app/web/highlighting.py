@@ -45,7 +45,7 @@ def syntax_of(language: str | None) -> str:
 
 
 def readable(source: bytes | str) -> str:
-    """In any encoding, with the lines that the compiler saw."""
+    """Text or its UTF-8, with the lines that the compiler saw."""
     data = source.encode(errors="replace") if isinstance(source, str) else source
     return printable(source_text(data))
 

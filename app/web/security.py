@@ -5,7 +5,6 @@ import re
 
 from fastapi import Request
 from starlette.datastructures import MutableHeaders
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.domain.errors import ForbiddenError
 
@@ -37,8 +36,9 @@ def check_csrf(request: Request, expected: str, sent: str) -> None:
     is_foreign = request.headers.get("sec-fetch-site") in ("cross-site", "same-site")
     if is_foreign or not hmac.compare_digest(expected.encode(), sent.encode(errors="replace")):
         raise ForbiddenError(
-            "This form is out of date, or came from another site. "
-            "Go back, reload the page and try again."
+            "form-stale",
+            "This form is out of date, or came from another site. Go back, reload the page and "
+            "try again.",
         )
 
 
@@ -47,18 +47,7 @@ def local_address(address: str | None, otherwise: str = "/") -> str:
     return address if address and LOCAL_ADDRESS.fullmatch(address) else otherwise
 
 
-class BrowserHeaders:
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_with_headers(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                headers = MutableHeaders(scope=message)
-                is_pdf = headers.get("content-type") == "application/pdf"
-                policy = PDF_POLICY if is_pdf else INERT_POLICY
-                headers.setdefault("Content-Security-Policy", policy)
-                headers.setdefault("Referrer-Policy", "same-origin")
-            await send(message)
-
-        await self._app(scope, receive, send_with_headers)
+def add_browser_headers(headers: MutableHeaders) -> None:
+    is_pdf = headers.get("content-type") == "application/pdf"
+    headers.setdefault("Content-Security-Policy", PDF_POLICY if is_pdf else INERT_POLICY)
+    headers.setdefault("Referrer-Policy", "same-origin")

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from fastapi import APIRouter, Depends, FastAPI
 
+from app.http.responses import with_headers
 from app.web import assets, teaching
 from app.web.dependencies import check_form, require_login, require_teaching_access
 from app.web.errors import install_error_pages
@@ -18,7 +19,7 @@ from app.web.pages import (
     submission,
     trial,
 )
-from app.web.security import BrowserHeaders
+from app.web.security import add_browser_headers
 
 MEMBER_PAGES = (home, problem, statement, trial, answers, history, submission, account)
 
@@ -34,4 +35,4 @@ def add_pages(application: FastAPI) -> None:
         dependencies = [Depends(guard) for guard in guards]
         application.include_router(router, dependencies=dependencies, include_in_schema=False)
     install_error_pages(application)
-    application.add_middleware(BrowserHeaders)
+    application.add_middleware(with_headers, add_browser_headers)

@@ -19,9 +19,9 @@ from markupsafe import Markup
 from app import __version__
 from app.domain.permissions import Permission
 from app.domain.text import printable
-from app.domain.wording import Wording
+from app.domain.wording import LANGUAGES, Wording, say
 from app.languages.catalog import all_languages
-from app.web import assets, highlighting, times, translations
+from app.web import assets, highlighting, times
 
 HERE = Path(__file__).parent
 
@@ -36,7 +36,7 @@ def _say(context: Context, phrase: str | Wording, /, **values: object) -> Markup
 
 
 def _escaped(phrase: str, language: str) -> Markup:
-    return Markup.escape(translations.translate(phrase, language))
+    return Markup.escape(say(phrase).in_language(language))
 
 
 @lru_cache(maxsize=4096)
@@ -89,7 +89,7 @@ environment.globals |= {
     "_": _say,
     "static": assets.static_url,
     "highlighted_lines": highlighting.highlighted_lines,
-    "LANGUAGES": translations.LANGUAGES,
+    "LANGUAGES": LANGUAGES,
     "Permission": Permission,
     "VERSION": __version__,
 }

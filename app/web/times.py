@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from app.domain.errors import InvalidInputError
 from app.domain.text import quoted
+from app.domain.wording import say
 
 
 @cache
@@ -60,13 +61,11 @@ def read_time(text: str, zone: ZoneInfo) -> datetime:
             return moment.astimezone(UTC)
         first, second = (moment.replace(tzinfo=zone, fold=fold).astimezone(UTC) for fold in (0, 1))
     except (ValueError, OverflowError) as error:
-        raise InvalidInputError(
-            f"{quoted(text)} is not a time. Write it like 2026-03-01 08:00."
-        ) from error
+        cause = say("{text} is not a time. Write it like 2026-03-01 08:00.")
+        raise InvalidInputError("time-invalid", cause, text=quoted(text)) from error
     if first != second:
-        raise InvalidInputError(
-            f"The clocks of {zone.key} change at {quoted(text)}. Choose another time."
-        )
+        cause = say("The clocks of {zone} change at {text}. Choose another time.")
+        raise InvalidInputError("time-invalid", cause, zone=zone.key, text=quoted(text))
     return first
 
 

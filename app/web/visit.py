@@ -16,11 +16,13 @@ from app.domain.errors import (
     RateLimitedError,
     TooLargeError,
 )
-from app.domain.people import Actor
-from app.http import bodies
+from app.domain.permissions import Actor
+from app.domain.wording import LANGUAGES, say
+from app.files.encoding import Decoding
+from app.files.uploads import Upload
+from app.http.languages import preferred_language
 from app.services.core.context import Context
-from app.services.core.stored_bytes import Download
-from app.web import cookies, security, templating, times, translations
+from app.web import cookies, security, templating, times
 from app.web.forms import Form
 
 AnyResponse = TypeVar("AnyResponse", bound=Response)
@@ -38,9 +40,9 @@ class Visit:
         self.context: Context = request.app.state.context
         self.cookies = cookies.Cookies(request, self.context.settings)
         self.language = self.cookies.get(cookies.LANGUAGE)
-        if self.language not in translations.LANGUAGES:
+        if self.language not in LANGUAGES:
             accepted = request.headers.get("accept-language", "")
-            self.language = translations.preferred_language(accepted)
+            self.language = preferred_language(accepted)
         self.zone = times.zone_named(
             self.cookies.get(cookies.ZONE), self.context.settings.time_zone
         )
@@ -55,7 +57,7 @@ class Visit:
     @property
     def actor(self) -> Actor:
         if self.user is None:
-            raise NotAuthenticatedError("Log in to go on.")
+            raise NotAuthenticatedError("not-logged-in", "Log in to go on.")
         return self.user
 
     @property
@@ -65,6 +67,14 @@ class Visit:
             secret = secrets.token_urlsafe(32)
             self.cookies.set(cookies.VISITOR, secret)
         return security.csrf_token(secret)
+
+    @property
+    def decoding(self) -> Decoding:
+        return self.context.settings.decoding(self.language, self.form.text("encoding"))
+
+    def files(self, field: str) -> list[Upload]:
+        """Those of the posted form, to be read in the encoding that it names, if any."""
+        return [replace(each, decoding=self.decoding) for each in self.form.uploads.get(field, ())]
 
     @property
     def client_address(self) -> str:
@@ -89,7 +99,7 @@ class Visit:
         return self.path + (f"?{urlencode(pairs, errors='replace')}" if pairs else "")
 
     def say(self, phrase: str, /, **values: object) -> str:
-        return translations.translate(phrase, self.language).format(**values)
+        return say(phrase, **values).in_language(self.language)
 
     def page(self, template: str, /, *, status: int = 200, **values: object) -> HTMLResponse:
         if flash := self.cookies.get(cookies.FLASH):
@@ -103,7 +113,7 @@ class Visit:
         return self.send(HTMLResponse(templating.render(template, **values), status, headers))
 
     def explain(self, error: GridjudgeError) -> str:
-        return translations.translate_refusal(str(error), self.language)
+        return error.message.in_language(self.language)
 
     def form_page(
         self, template: str, error: GridjudgeError | None, /, **values: object
@@ -120,15 +130,6 @@ class Visit:
             self.cookies.set(cookies.FLASH, flash[:LONGEST_FLASH], 60)
         encoded = quote(address, safe="/?&=#%+:@,;", errors="replace")
         return self.send(RedirectResponse(security.local_address(encoded), 303))
-
-    def download(
-        self, name: str, content: bytes | Download, media_type: str = "application/octet-stream"
-    ) -> Response:
-        disposition = f"attachment; filename*=UTF-8''{quote(name, safe='', errors='replace')}"
-        headers = {"Content-Disposition": disposition}
-        if isinstance(content, Download):
-            return bodies.streamed(content, media_type, headers)
-        return Response(content, 200, headers, media_type)
 
     def send(self, response: AnyResponse) -> AnyResponse:
         self.cookies.write_to(response)

@@ -1,33 +1,18 @@
-"""Long-lived child processes, of low priority, that do the background work.
+"""Long-lived child processes that do the background work, each with a sandbox host of its own."""
 
-A search spends much of its time in Python, making and solving maps. In the server's process that
-would hold the interpreter's lock against requests and live judging.
-"""
-
-import os
-import pickle
+import atexit
 import queue
-import subprocess
-import sys
-import traceback
 from collections.abc import Callable
-from contextlib import closing, suppress
-from typing import IO, Any, Concatenate, ParamSpec, TypeVar
+from functools import cache, partial
+from typing import Concatenate, ParamSpec, TypeVar
 
+from app.children import Child, pause
 from app.explain.lab import Workshop
 from app.judge.machine import open_host
-from app.problems.child import become_child, child_command
 from app.settings import Settings
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
-
-# What the child sends, each with a value.
-MAY_I_RUN, RETURNED, RAISED = "may I run", "returned", "raised"
-
-
-class AssistantError(Exception):
-    pass
 
 
 class Assistants:
@@ -36,7 +21,7 @@ class Assistants:
     def __init__(self, settings: Settings, wait_for_spare_core: Callable[[], None]) -> None:
         self._settings = settings
         self._wait_for_spare_core = wait_for_spare_core
-        self._idle: queue.SimpleQueue[subprocess.Popen[bytes]] = queue.SimpleQueue()
+        self._idle: queue.SimpleQueue[Child] = queue.SimpleQueue()
 
     def call(
         self,
@@ -48,66 +33,23 @@ class Assistants:
         try:
             child = self._idle.get_nowait()
         except queue.Empty:
-            child = self._start()
-        assert child.stdin and child.stdout
+            child = Child(ignores_ctrl_c=True)
+        work = partial(_in_workshop, self._settings, function, *args, **kwargs)
         try:
-            _send(child.stdin, (self._settings, function, args, kwargs))
-            while (reply := pickle.load(child.stdout))[0] == MAY_I_RUN:
-                self._wait_for_spare_core()
-                _send(child.stdin, None)
-        except (OSError, EOFError, pickle.PickleError) as error:
-            child.kill()
-            with suppress(OSError):
-                child.communicate()
-            raise AssistantError("The assistant process ended.") from error
-        self._idle.put(child)
-        if reply[0] == RAISED:
-            raise AssistantError(reply[1])
-        result: Result = reply[1]
-        return result
-
-    @staticmethod
-    def _start() -> subprocess.Popen[bytes]:
-        # It ends by itself, and tidies up, when the server's end of the pipes closes.
-        return subprocess.Popen(
-            child_command(assist),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            process_group=0,
-        )
+            return child.call(work, on_pause=self._wait_for_spare_core)
+        finally:
+            if child.is_alive:
+                self._idle.put(child)
 
 
-class _ServerGone(BaseException):
-    pass
+def _in_workshop(
+    settings: Settings, function: Callable[..., Result], /, *args: object, **kwargs: object
+) -> Result:
+    return function(_workshop(settings), *args, **kwargs)
 
 
-def assist() -> None:
-    replies = become_child()
-
-    def exchange(message: tuple[str, object] | None) -> Any:
-        try:
-            if message:
-                _send(replies, message)
-            return pickle.load(sys.stdin.buffer)
-        except (OSError, EOFError, pickle.UnpicklingError) as error:
-            raise _ServerGone from error
-
-    with suppress(_ServerGone):
-        request = exchange(None)
-        settings: Settings = request[0]
-        with closing(open_host(settings, settings.cache_dir)) as host:
-            workshop = Workshop(host, lambda: exchange((MAY_I_RUN, None)))
-            while True:
-                _, function, args, kwargs = request
-                try:
-                    reply = (RETURNED, function(workshop, *args, **kwargs))
-                except Exception:
-                    reply = (RAISED, traceback.format_exc())
-                request = exchange(reply)
-    # A normal exit would try the broken pipe once more, and complain.
-    os._exit(0)
-
-
-def _send(pipe: IO[bytes], message: object) -> None:
-    pickle.dump(message, pipe)
-    pipe.flush()
+@cache
+def _workshop(settings: Settings) -> Workshop:
+    host = open_host(settings, settings.cache_dir)
+    atexit.register(host.close)
+    return Workshop(host, pause)

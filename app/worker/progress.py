@@ -8,8 +8,8 @@ from sqlalchemy.exc import OperationalError
 
 from app.judge.results import CaseResult
 from app.services.core.context import Context
+from app.services.core.jobs import Attempt, SupersededError
 from app.services.submissions import judgings
-from app.services.submissions.judgings import SupersededError, Work
 from app.worker import watchdog
 
 # Also keeps the stream of progress from timing each hidden case.
@@ -17,7 +17,9 @@ PROGRESS_SECONDS = 0.25
 
 
 @contextmanager
-def reporting(context: Context, work: Work) -> Iterator[Callable[[Sequence[CaseResult]], None]]:
+def reporting(
+    context: Context, attempt: Attempt
+) -> Iterator[Callable[[Sequence[CaseResult]], None]]:
     """The function raises `SupersededError` once another attempt has taken over."""
     latest: Sequence[CaseResult] = ()
     over, superseded = threading.Event(), threading.Event()
@@ -37,7 +39,7 @@ def reporting(context: Context, work: Work) -> Iterator[Callable[[Sequence[CaseR
                 # The next round tries again.
                 with suppress(OperationalError):
                     if len(results) > stored:
-                        judgings.report_progress(context, work, results)
+                        judgings.report_progress(context, attempt, results)
                         stored = len(results)
             except SupersededError:
                 superseded.set()

@@ -27,4 +27,5 @@ def check_blame(machine: Machine, judgement: Judgement) -> None:
         and os.strerror(errno.ENOSPC) in judgement.compile_output
         and shutil.disk_usage(machine.host.folder).free < ENOUGH_FOR_ANY_BUILD
     ):
-        raise SandboxError(f"The compiler ran out of room in {machine.host.folder.parent}.")
+        path = machine.host.folder.parent
+        raise SandboxError("disk-full", "The compiler ran out of room in {path}.", path=path)

@@ -2,29 +2,26 @@
 
 import logging
 import threading
-from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import partial
 
 from sqlalchemy.exc import OperationalError, SQLAlchemyError
 
 from app.jobs.consumer import Consumer
-from app.jobs.queue import LIVE_QUEUE, Job, JobKind
+from app.jobs.queue import LIVE_QUEUE, Job
 from app.jobs.slots import Slots
 from app.judge.build_store import BuildStore
+from app.services.core import jobs
 from app.services.core.context import Context
-from app.services.operations import recovery
 from app.settings import usable_cores
 from app.worker import room, watchdog
 from app.worker.assistant import Assistants
-from app.worker.background import BackgroundWork
+from app.worker.attempts import run_job
+from app.worker.handlers import all_handlers
 from app.worker.identity import Identity
-from app.worker.judging import judge
 from app.worker.live_load import LiveLoad
 from app.worker.patience import patiently
 from app.worker.places import Places
-from app.worker.preparing import prepare_problem
-from app.worker.trials import run_trial
 from app.worker.upkeep import Upkeep
 from app.worker.verdicts import Sharing
 
@@ -48,15 +45,7 @@ class Runner:
         sharing = Sharing(self._load.spare_core, self._give_way)
         builds = BuildStore(identity.folder / "builds")
         assistants = Assistants(context.settings, self._wait_for_spare_core)
-        behind = BackgroundWork(context, assistants, builds)
-        self._handlers: dict[JobKind, Callable[[int], None]] = {
-            JobKind.JUDGE: partial(judge, context, builds, sharing),
-            JobKind.EXPLAIN: behind.explain,
-            JobKind.STRESS: behind.stress,
-            JobKind.TIME_CASE: behind.time_case,
-            JobKind.TRIAL: partial(run_trial, context),
-            JobKind.PREPARE_PROBLEM: partial(prepare_problem, context),
-        }
+        self._handlers = all_handlers(context, builds, sharing, assistants)
         self._consumer = Consumer(
             context.queue,
             self._run,
@@ -88,7 +77,7 @@ class Runner:
     def _run(self, job: Job) -> None:
         context = self._context
         patiently(partial(room.require_room, context.machine))
-        handle = partial(self._handlers[job.kind], job.subject_id)
+        handle = partial(run_job, context, self._handlers[job.kind], job)
         with ExitStack() as stack:
             if job.kind.queue == LIVE_QUEUE:
                 stack.enter_context(self._load.judging())
@@ -96,7 +85,7 @@ class Runner:
             watchdog.run_watched(job, handle, context.settings.job_timeout_seconds)
 
     def _must_run_alone(self, job: Job) -> bool:
-        attempts = patiently(partial(recovery.attempts_of, self._context.database, job))
+        attempts = patiently(partial(jobs.attempts_of, self._context, job))
         return attempts >= ALONE_AFTER_ATTEMPTS
 
     def _wait_for_spare_core(self) -> None:

@@ -1,6 +1,7 @@
 """The job that runs a program on its author's own input. Whatever goes wrong, it ends."""
 
 import logging
+from functools import partial
 
 from app.domain.limits import KIB
 from app.domain.text import excerpt
@@ -11,11 +12,11 @@ from app.judge.compiling import compile_submission
 from app.judge.failures import diagnose
 from app.judge.running import open_program
 from app.services.core.context import Context
+from app.services.core.jobs import Attempt
 from app.services.submissions import trial_jobs
 from app.services.submissions.trial_jobs import TrialResult, TrialWork
-from app.worker.patience import patiently
+from app.worker.attempts import Handler, Record
 
-MAX_ATTEMPTS = 3
 SHOWN_BYTES = 64 * KIB
 ENDED_NORMALLY = say("The program ended normally. Its output is not checked.")
 JUDGE_FAILED = TrialResult(
@@ -26,17 +27,12 @@ JUDGE_FAILED = TrialResult(
 log = logging.getLogger(__name__)
 
 
-def run_trial(context: Context, job_id: int) -> None:
-    result = JUDGE_FAILED
-    try:
-        work = patiently(lambda: trial_jobs.begin(context, job_id))
-        if work is None:
-            return
-        if work.attempt <= MAX_ATTEMPTS:
-            result = _run(context, work)
-    except Exception:
-        log.exception("Trial run %d failed.", job_id)
-    patiently(lambda: trial_jobs.finish(context, job_id, result))
+def trial_handler(context: Context) -> Handler:
+    def run(attempt: Attempt) -> Record:
+        result = _run(context, trial_jobs.work_of(context, attempt.row_id))
+        return partial(trial_jobs.record, result)
+
+    return Handler(run, lambda _: partial(trial_jobs.record, JUDGE_FAILED))
 
 
 def _run(context: Context, work: TrialWork) -> TrialResult:

@@ -4,15 +4,15 @@ import logging
 import math
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 
 from sqlalchemy.exc import OperationalError
 
 from app.jobs.consumer import Consumer
-from app.jobs.queue import JobKind, RunningJob
+from app.jobs.queue import Job, RunningJob
+from app.services.core import jobs
 from app.services.core.context import Context
 from app.services.operations import recovery
-from app.services.submissions import judgings
 from app.services.workers import heartbeats
 
 BEATS_PER_TIMEOUT = 6
@@ -40,9 +40,7 @@ class Upkeep:
         with database.read() as session:
             running = self._context.queue.running(session)
         own = [each for each in running if each.worker_id == self._worker_id]
-        begun = self._consumer.turns.begun()
-        recovery.excuse_attempts(database, [each.job for each in own if each.job in begun])
-        self._recover(own)
+        self._recover(own, excused=self._consumer.turns.begun())
         with self._beating:
             heartbeats.sign_out(database, [self._worker_id])
 
@@ -105,12 +103,11 @@ class Upkeep:
             self._context.queue.put_back(each.job for each in confirmed)
         self._strays = strays - confirmed
 
-    def _recover(self, orphans: list[RunningJob]) -> None:
+    def _recover(self, orphans: list[RunningJob], excused: Container[Job] = ()) -> None:
         if not orphans:
             return
         level = logging.INFO if self._stopping.is_set() else logging.WARNING
         for each in orphans:
             log.log(level, "Queueing %s again: its worker %s is gone.", each.job, each.worker_id)
-        ids = [each.job.subject_id for each in orphans if each.job.kind is JobKind.JUDGE]
-        judgings.take_back(self._context, ids)
+        jobs.take_back(self._context, [each.job for each in orphans], excused=excused)
         self._consumer.recover({each.worker_id for each in orphans})

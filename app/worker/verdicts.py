@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from app.domain.cases import Visibility
 from app.domain.submissions import SubmissionKind
 from app.domain.verdicts import Verdict
-from app.domain.wording import Wording
+from app.domain.wording import Wording, say
 from app.judge.answers import judge_answers
 from app.judge.build_store import BuildStore
 from app.judge.compiling import compile_submission
@@ -17,7 +17,6 @@ from app.judge.results import CaseResult, Judgement
 from app.judge.task import Task
 from app.languages.projects import is_source
 from app.services.core.context import Context
-from app.services.core.stored_bytes import read_blob
 from app.services.submissions.judgings import Work
 
 
@@ -36,14 +35,14 @@ def reach_verdict(
     on_progress: Callable[[Sequence[CaseResult]], None],
     sharing: Sharing,
 ) -> Judgement:
-    files = {name: read_blob(context, sha256) for name, sha256 in work.files.items()}
+    files = work.files
     if work.kind is SubmissionKind.ANSWERS:
         return _judge_answers(next(iter(files.values())), work.task)
     host, toolchain = context.machine.host, context.machine.toolchains.get(work.language or "")
     if host is None or toolchain is None:
-        return judge_error(f"This judge no longer offers {work.language}.")
+        return judge_error(say("This judge no longer offers {name}.", name=work.language))
     if not work.task.cases:
-        return judge_error("The problem has no test case.")
+        return judge_error(say("The problem has no test case."))
     main = next((name for name in files if is_source(toolchain.language, name)), None)
     compilation = compile_submission(
         host, toolchain, files, work.task, main, context.machine.compiler_cache
@@ -63,7 +62,7 @@ def reach_verdict(
 
 def _judge_answers(content: bytes, task: Task) -> Judgement:
     if not task.rules.takes_answers:
-        return judge_error("This version of the problem cannot grade typed answers.")
+        return judge_error(say("This version of the problem cannot grade typed answers."))
     answers = {int(case_id): text for case_id, text in json.loads(content).items()}
     cases = [case for case in task.cases if case.visibility is Visibility.OPEN]
     if not cases or not task.rules.cases:
@@ -73,9 +72,6 @@ def _judge_answers(content: bytes, task: Task) -> Judgement:
     return Judgement.of_cases([judge_answers(answers, single).cases[0] for single in singles])
 
 
-def judge_error(cause: str) -> Judgement:
-    message = Wording(
-        f"{cause} This is not your fault: ask an instructor to rejudge.",
-        f"评测机出错，这不是你的问题，请联系教师重新评测。原因：{cause}",
-    )
+def judge_error(cause: Wording) -> Judgement:
+    message = say("{cause} This is not your fault: ask an instructor to rejudge.", cause=cause)
     return Judgement(Verdict.JE, message=message)

@@ -6,8 +6,9 @@ import pytest
 
 from tests.support.api import CASES, SUBMIT, all_items, finished_judgings, refusal, right_answers
 from tests.support.course import OTHER, assign, cell, change, delete_assignments, new_student
+from tests.support.in_process import InProcessServer
 from tests.support.programs import SLUG, WRONG
-from tests.support.server import wait_until
+from tests.support.server import Server, wait_until
 
 PERSONAL = {"personal_maps": True, "accepts": ["source", "answers"], "sections": ["P"]}
 
@@ -99,3 +100,16 @@ def test_the_class_gets_its_maps_ahead_and_a_newcomer_gets_one_set(server, pair)
 
     assert len(lists[0]) == 4
     assert lists == [open_ids(server.admin, f"{made}/{newcomer.username}")] * 4
+
+
+def test_a_class_s_maps_are_queued_with_the_assignment_and_made_by_a_worker(tmp_path):
+    with InProcessServer(tmp_path) as without_workers:
+        for _ in range(11):
+            new_student(without_workers, section="P")
+        assign(without_workers, **PERSONAL)
+        assert without_workers.sql("SELECT count(*) FROM personal_map_jobs") == [(2,)]
+        assert without_workers.sql("SELECT count(*) FROM personal_cases") == [(0,)]
+    with Server(tmp_path) as server:
+        waiting = "SELECT id FROM personal_map_jobs WHERE finished_at IS NULL"
+        wait_until(lambda: not server.sql(waiting))
+        assert server.sql("SELECT count(DISTINCT user_id) FROM personal_cases") == [(11,)]

@@ -24,7 +24,9 @@ def copied(server):
     first, second = server.new_user(), server.new_user()
     original = first.judged(SLUG, language="c", source=SOLUTION)
     disguised = ("// 我的程序\n" + SOLUTION.replace("rows", "hang")).encode("gbk")
-    copy = second.post(SUBMIT, params={"wait": True}, files={"file": ("a.c", disguised)}).json()
+    copy = second.post(
+        SUBMIT, params={"wait": True, "lang": "zh"}, files={"file": ("a.c", disguised)}
+    ).json()
     assert copy["verdict"] == "AC"
     for number in range(6):
         second.judged(SLUG, language="c", source=f"broken {number}")

@@ -64,7 +64,7 @@ def test_the_problems_limits_apply(student):
         ({"json": WRONG | {"input": "a" * (2**20 + 1)}}, 413, "The input is"),
         ({"json": WRONG | {"language": "cobol"}}, 422, "cobol"),
         ({"json": {"input": "1"}}, 422, "`source`"),
-        ({"files": {"input": ("a", "1")}}, 422, "no program"),
+        ({"files": {"input": ("a", "1")}}, 422, "no file in a field"),
         ({"json": WRONG | {"stdin": "1"}}, 422, "stdin"),
         ({"files": {"file": ("a.py", "pass"), "stdin": ("a", "1")}}, 422, "stdin"),
     ],

@@ -8,8 +8,7 @@ from sqlalchemy import event
 from app.db.base import now
 from app.db.models import Problem, User
 from app.db.models.assignments import Assignment, AssignmentProblem, Extension
-from app.domain.people import Actor
-from app.domain.permissions import Role
+from app.domain.permissions import Actor, Role
 from app.services.core.context import Context
 from app.services.core.paging import PageRequest
 from app.services.grading.assignments import list_assignments

@@ -10,8 +10,7 @@ from sqlalchemy import insert, text
 from app.db.models import Problem, Submission, User
 from app.db.models.submissions import IDS_PER_BLOCK
 from app.domain.deadlines import Window
-from app.domain.people import Actor
-from app.domain.permissions import Role
+from app.domain.permissions import Actor, Role
 from app.services.core.paging import PageRequest
 from app.services.grading import score_queries
 from app.services.operations import startup

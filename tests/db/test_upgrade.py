@@ -5,10 +5,14 @@ from contextlib import closing
 from datetime import UTC, datetime
 
 from alembic import command
-from sqlalchemy import MetaData, select
+from sqlalchemy import JSON, MetaData, column, select, table
 
+from app.db import blobs
 from app.db.database import open_engine
 from app.db.migrate import alembic_config, is_ours
+from app.db.models import CaseTiming, Problem, Revision
+from app.db.models.packages import PackageFile, StoredPackage
+from app.domain.wording import Wording
 from app.jobs.queue import JobKind, JobQueue
 from app.services.operations import startup
 from tests.support.operating import verdicts
@@ -105,3 +109,34 @@ def test_the_first_schema_is_upgraded_with_its_data_and_its_jobs(settings, tmp_p
         assert (old["user"], old["message"], len(old["cases"])) == ("学生甲", "Wrong.", 1)
         assert [verdicts(student, {"id": each}) for each in (1, 2, 3)] == [["WA"], ["AC"], ["AC"]]
         assert student.judged(SLUG, **ACCEPTED)["id"] == 4
+
+
+def test_stored_warnings_get_chinese_and_a_package_s_programs_become_utf8(settings):
+    validator = "# Größe\nprint('café')\n"
+    saved = validator.encode("cp1252")
+    old, new = (hashlib.sha256(each).hexdigest() for each in (saved, validator.encode()))
+    warning = (
+        "The accepted example a.py takes 700 of its 1000 ms on it, so it lacks 2× of time to spare."
+    )
+    startup.make_private(settings.data_dir)
+    with closing(startup.connect(settings)) as database:
+        fill_first_schema(database)
+        with database.write() as session:
+            command.upgrade(alembic_config(session.connection()), "0009")
+            blobs.put(session, saved)
+            session.add(StoredPackage(id=1, problem_id=1, version=1))
+            session.flush()
+            session.add(PackageFile(package_id=1, path="output_validator/v.py", sha256=old))
+            session.get(Revision, 1).checker = {"validators": [{"files": {"v.py": old}}]}
+            stored = table("case_timings", column("warnings", JSON))
+            session.execute(stored.update().values(warnings=[warning]))
+        startup.open_database(settings).close()
+
+        with database.read() as session:
+            assert session.get(Problem, 1).kind == "package"
+            assert session.get(Revision, 1).checker == {"validators": [{"files": {"v.py": new}}]}
+            assert (
+                blobs.get(session, session.scalar(select(PackageFile.sha256))) == validator.encode()
+            )
+            chinese = "正确的示例程序 a.py 在此用时 700 ms，时限为 1000 ms，余量不足 2 倍。"
+            assert session.get(CaseTiming, 1).warnings == [Wording(warning, chinese)]

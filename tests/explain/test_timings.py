@@ -14,4 +14,4 @@ def test_an_example_may_take_half_of_what_its_language_is_allowed(language):
     allowed = all_languages()[language].allowance.apply(LIMITS).time_ms
     timings = [Timing(f"{ms}", language, Verdict.AC, ms) for ms in (allowed // 2, allowed // 2 + 1)]
     [warning] = warnings_about(timings, LIMITS)
-    assert f"takes {allowed // 2 + 1} of its {allowed} ms" in warning
+    assert f"takes {allowed // 2 + 1} of its {allowed} ms" in warning.en

@@ -3,9 +3,11 @@ from dataclasses import replace
 import pytest
 
 from app.domain.verdicts import Verdict
+from app.files.encoding import DEFAULT
 from app.judge.compiling import compile_source
 from app.judge.self_test import check_language
 from app.languages.catalog import all_languages
+from app.languages.sources import as_utf8
 from app.problems.folder import load_problems
 from tests.support.judging import make_task
 
@@ -82,7 +84,7 @@ def test_java_without_main_is_ce(bench):
     ],
 )
 def test_source_in_any_common_encoding(bench, language, data):
-    judgement = bench.judge(language, data)
+    judgement = bench.judge(language, as_utf8(data, DEFAULT.codec_of(data)))
     assert judgement.verdict is Verdict.AC, judgement
 
 

@@ -9,8 +9,9 @@ import pytest
 
 from app.domain.errors import InvalidInputError, TooLargeError
 from app.domain.limits import MIB
+from app.files.encoding import DEFAULT
 from app.packages import bounds
-from app.packages.tidying import tidy
+from app.packages.tidying import tidy_files
 from app.packages.unpacking import unpack_path
 from tests.support.packages import Link, as_bytes, modern, written, zipped
 
@@ -56,12 +57,28 @@ def test_a_package_saved_and_zipped_on_windows_is_the_same(unpack):
         ("是\r\n".encode("gbk"), "是\n".encode()),
         ("1 2\r\n".encode("utf-16-be"), b"1 2\n"),
         (b"1" * (MIB - 1) + b"\r\n2\r\n", b"1" * (MIB - 1) + b"\n2\n"),
+        (b"1\r\n\x1a", b"1\n"),
+        (b"OTTO\r\n", b"OTTO\n"),
+        (b"1 2\r\n" * 50_000 + "没有答案".encode("gbk"), b"1 2\n" * 50_000 + "没有答案\n".encode()),
+        (b"1 2\n" * 30_000 + "中".encode() * MIB, b"1 2\n" * 30_000 + "中".encode() * MIB + b"\n"),
         (b"\0\1\r\n\xff", b"\0\1\r\n\xff"),
     ],
-    ids=["CRLF", "CR", "empty", "GBK", "UTF-16 unmarked", "CRLF across chunks", "binary"],
+    ids=[
+        "CRLF",
+        "CR",
+        "empty",
+        "GBK",
+        "UTF-16 unmarked",
+        "CRLF across chunks",
+        "Ctrl-Z",
+        "starts like a font",
+        "GBK far in",
+        "one long line",
+        "binary",
+    ],
 )
 def test_text_is_tidied_and_other_data_is_not(spool, saved, clean):
-    assert tidy(spool.add([saved]), spool)[0].read() == clean
+    assert tidy_files({"a": spool.add([saved])}, DEFAULT, spool, [])["a"].read() == clean
 
 
 def test_what_is_skipped_is_named(unpack, notes):

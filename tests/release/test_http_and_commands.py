@@ -129,7 +129,7 @@ def test_changes_to_the_commands_are_noticed():
     serve = {each.name: each for each in root.commands["serve"].params}
     root.commands["serve"].params.remove(serve["port"])
     serve["host"].required = True
-    root.commands["solve"].params.pop()
+    root.commands["solve"].params.pop(1)
     del root.commands["user"].commands["revoke"]
     after = command_surface(root)
     assert {

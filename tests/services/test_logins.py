@@ -45,7 +45,7 @@ def scalar(database, column):
 def guess(database, times, address=CAMPUS, username="student1"):
     for _ in range(times):
         with suppress(RateLimitedError):
-            throttling.begin_attempt(database, username, address, "en")
+            throttling.begin_attempt(database, username, address)
 
 
 def let_pass(database, time):
@@ -119,7 +119,7 @@ def test_one_guesser_never_holds_up_another_address_and_its_own_for_a_minute(dat
         guess(database, 7)
     with pytest.raises(RateLimitedError) as refused:
         log_in()
-    assert refused.value.retry_after_seconds <= 60
+    assert refused.value.values["seconds"] <= 60
     assert log_in(HOME)
     let_pass(database, throttling.SHORT)
     assert log_in()

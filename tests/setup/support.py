@@ -10,7 +10,7 @@ from tests.support.server import ROOT, clean_environment
 
 # Long, because some commands download packages. It only keeps a failure from hanging.
 PATIENCE_SECONDS = 600
-SHIPPED_FOLDERS = ("app", "migrations", "problems", "scripts")
+SHIPPED_FOLDERS = ("app", "locale", "migrations", "problems", "scripts")
 SHIPPED_FILES = ("pyproject.toml", "constraints.txt", "README.md", ".gitignore")
 
 

@@ -1,6 +1,7 @@
 """Steps and checks that many tests of the API share."""
 
 import json
+import re
 
 from tests.support.programs import SLUG
 from tests.support.server import wait_until
@@ -14,9 +15,10 @@ def refusal(response, *statuses):
     assert response.status_code in statuses, response.text[:500]
     assert response.headers["content-type"] == "application/problem+json"
     body = response.json()
-    assert body.keys() == {"type", "title", "status", "detail"}
+    assert body.keys() == {"type", "title", "status", "code", "detail"}
+    assert re.fullmatch("[a-z]+(-[a-z]+)*", body["code"])
     assert body["status"] == response.status_code
-    assert body["detail"].endswith(".")
+    assert body["detail"].endswith((".", "。"))
     return body["detail"]
 
 

@@ -1,5 +1,6 @@
 """Finds the processes that a test's own server has started."""
 
+import os
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -86,7 +87,9 @@ def upload_solver(server):
     def found():
         for pid in descendants(server):
             with suppress(OSError):
-                if b"answer_parent" in Path(f"/proc/{pid}/cmdline").read_bytes():
+                is_child = b"app.children" in Path(f"/proc/{pid}/cmdline").read_bytes()
+                # A worker's long-lived children lead process groups of their own.
+                if is_child and os.getpgid(pid) != pid:
                     return pid
         return None
 

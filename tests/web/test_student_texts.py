@@ -105,7 +105,7 @@ def test_a_form_sent_twice_is_one_submission_and_a_refused_one_loses_nothing(stu
     )
 
     assert refused.status_code == 422
-    assert "main.py 是图片" in refused.text
+    assert "main.py 是 PNG 图片" in refused.text
     assert form["source"] in Document(refused).text
     assert len(student.api.get("/submissions").json()["items"]) == 1
 

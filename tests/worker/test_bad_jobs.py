@@ -2,7 +2,8 @@
 
 import pytest
 
-from app.worker.judging import MAX_ATTEMPTS
+from app.jobs.queue import JobKind
+from app.services.core.jobs import JOB_TYPES
 from app.worker.runner import ALONE_AFTER_ATTEMPTS
 from tests.support.operating import verdicts
 from tests.support.processes import (
@@ -25,7 +26,7 @@ def server(tmp_path_factory):
 
 def leave_one_attempt(server, submission):
     statement = "UPDATE judgings SET attempts = ? WHERE submission_id = ?"
-    server.sql(statement, MAX_ATTEMPTS - 1, submission["id"])
+    server.sql(statement, JOB_TYPES[JobKind.JUDGE].max_attempts - 1, submission["id"])
 
 
 def being_judged(server):

@@ -1,10 +1,14 @@
 """An acknowledged submission is never lost."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
-from app.worker.judging import MAX_ATTEMPTS
+from app.jobs.queue import JobKind
+from app.services.core.jobs import JOB_TYPES
 from tests.support.api import right_answers, sql
 from tests.support.operating import verdicts
+from tests.support.packages import legacy, send_package
 from tests.support.processes import (
     allow_long_waits,
     descendants,
@@ -55,7 +59,7 @@ def test_what_a_server_without_workers_took_is_judged_later(tmp_path):
         assert (program["status"], program["verdict"], program["cases"]) == ("queued", None, [])
         server.kill()
         worn_out = "UPDATE judgings SET attempts = ? WHERE submission_id = ?"
-        sql(server, worn_out, MAX_ATTEMPTS, deadly["id"])
+        sql(server, worn_out, JOB_TYPES[JobKind.JUDGE].max_attempts, deadly["id"])
         sql(server, "UPDATE blob_chunks SET data = x'00' WHERE data = ?", WRONG["source"].encode())
 
         server.start(workers=2, languages="c")
@@ -75,3 +79,26 @@ def test_finished_jobs_are_pruned_and_their_results_kept(server):
     wait_until(lambda: not sql(server, "SELECT 1 FROM workflow_status"), "the pruning")
     assert sql(server, "SELECT 1 FROM operation_outputs") == []
     assert student.verdict_of(done["id"]) == done
+
+
+def test_a_stop_during_an_import_hands_back_every_job(tmp_path):
+    slow = {"submissions/accepted/sum.py": "import time\ntime.sleep(60)\n"}
+    with (
+        Server(tmp_path, languages="c,python", workers=1, **PATIENT) as server,
+        ThreadPoolExecutor(1) as pool,
+    ):
+        allow_long_waits(server)
+        student = server.new_user()
+        importing = pool.submit(send_package, server.admin, "sums", legacy(slow))
+        wait_until(lambda: sql(server, "SELECT 1 FROM preparations WHERE attempts > 0"))
+        running = student.submit(SLUG, **GATED)
+        wait_until(lambda: sql(server, "SELECT 1 FROM judgings WHERE attempts > 0"))
+        server.stop()
+
+        assert importing.result().json()["code"] == "shutting-down"
+        assert "Traceback" not in server.log
+        assert sql(server, "SELECT id FROM workers") == []
+        assert sql(server, "SELECT status, attempts FROM judgings") == [("queued", 0)]
+        server.start()
+        release(gated_program(server))
+        assert verdicts(student, running) == ["AC"]

@@ -10,8 +10,9 @@ from app.api.dependencies import AppContext, Caller, Paging, bearer
 from app.domain.people import MAX_DETAIL_LENGTH
 from app.domain.permissions import Role
 from app.http.bodies import MAX_LOGIN_BYTES
+from app.http.limiters import password_checkers
 from app.http.parameters import Id
-from app.services.accounts import directory, hashing, passwords, sessions, users
+from app.services.accounts import directory, passwords, sessions, users
 from app.services.accounts.directory import SectionView, UserChange, UserFilter
 from app.services.accounts.passwords import NewPasswordView
 from app.services.accounts.sessions import LoginView
@@ -57,7 +58,7 @@ def _address(request: Request) -> str:
 @router.post("/login", status_code=201, max_body_size=MAX_LOGIN_BYTES)
 async def log_in(context: AppContext, request: Request, login: Login) -> LoginView:
     """Needs no token: it gives one for a password."""
-    return await hashing.in_turn(
+    return await password_checkers.run(
         sessions.log_in_for_token,
         context,
         login.username,
@@ -81,7 +82,7 @@ async def change_password(
     change: PasswordChange,
 ) -> None:
     """Ends your other logins."""
-    await hashing.in_turn(
+    await password_checkers.run(
         passwords.change_password,
         context.database,
         caller,

@@ -2,14 +2,14 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, BackgroundTasks, Path
+from fastapi import APIRouter, Path
 
 from app.api.dependencies import AppContext, Caller, Paging, Slug
 from app.services.core.paging import Page
 from app.services.grading import assignment_editing, assignments, extensions
 from app.services.grading.assignment_views import AssignmentChange, AssignmentView, NewAssignment
 from app.services.grading.extensions import ExtensionView, NewExtension
-from app.services.problems import cases, personal_maps
+from app.services.problems import cases
 from app.services.problems.cases import CaseView
 
 router = APIRouter(tags=["assignments"])
@@ -24,13 +24,9 @@ def list_assignments(context: AppContext, caller: Caller, page: Paging) -> Page[
 
 
 @router.post("/assignments", status_code=201)
-def create_assignment(
-    context: AppContext, caller: Caller, new: NewAssignment, afterwards: BackgroundTasks
-) -> AssignmentView:
+def create_assignment(context: AppContext, caller: Caller, new: NewAssignment) -> AssignmentView:
     """For instructors. Each time needs a zone."""
-    view = assignment_editing.create_assignment(context, caller, new)
-    afterwards.add_task(personal_maps.prepare, context, view.slug)
-    return view
+    return assignment_editing.create_assignment(context, caller, new)
 
 
 @router.get("/assignments/{slug}")
@@ -40,16 +36,10 @@ def get_assignment(context: AppContext, caller: Caller, slug: AssignmentSlug) ->
 
 @router.patch("/assignments/{slug}")
 def change_assignment(
-    context: AppContext,
-    caller: Caller,
-    slug: AssignmentSlug,
-    change: AssignmentChange,
-    afterwards: BackgroundTasks,
+    context: AppContext, caller: Caller, slug: AssignmentSlug, change: AssignmentChange
 ) -> AssignmentView:
     """For instructors. Scores follow at once, also for submissions that were made before."""
-    view = assignment_editing.change_assignment(context, caller, slug, change)
-    afterwards.add_task(personal_maps.prepare, context, view.slug)
-    return view
+    return assignment_editing.change_assignment(context, caller, slug, change)
 
 
 @router.delete("/assignments/{slug}", status_code=204)

@@ -1,14 +1,13 @@
 """Test cases."""
 
 from dataclasses import replace
-from functools import partial
 from typing import Annotated
 
 from anyio import to_thread
 from fastapi import APIRouter, Query, Request
 from fastapi.responses import PlainTextResponse, StreamingResponse
 
-from app.api.dependencies import AppContext, Caller, Paging, Slug
+from app.api.dependencies import AppContext, Caller, Paging, SendersDecoding, Slug
 from app.domain.cases import Visibility
 from app.domain.limits import UploadLimits
 from app.domain.permissions import Permission
@@ -20,7 +19,7 @@ from app.services.core.paging import Page
 from app.services.grids import map_uploads
 from app.services.grids.map_uploads import UploadView
 from app.services.importing import case_uploads
-from app.services.problems import case_downloads, cases, package_store
+from app.services.problems import cases, kinds
 from app.services.problems.cases import CaseChange, CaseView
 
 router = APIRouter(tags=["cases"])
@@ -45,6 +44,7 @@ async def upload_cases(
     caller: Caller,
     slug: Slug,
     request: Request,
+    decoding: SendersDecoding,
     visibility: Visibility = Visibility.HIDDEN,
     name: Annotated[
         str | None, Query(max_length=200, description="Stands in for the file's name.")
@@ -55,24 +55,25 @@ async def upload_cases(
 ) -> UploadView:
     """For instructors. Maps for a grid problem; for any other, a zip of inputs and answers."""
     caller.require(Permission.MANAGE_PROBLEMS)  # before the body is read
-    is_grid = slug in context.grid_problems
-    if is_grid:
+    can = await to_thread.run_sync(kinds.capabilities_by_slug, context, slug)
+    if can.case_upload == "maps":
         request = bodies.limited(request, MAX_MAP_BYTES)
-    async with bodies.spooled_file(request, package_store.incoming_folder(context)) as sent:
+    async with bodies.spooled_file(context, request, decoding) as sent:
         upload = replace(sent, name=name or sent.name or "upload")
-        add = partial(case_uploads.add_upload, context, caller, slug, upload, visibility, group)
-        stored = await to_thread.run_sync(add, limiter=solvers if is_grid else importers)
-    return await map_uploads.with_warnings(context, stored)
+        stored = await (solvers if can.case_upload == "maps" else importers).run(
+            case_uploads.add_upload, context, caller, slug, upload, visibility, group
+        )
+    return await map_uploads.with_warnings(context, caller, stored)
 
 
 @router.get("/cases/{case_id}/input", response_class=PlainTextResponse)
 def read_input(context: AppContext, caller: Caller, case_id: Id) -> StreamingResponse:
-    return bodies.streamed(case_downloads.download_input(context, caller, case_id), "text/plain")
+    return bodies.streamed(cases.download_input(context, caller, case_id), "text/plain")
 
 
 @router.get("/cases/{case_id}/expected", response_class=PlainTextResponse)
 def read_expected(context: AppContext, caller: Caller, case_id: Id) -> StreamingResponse:
-    return bodies.streamed(case_downloads.download_expected(context, caller, case_id), "text/plain")
+    return bodies.streamed(cases.download_expected(context, caller, case_id), "text/plain")
 
 
 @router.patch("/cases/{case_id}")

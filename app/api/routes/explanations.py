@@ -2,11 +2,12 @@
 
 from typing import Annotated, Any
 
-from anyio import CapacityLimiter, to_thread
+from anyio import to_thread
 from fastapi import APIRouter, Depends, Query, Request, Response
 
-from app.api.dependencies import AppContext, Caller, Slug
+from app.api.dependencies import AppContext, Caller, SendersDecoding, Slug
 from app.http import bodies
+from app.http.limiters import painters
 from app.http.parameters import Id
 from app.services.grids import picture_files
 from app.services.grids.picture_files import PictureFormat, PictureRequest
@@ -14,9 +15,6 @@ from app.services.submissions import explanations
 from app.services.submissions.explanations import ExplanationView
 
 router = APIRouter(tags=["explanations"])
-
-# Drawing a large map is Python work, and students may ask for it at will.
-_painters = CapacityLimiter(1)
 
 
 AS_TEXT: dict[int | str, dict[str, Any]] = {
@@ -75,17 +73,15 @@ async def draw_counterexample(
     context: AppContext, caller: Caller, submission_id: Id, wanted: Wanted
 ) -> Picture:
     """The counterexample, with an optimal route."""
-    drawing = await to_thread.run_sync(
-        picture_files.draw_counterexample, context, caller, submission_id, wanted, limiter=_painters
+    drawing = await painters.run(
+        picture_files.draw_counterexample, context, caller, submission_id, wanted
     )
     return Picture.of(drawing, wanted)
 
 
 @router.get("/cases/{case_id}/picture", response_class=Picture, responses=AS_TEXT)
 async def draw_case(context: AppContext, caller: Caller, case_id: Id, wanted: Wanted) -> Picture:
-    drawing = await to_thread.run_sync(
-        picture_files.draw_case, context, caller, case_id, wanted, limiter=_painters
-    )
+    drawing = await painters.run(picture_files.draw_case, context, caller, case_id, wanted)
     return Picture.of(drawing, wanted)
 
 
@@ -96,11 +92,16 @@ async def draw_case(context: AppContext, caller: Caller, case_id: Id, wanted: Wa
     openapi_extra=bodies.MAP_FILE_BODY,
 )
 async def draw_own_map(
-    context: AppContext, caller: Caller, slug: Slug, request: Request, wanted: Wanted
+    context: AppContext,
+    caller: Caller,
+    slug: Slug,
+    request: Request,
+    decoding: SendersDecoding,
+    wanted: Wanted,
 ) -> Picture:
     """Draws a map file of your own. Nothing is stored."""
-    file = await bodies.read_file(request)
-    drawing = await to_thread.run_sync(
-        picture_files.draw_own_map, context, caller, slug, file.data, wanted, limiter=_painters
-    )
+    async with bodies.spooled_file(context, request, decoding) as sent:
+        drawing = await painters.run(
+            picture_files.draw_own_map, context, caller, slug, sent, wanted
+        )
     return Picture.of(drawing, wanted)

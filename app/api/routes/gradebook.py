@@ -6,11 +6,12 @@ from fastapi import APIRouter, Query, Response
 
 from app.api.dependencies import AppContext, Caller, Paging, Slug
 from app.api.routes.assignments import AssignmentSlug
+from app.http.bodies import attachment
 from app.http.parameters import Id
 from app.services.core.paging import Page
 from app.services.grading import gradebook, gradebook_files
 from app.services.grading.gradebook import CourseRow, GradeRow
-from app.services.grading.gradebook_files import CSV_TYPE, XLSX_TYPE, FileFormat, GradeFile
+from app.services.grading.gradebook_files import CSV_TYPE, XLSX_TYPE, FileFormat
 from app.services.submissions import rejudge_reports
 from app.services.submissions.rejudge_reports import ChangeView, RejudgeReport
 
@@ -29,7 +30,7 @@ def read_gradebook(
     """For instructors. Lists every student who has the assignment."""
     if format == "json":
         return gradebook.assignment_page(context, caller, slug, page)
-    return download(gradebook_files.assignment_file(context, caller, slug, FileFormat(format)))
+    return attachment(*gradebook_files.assignment_file(context, caller, slug, FileFormat(format)))
 
 
 @router.get("/gradebook", response_model=Page[CourseRow], responses=FILES)
@@ -39,7 +40,7 @@ def read_course_gradebook(
     """For instructors. Each student's totals in all assignments."""
     if format == "json":
         return gradebook.course_page(context, caller, page)
-    return download(gradebook_files.course_file(context, caller, FileFormat(format)))
+    return attachment(*gradebook_files.course_file(context, caller, FileFormat(format)))
 
 
 @router.get("/problems/{slug}/rejudges")
@@ -62,8 +63,3 @@ def list_changes(
 ) -> Page[ChangeView]:
     """For instructors. The submissions whose verdict or score has changed so far."""
     return rejudge_reports.list_changes(context, caller, rejudge_id, page)
-
-
-def download(file: GradeFile) -> Response:
-    headers = {"Content-Disposition": f'attachment; filename="{file.name}"'}
-    return Response(file.content, media_type=file.media_type, headers=headers)

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from app.api.dependencies import AppContext, bearer
 from app.domain.errors import NotAuthenticatedError
+from app.domain.wording import say
 from app.http.errors import DOCUMENTED_ERRORS
 from app.services.operations import metrics, status
 
@@ -44,7 +45,8 @@ def get_metrics(
 ) -> Exposition:
     """For Prometheus, with GRIDJUDGE_METRICS_TOKEN or an instructor's token."""
     if given is None:
-        raise NotAuthenticatedError("Send GRIDJUDGE_METRICS_TOKEN or an instructor's token.")
+        cause = say("Send GRIDJUDGE_METRICS_TOKEN or an instructor's token.")
+        raise NotAuthenticatedError("token-missing", cause)
     metrics.authorize(context, given.credentials)
     state = request.app.state
     if not hasattr(state, "metrics"):

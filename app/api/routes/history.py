@@ -1,9 +1,7 @@
 """Reading submissions."""
 
-import re
 from collections.abc import AsyncIterable
 from typing import Annotated
-from urllib.parse import quote
 
 from anyio import to_thread
 from fastapi import APIRouter, Depends, Response
@@ -12,6 +10,7 @@ from fastapi.sse import EventSourceResponse, ServerSentEvent
 from app.api.dependencies import AppContext, Caller, Paging
 from app.domain.submissions import Status
 from app.domain.verdicts import Verdict
+from app.http.bodies import attachment
 from app.http.parameters import Id
 from app.services.core.moments import Moment
 from app.services.core.paging import Page
@@ -49,9 +48,9 @@ def get_submission(context: AppContext, caller: Caller, submission_id: Id) -> Su
 
 
 @router.get("/submissions/{submission_id}/source", response_class=FileResponse)
-def get_source(context: AppContext, caller: Caller, submission_id: Id) -> FileResponse:
+def get_source(context: AppContext, caller: Caller, submission_id: Id) -> Response:
     """The bytes as they were sent; of several files, a zip."""
-    return _attachment(*history.get_download(context, caller, submission_id))
+    return attachment(*history.get_download(context, caller, submission_id))
 
 
 @router.get("/submissions/{submission_id}/files")
@@ -65,16 +64,10 @@ def list_submitted_files(
 @router.get("/submissions/{submission_id}/files/{file_name:path}", response_class=FileResponse)
 def get_submitted_file(
     context: AppContext, caller: Caller, submission_id: Id, file_name: str
-) -> FileResponse:
+) -> Response:
     """The bytes as they were sent."""
     content = history.get_file(context, caller, submission_id, file_name)
-    return _attachment(file_name.rpartition("/")[2], content)
-
-
-def _attachment(name: str, content: bytes) -> FileResponse:
-    plain = re.sub(r"[^A-Za-z0-9_.+-]", "_", name)
-    disposition = f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(name, safe='')}"
-    return FileResponse(content, headers={"Content-Disposition": disposition})
+    return attachment(file_name.rpartition("/")[2], content)
 
 
 @router.get("/submissions/{submission_id}/judgings")

@@ -1,34 +1,32 @@
 """Importing, creating and exporting problems."""
 
-from functools import partial
 from typing import Annotated
 
-from anyio import to_thread
-from fastapi import APIRouter, Query, Request
-from fastapi.exceptions import RequestValidationError
+from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import StreamingResponse
 from pydantic import ValidationError
 from starlette.datastructures import FormData, UploadFile
 
-from app.api.dependencies import AppContext, Caller, Slug
+from app.api.dependencies import AppContext, Caller, SendersDecoding, Slug
 from app.domain.errors import InvalidInputError
 from app.domain.permissions import Permission
-from app.files.encoding import decode_text
+from app.domain.wording import say
+from app.files.encoding import Decoding
 from app.files.magic import is_zip
 from app.http import bodies
 from app.http.bodies import BINARY_SCHEMA, MAX_UPLOAD_BYTES
+from app.http.errors import invalid
 from app.http.limiters import importers
 from app.packages import bounds
 from app.services.importing import package_export, package_import, plain_problems
 from app.services.importing.package_import import ImportView
 from app.services.importing.plain_problems import NewProblem
-from app.services.problems import package_store
 from app.services.problems.catalog import HIDDEN
 
 router = APIRouter(tags=["packages"])
 
 MAX_ATTACHMENTS = 50
-FILE_FIELDS = ("file", "reference", "attachments")
+OTHER_FIELDS = ("file", "reference", "attachments", "encoding")
 ZIP_CONTENT = {"application/zip": {"schema": BINARY_SCHEMA}}
 
 
@@ -42,6 +40,7 @@ async def import_problem(
     context: AppContext,
     caller: Caller,
     request: Request,
+    decoding: SendersDecoding,
     slug: Annotated[
         str | None, Query(description="Default: the file's name.", examples=["two-sums"])
     ] = None,
@@ -50,8 +49,8 @@ async def import_problem(
 ) -> ImportView:
     """For instructors. Answers once the problem can be submitted to, which may take minutes."""
     caller.require(Permission.MANAGE_PROBLEMS)  # before the body is read
-    async with bodies.spooled_file(request, package_store.incoming_folder(context)) as upload:
-        work = partial(
+    async with bodies.spooled_file(context, request, decoding) as upload:
+        return await importers.run(
             package_import.import_package,
             context,
             caller,
@@ -60,7 +59,6 @@ async def import_problem(
             rejudge=rejudge,
             hidden=hidden,
         )
-        return await to_thread.run_sync(work, limiter=importers)
 
 
 def _form_schema() -> dict[str, object]:
@@ -68,6 +66,7 @@ def _form_schema() -> dict[str, object]:
     schema["properties"] |= {
         "file": {**BINARY_SCHEMA, "description": "A zip of inputs, with or without answers."},
         "reference": {**BINARY_SCHEMA, "description": "A program that makes the missing answers."},
+        "encoding": {"type": "string", "description": "Of the tests. Else it is detected."},
         "attachments": {"type": "array", "items": BINARY_SCHEMA},
     }
     schema["required"].append("file")
@@ -80,40 +79,39 @@ def _form_schema() -> dict[str, object]:
     max_body_size=MAX_UPLOAD_BYTES,
     openapi_extra=bodies.documented_body(_form_schema()),
 )
-async def create_problem(context: AppContext, caller: Caller, request: Request) -> ImportView:
+async def create_problem(
+    context: AppContext, caller: Caller, request: Request, decoding: SendersDecoding
+) -> ImportView:
     """For instructors. A problem from a statement and a zip of tests, without a package."""
     caller.require(Permission.MANAGE_PROBLEMS)  # before the body is read
     if not bodies.is_multipart(request):
-        raise InvalidInputError(
-            "Send a multipart form. With curl: -F slug=SLUG -F file=@TESTS.zip."
-        )
+        cause = say("Send a multipart form. With curl: -F slug=SLUG -F file=@TESTS.zip.")
+        raise InvalidInputError("form-invalid", cause)
     async with bodies.open_form(request, max_files=MAX_ATTACHMENTS + 3, max_fields=50) as form:
-        new, tests = await _described(form), bodies.as_upload(bodies.only_file(form))
-        reference = (
-            bodies.as_upload(bodies.only_file(form, "reference")) if form.get("reference") else None
+        decoding = decoding.naming(bodies.text_in(form, "encoding"))
+        new, tests = await _described(form, decoding), bodies.only_file(form, decoding)
+        reference = bodies.only_file(form, decoding, "reference") if form.get("reference") else None
+        attachments = (
+            bodies.uploads_in(form, decoding, "attachments") if form.get("attachments") else []
         )
-        attached = form.getlist("attachments")
-        attachments = [bodies.as_upload(each) for each in attached if isinstance(each, UploadFile)]
-        work = partial(
+        return await importers.run(
             plain_problems.create_problem, context, caller, new, tests, reference, attachments
         )
-        return await to_thread.run_sync(work, limiter=importers)
 
 
-async def _described(form: FormData) -> NewProblem:
-    values: dict[str, object] = {name: form[name] for name in form.keys() - FILE_FIELDS}
+async def _described(form: FormData, decoding: Decoding) -> NewProblem:
+    values: dict[str, object] = {name: form[name] for name in form.keys() - OTHER_FIELDS}
     values["samples"] = ",".join(each for each in form.getlist("samples") if isinstance(each, str))
     if isinstance(statement := values.get("statement"), UploadFile):
         data = await statement.read(4 * bounds.MAX_STATEMENT_BYTES)
         if is_zip(data) or data.startswith((b"%PDF", b"\xd0\xcf\x11\xe0")):
-            raise InvalidInputError(
-                "The statement must be Markdown. Send a document in `attachments`."
-            )
-        values["statement"] = decode_text(data).text
+            cause = say("The statement must be Markdown. Send a document in `attachments`.")
+            raise InvalidInputError("statement-format", cause)
+        values["statement"] = decoding.for_other_files().decode(data).text
     try:
         return NewProblem.model_validate(values)
     except ValidationError as error:
-        raise RequestValidationError(error.errors()) from error
+        raise invalid(error) from error
 
 
 @router.get(
@@ -121,10 +119,8 @@ async def _described(form: FormData) -> NewProblem:
     response_class=StreamingResponse,
     responses={200: {"content": ZIP_CONTENT}},
 )
-async def export_problem(context: AppContext, caller: Caller, slug: Slug) -> StreamingResponse:
+async def export_problem(context: AppContext, caller: Caller, slug: Slug) -> Response:
     """For instructors. The problem as it stands now, as a package."""
     caller.require(Permission.VIEW_TEST_DATA)  # before it waits for its turn
-    work = partial(package_export.export_problem, context, caller, slug)
-    name, content = await to_thread.run_sync(work, limiter=importers)
-    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-    return bodies.streamed(content, "application/zip", headers)
+    name, content = await importers.run(package_export.export_problem, context, caller, slug)
+    return bodies.attachment(name, content, "application/zip")

@@ -1,22 +1,20 @@
 """Importing a class."""
 
-from functools import partial
-from http import HTTPStatus
 from typing import Annotated, Literal
 
-from anyio import to_thread
 from fastapi import APIRouter, Query, Request
-from fastapi.responses import JSONResponse, Response
+from fastapi.responses import Response
 
-from app.api.dependencies import AppContext, Caller
+from app.api.dependencies import AppContext, Caller, SendersDecoding
 from app.domain.errors import InvalidInputError
 from app.domain.permissions import Permission
 from app.domain.text import quoted
+from app.domain.wording import say
 from app.http import bodies
-from app.http.errors import MEDIA_TYPE, ProblemDetails
+from app.http.errors import ProblemResponse
 from app.http.limiters import roster_readers
 from app.services.courses import roster
-from app.services.courses.roster import RosterError, RosterView, RowFault
+from app.services.courses.roster import RosterError, RosterView
 from app.services.grading.gradebook_files import CSV_TYPE, XLSX_TYPE
 
 router = APIRouter(tags=["accounts"])
@@ -28,11 +26,7 @@ ROSTER_BODY = bodies.documented_body(
         **bodies.multipart_schema(),
     }
 )
-PARAMETERS = {"dry_run", "section", "reissue", "format", "lang"}
-
-
-class RosterProblem(ProblemDetails):
-    errors: list[RowFault]
+PARAMETERS = {"dry_run", "section", "reissue", "format", "encoding", "lang"}
 
 
 @router.post(
@@ -46,6 +40,7 @@ async def import_roster(
     context: AppContext,
     caller: Caller,
     request: Request,
+    decoding: SendersDecoding,
     dry_run: Annotated[bool, Query(description="Only say what would happen.")] = False,
     section: Annotated[str, Query(description="For the rows that name none.")] = "",
     reissue: Annotated[
@@ -55,24 +50,19 @@ async def import_roster(
 ) -> RosterView | Response:
     """For instructors. If rows have faults, nothing is stored and `errors` lists them all."""
     caller.require(Permission.MANAGE_ACCOUNTS)  # before the body is read
-    file = await bodies.read_file(request)
     # An overlooked dry run would create the accounts.
-    if stray := file.fields.keys() | (request.query_params.keys() - PARAMETERS):
-        raise InvalidInputError(
-            f"{quoted(min(stray))} would be ignored. Give `dry_run` and `section` in the URL."
-        )
-    importing = partial(roster.import_roster, dry_run=dry_run, section=section, reissue=reissue)
-    try:
-        view = await to_thread.run_sync(
-            importing, context.database, caller, file.data, file.name, limiter=roster_readers
-        )
-    except RosterError as error:
-        body = RosterProblem(
-            title=HTTPStatus(422).phrase, status=422, detail=str(error), errors=error.faults
-        )
-        return JSONResponse(body.model_dump(), 422, media_type=MEDIA_TYPE)
+    if stray := request.query_params.keys() - PARAMETERS:
+        cause = say("{name} would be ignored. Give `dry_run` and `section` in the URL.")
+        raise InvalidInputError("field-unknown", cause, name=quoted(min(stray)))
+    async with bodies.spooled_file(context, request, decoding) as sent:
+        try:
+            view = await roster_readers.run(
+                roster.import_roster, context.database, caller, sent, dry_run, section, reissue
+            )
+        except RosterError as error:
+            rows = [row.model_dump() for row in error.rows(caller.language)]
+            return ProblemResponse(request, error, errors=rows)
     if format == "json":
         return view
     content = roster.as_csv(view, for_excel=format == "excel-csv")
-    headers = {"Content-Disposition": 'attachment; filename="passwords.csv"'}
-    return Response(content, media_type=CSV_TYPE, headers=headers)
+    return bodies.attachment("passwords.csv", content, CSV_TYPE)

@@ -20,7 +20,7 @@ router = APIRouter(tags=["stronger tests"])
 @router.get("/problems/{slug}/strength")
 async def strength(context: AppContext, caller: Caller, slug: Slug) -> StrengthView:
     """Which known mistakes the current cases would let through."""
-    return await to_thread.run_sync(mistakes.strength, context, caller, slug, limiter=solvers)
+    return await solvers.run(mistakes.strength, context, caller, slug)
 
 
 @router.get("/problems/{slug}/mistakes")
@@ -41,10 +41,8 @@ async def generate_case(
     context: AppContext, caller: Caller, slug: Slug, generation: Generation
 ) -> UploadView:
     """Makes one case of that kind and size."""
-    made = await to_thread.run_sync(
-        map_generation.generate_case, context, caller, slug, generation, limiter=solvers
-    )
-    return await map_uploads.with_warnings(context, made)
+    made = await solvers.run(map_generation.generate_case, context, caller, slug, generation)
+    return await map_uploads.with_warnings(context, caller, made)
 
 
 @router.post("/problems/{slug}/stress", status_code=202)
@@ -71,4 +69,4 @@ async def adopt(
 ) -> UploadView:
     """Makes hidden cases of the failing inputs. Verdicts change only with a rejudge."""
     made = await to_thread.run_sync(stress.adopt, context, caller, run_id, adoption or Adoption())
-    return await map_uploads.with_warnings(context, made)
+    return await map_uploads.with_warnings(context, caller, made)

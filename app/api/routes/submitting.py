@@ -4,35 +4,31 @@ from typing import Annotated
 
 from anyio import to_thread
 from fastapi import APIRouter, Header, Query, Request, Response
-from pydantic import BaseModel, ConfigDict, ValidationError
-from starlette.datastructures import UploadFile
+from pydantic import ConfigDict
 
-from app.api.dependencies import AppContext, Caller, Slug
+from app.api.dependencies import AppContext, Caller, SendersDecoding, Slug
+from app.api.programs import TEXT, SentProgram, draft_of_form, read_json
 from app.domain.errors import InvalidInputError
 from app.domain.submissions import MAX_SOURCE_FILES, Status
-from app.domain.text import quoted
-from app.files.encoding import decode_text
-from app.http import arrival, bodies, limiters
-from app.http.errors import describe_faults
+from app.domain.wording import say
+from app.files.encoding import Decoding
+from app.http import arrival, bodies
+from app.http.limiters import writers
 from app.http.parameters import Id
 from app.services.core.context import Context
-from app.services.submissions import history, progress, rejudging, submitting
+from app.services.submissions import drafts, history, progress, rejudging, submitting
+from app.services.submissions.drafts import Draft
 from app.services.submissions.rejudging import RejudgeView
 from app.services.submissions.submission_views import SubmissionView
-from app.services.submissions.submitting import Draft
 
 router = APIRouter(tags=["submissions"])
 
 
-class NewSubmission(BaseModel):
+class NewSubmission(SentProgram):
     """One of `source` with `language`, `files`, and `answers`."""
 
-    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+    model_config = ConfigDict(coerce_numbers_to_str=True)
 
-    language: str | None = None
-    source: str | None = None
-    files: dict[str, str] | None = None
-    entry_point: str | None = None
     answers: dict[str, str] | None = None
 
 
@@ -45,7 +41,7 @@ SUBMISSION_BODY = bodies.documented_body(
                 "answers": {"value": {"answers": {"3": "8\n-1\n"}}},
             },
         },
-        **bodies.multipart_schema(language={"type": "string"}, entry_point={"type": "string"}),
+        **bodies.multipart_schema(language=TEXT, entry_point=TEXT),
     }
 )
 
@@ -63,6 +59,7 @@ async def submit(
     slug: Slug,
     request: Request,
     response: Response,
+    decoding: SendersDecoding,
     wait: Annotated[bool, Query(description="Wait a bounded time for the verdict.")] = False,
     idempotency_key: Annotated[
         str | None, Header(max_length=255, description="A retry with it makes no second one.")
@@ -70,11 +67,13 @@ async def submit(
 ) -> SubmissionView:
     """Without `language`, the files' names decide it. `file` may be repeated."""
     if bodies.is_multipart(request):
-        draft = await _draft_from_form(context, request)
+        # One more than the limit, so that the refusal is the draft's own.
+        async with bodies.open_form(request, max_files=MAX_SOURCE_FILES + 1) as form:
+            draft = await writers.run(draft_of_form, context, form, decoding)
     else:
-        draft = await limiters.in_turn(_draft_from_json, context, await request.body())
+        draft = await writers.run(_draft_from_json, context, await request.body(), decoding)
     received_at = arrival.received_at(request)
-    submission_id = await limiters.in_turn(
+    submission_id = await writers.run(
         submitting.submit, context, caller, slug, draft, idempotency_key, received_at
     )
     if wait:
@@ -99,46 +98,12 @@ def rejudge_problem(context: AppContext, caller: Caller, slug: Slug) -> RejudgeV
     return rejudging.rejudge_problem(context, caller, slug)
 
 
-async def _draft_from_form(context: Context, request: Request) -> Draft:
-    try:
-        # One more than the limit, so that the refusal is the draft's own.
-        form = await request.form(max_files=MAX_SOURCE_FILES + 1, max_fields=8)
-    except (ValueError, LookupError) as error:
-        raise InvalidInputError("The body is not a valid multipart form.") from error
-    try:
-        uploads = [each for each in form.getlist("file") if isinstance(each, UploadFile)]
-        if not uploads or len(uploads) < len(form.getlist("file")):
-            raise InvalidInputError(
-                "The form has no file in a field named `file`. With curl: -F file=@PATH."
-            )
-        fields = {name: value for name, value in form.items() if isinstance(value, str)}
-        if strays := form.keys() - {"file", *(fields.keys() & {"language", "entry_point"})}:
-            raise InvalidInputError(
-                f"The form's field {quoted(min(strays))} would be ignored. "
-                "It takes `file`, `language` and `entry_point`."
-            )
-        sent = [(upload.filename or "", await upload.read()) for upload in uploads]
-    finally:
-        await form.close()
-    return await limiters.in_turn(
-        submitting.files_draft, context, sent, fields.get("language"), fields.get("entry_point")
-    )
-
-
-def _draft_from_json(context: Context, body: bytes) -> Draft:
-    try:
-        # A JSON file that was saved on Windows may have a BOM or a local encoding.
-        sent = NewSubmission.model_validate_json(decode_text(body).text)
-    except ValidationError as error:
-        is_json = error.errors()[0]["type"] != "json_invalid"
-        advice = "" if is_json else " To send a source file with curl, use -F file=@PATH."
-        raise InvalidInputError(describe_faults(error.errors()) + advice) from error
+def _draft_from_json(context: Context, body: bytes, decoding: Decoding) -> Draft:
+    sent = read_json(NewSubmission, body, decoding)
     given = sent.model_dump(exclude_none=True).keys()
     if sent.answers is not None and given == {"answers"}:
-        return submitting.answers_draft(sent.answers)
-    if sent.source is not None and given <= {"source", "language"}:
-        return submitting.source_draft(context, sent.source.encode(), sent.language)
-    if sent.files is not None and given <= {"files", "language", "entry_point"}:
-        files = [(name, text.encode()) for name, text in sent.files.items()]
-        return submitting.files_draft(context, files, sent.language, sent.entry_point)
-    raise InvalidInputError("Send either `language` and `source`, or `files`, or `answers`.")
+        return drafts.answers_draft(sent.answers)
+    if given - {"language"} in ({"source"}, {"files"}, {"files", "entry_point"}):
+        return sent.draft(context)
+    cause = say("Send either `language` and `source`, or `files`, or `answers`.")
+    raise InvalidInputError("program-missing", cause)

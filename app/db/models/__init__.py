@@ -5,12 +5,14 @@ from app.db.models.accounts import Token, User
 from app.db.models.background import (
     BackgroundJob,
     CaseTiming,
+    PersonalMapsJob,
     StoredExplanation,
     StoredHint,
     StressRun,
     StressTrial,
 )
-from app.db.models.problems import Case, Problem, Revision, RevisionCase
+from app.db.models.jobs import JobRow
+from app.db.models.problems import Case, Problem, ProblemKind, Revision, RevisionCase
 from app.db.models.storage import Blob, BlobChunk, InstallationValue
 from app.db.models.submissions import CaseOutcome, Judging, Submission, SubmissionFile
 
@@ -22,8 +24,11 @@ __all__ = [
     "CaseOutcome",
     "CaseTiming",
     "InstallationValue",
+    "JobRow",
     "Judging",
+    "PersonalMapsJob",
     "Problem",
+    "ProblemKind",
     "Revision",
     "RevisionCase",
     "StoredExplanation",

@@ -1,29 +1,25 @@
-"""Work that runs behind live judging: explanations, stress runs and timings of new cases."""
+"""Work that runs behind live judging: explanations, stress runs, timings and personal maps."""
 
-from datetime import datetime
 from typing import Any
 
 from sqlalchemy import JSON, ForeignKey, String
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from app.db.base import Base, CreatedAt, PrimaryKey
-from app.db.models.problems import Case, Revision
+from app.db.base import Base, CreatedAt, PrimaryKey, StoredWordings
+from app.db.models.jobs import JobRow
+from app.db.models.problems import Case, Problem, Revision
 from app.db.models.submissions import Submission
 from app.domain.verdicts import Verdict
 from app.domain.wording import Wording
 
 
-class BackgroundJob(Base):
+class BackgroundJob(JobRow):
     __abstract__ = True
 
-    id: Mapped[PrimaryKey] = mapped_column(sort_order=-1)
     # The revision whose limits apply.
     revision_id: Mapped[int] = mapped_column(ForeignKey("revisions.id"))
-    attempts: Mapped[int] = mapped_column(default=0)
     # True if it ended without a result, through the judge's fault.
     gave_up: Mapped[bool] = mapped_column(default=False)
-    created_at: Mapped[CreatedAt]
-    finished_at: Mapped[datetime | None] = mapped_column(index=True)
 
 
 class StoredExplanation(BackgroundJob):
@@ -87,7 +83,18 @@ class CaseTiming(BackgroundJob):
     __tablename__ = "case_timings"
 
     case_id: Mapped[int] = mapped_column(ForeignKey("cases.id"), index=True)
-    warnings: Mapped[list[str]] = mapped_column(JSON, default=list)
+    warnings: Mapped[list[Wording]] = mapped_column(StoredWordings, default=list)
 
     case: Mapped[Case] = relationship()
     revision: Mapped[Revision] = relationship()
+
+
+class PersonalMapsJob(JobRow):
+    """Makes some students' personal maps before they ask for them."""
+
+    __tablename__ = "personal_map_jobs"
+
+    problem_id: Mapped[int] = mapped_column(ForeignKey("problems.id"))
+    user_ids: Mapped[list[int]] = mapped_column(JSON)
+
+    problem: Mapped[Problem] = relationship()

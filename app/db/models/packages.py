@@ -1,12 +1,13 @@
 """What an imported problem brings with it."""
 
 import secrets
-from datetime import datetime
 
-from sqlalchemy import JSON, BigInteger, ForeignKey
+from sqlalchemy import BigInteger, ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
-from app.db.base import Base, BlobHash, CreatedAt
+from app.db.base import Base, BlobHash, CreatedAt, StoredWordings
+from app.db.models.jobs import JobRow
+from app.domain.wording import Wording
 
 
 def _random_id() -> int:
@@ -38,7 +39,7 @@ class PackageFile(Base):
     public_name: Mapped[str | None]
 
 
-class Preparation(Base):
+class Preparation(JobRow):
     """The job that runs a package's programs. It lasts as long as the request that waits for it."""
 
     __tablename__ = "preparations"
@@ -47,10 +48,8 @@ class Preparation(Base):
         BigInteger, primary_key=True, default=_random_id, autoincrement=False
     )
     package_id: Mapped[int] = mapped_column(BigInteger, ForeignKey("packages.id"))
-    attempts: Mapped[int] = mapped_column(default=0)
-    # The files that it made, or why the package is refused. With neither, the judge failed.
+    # The files that it made. They are complete if it has finished without an error.
     result_id: Mapped[int | None] = mapped_column(BigInteger, ForeignKey("packages.id"))
-    refusal: Mapped[str | None]
-    notes: Mapped[list[str]] = mapped_column(JSON, default=list)
-    created_at: Mapped[CreatedAt]
-    finished_at: Mapped[datetime | None]
+    error_code: Mapped[str | None]
+    error: Mapped[Wording | None]
+    notes: Mapped[list[Wording]] = mapped_column(StoredWordings, default=list)

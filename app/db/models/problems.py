@@ -1,6 +1,7 @@
 """Problems, their revisions and their cases."""
 
 from datetime import datetime
+from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
@@ -13,11 +14,20 @@ from app.domain.limits import Limits
 from app.judge.rules import Rules
 
 
+class ProblemKind(StrEnum):
+    # From a problem folder.
+    GRID = "grid"
+    # Imported, or made from a statement and tests.
+    PACKAGE = "package"
+
+
 class Problem(Base):
     __tablename__ = "problems"
 
     id: Mapped[PrimaryKey]
     slug: Mapped[str] = mapped_column(unique=True)
+    # services/problems/kinds.py says what each kind can do.
+    kind: Mapped[ProblemKind] = mapped_column(server_default=ProblemKind.GRID)
     # Both by language code.
     titles: Mapped[dict[str, str]] = mapped_column(JSON)
     statements: Mapped[dict[str, str]] = mapped_column(JSON)

@@ -3,11 +3,20 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import JSON, ForeignKey, Index, String, UniqueConstraint, literal_column
+from sqlalchemy import (
+    JSON,
+    ColumnElement,
+    ForeignKey,
+    Index,
+    String,
+    UniqueConstraint,
+    literal_column,
+)
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from app.db.base import Base, BlobHash, CreatedAt, PrimaryKey
+from app.db.base import Base, BlobHash, CreatedAt, PrimaryKey, now
 from app.db.models.accounts import User
+from app.db.models.jobs import JobRow
 from app.db.models.problems import Case, Problem, Revision
 from app.domain.cases import Visibility
 from app.domain.submissions import Status, SubmissionKind
@@ -68,18 +77,18 @@ class SubmissionFile(Base):
     submission_id: Mapped[int] = mapped_column(ForeignKey("submissions.id"), primary_key=True)
     position: Mapped[int] = mapped_column(primary_key=True)
     name: Mapped[str]
+    # The bytes as they were sent.
     sha256: Mapped[BlobHash]
+    # Chosen once, so that a rejudge reads the same text. Null if the bytes are used as they are.
+    encoding: Mapped[str | None]
 
 
-class Judging(Base):
+class Judging(JobRow):
     __tablename__ = "judgings"
 
-    id: Mapped[PrimaryKey]
     submission_id: Mapped[int] = mapped_column(ForeignKey("submissions.id"), index=True)
     revision_id: Mapped[int] = mapped_column(ForeignKey("revisions.id"))
     status: Mapped[Status] = mapped_column(default=Status.QUEUED, index=True)
-    # How often a worker has started on it.
-    attempts: Mapped[int] = mapped_column(default=0)
     # While it runs: the verdicts so far, in running order.
     progress: Mapped[list[str]] = mapped_column(JSON, default=list)
     verdict: Mapped[Verdict | None]
@@ -90,13 +99,32 @@ class Judging(Base):
     compile_output: Mapped[str] = mapped_column(default="")
     # The points and the results of the groups, for a problem that has them.
     scoresheet: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
-    created_at: Mapped[CreatedAt]
     started_at: Mapped[datetime | None]
-    finished_at: Mapped[datetime | None]
+    # Without the index that other jobs have: `status` finds the unfinished ones.
+    finished_at: Mapped[datetime | None] = mapped_column()
 
     submission: Mapped[Submission] = relationship(foreign_keys=submission_id)
     revision: Mapped[Revision] = relationship()
     outcomes: Mapped[list["CaseOutcome"]] = relationship(order_by="CaseOutcome.position")
+
+    @classmethod
+    def is_unfinished(cls) -> ColumnElement[bool]:
+        return cls.status.in_([Status.QUEUED, Status.JUDGING])
+
+    def is_on_attempt(self, number: int) -> bool:
+        return self.status is Status.JUDGING and self.attempts == number
+
+    def begin(self) -> None:
+        super().begin()
+        self.status, self.started_at, self.progress = Status.JUDGING, now(), []
+
+    def take_back(self) -> None:
+        """Supersedes the running attempt: a worker that was frozen has measured wrong times."""
+        self.status, self.progress = Status.QUEUED, []
+
+    def finish(self) -> None:
+        super().finish()
+        self.status, self.progress = Status.DONE, []
 
 
 class CaseOutcome(Base):
@@ -121,6 +149,8 @@ class CaseOutcome(Base):
     stderr: Mapped[str] = mapped_column(deferred=True, deferred_group="streams")
     # What the output validator left for instructors.
     judge_message: Mapped[str | None] = mapped_column(deferred=True, deferred_group="streams")
+    # For a JE: the same, with its cause in each language.
+    fault: Mapped[Wording | None] = mapped_column(deferred=True, deferred_group="streams")
     # As the package counts them.
     points: Mapped[float | None]
 

@@ -3,32 +3,28 @@
 Their data is kept in these rows, not as blobs, so that deleting an old trial leaves nothing.
 """
 
-from datetime import datetime
 from typing import Any
 
 from sqlalchemy import JSON, ForeignKey, LargeBinary
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from app.db.base import Base, CreatedAt, PrimaryKey
+from app.db.base import Base
 from app.db.models.accounts import User
+from app.db.models.jobs import JobRow
 from app.db.models.problems import Revision
 from app.domain.verdicts import Verdict
 from app.domain.wording import Wording
 
 
-class TrialRun(Base):
+class TrialRun(JobRow):
     __tablename__ = "trials"
 
-    id: Mapped[PrimaryKey]
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), index=True)
     # The revision whose limits apply.
     revision_id: Mapped[int] = mapped_column(ForeignKey("revisions.id"))
     language: Mapped[str]
     entry_point: Mapped[str | None]
     input: Mapped[bytes] = mapped_column(LargeBinary, deferred=True)
-    attempts: Mapped[int] = mapped_column(default=0)
-    created_at: Mapped[CreatedAt]
-    finished_at: Mapped[datetime | None] = mapped_column(index=True)
     # Null if the program ended normally: its output is never checked.
     failure: Mapped[Verdict | None]
     message: Mapped[Wording | None]

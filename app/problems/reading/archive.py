@@ -60,9 +60,8 @@ def _choose(entries: list[ZipEntry], file: str) -> tuple[list[tuple[str, ZipEntr
         return wanted, notes
     if not notes:
         raise InvalidFileError("zip-empty", "the zip is empty.", file=file)
-    raise InvalidFileError(
-        "no-maps", "the zip holds no map files. {note}", file=file, note=notes[0]
-    )
+    cause = say("the zip holds no map files. {note}")
+    raise InvalidFileError("no-maps", cause, file=file, note=notes[0])
 
 
 def _extract(entry: ZipEntry, path: str, label: str) -> Member:
@@ -70,10 +69,9 @@ def _extract(entry: ZipEntry, path: str, label: str) -> Member:
         cause = say("this is a link, not a file. Zip the file that it points to.")
         raise InvalidFileError("zip-link", cause, file=label)
     if is_zip(data := b"".join(entry.chunks(label))):
-        raise InvalidFileError(
-            "zip-nested",
-            "this is a zip or an Office document inside the zip. "
-            "Put only plain text or CSV files in the zip.",
-            file=label,
+        cause = say(
+            "this is a zip or an Office document inside the zip. Put only plain text or CSV files "
+            "in the zip."
         )
+        raise InvalidFileError("zip-nested", cause, file=label)
     return Member(path, label, data)

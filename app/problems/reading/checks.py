@@ -87,9 +87,8 @@ class MapChecks:
         for row in rows:
             if (found := len(row.cells or "")) != width:
                 cells = plural("{count} cell", "{count} cells", found)
-                raise LineError(
-                    "map-row-length", "has {cells}, not {width}.", row, cells=cells, width=width
-                )
+                cause = say("has {cells}, not {width}.")
+                raise LineError("map-row-length", cause, row, cells=cells, width=width)
 
     def _check_typed_alike(self, rows: Sequence[Line]) -> None:
         """With no size to go by, only its look tells a word such as "Beer" from a row."""

@@ -151,13 +151,11 @@ class MapParser:
             step = second.number - first_row.number
         while (line := self._next_row()) and line.number - rows[-1].number <= step:
             if line.number - rows[-1].number < step:
-                raise LineError(
-                    "map-row-apart",
-                    "{text} is set apart from the grid below it. "
-                    "Remove the blank lines, or give the map a size line.",
-                    first_row,
-                    HOW_TO_MARK_A_TITLE,
+                cause = say(
+                    "{text} is set apart from the grid below it. Remove the blank lines, or give "
+                    "the map a size line."
                 )
+                raise LineError("map-row-apart", cause, first_row, HOW_TO_MARK_A_TITLE)
             if len(rows) == self._format.rows.maximum:
                 cause = say("is past the {count} rows that a map may have.", count=len(rows))
                 raise LineError("map-range", cause, line)

@@ -2,7 +2,7 @@
 
 from app.domain.errors import InvalidFileError, TooLargeError
 from app.domain.wording import say
-from app.files.encoding import decode_text
+from app.files.encoding import Decoding
 from app.files.magic import Family, FileKind, kind_of
 from app.problems.reading.budget import MAX_LINE_LENGTH, Budget
 from app.problems.reading.notes import FileNotes, Tidied
@@ -24,10 +24,12 @@ def wrong_kind(kind: FileKind, file: str) -> InvalidFileError:
     return InvalidFileError("file-kind", cause, file=file, kind=kind.name, fix=fix)
 
 
-def read_lines(data: bytes, file: str, notes: FileNotes, budget: Budget) -> list[str]:
+def read_lines(
+    data: bytes, file: str, notes: FileNotes, budget: Budget, decoding: Decoding
+) -> list[str]:
     if kind := kind_of(data):
         raise wrong_kind(kind, file)
-    decoded = decode_text(data)
+    decoded = decoding.decode(data)
     notes.encoding = decoded.encoding
     text = decoded.text.rstrip("\0")
     if len(text) < len(decoded.text):
@@ -37,13 +39,11 @@ def read_lines(data: bytes, file: str, notes: FileNotes, budget: Budget) -> list
             text = text.replace(line_end, "\n")
             notes.tidied.add(Tidied.LINE_ENDS)
     if (zero := text.find("\0")) >= 0:
-        raise InvalidFileError(
-            "zero-byte",
-            "has a zero byte, so the file is not plain text or mixes two encodings. "
-            "Save the maps as UTF-8 text.",
-            file=file,
-            line=text.count("\n", 0, zero) + 1,
+        cause = say(
+            "has a zero byte, so the file is not plain text or mixes two encodings. Save the maps "
+            "as UTF-8 text."
         )
+        raise InvalidFileError("zero-byte", cause, file=file, line=text.count("\n", 0, zero) + 1)
 
     text = text.removesuffix("\n")
     budget.lines.spend(text.count("\n") + 1, file)

@@ -93,12 +93,11 @@ class TitleCheck:
             return
         if _COMMENT_MARK.match(text) and not _is_spelled_out(text):
             if self._hides_a_row(text, neighbours):
-                raise LineError(
-                    "map-comment-or-row",
-                    "{text} reads as a comment, but could be a row of the grid next to it. "
-                    "Delete it, or give the map a size line.",
-                    line,
+                cause = say(
+                    "{text} reads as a comment, but could be a row of the grid next to it. Delete "
+                    "it, or give the map a size line."
                 )
+                raise LineError("map-comment-or-row", cause, line)
             return
         if _resembles_a_size_line(text) and not self._is_mostly_cells(_compact(text)):
             cause = say('{text} looks like a size line, but is not just the numbers "{names}".')

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from app.domain.errors import GridjudgeError, InvalidFileError
 from app.domain.grid import GridMap, MapFormat
 from app.domain.limits import UploadLimits
-from app.domain.wording import Wording
+from app.domain.wording import Wording, say
+from app.files.encoding import DEFAULT, Decoding
 from app.files.magic import is_zip
 from app.files.names import case_names, shown_name
 from app.problems.reading.archive import Member, unpack
@@ -38,6 +39,7 @@ def read_upload(
     slug: str,
     formats: Mapping[str, MapFormat],
     limits: UploadLimits = _DEFAULT_LIMITS,
+    decoding: Decoding = DEFAULT,
 ) -> Upload:
     """The maps for the problem `slug`, or InvalidFileError, or TooLargeError.
 
@@ -54,16 +56,29 @@ def read_upload(
     files, notes = [], []
     for name, member in zip(case_names([each.path for each in members]), members, strict=True):
         file_notes = FileNotes()
-        files.append(MapFile(name, _read_maps(member, slug, formats, file_notes, budget)))
+        lines = read_lines(member.data, member.label, file_notes, budget, decoding)
+        try:
+            maps = _read_maps(lines, member.label, slug, formats, file_notes, budget)
+        except InvalidFileError as error:
+            if file_notes.encoding.startswith("UTF"):
+                raise
+            cause = say("{cause} It was read as {name}. If that is wrong, name its `encoding`.")
+            cause = cause.format(cause=error.cause, name=file_notes.encoding)
+            raise InvalidFileError(error.code, cause, file=error.file, line=error.line) from error
+        files.append(MapFile(name, maps))
         notes += file_notes.sentences(member.label)
     return Upload(tuple(files), (*notes, *skipped))
 
 
 def _read_maps(
-    member: Member, slug: str, formats: Mapping[str, MapFormat], notes: FileNotes, budget: Budget
+    lines: list[str],
+    label: str,
+    slug: str,
+    formats: Mapping[str, MapFormat],
+    notes: FileNotes,
+    budget: Budget,
 ) -> tuple[GridMap, ...]:
-    lines = read_lines(member.data, member.label, notes, budget)
-    maps = MapParser(lines, member.label, formats[slug], formats.values(), notes, budget).maps()
+    maps = MapParser(lines, label, formats[slug], formats.values(), notes, budget).maps()
     try:
         first_map = next(maps)
     except InvalidFileError as error:

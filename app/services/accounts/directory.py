@@ -10,9 +10,10 @@ from app.db.base import now
 from app.db.database import Database
 from app.db.models.accounts import BrowserSession, User
 from app.domain.errors import ConflictError
-from app.domain.people import Actor, checked_detail, tidy, username_key
-from app.domain.permissions import Permission, Role
+from app.domain.people import checked_detail, tidy, username_key
+from app.domain.permissions import Actor, Permission, Role
 from app.domain.text import printable
+from app.domain.wording import say
 from app.services.accounts import users
 from app.services.accounts.users import UserView
 from app.services.core.paging import Page, PageRequest, page_of_list, page_of_query
@@ -119,6 +120,5 @@ def _require_another_instructor(session: Session, user: User) -> None:
         .with_for_update(key_share=True)
     ).all()
     if list(instructors) == [user.id]:
-        raise ConflictError(
-            f"{user.username} is the last active instructor. Make another one first."
-        )
+        cause = say("{name} is the last active instructor. Make another one first.")
+        raise ConflictError("last-instructor", cause, name=user.username)

@@ -3,17 +3,10 @@
 import hashlib
 import secrets
 import unicodedata
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
-from typing import ParamSpec, TypeVar
 
-from anyio import CapacityLimiter, to_thread
 from argon2 import PasswordHasher
 from argon2.exceptions import InvalidHashError, VerificationError
-
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
 
 # Argon2id as OWASP advises: 19 MiB, two passes, one lane.
 _SLOW = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
@@ -25,14 +18,6 @@ _ALPHABET = _LETTERS + "23456789"
 
 # Always the same threads, because malloc keeps a hash's memory for the thread that used it.
 _hashers = ThreadPoolExecutor(2, thread_name_prefix="hashing")
-_turns = CapacityLimiter(4)
-
-
-async def in_turn(
-    use_case: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
-) -> Result:
-    """How a route calls what checks a password: a class that logs in waits without threads."""
-    return await to_thread.run_sync(partial(use_case, *args, **kwargs), limiter=_turns)
 
 
 def digest(secret: str) -> str:

@@ -11,23 +11,14 @@ from app.db.base import now
 from app.db.database import Database
 from app.db.models.accounts import BrowserSession, Token, User
 from app.domain.errors import InvalidInputError, NotAuthenticatedError
-from app.domain.people import Actor, username_key
-from app.domain.permissions import Permission
+from app.domain.people import username_key
+from app.domain.permissions import Actor, Permission
 from app.domain.text import UNSAFE
-from app.domain.wording import Wording, say
+from app.domain.wording import say
 from app.services.accounts import hashing, throttling, users
 
 MIN_LENGTH = 8
 MAX_LENGTH = 256
-WRONG_LOGIN = say("The user name or the password is wrong.")
-WRONG_OLD = say("The current password is wrong.")
-BAD_LENGTH = say("A password has {least} to {most} characters.").format(
-    least=MIN_LENGTH, most=MAX_LENGTH
-)
-BAD_CHARACTER = say("A password cannot hold control characters.")
-TOO_PLAIN = say(
-    "That password is too easy to guess. Avoid your user name, repeats and runs like 12345678."
-)
 _RUNS = "01234567890 09876543210 abcdefghijklmnopqrstuvwxyz qwertyuiop asdfghjkl password123"
 
 
@@ -42,13 +33,13 @@ class WrongPasswordError(NotAuthenticatedError):
 
 @contextmanager
 def proven(
-    database: Database, username: str, password: str, address: str, language: str
+    database: Database, username: str, password: str, address: str
 ) -> Iterator[tuple[Session, User]]:
     """A write transaction, in which this is still the password of this active account."""
     # Cut before normalising, which can make a text many times longer.
     username, password = username[: 4 * MAX_LENGTH], password[: 4 * MAX_LENGTH]
-    wrong = WrongPasswordError(WRONG_LOGIN.in_language(language))
-    throttling.begin_attempt(database, username, address, language)
+    wrong = WrongPasswordError("login-wrong", "The user name or the password is wrong.")
+    throttling.begin_attempt(database, username, address)
     with database.read() as session:
         seen = users.user_named(session, username)
     kept_hash = hashing.verified(seen.password_hash if seen else None, password)
@@ -60,7 +51,7 @@ def proven(
         if user.password_version != seen.password_version:
             raise wrong
         if not user.active:
-            raise NotAuthenticatedError(users.DEACTIVATED.in_language(language))
+            raise NotAuthenticatedError("deactivated", users.DEACTIVATED)
         user.password_hash = kept_hash
         throttling.forget(session, username, address)
         yield session, user
@@ -69,16 +60,15 @@ def proven(
 def change_password(
     database: Database, actor: Actor, old: str, new: str, address: str, *, keep: str = ""
 ) -> None:
-    """Ends all logins but `keep`, a session's secret or a token. Call with `hashing.in_turn`."""
-    if fault := _fault_of(new, actor.username):
-        raise InvalidInputError(fault.in_language(actor.language))
+    """Ends all logins but `keep`, a session's secret or a token."""
+    _check_strength(new, actor.username)
     new_hash = hashing.hash_password(new)
     try:
-        with proven(database, actor.username, old, address, actor.language) as (session, user):
+        with proven(database, actor.username, old, address) as (session, user):
             replace_password(session, user, new_hash, keep)
     except WrongPasswordError as error:
         # Not 401, which would tell a client that its token is bad.
-        raise InvalidInputError(WRONG_OLD.in_language(actor.language)) from error
+        raise InvalidInputError("password-wrong", "The current password is wrong.") from error
 
 
 def reset_password(database: Database, actor: Actor, username: str) -> NewPasswordView:
@@ -93,17 +83,19 @@ def reset_password(database: Database, actor: Actor, username: str) -> NewPasswo
         return NewPasswordView(username=user.username, password=password)
 
 
-def _fault_of(password: str, username: str) -> Wording | None:
-    if len(password) > MAX_LENGTH:
-        return BAD_LENGTH
-    text = hashing.normalised(password)
-    if len(text) < MIN_LENGTH:
-        return BAD_LENGTH
+def _check_strength(password: str, username: str) -> None:
+    if len(password) > MAX_LENGTH or len(text := hashing.normalised(password)) < MIN_LENGTH:
+        cause = say("A password has {least} to {most} characters.")
+        raise InvalidInputError("password-length", cause, least=MIN_LENGTH, most=MAX_LENGTH)
     if UNSAFE.search(text):
-        return BAD_CHARACTER
+        raise InvalidInputError("text-damaged", "A password cannot hold control characters.")
     folded = text.casefold()
-    is_plain = folded == username_key(username) or len(set(folded)) < 3 or folded in _RUNS
-    return TOO_PLAIN if is_plain else None
+    if folded == username_key(username) or len(set(folded)) < 3 or folded in _RUNS:
+        raise InvalidInputError(
+            "password-weak",
+            "That password is too easy to guess. "
+            "Avoid your user name, repeats and runs like 12345678.",
+        )
 
 
 def replace_password(session: Session, user: User, new_hash: str, keep: str = "") -> None:

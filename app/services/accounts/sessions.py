@@ -1,7 +1,4 @@
-"""Logging in: a session for a browser, or a token for a program.
-
-Routes call `log_in` and `log_in_for_token` with `hashing.in_turn`.
-"""
+"""Logging in: a session for a browser, or a token for a program."""
 
 import secrets
 from datetime import timedelta
@@ -11,7 +8,7 @@ from sqlalchemy import bindparam, delete, select
 from app.db.base import now
 from app.db.database import Database
 from app.db.models.accounts import BrowserSession, Token, User
-from app.domain.people import Actor
+from app.domain.permissions import Actor
 from app.services.accounts import hashing, passwords, users
 from app.services.accounts.users import NewTokenView, UserView
 from app.services.core.context import Context
@@ -32,13 +29,10 @@ class LoginView(NewTokenView):
     user: UserView
 
 
-def log_in(
-    context: Context, username: str, password: str, address: str, language: str = "en"
-) -> str:
+def log_in(context: Context, username: str, password: str, address: str) -> str:
     """Returns the secret for the browser's cookie."""
     secret = secrets.token_urlsafe(32)
-    with passwords.proven(context.database, username, password, address, language) as proof:
-        session, user = proof
+    with passwords.proven(context.database, username, password, address) as (session, user):
         own = select(BrowserSession.id).filter_by(user_id=user.id)
         oldest = own.order_by(BrowserSession.id.desc()).offset(MAX_LOGINS - 1)
         expired = BrowserSession.expires_at <= now()
@@ -52,10 +46,9 @@ def log_in(
 
 
 def log_in_for_token(
-    context: Context, username: str, password: str, address: str, label: str, language: str = "en"
+    context: Context, username: str, password: str, address: str, label: str
 ) -> LoginView:
-    with passwords.proven(context.database, username, password, address, language) as proof:
-        session, user = proof
+    with passwords.proven(context.database, username, password, address) as (session, user):
         own = select(Token).filter_by(user_id=user.id, from_login=True, revoked_at=None)
         for token in session.scalars(own.order_by(Token.id.desc()).offset(MAX_LOGINS - 1)):
             token.revoked_at = now()

@@ -31,7 +31,7 @@ ADDRESS_TRIES = 600
 WAIT = say("Too many wrong passwords. Try again in {seconds} s.")
 
 
-def begin_attempt(database: Database, username: str, address: str, language: str) -> None:
+def begin_attempt(database: Database, username: str, address: str) -> None:
     """Counts the try as wrong until `forget` is called, so parallel guesses gain nothing."""
     account, network = _account(username), _network(address)
     same_account = PasswordAttempt.account == account
@@ -44,8 +44,7 @@ def begin_attempt(database: Database, username: str, address: str, language: str
             _wait(session, moment, same_account, ACCOUNT_TRIES, LONG),
         )
         if seconds:
-            message = WAIT.format(seconds=seconds).in_language(language)
-            raise RateLimitedError(message, seconds=seconds)
+            raise RateLimitedError("too-many-tries", WAIT, seconds=seconds)
         session.execute(delete(PasswordAttempt).where(PasswordAttempt.made_at < moment - LONG))
         session.add(PasswordAttempt(account=account, address=network, made_at=moment))
 

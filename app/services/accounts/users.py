@@ -16,8 +16,8 @@ from app.domain.errors import (
     NotAuthenticatedError,
     NotFoundError,
 )
-from app.domain.people import Actor, checked_detail, checked_username, username_key
-from app.domain.permissions import Permission, Role
+from app.domain.people import checked_detail, checked_username, username_key
+from app.domain.permissions import Actor, Permission, Role
 from app.domain.text import printable, quoted
 from app.domain.wording import say
 from app.services.accounts import hashing
@@ -64,9 +64,9 @@ def authenticate(database: Database, token: str) -> Actor:
     with database.read() as session:
         user = session.scalar(_TOKENS_OWNER, {"sha256": hashing.digest(token)})
     if user is None:
-        raise NotAuthenticatedError("The token is unknown, or it was revoked.")
+        raise NotAuthenticatedError("token-invalid", "The token is unknown, or it was revoked.")
     if not user.active:
-        raise NotAuthenticatedError(DEACTIVATED.en)
+        raise NotAuthenticatedError("deactivated", DEACTIVATED)
     return as_actor(user)
 
 
@@ -98,7 +98,8 @@ def add_user(
                 session.add(user)
         except IntegrityError as error:
             taken = visible_user(session, actor, username)
-            raise ConflictError(f"There is already a user named {taken.username}.") from error
+            cause = say("There is already a user named {name}.")
+            raise ConflictError("user-exists", cause, name=taken.username) from error
         token = issue_token(session, user, "first token")
         return NewUserView(**user_view(user).model_dump(), token=token.token, password=password)
 
@@ -132,7 +133,8 @@ def revoke_tokens(
             query = query.where(Token.id == token_id)
         tokens = session.scalars(query).all()
         if token_id is not None and not tokens:
-            raise NotFoundError(f"{quoted(username)} has no token {token_id}.")
+            cause = say("{name} has no token {id}.")
+            raise NotFoundError("no-token", cause, name=quoted(username), id=token_id)
         live = [token for token in tokens if token.revoked_at is None]
         for token in live:
             token.revoked_at = now()
@@ -154,7 +156,7 @@ def visible_user(
     """The actor's own account or, with the `needed` permission, anybody's."""
     user = user_named(session, username)
     if user is None or not (user.id == actor.id or actor.may(needed)):
-        raise NotFoundError(f"There is no user named {quoted(username)}.")
+        raise NotFoundError("no-user", "There is no user named {name}.", name=quoted(username))
     return user
 
 
@@ -168,7 +170,8 @@ def issue_token(
         not from_login
         and session.execute(live.where(~Token.from_login)).scalar_one() >= MAX_LIVE_TOKENS
     ):
-        raise ConflictError(f"{user.username} has {MAX_LIVE_TOKENS} tokens. Revoke one first.")
+        cause = say("{name} has {limit} tokens. Revoke one first.")
+        raise ConflictError("too-many-tokens", cause, name=user.username, limit=MAX_LIVE_TOKENS)
     secret = "gj_" + secrets.token_urlsafe(32)
     token = Token(
         user_id=user.id,

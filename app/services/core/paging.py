@@ -10,6 +10,7 @@ from sqlalchemy import Select
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from app.domain.errors import InvalidInputError
+from app.domain.wording import say
 
 Item = TypeVar("Item")
 Row = TypeVar("Row")
@@ -33,7 +34,8 @@ class PageRequest:
         if not self.cursor:
             return None
         if not re.fullmatch(r"[0-9]{1,18}", self.cursor):
-            raise InvalidInputError("The cursor is not one that a list of this judge gave out.")
+            cause = say("The cursor is not one that a list of this judge gave out.")
+            raise InvalidInputError("bad-cursor", cause)
         return int(self.cursor)
 
 

@@ -12,11 +12,15 @@ from sqlalchemy.orm import Session
 from app.db.database import Database
 from app.db.models import User
 from app.domain.errors import ConflictError, InvalidInputError
-from app.domain.people import Actor, checked_detail, tidy
-from app.domain.permissions import Permission, Role
-from app.domain.text import counted, printable, shown
-from app.services.accounts import hashing, users
+from app.domain.people import checked_detail, tidy
+from app.domain.permissions import Actor, Permission, Role
+from app.domain.text import printable, shown
+from app.domain.wording import Wording, joined, plural, say
+from app.files.names import listing
+from app.files.uploads import Upload
+from app.services.accounts import hashing
 from app.services.accounts.passwords import replace_password
+from app.services.accounts.users import lock_user
 from app.sheets import roster
 from app.sheets.students import Fault, Student
 from app.sheets.writing import write_csv
@@ -27,6 +31,12 @@ DETAILS = ("name", "section", "email")
 MAX_FAULTS_IN_MESSAGE = 100
 MAX_NOTES = 100
 MAX_NAMES_IN_NOTE = 20
+
+LOST_ZEROS = say(
+    "These accounts differ from new ids only by leading zeros, which a spreadsheet may have "
+    "dropped: {names}."
+)
+ABSENT = say("These students of the same sections are not in the file, and stay active: {names}.")
 
 
 class Action(StrEnum):
@@ -65,28 +75,26 @@ class RowFault(BaseModel):
 class RosterError(InvalidInputError):
     """Every fault in the rows of a roster."""
 
-    def __init__(self, file_name: str, faults: Sequence[Fault]) -> None:
-        shown = faults[:MAX_FAULTS_IN_MESSAGE]
-        sentences = [f"{file_name} has {counted(len(faults), 'fault')}, so nothing was imported."]
-        sentences += [f"In {fault.place}: {fault.message}" for fault in shown]
-        if len(shown) < len(faults):
-            sentences.append(f"These are the first {len(shown)}.")
-        super().__init__(" ".join(sentences))
-        self.faults = [
-            RowFault(row=fault.place.row, sheet=fault.place.sheet, message=str(fault.message))
-            for fault in faults
+    def __init__(self, code: str, *, file: str, faults: Sequence[Fault]) -> None:
+        listed, self.faults = faults[:MAX_FAULTS_IN_MESSAGE], faults
+        count = plural("{count:,} fault", "{count:,} faults", len(faults))
+        sentences = [say("{file} has {count}, so nothing was imported.", file=file, count=count)]
+        sentences += [
+            say("In {at}: {why}", at=each.place.wording, why=each.message) for each in listed
+        ]
+        if len(listed) < len(faults):
+            sentences.append(say("These are the first {count}.", count=len(listed)))
+        super().__init__(code, joined(sentences))
+
+    def rows(self, language: str) -> list[RowFault]:
+        return [
+            RowFault(**vars(fault.place), message=fault.message.in_language(language))
+            for fault in self.faults
         ]
 
 
 def import_roster(
-    database: Database,
-    actor: Actor,
-    data: bytes,
-    file_name: str,
-    *,
-    dry_run: bool = False,
-    section: str = "",
-    reissue: bool = False,
+    database: Database, actor: Actor, upload: Upload, dry_run: bool, section: str, reissue: bool
 ) -> RosterView:
     """`section` is for the students whose row names none.
 
@@ -94,21 +102,22 @@ def import_roster(
     """
     actor.require(Permission.MANAGE_ACCOUNTS)
     section = checked_detail("section", section)
-    file_name = printable(tidy(file_name[:200])) or "The roster"
-    read = roster.read_roster(data, file_name)
+    file_name = printable(tidy(upload.name[:200])) or say("The roster").in_language(actor.language)
+    read = roster.read_roster(upload.data, file_name, upload.decoding)
     if read.faults:
-        raise RosterError(file_name, read.faults)
+        raise RosterError("roster-faults", file=file_name, faults=read.faults)
     students = {
         key: replace(student, section=student.section or section)
         for key, student in read.students.items()
     }
     with database.read() as session:
         users = _users(session)
-    notes = _notes(students, users) + shown(read.notes, actor.language)
+    notes = _notes(students, users) + read.notes
     reissued = {key for key in students.keys() & users.keys() if reissue and _is_unused(users[key])}
     if reissued:
         names = _names([users[key] for key in reissued])
-        notes.insert(0, f"These students never logged in, and get a new first password: {names}.")
+        note = say("These students never logged in, and get a new first password: {names}.")
+        notes.insert(0, note.format(names=names))
     if dry_run:
         items = [_plan(student, users.get(key)) for key, student in students.items()]
     else:
@@ -116,9 +125,12 @@ def import_roster(
         passwords = {key: hashing.random_password() for key in in_need}
         items = _store(database, students, passwords, reissued)
     if len(notes) > MAX_NOTES:
-        notes[MAX_NOTES:] = [f"{counted(len(notes) - MAX_NOTES, 'more note')} left out."]
+        more = len(notes) - MAX_NOTES
+        notes[MAX_NOTES:] = [
+            plural("{count:,} more note left out.", "{count:,} more notes left out.", more)
+        ]
     counts = {action.value: sum(item.action is action for item in items) for action in Action}
-    return RosterView(dry_run=dry_run, items=items, notes=notes, **counts)
+    return RosterView(dry_run=dry_run, items=items, notes=shown(notes, actor.language), **counts)
 
 
 def as_csv(view: RosterView, *, for_excel: bool = False) -> bytes:
@@ -178,8 +190,9 @@ def _store(
                 items.append(item)
     except IntegrityError as error:
         raise ConflictError(
+            "user-exists",
             "Another request has just created some of these accounts, so nothing was imported. "
-            "Import the roster again."
+            "Import the roster again.",
         ) from error
     return items
 
@@ -190,7 +203,7 @@ def _is_unused(user: User) -> bool:
 
 def _reissue(session: Session, user: User, password: str, new_hash: str) -> str | None:
     """None if the student has just logged in."""
-    users.lock_user(session, user.id)
+    lock_user(session, user.id)
     session.refresh(user)
     if not _is_unused(user):
         return None
@@ -198,28 +211,27 @@ def _reissue(session: Session, user: User, password: str, new_hash: str) -> str 
     return password
 
 
-def _notes(students: dict[str, Student], users: dict[str, User]) -> list[str]:
+def _notes(students: dict[str, Student], users: dict[str, User]) -> list[Wording]:
     listed = [users[key] for key in students if key in users]
     others = [user for key, user in users.items() if key not in students]
     sections = {student.section for student in students.values()} - {""}
     new_numbers = {key.lstrip("0") for key in students.keys() - users.keys() if key.isdigit()}
     groups = {
-        "These accounts differ from new ids only by leading zeros, which a spreadsheet may have "
-        "dropped": [user for user in others if user.username_key.lstrip("0") in new_numbers],
-        "Instructors' accounts stay as they are": [
+        LOST_ZEROS: [user for user in others if user.username_key.lstrip("0") in new_numbers],
+        say("Instructors' accounts stay as they are: {names}."): [
             user for user in listed if user.role is Role.INSTRUCTOR
         ],
-        "These accounts stay deactivated": [user for user in listed if not user.active],
-        "These students of the same sections are not in the file, and stay active": [
+        say("These accounts stay deactivated: {names}."): [
+            user for user in listed if not user.active
+        ],
+        ABSENT: [
             user
             for user in others
             if user.role is Role.STUDENT and user.active and user.section in sections
         ],
     }
-    return [f"{words}: {_names(group)}." for words, group in groups.items() if group]
+    return [note.format(names=_names(group)) for note, group in groups.items() if group]
 
 
-def _names(users: list[User]) -> str:
-    names = ", ".join(sorted(user.username for user in users)[:MAX_NAMES_IN_NOTE])
-    more = len(users) - MAX_NAMES_IN_NOTE
-    return f"{names} and {more:,} more" if more > 0 else names
+def _names(users: list[User]) -> Wording:
+    return listing(sorted(user.username for user in users), MAX_NAMES_IN_NOTE)

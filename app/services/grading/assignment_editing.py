@@ -10,10 +10,11 @@ from sqlalchemy.orm import Session
 
 from app.db.models.assignments import Assignment, AssignmentProblem, AssignmentSection
 from app.domain.errors import ConflictError, InvalidInputError, NotFoundError
-from app.domain.people import Actor, tidy
-from app.domain.permissions import Permission
+from app.domain.people import tidy
+from app.domain.permissions import Actor, Permission
 from app.domain.submissions import SubmissionKind
 from app.domain.text import printable, quoted
+from app.domain.wording import say
 from app.services.core.context import Context
 from app.services.grading import assignments
 from app.services.grading.assignment_views import AssignmentChange, AssignmentView, NewAssignment
@@ -26,10 +27,11 @@ NOT_COLUMNS = {"title", "problems", "sections", "accepts"}
 def create_assignment(context: Context, actor: Actor, new: NewAssignment) -> AssignmentView:
     actor.require(Permission.MANAGE_ASSIGNMENTS)
     if not SLUG.fullmatch(new.slug):
-        raise InvalidInputError(
-            f"{quoted(new.slug)} cannot be a slug: use 1 to 64 of a-z, A-Z, 0-9 and . _ -, "
-            "starting with a letter or digit."
+        cause = say(
+            "{slug} cannot be a slug: use 1 to 64 of a-z, A-Z, 0-9 and . _ -, starting with a "
+            "letter or digit."
         )
+        raise InvalidInputError("slug-invalid", cause, slug=quoted(new.slug))
     with context.database.write() as session:
         assignment = Assignment(closes_at=new.due_at)
         _apply(context, session, assignment, new)
@@ -37,7 +39,9 @@ def create_assignment(context: Context, actor: Actor, new: NewAssignment) -> Ass
         try:
             session.flush()
         except IntegrityError as error:
-            raise ConflictError(f"There is an assignment {new.slug} already.") from error
+            cause = say("There is an assignment {slug} already.")
+            raise ConflictError("slug-taken", cause, slug=new.slug) from error
+        personal_maps.schedule(context, session, assignment)
     return assignments.get_assignment(context, actor, new.slug)
 
 
@@ -52,6 +56,7 @@ def change_assignment(
         if change.due_at and assignment.closes_at == assignment.due_at:
             assignment.closes_at = change.due_at
         _apply(context, session, assignment, change)
+        personal_maps.schedule(context, session, assignment)
     return assignments.get_assignment(context, actor, slug)
 
 
@@ -90,11 +95,12 @@ def _apply(
 def _problems(session: Session, slugs: Sequence[str]) -> list[AssignmentProblem]:
     [(commonest, times)] = Counter(slugs).most_common(1)
     if times > 1:
-        raise InvalidInputError(f"`problems` names {quoted(commonest)} more than once.")
+        cause = say("`problems` names {slug} more than once.")
+        raise InvalidInputError("problem-repeated", cause, slug=quoted(commonest))
     try:
         problems = [revisions.find_problem(session, slug) for slug in slugs]
     except NotFoundError as error:
-        raise InvalidInputError(str(error)) from error
+        raise InvalidInputError(error.code, error.message) from error
     return [
         AssignmentProblem(problem_id=problem.id, problem=problem, position=position)
         for position, problem in enumerate(problems)
@@ -103,15 +109,21 @@ def _problems(session: Session, slugs: Sequence[str]) -> list[AssignmentProblem]
 
 def _check(context: Context, assignment: Assignment) -> None:
     if not assignment.title:
-        raise InvalidInputError("An assignment's title cannot be empty.")
+        raise InvalidInputError("title-empty", "An assignment's title cannot be empty.")
     if any(not each.section for each in assignment.sections):
-        raise InvalidInputError("A section's name cannot be empty. For every student, list none.")
+        cause = say("A section's name cannot be empty. For every student, list none.")
+        raise InvalidInputError("section-empty", cause)
     times = list(vars(assignment.window).items())
     for (first, earlier), (second, later) in pairwise(times):
         if later < earlier:
             raise InvalidInputError(
-                f"`{second}` ({later.isoformat()}) is before `{first}` ({earlier.isoformat()})."
+                "time-order",
+                "`{second}` ({later}) is before `{first}` ({earlier}).",
+                second=second,
+                later=later.isoformat(),
+                first=first,
+                earlier=earlier.isoformat(),
             )
     if assignment.personal_maps:
         for entry in assignment.problems:
-            personal_maps.check_possible(context, entry.problem.slug)
+            personal_maps.generator_of(context, entry.problem)

@@ -16,8 +16,7 @@ from app.db.models.assignments import (
 )
 from app.domain.deadlines import AssignmentState
 from app.domain.errors import NotFoundError
-from app.domain.people import Actor
-from app.domain.permissions import Permission, Role
+from app.domain.permissions import Actor, Permission, Role
 from app.domain.submissions import SubmissionKind
 from app.domain.text import printable, quoted
 from app.services.core.context import Context
@@ -183,4 +182,4 @@ def _title(problem: Problem, language: str) -> str:
 
 
 def _missing(slug: str) -> NotFoundError:
-    return NotFoundError(f"There is no assignment {quoted(slug)}.")
+    return NotFoundError("no-assignment", "There is no assignment {slug}.", slug=quoted(slug))

@@ -7,8 +7,8 @@ from sqlalchemy import select
 
 from app.db.models.assignments import Assignment, Extension
 from app.domain.errors import InvalidInputError, NotFoundError
-from app.domain.people import Actor
-from app.domain.permissions import Permission, Role
+from app.domain.permissions import Actor, Permission, Role
+from app.domain.wording import say
 from app.services.accounts import users
 from app.services.core.context import Context
 from app.services.core.moments import Moment
@@ -53,17 +53,15 @@ def grant_extension(
     """Replaces an earlier one. It also gives the assignment to a student of another section."""
     actor.require(Permission.MANAGE_EXTENSIONS)
     if new.closes_at and new.closes_at < new.due_at:
-        raise InvalidInputError("The extension's `closes_at` is before its `due_at`.")
+        raise InvalidInputError("time-order", "The extension's `closes_at` is before its `due_at`.")
     with context.database.write() as session:
         assignment = assignments.find(session, slug, to_change=True)
         user = users.visible_user(session, actor, username)
         if user.role is not Role.STUDENT:
-            raise InvalidInputError(f"{user.username} is not a student.")
+            raise InvalidInputError("not-a-student", "{name} is not a student.", name=user.username)
         if new.due_at < assignment.due_at:
-            raise InvalidInputError(
-                "An extension cannot be due before the assignment, "
-                f"which is due at {assignment.due_at.isoformat()}."
-            )
+            cause = say("An extension cannot be due before the assignment, which is due at {time}.")
+            raise InvalidInputError("time-order", cause, time=assignment.due_at.isoformat())
         extension = session.merge(
             Extension(
                 assignment_id=assignment.id,
@@ -84,7 +82,8 @@ def withdraw_extension(context: Context, actor: Actor, slug: str, username: str)
         user = users.visible_user(session, actor, username)
         extension = session.get(Extension, (assignment.id, user.id))
         if extension is None:
-            raise NotFoundError(f"{user.username} has no extension for {assignment.slug}.")
+            cause = say("{name} has no extension for {slug}.")
+            raise NotFoundError("no-extension", cause, name=user.username, slug=assignment.slug)
         session.delete(extension)
 
 

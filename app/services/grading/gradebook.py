@@ -9,8 +9,7 @@ from sqlalchemy.orm import Session
 
 from app.db.models import User
 from app.db.models.assignments import Assignment
-from app.domain.people import Actor
-from app.domain.permissions import Permission, Role
+from app.domain.permissions import Actor, Permission, Role
 from app.services.core.context import Context
 from app.services.core.paging import Page, PageRequest
 from app.services.courses import enrolment

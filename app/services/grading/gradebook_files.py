@@ -1,12 +1,10 @@
 """Gradebooks as files, with one row for each student."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from enum import StrEnum
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
-from app.domain.people import Actor
-from app.domain.permissions import Permission
+from app.domain.permissions import Actor, Permission
 from app.domain.wording import Wording, say
 from app.services.core.context import Context
 from app.services.grading import assignments, gradebook
@@ -38,12 +36,10 @@ CSV_TYPE = "text/csv"
 XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
-@dataclass(frozen=True)
-class GradeFile:
-    # Safe in a header as it is.
+class GradeFile(NamedTuple):
     name: str
-    media_type: str
     content: bytes
+    media_type: str
 
 
 def assignment_file(context: Context, actor: Actor, slug: str, format: FileFormat) -> GradeFile:
@@ -106,6 +102,6 @@ def _flags(parts: Mapping[str, ScoreView | AssignmentTotal]) -> Iterator[Wording
 
 def _file(stem: str, table: Rows, format: FileFormat) -> GradeFile:
     if format is FileFormat.XLSX:
-        return GradeFile(f"{stem}.xlsx", XLSX_TYPE, write_xlsx(table, "Gradebook"))
+        return GradeFile(f"{stem}.xlsx", write_xlsx(table, "Gradebook"), XLSX_TYPE)
     content = write_csv(table, guard_numbers=format is FileFormat.EXCEL_CSV)
-    return GradeFile(f"{stem}.csv", CSV_TYPE, content)
+    return GradeFile(f"{stem}.csv", content, CSV_TYPE)

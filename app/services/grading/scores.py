@@ -17,7 +17,7 @@ from app.domain.deadlines import Window, after_penalty
 from app.services.courses.enrolment import Member
 from app.services.grading import score_queries
 from app.services.grading.assignment_views import ScoreView
-from app.services.grading.score_queries import FULL_MARKS, Kinds
+from app.services.grading.score_queries import FULL_MARKS, CountedKinds
 
 POINTS_PER_PROBLEM = FULL_MARKS
 # Keeps a statement's parameters within every database's limit.
@@ -59,10 +59,10 @@ def total_of(scores: Iterable[float]) -> float:
 def _cells(
     connection: Connection, assignment: Assignment, window: Window, user_ids: list[int]
 ) -> dict[Place, ScoreView]:
-    kinds = Kinds.of(assignment)
+    kinds = CountedKinds.of(assignment)
     slugs = {entry.problem_id: entry.problem.slug for entry in assignment.problems}
     given = vars(window) | {"user_ids": user_ids, "problem_ids": list(slugs)}
-    tallies = connection.execute(score_queries.tallies(kinds), given).all()
+    tallies = connection.execute(score_queries.best_on_time(kinds), given).all()
     rivals: dict[Place, list[_Attempt]] = {}
     may_gain: defaultdict[int, list[int]] = defaultdict(list)
     for user_id, problem_id, attempts, _, _, *best in tallies:
@@ -73,7 +73,9 @@ def _cells(
     if window.due_at < window.closes_at:
         for problem_id, some in may_gain.items():
             asked = given | {"user_ids": some, "problem_ids": [problem_id]}
-            for user_id, *late in connection.execute(score_queries.late(kinds), asked).all():
+            for user_id, *late in connection.execute(
+                score_queries.late_attempts(kinds), asked
+            ).all():
                 rivals[user_id, problem_id].append(_Attempt(*late))
     percent = assignment.late_penalty_percent_per_day
     return {

@@ -10,16 +10,16 @@ from app.domain.cases import Visibility
 from app.domain.errors import NotFoundError
 from app.domain.grid import GridMap
 from app.domain.limits import KIB
-from app.domain.people import Actor
-from app.domain.permissions import Permission
+from app.domain.permissions import Actor, Permission
 from app.domain.text import excerpt
 from app.pictures.svg_parts import draw_thumbnail
 from app.problems.folder import GridProblem
 from app.services.core.context import Context
 from app.services.core.paging import Page, PageRequest, page_of_list
-from app.services.grids import inline_drawings, map_uploads
+from app.services.core.stored_bytes import read_blob
+from app.services.grids import inline_drawings
 from app.services.grids.inline_drawings import Drawing
-from app.services.problems import case_timings, cases, revisions
+from app.services.problems import case_timings, cases, kinds, revisions
 from app.services.problems.cases import CaseView
 
 SHOWN_BYTES = 8 * KIB
@@ -60,7 +60,7 @@ def get_case(context: Context, actor: Actor, slug: str, case_id: int) -> CaseDet
         revision = revisions.current_revision(session, case.problem_id)
         entry = session.get(RevisionCase, (revision.id, case_id))
         view = cases.case_view(case, entry.visibility if entry else Visibility.HIDDEN)
-        view.warnings = case_timings.current_warnings(session, case_id)
+        view.warnings = case_timings.current_warnings(session, case_id, actor.language)
         return CaseDetails(
             view,
             entry is not None,
@@ -72,8 +72,7 @@ def get_case(context: Context, actor: Actor, slug: str, case_id: int) -> CaseDet
 def list_maps(
     context: Context, actor: Actor, slug: str, case_id: int, page: PageRequest
 ) -> Page[AnsweredMap]:
-    problem, maps = _maps(context, actor, slug, case_id)
-    answers = cases.read_expected(context, actor, case_id).decode().split("\n")
+    problem, maps, answers = _maps(context, actor, slug, case_id)
     shown = page_of_list(range(len(maps)), page)
     items = [
         AnsweredMap(
@@ -86,15 +85,15 @@ def list_maps(
 
 def read_map(context: Context, actor: Actor, slug: str, case_id: int, number: int) -> str:
     """One of a case's maps, as an input file."""
-    problem, maps = _maps(context, actor, slug, case_id)
+    problem, maps, _ = _maps(context, actor, slug, case_id)
     if not 1 <= number <= len(maps):
-        raise NotFoundError(f"Case {case_id} has no map {number}.")
+        raise NotFoundError("no-map", "Case {id} has no map {number}.", id=case_id, number=number)
     return problem.map_format.write([maps[number - 1]])
 
 
 def thumbnail(context: Context, actor: Actor, slug: str, case_id: int) -> str:
     """Of its first map, as SVG."""
-    problem, maps = _maps(context, actor, slug, case_id)
+    problem, maps, _ = _maps(context, actor, slug, case_id)
     return draw_thumbnail(problem.map_format, maps[0])
 
 
@@ -102,7 +101,7 @@ def _find(session: Session, actor: Actor, slug: str, case_id: int) -> Case:
     actor.require(Permission.VIEW_TEST_DATA)
     case = session.get(Case, case_id)
     if case is None or case.problem_id != revisions.find_problem(session, slug).id:
-        raise NotFoundError(f"There is no case {case_id}.")
+        raise NotFoundError("no-case", "There is no case {id}.", id=case_id)
     return case
 
 
@@ -113,8 +112,12 @@ def _beginning(session: Session, sha256: str) -> Beginning:
 
 def _maps(
     context: Context, actor: Actor, slug: str, case_id: int
-) -> tuple[GridProblem, list[GridMap]]:
+) -> tuple[GridProblem, list[GridMap], list[str]]:
+    """The problem, and the case's maps and their answers."""
     with context.database.read() as session:
-        _find(session, actor, slug, case_id)
-    problem = map_uploads.grid_problem(context, slug)
-    return problem, problem.map_format.read(cases.read_input(context, actor, case_id).decode())
+        case = _find(session, actor, slug, case_id)
+    problem = kinds.map_solver(context, slug)
+    text, answers = (
+        read_blob(context, each).decode() for each in (case.input_sha256, case.expected_sha256)
+    )
+    return problem, problem.map_format.read(text), answers.split("\n")

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from app.domain.grid import GridMap
-from app.domain.people import Actor
+from app.domain.permissions import Actor
 from app.domain.routes import Cell, Route
 from app.pictures import draw_svg
 from app.problems.folder import GridProblem
 from app.services.core.context import Context
+from app.services.problems import kinds
 from app.services.submissions.explanations import MOST_CELLS_DRAWN_INLINE, CounterexampleView
 
 MOST_MAPS_OF_A_SAMPLE = 6
@@ -39,7 +40,8 @@ def legs_of(route: Route | None) -> Legs:
 def of_counterexample(
     context: Context, actor: Actor, slug: str, example: CounterexampleView
 ) -> Drawing | None:
-    problem = context.grid_problems[slug]
+    if not (problem := kinds.capabilities_by_slug(context, slug).drawing):
+        return None
     grid = problem.map_format.read(example.input)[example.map - 1]
     return with_route(problem, grid, actor.language)
 

@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 from app.domain.errors import InvalidInputError
 from app.domain.grid import GridMap, HeaderNumber, MapFormat
-from app.domain.people import Actor
-from app.domain.permissions import Permission
+from app.domain.permissions import Actor, Permission
+from app.domain.wording import say
 from app.pictures import captions, draw_svg
 from app.pictures.svg_parts import tile_patterns
 from app.problems.child import in_child
 from app.problems.solving import solve_one_map
 from app.services.core.context import Context
-from app.services.grids import map_uploads
 from app.services.grids.inline_drawings import Drawing, Legs, legs_of
+from app.services.problems import kinds
 from app.services.submissions.explanations import MOST_CELLS_DRAWN_INLINE
 
 # Of the map that the painter starts with, where the problem allows them.
@@ -39,14 +39,14 @@ class Solution:
 
 def palette(context: Context, actor: Actor, slug: str) -> Palette:
     actor.require(Permission.MANAGE_PROBLEMS)
-    map_format = map_uploads.grid_problem(context, slug).map_format
+    map_format = kinds.map_solver(context, slug).map_format
     return Palette(map_format, tile_patterns(map_format), map_format.write([_blank(map_format)]))
 
 
 def solve(context: Context, actor: Actor, slug: str, text: str) -> Solution:
     """Reads one map as an upload would. Nothing is stored."""
     actor.require(Permission.MANAGE_PROBLEMS)
-    map_format = map_uploads.grid_problem(context, slug).map_format
+    map_format = kinds.map_solver(context, slug).map_format
     solved = in_child(solve_one_map, text.encode(errors="replace"), slug, context.grid_problems)
     grid, route, legs = solved.grid, solved.route, legs_of(solved.route)
     drawing = None
@@ -59,7 +59,8 @@ def solve(context: Context, actor: Actor, slug: str, text: str) -> Solution:
 def _blank(map_format: MapFormat) -> GridMap:
     """The plainest cell everywhere, but for the unique ones, which go to the two ends in turn."""
     if not map_format.ordinary_symbols:
-        raise InvalidInputError("This problem has only unique cells, so there is nothing to paint.")
+        cause = say("This problem has only unique cells, so there is nothing to paint.")
+        raise InvalidInputError("cannot-paint", cause)
     rows = _nearest(FIRST_ROWS, map_format.rows)
     columns = _nearest(FIRST_COLUMNS, map_format.columns)
     unique = "".join(kind.symbol for kind in map_format.cells if kind.unique)

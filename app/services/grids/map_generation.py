@@ -9,10 +9,9 @@ from app.domain.cases import Visibility
 from app.domain.errors import InvalidInputError, TooLargeError
 from app.domain.grid import HeaderNumber
 from app.domain.limits import UploadLimits, describe_size
-from app.domain.people import Actor
-from app.domain.permissions import Permission
+from app.domain.permissions import Actor, Permission
 from app.domain.text import printable, quoted
-from app.domain.wording import Wording
+from app.domain.wording import Wording, say
 from app.problems.child import in_child
 from app.problems.solving import generate_file
 from app.services.core.context import Context
@@ -20,6 +19,7 @@ from app.services.core.installation_secrets import case_secret
 from app.services.core.paging import Page, PageRequest, page_of_list
 from app.services.grids import map_uploads
 from app.services.grids.map_uploads import UploadView
+from app.services.problems import kinds
 
 
 class GeneratorView(BaseModel):
@@ -53,21 +53,27 @@ def list_generators(
             kind=each.kind,
             description=Wording(each.description, each.description_zh).in_language(actor.language),
         )
-        for each in map_uploads.grid_problem(context, slug).generators
+        for each in kinds.map_solver(context, slug).generators
     ]
     return page_of_list(views, page)
 
 
 def generate_case(context: Context, actor: Actor, slug: str, wanted: Generation) -> UploadView:
     actor.require(Permission.MANAGE_PROBLEMS)
-    problem = map_uploads.grid_problem(context, slug)
-    kinds = [generator.kind for generator in problem.generators]
-    if wanted.kind not in kinds:
-        raise InvalidInputError(f"There is no kind {quoted(wanted.kind)}. Try: {', '.join(kinds)}.")
+    problem = kinds.map_solver(context, slug)
+    offered = [generator.kind for generator in problem.generators]
+    if wanted.kind not in offered:
+        raise InvalidInputError(
+            "no-generator",
+            "There is no kind {kind}. Try: {names}.",
+            kind=quoted(wanted.kind),
+            names=", ".join(offered),
+        )
     rows = _side("rows", wanted.rows, problem.map_format.rows)
     columns = _side("columns", wanted.columns, problem.map_format.columns)
     if wanted.maps * rows * columns > (most := UploadLimits().max_bytes):
-        raise TooLargeError(f"That many maps would take more than {describe_size(most)}.")
+        cause = say("That many maps would take more than {limit}.")
+        raise TooLargeError("too-large", cause, limit=describe_size(most))
     seed = secrets.randbelow(10**9) if wanted.seed is None else wanted.seed
     label = f"{wanted.kind}-{rows}x{columns}-{seed}"
     # Anyone can read the generators, and anyone could guess a seed such as 1.
@@ -77,10 +83,16 @@ def generate_case(context: Context, actor: Actor, slug: str, wanted: Generation)
     key = hmac.digest(secret, request.encode(), "sha256")
     name = " ".join(printable(wanted.name or "").split()) or label
     file = in_child(generate_file, problem, name, wanted.kind, (rows, columns), wanted.maps, key)
-    return map_uploads.add_cases(context, slug, [file], wanted.visibility)
+    return map_uploads.add_cases(context, actor, slug, [file], wanted.visibility)
 
 
 def _side(name: str, wanted: int | None, allowed: HeaderNumber) -> int:
     if wanted is not None and not allowed.allows(wanted):
-        raise InvalidInputError(f"{name} must be from {allowed.minimum} to {allowed.maximum}.")
+        raise InvalidInputError(
+            "out-of-range",
+            "{name} must be from {least} to {most}.",
+            name=name,
+            least=allowed.minimum,
+            most=allowed.maximum,
+        )
     return wanted or allowed.maximum

@@ -8,18 +8,20 @@ from sqlalchemy.orm import Session
 from app.db.models import Problem
 from app.domain.cases import Visibility
 from app.domain.errors import InvalidInputError, TooLargeError
-from app.domain.limits import KIB
-from app.domain.people import Actor
-from app.domain.permissions import Permission
-from app.domain.text import counted, shown
+from app.domain.limits import KIB, UploadLimits, describe_size
+from app.domain.permissions import Actor, Permission
+from app.domain.text import shown
+from app.domain.wording import Wording, plural, say
+from app.files.uploads import Upload
 from app.packages.bounds import MAX_CASES
 from app.problems.child import in_child
-from app.problems.folder import GridProblem
 from app.problems.solving import SolvedFile, solve_upload
 from app.services.core.context import Context
-from app.services.problems import case_timings, revisions
+from app.services.problems import case_timings, kinds, revisions
 from app.services.problems.cases import CaseView, case_view
 from app.services.submissions import explanation_jobs
+
+VISIBILITIES = {"sample": say("sample"), "open": say("open"), "hidden": say("hidden")}
 
 
 class NewCaseView(CaseView):
@@ -37,36 +39,31 @@ class UploadView(BaseModel):
     )
 
 
-def grid_problem(context: Context, slug: str) -> GridProblem:
-    with context.database.read() as session:
-        revisions.find_problem(session, slug)
-    if slug not in context.grid_problems:
-        raise InvalidInputError(f"{slug} has no folder here with a reference solver for maps.")
-    return context.grid_problems[slug]
-
-
-def upload_cases(
-    context: Context, actor: Actor, slug: str, data: bytes, file_name: str, visibility: Visibility
+def upload_maps(
+    context: Context, actor: Actor, slug: str, upload: Upload, visibility: Visibility
 ) -> UploadView:
     actor.require(Permission.MANAGE_PROBLEMS)
-    problem = grid_problem(context, slug)
-    solved = in_child(solve_upload, data, file_name, problem.slug, context.grid_problems)
-    return add_cases(context, slug, solved.files, visibility, shown(solved.notes, actor.language))
+    most = UploadLimits().max_bytes
+    if len(data := upload.file.read(most + 1)) > most:
+        cause = say("The upload is past the limit of {limit}.")
+        raise TooLargeError("too-large", cause, limit=describe_size(most))
+    kinds.map_solver(context, slug)
+    solved = in_child(solve_upload, data, upload.name, slug, context.grid_problems, upload.decoding)
+    return add_cases(context, actor, slug, solved.files, visibility, solved.notes)
 
 
 def add_cases(
     context: Context,
+    actor: Actor,
     slug: str,
     files: Sequence[SolvedFile],
     visibility: Visibility,
-    notes: Sequence[str] = (),
+    notes: Sequence[Wording] = (),
 ) -> UploadView:
     with context.database.write() as session:
         problem = revisions.find_problem(session, slug, to_change=True)
-        result = store_cases(context, session, problem, files, visibility)
-    context.queue.wake()
-    result.notes[:0] = notes
-    return result
+        items, more = store_cases(context, session, problem, files, visibility)
+    return UploadView(items=items, notes=shown([*notes, *more], actor.language))
 
 
 def store_cases(
@@ -75,50 +72,59 @@ def store_cases(
     problem: Problem,
     files: Sequence[SolvedFile],
     visibility: Visibility,
-) -> UploadView:
-    """All of them in one new revision, or none."""
-    result = UploadView(items=[], notes=[])
+) -> tuple[list[NewCaseView], list[Wording]]:
+    """Stores all of them in one new revision, or none. Returns them, and notes on them."""
+    items, notes = [], []
     revision = revisions.current_revision(session, problem.id)
     cases = revisions.case_list(revision)
     if len(cases) + len(files) > MAX_CASES:
-        raise TooLargeError(f"A problem can have at most {MAX_CASES:,} cases.")
+        cause = say("A problem can have at most {limit:,} cases.")
+        raise TooLargeError("too-many-cases", cause, limit=MAX_CASES)
     by_input = {entry.case.input_sha256: entry.case for entry in reversed(revision.entries)}
     for file in files:
         if len(file.expected) > revision.output_limit_kb * KIB:
             raise InvalidInputError(
-                f"{file.name}: its expected output is longer than the problem's output limit "
-                f"of {revision.output_limit_kb} KiB, so no program could pass."
+                "answer-too-long",
+                "{name}: its expected output is longer than the problem's output limit of {limit} "
+                "KiB, so no program could pass.",
+                name=file.name,
+                limit=revision.output_limit_kb,
             )
         texts = (file.input, file.expected)
         case = revisions.store_case(session, problem, file.name, texts, file.map_count)
         cases[case.id] = visibility
         earlier = by_input.setdefault(case.input_sha256, case)
         if earlier is not case:
-            result.notes.append(
-                f"{file.name}: repeats the maps of the {cases[earlier.id]} case "
-                f"{earlier.id} ({earlier.name})."
-            )
+            note = say("{name}: repeats the maps of the {kind} case {id} ({other}).")
+            kind = VISIBILITIES[cases[earlier.id]]
+            notes.append(note.format(name=file.name, kind=kind, id=earlier.id, other=earlier.name))
         if visibility is Visibility.HIDDEN and explanation_jobs.was_shown(
             session, case.input_sha256
         ):
-            result.notes.append(f"{file.name}: a student has had this input as a counterexample.")
+            notes.append(
+                say("{name}: a student has had this input as a counterexample.", name=file.name)
+            )
         view = case_view(case, visibility).model_dump()
-        result.items.append(NewCaseView(**view, expected_output=file.expected))
+        items.append(NewCaseView(**view, expected_output=file.expected))
     if files:
         revision = revisions.next_revision(session, revision, cases=cases)
-        case_timings.schedule(context, session, revision, [item.id for item in result.items])
-    return result
+        case_timings.schedule(context, session, revision, [item.id for item in items])
+    return items, notes
 
 
-async def with_warnings(context: Context, upload: UploadView) -> UploadView:
+async def with_warnings(context: Context, actor: Actor, upload: UploadView) -> UploadView:
     """Waits a bounded time for the example programs to be timed on the new cases."""
-    found = await case_timings.wait_for_warnings(context, [item.id for item in upload.items])
+    found = await case_timings.wait_for_warnings(
+        context, [item.id for item in upload.items], actor.language
+    )
     for item in upload.items:
         item.warnings = found.get(item.id)
         upload.warnings += [f"{item.name}: {warning}" for warning in item.warnings or ()]
     if waiting := len(upload.items) - len(found):
-        upload.warnings.append(
-            f"The example programs have yet to be timed on {counted(waiting, 'case')}. "
-            "Look for `warnings` in the list of cases."
+        warning = say(
+            "The example programs have yet to be timed on {cases}. "
+            "Look for `warnings` in the list of cases.",
+            cases=plural("{count:,} case", "{count:,} cases", waiting),
         )
+        upload.warnings.append(warning.in_language(actor.language))
     return upload

@@ -7,15 +7,15 @@ from app.db import blobs
 from app.db.models import Problem
 from app.domain.errors import ForbiddenError, InvalidInputError, NotFoundError
 from app.domain.grid import GridMap
-from app.domain.people import Actor
-from app.domain.permissions import Permission
-from app.domain.text import counted
+from app.domain.permissions import Actor, Permission
+from app.domain.wording import plural, say
+from app.files.uploads import Upload
 from app.pictures import draw_svg, draw_text
 from app.problems.child import in_child
 from app.problems.folder import GridProblem
 from app.problems.reading import read_upload
 from app.services.core.context import Context
-from app.services.problems import availability, cases
+from app.services.problems import availability, cases, kinds
 from app.services.submissions import explanations
 from app.services.submissions.history import visible_submission
 
@@ -49,8 +49,10 @@ def draw_counterexample(
 ) -> str:
     explanation = explanations.get_explanation(context, actor, submission_id)
     if (example := explanation.counterexample) is None:
-        yet = " yet" if explanation.state == "searching" else ""
-        raise NotFoundError(f"Submission {submission_id} has no counterexample{yet}.")
+        why = say("Submission {id} has no counterexample.")
+        if explanation.state == "searching":
+            why = say("Submission {id} has no counterexample yet.")
+        raise NotFoundError("no-counterexample", why, id=submission_id)
     with context.database.read() as session:
         problem = _drawable(context, visible_submission(session, actor, submission_id).problem)
     wanted = PictureRequest(request.format, request.map or example.map, request.route)
@@ -58,21 +60,26 @@ def draw_counterexample(
 
 
 def draw_own_map(
-    context: Context, actor: Actor, slug: str, data: bytes, request: PictureRequest
+    context: Context,
+    actor: Actor,
+    slug: str,
+    sent: Upload,
+    request: PictureRequest,
 ) -> str:
     """Students get no route here, or they could have an open case solved for them."""
     with context.database.read() as session:
         problem = _drawable(context, availability.visible_problem(session, actor, slug))
     formats = {each.slug: each.map_format for each in context.grid_problems.values()}
-    upload = in_child(read_upload, data, "map", slug, formats)
+    upload = in_child(read_upload, sent.data, "map", slug, formats, decoding=sent.decoding)
     maps = [grid for file in upload.files for grid in file.maps]
     return _draw(problem, maps, request, actor, actor.may(Permission.VIEW_TEST_DATA))
 
 
 def _drawable(context: Context, problem: Problem) -> GridProblem:
-    if problem.slug not in context.grid_problems:
-        raise InvalidInputError(f"{problem.slug} is not a grid problem, so it has no maps to draw.")
-    return context.grid_problems[problem.slug]
+    if drawing := kinds.capabilities(context, problem).drawing:
+        return drawing
+    cause = say("{slug} is not a grid problem, so it has no maps to draw.")
+    raise InvalidInputError("not-a-grid", cause, slug=problem.slug)
 
 
 def _draw(
@@ -84,9 +91,14 @@ def _draw(
 ) -> str:
     number = request.map or 1
     if number > len(maps):
-        raise NotFoundError(f"There is no map {number}: the input has {counted(len(maps), 'map')}.")
+        raise NotFoundError(
+            "no-map",
+            "There is no map {number}: the input has {count}.",
+            number=number,
+            count=plural("{count:,} map", "{count:,} maps", len(maps)),
+        )
     if request.route and not may_see_answer:
-        raise ForbiddenError("The route would give this map's answer away.")
+        raise ForbiddenError("answer-secret", "The route would give this map's answer away.")
     grid, rules = maps[number - 1], problem.route_rules
     route = (
         rules.best_route(grid) if rules and may_see_answer and request.route is not False else None

@@ -9,12 +9,12 @@ from app.db import blobs
 from app.db.models import Case, RevisionCase
 from app.domain.cases import Visibility
 from app.domain.limits import KIB
-from app.domain.people import Actor
+from app.domain.permissions import Actor
 from app.domain.text import excerpt
 from app.services.core.context import Context
 from app.services.grids import inline_drawings
 from app.services.grids.inline_drawings import Drawing
-from app.services.problems import availability, revisions
+from app.services.problems import availability, kinds, revisions
 from app.services.problems.cases import CaseView, case_view
 
 MOST_SAMPLES = 10
@@ -46,7 +46,9 @@ def first_samples(context: Context, actor: Actor, slug: str) -> list[Sample]:
 
     def shown(case: Case) -> Sample:
         given, expected = starts[case.input_sha256], starts[case.expected_sha256]
-        grid_problem = context.grid_problems.get(slug) if len(given) <= SHOWN_BYTES else None
+        grid_problem = (
+            kinds.capabilities(context, problem).drawing if len(given) <= SHOWN_BYTES else None
+        )
         return Sample(
             case_view(case, Visibility.SAMPLE),
             excerpt(given, SHOWN_BYTES),

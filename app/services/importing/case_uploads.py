@@ -6,12 +6,13 @@ from itertools import count
 
 from app.db import blobs
 from app.domain.cases import Visibility
-from app.domain.errors import ConflictError, InvalidInputError, TooLargeError
-from app.domain.limits import KIB, UploadLimits, describe_size
-from app.domain.people import Actor
-from app.domain.permissions import Permission
+from app.domain.errors import ConflictError, InvalidInputError
+from app.domain.limits import KIB
+from app.domain.permissions import Actor, Permission
 from app.domain.text import excerpt, quoted, shown
+from app.domain.wording import Wording, say
 from app.files.names import listing
+from app.files.uploads import Upload
 from app.judge.rules import SAMPLE, SECRET, ShareOfCases
 from app.packages import composing
 from app.packages.cases import PackageCase
@@ -21,8 +22,7 @@ from app.services.core.context import Context
 from app.services.grids import map_uploads
 from app.services.grids.map_uploads import NewCaseView, UploadView
 from app.services.importing import package_export, package_import, package_versions, preparations
-from app.services.importing.package_import import Upload
-from app.services.problems import package_store, revisions
+from app.services.problems import kinds, package_store, revisions
 from app.services.problems.cases import case_view
 
 SHOWN_ANSWER_BYTES = 4 * KIB
@@ -38,15 +38,9 @@ def add_upload(
 ) -> UploadView:
     """Maps for a grid problem; for any other, a zip of inputs with or without their answers."""
     actor.require(Permission.MANAGE_PROBLEMS)
-    with context.database.read() as session:
-        problem = revisions.find_problem(session, slug)
-        is_grid = package_store.current_package(session, problem.id) is None
-    if not is_grid:
+    if kinds.capabilities_by_slug(context, slug).case_upload == "pairs":
         return _add_pairs(context, actor, slug, upload, visibility, group)
-    limit = UploadLimits().max_bytes
-    if len(data := upload.file.read(limit + 1)) > limit:
-        raise TooLargeError(f"The upload is past the limit of {describe_size(limit)}.")
-    return map_uploads.upload_cases(context, actor, slug, data, upload.name, visibility)
+    return map_uploads.upload_maps(context, actor, slug, upload, visibility)
 
 
 def _add_pairs(
@@ -57,13 +51,15 @@ def _add_pairs(
     visibility: Visibility,
     group: str | None,
 ) -> UploadView:
-    notes: list[str] = []
+    notes: list[Wording] = []
     with package_store.open_spool(context) as spool:
         snapshot = package_export.take(context, slug, spool)
         imported = read_package(snapshot.files, [])
         # What a validator wants in an answer file need not be what a program prints.
         can_solve = bool(imported.accepted) and not imported.rules.validators
-        pairs = read_pairs(upload.file, upload.label, spool, notes, can_solve=can_solve)
+        pairs = read_pairs(
+            upload.file, upload.label, spool, notes, upload.decoding, can_solve=can_solve
+        )
         taken = {each for case in snapshot.cases for each in (case.name, case.place)}
         names = _names(imported, taken, pairs, visibility, group)
         new = [
@@ -73,7 +69,9 @@ def _add_pairs(
         known = {case.input.sha256: case.name for case in snapshot.cases}
         for case in new:
             if (earlier := known.setdefault(case.input.sha256, case.name)) != case.name:
-                notes.append(f"{case.name}: repeats the input of {earlier}.")
+                notes.append(
+                    say("{name}: repeats the input of {earlier}.", name=case.name, earlier=earlier)
+                )
         package = snapshot.package(spool, new)
         preparer = partial(preparations.by_a_worker, context) if package.unanswered else None
         with (
@@ -82,7 +80,8 @@ def _add_pairs(
         ):
             problem = revisions.find_problem(session, slug, to_change=True)
             if revisions.current_revision(session, problem.id).id != snapshot.revision_id:
-                raise ConflictError(f"{slug} was changed meanwhile. Send the tests again.")
+                cause = say("{slug} was changed meanwhile. Send the tests again.")
+                raise ConflictError("problem-changed", cause, slug=slug)
             added = package_versions.install(session, problem, package_id, package).added
     with context.database.read() as session:
         hashes = [case.expected_sha256 for case in added]
@@ -125,7 +124,8 @@ def _folder(package: Package, visibility: Visibility, group: str | None) -> str:
         return SECRET
     if chosen := folders & {group, f"{SECRET}/{group}"}:
         return min(chosen)
-    cause = (
-        f"There is no group {quoted(group)}." if group else "This problem's tests are in groups."
-    )
-    raise InvalidInputError(f"{cause} Give `group`, one of: {listing(sorted(folders))}.")
+    cause = say("This problem's tests are in groups.")
+    if group:
+        cause = say("There is no group {name}.", name=quoted(group))
+    message = say("{cause} Give `group`, one of: {names}.")
+    raise InvalidInputError("no-group", message, cause=cause, names=listing(sorted(folders)))

@@ -11,8 +11,8 @@ from sqlalchemy import select
 from app.db.models import Blob, Case
 from app.domain.errors import InvalidInputError
 from app.domain.limits import MIB, Limits
-from app.domain.people import Actor
-from app.domain.permissions import Permission
+from app.domain.permissions import Actor, Permission
+from app.domain.wording import say
 from app.packages import composing
 from app.packages.cases import PackageCase
 from app.packages.exporting import Export
@@ -22,8 +22,7 @@ from app.packages.statements import Wordings, read_wordings
 from app.packages.zipping import short_name, write_zip
 from app.services.core.context import Context
 from app.services.core.stored_bytes import Download
-from app.services.grids import map_uploads
-from app.services.problems import package_store, revisions
+from app.services.problems import kinds, package_store, revisions
 from app.statements import latex_to_markdown, markdown_to_latex
 
 
@@ -63,7 +62,7 @@ def take(context: Context, slug: str, spool: Spool) -> Snapshot:
             for entry in revision.entries
             if (case := entry.case).owner_id is None
         ]
-    files = files or composing.grid_files(map_uploads.grid_problem(context, slug), spool)
+    files = files or composing.grid_files(kinds.map_solver(context, slug), spool)
     wordings = Wordings(problem.titles, problem.statements)
     return Snapshot(revision.id, wordings, files, cases, revision.limits)
 
@@ -73,7 +72,8 @@ def write_export(context: Context, actor: Actor, slug: str, target: IO[bytes]) -
     with package_store.open_spool(context) as spool:
         snapshot = take(context, slug, spool)
         if not snapshot.cases:
-            raise InvalidInputError(f"{slug} has no cases, and a package needs at least one.")
+            cause = say("{slug} has no cases, and a package needs at least one.")
+            raise InvalidInputError("no-cases", cause, slug=slug)
         package = snapshot.package(spool)
         imported = read_wordings(
             package.files, package.metadata, package.supplement, latex_to_markdown, []

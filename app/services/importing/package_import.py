@@ -3,20 +3,18 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import partial
 from pathlib import PurePosixPath
-from typing import IO
 
 from pydantic import Field
 from sqlalchemy.exc import IntegrityError
 
-from app.db.models import Problem
+from app.db.models import Problem, ProblemKind
 from app.domain.errors import ConflictError, InvalidInputError
-from app.domain.people import Actor
-from app.domain.permissions import Permission
+from app.domain.permissions import Actor, Permission
 from app.domain.text import quoted, shown
-from app.files.names import shown_name
+from app.domain.wording import Wording, say
+from app.files.uploads import Upload
 from app.packages.files import Files
 from app.packages.package import Package, read_package
 from app.packages.statements import read_wordings
@@ -35,17 +33,6 @@ SLUG = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
 RESERVED_SLUGS = ("import", "new")
 
 
-@dataclass(frozen=True)
-class Upload:
-    name: str
-    # Seekable.
-    file: IO[bytes]
-
-    @property
-    def label(self) -> str:
-        return shown_name(self.name)
-
-
 class ImportView(ProblemView):
     created: bool = Field(description="False for a new version of a problem.")
     notes: list[str] = Field(description="What was tidied, skipped or derived.")
@@ -61,12 +48,12 @@ def choose_slug(context: Context, slug: str | None, file_name: str = "") -> str:
     if not slug:
         slug = re.sub("[^a-z0-9_]+", "-", PurePosixPath(file_name).stem.lower()).strip("-_")
     if not slug:
-        raise InvalidInputError("Give the problem a `slug`, such as two-sums.")
+        raise InvalidInputError("slug-invalid", "Give the problem a `slug`, such as two-sums.")
     if not SLUG.fullmatch(slug) or slug in RESERVED_SLUGS:
-        raise InvalidInputError(
-            f"{quoted(slug)} cannot be a slug. Use up to 64 of a-z, 0-9, - and _, "
-            f"and not {' or '.join(RESERVED_SLUGS)}."
+        cause = say(
+            "{slug} cannot be a slug. Use up to 64 of a-z, 0-9, - and _, and not import or new."
         )
+        raise InvalidInputError("slug-invalid", cause, slug=quoted(slug))
     with context.database.read() as session:
         package_versions.replaceable_problem(context, session, slug)
     return slug
@@ -84,9 +71,11 @@ def import_package(
     """Returns once the problem can be submitted to, which may take minutes."""
     actor.require(Permission.MANAGE_PROBLEMS)
     slug = choose_slug(context, slug, upload.name)
-    notes: list[str] = []
+    notes: list[Wording] = []
     with package_store.open_spool(context) as spool:
-        package = read_package(unpack_zip(upload.file, upload.label, spool, notes), notes)
+        package = read_package(
+            unpack_zip(upload.file, upload.label, spool, notes, upload.decoding), notes
+        )
         return store_problem(context, actor, slug, package, notes, rejudge=rejudge, hidden=hidden)
 
 
@@ -95,7 +84,7 @@ def store_problem(
     actor: Actor,
     slug: str,
     package: Package,
-    notes: list[str],
+    notes: list[Wording],
     *,
     may_replace: bool = True,
     rejudge: bool = False,
@@ -114,14 +103,15 @@ def store_problem(
                 known = package_versions.replaceable_problem(context, session, slug)
                 if known and not may_replace:
                     raise slug_taken(slug)
-                problem = known or Problem(slug=slug)
+                problem = known or Problem(slug=slug, kind=ProblemKind.PACKAGE)
                 problem.titles, problem.statements = wordings.titles, wordings.statements
                 problem.hidden = hidden or bool(known and known.hidden)
                 session.add(problem)
                 session.flush()
                 changes = package_versions.install(session, problem, package_id, package)
         except IntegrityError as error:
-            raise ConflictError(f"{slug} was imported twice at once. Try again.") from error
+            cause = say("{slug} was imported twice at once. Try again.")
+            raise ConflictError("problem-changed", cause, slug=slug) from error
     stale = rejudge_reports.count_outdated(context, actor, slug)
     return ImportView(
         **dict(catalog.get_problem(context, actor, slug)),
@@ -136,12 +126,13 @@ def store_problem(
 
 
 def slug_taken(slug: str) -> ConflictError:
-    return ConflictError(f"There is a problem {slug} already. Use another slug, or `replace`.")
+    cause = say("There is a problem {slug} already. Use another slug, or `replace`.")
+    return ConflictError("slug-taken", cause, slug=slug)
 
 
 @contextmanager
 def prepared(
-    context: Context, package: Package, notes: list[str], preparer: Preparer | None
+    context: Context, package: Package, notes: list[Wording], preparer: Preparer | None
 ) -> Iterator[tuple[int, Package]]:
     """The stored package's id, and the package complete. Install it before the block ends."""
     with package_store.staged(context.database, package.files) as package_id:

@@ -11,10 +11,11 @@ from app.db.models import Case, Problem, Revision
 from app.db.models.packages import StoredPackage
 from app.domain.cases import Visibility
 from app.domain.errors import ConflictError
+from app.domain.wording import say
 from app.packages.cases import PackageCase
 from app.packages.package import Package
 from app.services.core.context import Context
-from app.services.problems import package_store, problem_files, revisions
+from app.services.problems import kinds, package_store, problem_files, revisions
 
 
 @dataclass
@@ -27,11 +28,14 @@ class CaseChanges:
 def replaceable_problem(context: Context, session: Session, slug: str) -> Problem | None:
     """None if the slug is free."""
     problem = session.scalar(select(Problem).filter_by(slug=slug).with_for_update())
-    is_grid = problem and package_store.current_package(session, problem.id) is None
-    if is_grid or slug in context.grid_problems:
-        raise ConflictError(
-            f"{slug} is a grid problem, which cannot be replaced. Use another slug."
-        )
+    # A folder's slug is taken even before a server has installed it.
+    if (
+        not kinds.capabilities(context, problem).editable
+        if problem
+        else slug in context.grid_problems
+    ):
+        cause = say("{slug} is a grid problem, which cannot be replaced. Use another slug.")
+        raise ConflictError("slug-taken", cause, slug=slug)
     return problem
 
 

@@ -10,12 +10,13 @@ from pydantic import BaseModel, ConfigDict, Field
 from app.domain.cases import Visibility
 from app.domain.errors import InvalidInputError, TooLargeError
 from app.domain.limits import KIB, MIB, Limits, describe_size
-from app.domain.people import Actor
-from app.domain.permissions import Permission
+from app.domain.permissions import Actor, Permission
 from app.domain.text import printable, quoted
+from app.domain.wording import Wording, say
 from app.files.names import listing, split_path
+from app.files.uploads import Upload
 from app.languages.catalog import all_languages
-from app.languages.sources import check_is_source, prepare_source
+from app.languages.sources import as_utf8, check_is_source, prepare_source
 from app.packages import bounds, composing, statements
 from app.packages.cases import PackageCase
 from app.packages.examples import ACCEPTED
@@ -25,7 +26,7 @@ from app.packages.pairing import Pair, read_pairs
 from app.packages.tidying import tidy
 from app.services.core.context import Context
 from app.services.importing import package_import, package_versions
-from app.services.importing.package_import import ImportView, Upload
+from app.services.importing.package_import import ImportView
 from app.services.problems import package_store
 from app.services.problems.catalog import (
     HIDDEN,
@@ -81,12 +82,14 @@ def create_problem(
     with context.database.read() as session:
         if package_versions.replaceable_problem(context, session, slug) and not new.replace:
             raise package_import.slug_taken(slug)
-    notes: list[str] = []
+    notes: list[Wording] = []
     with package_store.open_spool(context) as spool:
         programs, their_languages = {}, {}
         if reference:
             path, programs[path], their_languages[path] = _reference(context, new, reference, spool)
-        pairs = read_pairs(tests.file, tests.label, spool, notes, can_solve=bool(reference))
+        pairs = read_pairs(
+            tests.file, tests.label, spool, notes, tests.decoding, can_solve=bool(reference)
+        )
         base = composing.plain_files(
             {new.statement_language: new.title},
             {new.statement_language: new.statement},
@@ -117,8 +120,11 @@ def _reference(
     language = all_languages()[languages.choose_language(context, new.language, upload.name)]
     source = upload.file.read(bounds.MAX_CODE_KB * KIB + 1)
     if len(source) > bounds.MAX_CODE_KB * KIB:
-        raise TooLargeError(f"{upload.label} is past the limit of {bounds.MAX_CODE_KB} KiB.")
-    check_is_source(source, upload.label)
+        cause = say("{name} is past the limit of {limit} KiB.")
+        raise TooLargeError("too-large", cause, name=upload.label, limit=bounds.MAX_CODE_KB)
+    codec = upload.decoding.for_other_files().codec_of(source)
+    check_is_source(source, upload.label, codec)
+    source = as_utf8(source, codec)
     stem = composing.portable(PurePosixPath(upload.name).stem) or "reference"
     name = stem + PurePosixPath(language.source_name).suffix
     # Other judges need a Java file to have the name of its class.
@@ -127,7 +133,7 @@ def _reference(
     ):
         name = own
     path = f"submissions/{ACCEPTED}/{name}"
-    return path, tidy(spool.add([source]), spool)[0], language.id
+    return path, tidy(spool.add([source]), "utf-8", spool)[0], language.id
 
 
 def _attachments(uploads: Sequence[Upload], statement: str, spool: Spool) -> dict[str, File]:
@@ -137,11 +143,13 @@ def _attachments(uploads: Sequence[Upload], statement: str, spool: Spool) -> dic
         is_picture = statements.PICTURE.fullmatch(name) and statements.is_named_in(statement, name)
         path = f"{'statement' if is_picture else 'attachments'}/{name}"
         if path in files:
-            raise InvalidInputError(f"Two attachments are named {quoted(name)}.")
+            cause = say("Two attachments are named {name}.")
+            raise InvalidInputError("name-repeated", cause, name=quoted(name))
         files[path] = spool.add(iter(partial(upload.file.read, MIB), b""))
         if files[path].size > bounds.MAX_FILE_BYTES:
             limit = describe_size(bounds.MAX_FILE_BYTES)
-            raise TooLargeError(f"{upload.label} is past the limit of {limit} a file.")
+            cause = say("{name} is past the limit of {limit} a file.")
+            raise TooLargeError("too-large", cause, name=upload.label, limit=limit)
     return files
 
 
@@ -151,10 +159,8 @@ def _cases(pairs: Sequence[Pair], samples: str) -> list[PackageCase]:
     if wanted := [each.strip() for each in re.split("[,，\n]", printable(samples)) if each.strip()]:
         chosen = {each if each in names else each.removesuffix(".in") for each in wanted}
     if unknown := sorted(chosen - set(names)):
-        raise InvalidInputError(
-            f"No test is named {quoted(unknown[0])}, so it cannot be a sample. "
-            f"The tests are {listing(names)}."
-        )
+        cause = say("No test is named {name}, so it cannot be a sample. The tests are {names}.")
+        raise InvalidInputError("no-case", cause, name=quoted(unknown[0]), names=listing(names))
     return [
         PackageCase(
             pair.name,

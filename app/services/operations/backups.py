@@ -17,7 +17,7 @@ from app.db.migrate import migrate, schema_of
 from app.db.models import Submission, User
 from app.db.models.workers import Worker
 from app.domain.errors import SetupError
-from app.domain.text import counted
+from app.domain.wording import plural, say
 from app.services.operations import startup
 from app.services.operations.startup import naming_failures
 from app.settings import Settings
@@ -33,11 +33,12 @@ def back_up(settings: Settings, destination: Path) -> Path:
     if destination.is_dir():
         destination /= f"gridjudge-{now():%Y%m%dT%H%M%SZ}.db"
     if destination.exists():
-        raise SetupError(f"{destination} exists already, and a backup replaces nothing.")
+        cause = say("{path} exists already, and a backup replaces nothing.")
+        raise SetupError("file-exists", cause, path=destination)
     if not destination.parent.is_dir():
-        raise SetupError(f"There is no folder {destination.parent}.")
+        raise SetupError("no-folder", "There is no folder {path}.", path=destination.parent)
     with (
-        naming_failures("The backup failed"),
+        naming_failures(say("The backup failed")),
         closing(startup.connect(settings)) as source,
         _draft_in(destination.parent) as draft,
     ):
@@ -52,11 +53,12 @@ def back_up(settings: Settings, destination: Path) -> Path:
 
 def restore(settings: Settings, backup: Path) -> str:
     """Returns what was restored, in words. Workers queue its unfinished jobs when they start."""
-    with naming_failures("Nothing was stored"), closing(startup.connect(settings)) as target:
+    with naming_failures(say("Nothing was stored")), closing(startup.connect(settings)) as target:
         # A log that is left over would be replayed into the restored file.
         for taken in (target.file, Path(f"{target.file}-wal")) if target.is_sqlite else ():
             if taken.exists():
-                raise SetupError(f"{taken} exists already. Restore into a new --data-dir.")
+                cause = say("{path} exists already. Restore into a new --data-dir.")
+                raise SetupError("file-exists", cause, path=taken)
         startup.make_private(settings.data_dir)
         with _draft_in(target.file.parent if target.is_sqlite else settings.data_dir) as draft:
             _snapshot(backup, draft)
@@ -72,21 +74,23 @@ def restore(settings: Settings, backup: Path) -> str:
 def move_to_postgresql(settings: Settings, source: Path | None) -> str:
     """Leaves the SQLite file as it is."""
     if startup.connect(settings).is_sqlite:
-        raise SetupError("Set GRIDJUDGE_DATABASE_URL to the PostgreSQL database to copy into.")
+        cause = say("Set GRIDJUDGE_DATABASE_URL to the PostgreSQL database to copy into.")
+        raise SetupError("database-url", cause)
     source = source or settings.data_dir / startup.DATABASE_FILE
     _require_file(source)
-    with naming_failures("Nothing was stored"), os.fdopen(_open_lock(source)) as lock:
+    with naming_failures(say("Nothing was stored")), os.fdopen(_open_lock(source)) as lock:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError as error:
-            raise SetupError(f"A judge is running on {source}. Stop it first.") from error
+            cause = say("A judge is running on {path}. Stop it first.")
+            raise SetupError("in-use", cause, path=source) from error
         return restore(settings, source)
 
 
 def _bring_up_to_date(copy: Database, original: Path) -> str:
     with copy.read() as session:
         if schema_of(session.connection()) is None:
-            raise SetupError(f"{original} is not a database of gridjudge.")
+            raise SetupError("no-database", "{path} is not a database of gridjudge.", path=original)
     migrate(copy)
     with copy.write() as session:
         session.execute(delete(Worker))
@@ -94,21 +98,23 @@ def _bring_up_to_date(copy: Database, original: Path) -> str:
             session.execute(select(func.count()).select_from(table)).scalar_one()
             for table in (User, Submission)
         )
-    return f"{counted(users, 'account')} and {counted(submissions, 'submission')}"
+    accounts = plural("{count:,} account", "{count:,} accounts", users)
+    return f"{accounts} and {plural('{count:,} submission', '{count:,} submissions', submissions)}"
 
 
 def _snapshot(source: Path, draft: Path) -> None:
     """One moment's state, with what is still in the log. Writers go on meanwhile."""
     _require_file(source)
     with (
-        naming_failures(f"{source} cannot be copied"),
+        naming_failures(say("{path} cannot be copied", path=source)),
         closing(sqlite3.connect(source, timeout=BUSY_TIMEOUT_SECONDS)) as reader,
         closing(sqlite3.connect(draft)) as writer,
     ):
         reader.backup(writer)
         [verdict] = writer.execute("PRAGMA quick_check(1)").fetchone()
     if verdict != "ok":
-        raise SetupError(f"{source} is damaged: {' '.join(verdict.split())}")
+        cause = say("{path} is damaged: {why}")
+        raise SetupError("database-damaged", cause, path=source, why=" ".join(verdict.split()))
 
 
 @contextmanager
@@ -138,7 +144,7 @@ def _sync(path: Path) -> None:
 
 def _require_file(path: Path) -> None:
     if not path.is_file():
-        raise SetupError(f"There is no database file {path}.")
+        raise SetupError("no-database", "There is no database file {path}.", path=path)
 
 
 def _open(file: Path) -> Database:

@@ -13,8 +13,8 @@ from app.db.base import now
 from app.db.models import Judging, StoredExplanation, Submission
 from app.domain.errors import SetupError
 from app.domain.permissions import Role
-from app.domain.submissions import Status
 from app.domain.verdicts import Verdict
+from app.domain.wording import say
 from app.languages.catalog import language_of_file
 from app.services.accounts import users
 from app.services.accounts.users import OPERATOR, NewUserView
@@ -23,7 +23,7 @@ from app.services.grading import assignment_editing, extensions
 from app.services.grading.assignment_views import NewAssignment
 from app.services.grading.extensions import NewExtension
 from app.services.operations import startup
-from app.services.submissions import submitting
+from app.services.submissions import drafts, submitting
 from app.services.workers import languages
 
 PAST, OPEN = "battle-city", "tempter-of-the-bone"
@@ -65,8 +65,9 @@ def start_class(context: Context) -> DemoClass:
     """For a new installation. The submissions are only queued."""
     programs = _programs(context)
     if not programs:
-        why = context.machine.why_no_sandbox or "`gridjudge doctor` says why."
-        raise SetupError(f"None of the example programs can run here. {why}")
+        why = context.machine.why_no_sandbox or say("`gridjudge doctor` says why.")
+        cause = say("None of the example programs can run here. {why}")
+        raise SetupError("no-languages", cause, why=why)
     admin = startup.create_first_instructor(context.database)
     assert admin
     students = [_add_student(context, number) for number in range(1, STUDENTS + 1)]
@@ -76,14 +77,14 @@ def start_class(context: Context) -> DemoClass:
         if (slug, verdict) in programs:
             path = next(programs[slug, verdict])
             actor = users.authenticate(context.database, students[number - 1].token)
-            draft = submitting.source_draft(context, path.read_bytes(), None, f"main{path.suffix}")
+            draft = drafts.source_draft(context, path.read_bytes(), None, f"main{path.suffix}")
             moments[submitting.submit(context, actor, slug, draft)] = moment
     return DemoClass([admin, *students], moments)
 
 
 def jobs_left(context: Context) -> int:
     """A judging queues its explanation as it ends, so both are counted in one statement."""
-    judgings = select(func.count()).where(Judging.status.in_([Status.QUEUED, Status.JUDGING]))
+    judgings = select(func.count()).where(Judging.is_unfinished())
     searches = select(func.count()).where(StoredExplanation.finished_at.is_(None))
     with context.database.read() as session:
         left = select(judgings.scalar_subquery() + searches.scalar_subquery())

@@ -15,7 +15,6 @@ from sqlalchemy.orm import Session
 from app.db.base import now
 from app.db.models import Judging
 from app.domain.permissions import Permission
-from app.domain.submissions import Status
 from app.domain.verdicts import Verdict
 from app.services.accounts import users
 from app.services.core.context import Context
@@ -81,7 +80,7 @@ def _last_settled_id(session: Session) -> int:
     """Every judging up to it is finished."""
     old = select(Judging.id).where(Judging.created_at < now() - SETTLED_AFTER)
     last_old = session.scalar(old.order_by(Judging.id.desc()).limit(1)) or 0
-    unfinished = select(Judging.id).where(Judging.status.in_([Status.QUEUED, Status.JUDGING]))
+    unfinished = select(Judging.id).where(Judging.is_unfinished())
     return min([last_old, *(judging_id - 1 for judging_id in session.scalars(unfinished))])
 
 

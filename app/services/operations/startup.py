@@ -1,7 +1,9 @@
 """Opens a data folder, and fills it on the first start."""
 
+import logging
 import sqlite3
 import stat
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,9 +13,10 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from app.db.database import Database
 from app.db.migrate import migrate
-from app.db.models import Problem, User
+from app.db.models import Problem, ProblemKind, User
 from app.domain.errors import ConflictError, SetupError
 from app.domain.permissions import Role
+from app.domain.wording import Wording, say
 from app.judge.rules import GRID_RULES
 from app.problems.folder import GridProblem
 from app.services.accounts import users
@@ -24,14 +27,26 @@ from app.settings import Settings
 FIRST_INSTRUCTOR = "admin"
 DATABASE_FILE = "gridjudge.db"
 
+log = logging.getLogger(__name__)
+
 
 def open_database(settings: Settings) -> Database:
     """Creates or upgrades it."""
     make_private(settings.data_dir)
     database = connect(settings)
-    with naming_failures(f"The database {database} cannot be opened"):
+    with naming_failures(say("The database {name} cannot be opened", name=database)):
         migrate(database)
     return database
+
+
+def open_for_command(settings: Settings, *, may_create: bool = False) -> Database:
+    """A mistyped --data-dir must not quietly become a new installation."""
+    if not settings.data_dir.exists():
+        if not may_create and settings.database_url is None:
+            cause = say("There is no data folder {path}. Check --data-dir.")
+            raise SetupError("no-data-dir", cause, path=settings.data_dir)
+        print(f"Creating the new data folder {settings.data_dir}.", file=sys.stderr)
+    return open_database(settings)
 
 
 def connect(settings: Settings) -> Database:
@@ -40,18 +55,20 @@ def connect(settings: Settings) -> Database:
         return Database(_database_url(settings))
     except ImportError as error:
         raise SetupError(
+            "driver-missing",
             "GRIDJUDGE_DATABASE_URL names PostgreSQL, whose driver is not installed. Install "
-            "gridjudge with its extra `postgresql`, or: pip install 'psycopg[binary]'."
+            "gridjudge with its extra `postgresql`, or: pip install 'psycopg[binary]'.",
         ) from error
 
 
 @contextmanager
-def naming_failures(what_failed: str) -> Iterator[None]:
+def naming_failures(what_failed: Wording) -> Iterator[None]:
     try:
         yield
     except (DBAPIError, sqlite3.Error, OSError) as error:
         cause = " ".join(str(getattr(error, "orig", error)).split())
-        raise SetupError(f"{what_failed}: {cause}") from error
+        message = say("{what}: {cause}")
+        raise SetupError("storage-failed", message, what=what_failed, cause=cause) from error
 
 
 def install_problems(database: Database, problems: Iterable[GridProblem]) -> None:
@@ -63,7 +80,10 @@ def install_problems(database: Database, problems: Iterable[GridProblem]) -> Non
         generated = [] if source.slug in known else list(source.generate_cases(secret))
         with database.write() as session:
             stored = session.scalar(select(Problem).filter_by(slug=source.slug))
-            problem = stored or Problem(slug=source.slug)
+            problem = stored or Problem(slug=source.slug, kind=ProblemKind.GRID)
+            if problem.kind is not ProblemKind.GRID:
+                log.warning("%s is ignored: an imported problem has its slug.", source.folder)
+                continue
             problem.titles, problem.statements = dict(source.titles), dict(source.statements)
             if stored:
                 continue
@@ -96,11 +116,13 @@ def make_private(data_dir: Path) -> None:
         data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
         mode = data_dir.stat().st_mode
         if mode & stat.S_ISVTX:
-            raise SetupError(f"{data_dir} is a shared folder. Give the judge one of its own.")
+            cause = say("{path} is a shared folder. Give the judge one of its own.")
+            raise SetupError("data-dir-unusable", cause, path=data_dir)
         if mode & 0o077:
             data_dir.chmod(0o700)
     except OSError as error:
-        raise SetupError(f"The data folder {data_dir} cannot be used: {error.strerror}.") from error
+        cause = say("The data folder {path} cannot be used: {why}.")
+        raise SetupError("data-dir-unusable", cause, path=data_dir, why=error.strerror) from error
 
 
 def _database_url(settings: Settings) -> URL:
@@ -109,12 +131,14 @@ def _database_url(settings: Settings) -> URL:
     try:
         url = make_url(settings.database_url)
     except (ArgumentError, ValueError) as error:
-        raise SetupError("GRIDJUDGE_DATABASE_URL is not a database URL.") from error
+        raise SetupError("database-url", "GRIDJUDGE_DATABASE_URL is not a database URL.") from error
     if "@" in (url.host or "") + (url.database or "") and url.drivername != "sqlite":
         # What was read as the host is a part of the password, which errors would then show.
-        raise SetupError("In the password of GRIDJUDGE_DATABASE_URL, write @ as %40 and / as %2F.")
+        cause = say("In the password of GRIDJUDGE_DATABASE_URL, write @ as %40 and / as %2F.")
+        raise SetupError("database-url", cause)
     if url.get_backend_name() in ("postgres", "postgresql"):
         return url.set(drivername="postgresql+psycopg")
     if url.drivername != "sqlite" or url.database in (None, "", ":memory:"):
-        raise SetupError("GRIDJUDGE_DATABASE_URL must name a SQLite file or a PostgreSQL database.")
+        cause = say("GRIDJUDGE_DATABASE_URL must name a SQLite file or a PostgreSQL database.")
+        raise SetupError("database-url", cause)
     return url

@@ -14,8 +14,8 @@ from app.db.models import Judging
 from app.db.models.workers import Worker
 from app.domain.errors import SetupError
 from app.domain.limits import MIB
-from app.domain.people import Actor
-from app.domain.permissions import Permission
+from app.domain.permissions import Actor, Permission
+from app.domain.wording import say
 from app.jobs.queue import BACKGROUND_QUEUE, LIVE_QUEUE, JobKind
 from app.services.core.context import Context
 from app.services.workers import heartbeats, requirements
@@ -111,27 +111,18 @@ def check_ready(context: Context) -> None:
     """Raises unless a submission could be stored now. That takes no worker."""
     database = context.database
     if context.changes.closing:
-        raise SetupError("The judge is shutting down.")
+        raise SetupError("shutting-down", "The judge is shutting down.")
     with database.read() as session:
         if schema_of(session.connection()) != known_schemas()[0]:
-            raise SetupError("Another version of gridjudge has changed the database's schema.")
+            cause = say("Another version of gridjudge has changed the database's schema.")
+            raise SetupError("schema-differs", cause)
         read_only = select(func.current_setting("transaction_read_only"))
         if not database.is_sqlite and session.scalar(read_only) == "on":
-            raise SetupError("The database is read-only.")
+            raise SetupError("read-only", "The database is read-only.")
     if database.is_sqlite and shutil.disk_usage(database.file.parent).free < LEAST_FREE_BYTES:
-        raise SetupError("The judge's disk is full.")
+        raise SetupError("disk-full", "The judge's disk is full.")
 
 
 def _worker_view(worker: Worker, moment: datetime, jobs: list[JobView]) -> WorkerView:
-    return WorkerView(
-        id=worker.id,
-        host=worker.host,
-        state="alive" if worker.expires_at > moment else "lost",
-        version=worker.version,
-        slots=worker.slots,
-        languages=worker.languages,
-        isolation=worker.isolation,
-        started_at=worker.started_at,
-        last_heartbeat_at=worker.heartbeat_at,
-        jobs=jobs,
-    )
+    state = "alive" if worker.expires_at > moment else "lost"
+    return WorkerView(**vars(worker), state=state, last_heartbeat_at=worker.heartbeat_at, jobs=jobs)

@@ -6,18 +6,24 @@ from pydantic import BaseModel, ConfigDict, Field
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from app.db import blobs
 from app.db.base import now
 from app.db.models import Case, Revision, RevisionCase
 from app.domain.cases import Visibility
 from app.domain.errors import InvalidInputError, NotFoundError
-from app.domain.people import Actor
-from app.domain.permissions import Permission
+from app.domain.permissions import Actor, Permission
 from app.domain.text import printable
+from app.domain.wording import say
 from app.services.accounts import users
 from app.services.core.context import Context
 from app.services.core.paging import Page, PageRequest, page_of_query
-from app.services.problems import availability, case_timings, personal_maps, revisions
+from app.services.core.stored_bytes import Download, download
+from app.services.problems import (
+    availability,
+    case_selection,
+    case_timings,
+    personal_maps,
+    revisions,
+)
 
 
 class CaseView(BaseModel):
@@ -61,15 +67,15 @@ def list_cases(context: Context, actor: Actor, slug: str, page: PageRequest) -> 
         )
         shown = revisions.case_list(revision)
         if not actor.may(Permission.VIEW_TEST_DATA):
-            entries = availability.entries_for(revision, actor.id)
+            entries = case_selection.program_cases(revision, actor.id)
             entries = [each for each in entries if each.visibility is Visibility.SAMPLE]
-            entries += availability.open_entries(revision, actor.id)
+            entries += case_selection.answerable_cases(revision, actor.id)
             shown = {each.case_id: each.visibility for each in entries}
 
         def present(case: Case) -> CaseView:
             view = case_view(case, shown[case.id])
             if actor.may(Permission.VIEW_TEST_DATA):
-                view.warnings = case_timings.current_warnings(session, case.id)
+                view.warnings = case_timings.current_warnings(session, case.id, actor.language)
             return view
 
         query = select(Case).where(Case.id.in_(shown))
@@ -91,22 +97,19 @@ def list_personal_cases(
         )
 
 
-def read_input(context: Context, actor: Actor, case_id: int) -> bytes:
+def download_input(context: Context, actor: Actor, case_id: int) -> Download:
     with context.database.read() as session:
         case, _ = visible_case(session, actor, case_id)
-        return blobs.get(session, case.input_sha256)
+    return download(context.database, case.input_sha256)
 
 
-def read_expected(context: Context, actor: Actor, case_id: int) -> bytes:
+def download_expected(context: Context, actor: Actor, case_id: int) -> Download:
     with context.database.read() as session:
-        return blobs.get(session, visible_answer_hash(session, actor, case_id))
-
-
-def visible_answer_hash(session: Session, actor: Actor, case_id: int) -> str:
-    case, may_see_answer = visible_case(session, actor, case_id)
+        case, may_see_answer = visible_case(session, actor, case_id)
     if not may_see_answer:
-        raise NotFoundError(f"The expected output of case {case_id} is not public.")
-    return case.expected_sha256
+        cause = say("The expected output of case {id} is not public.")
+        raise NotFoundError("answer-secret", cause, id=case_id)
+    return download(context.database, case.expected_sha256)
 
 
 def visible_case(session: Session, actor: Actor, case_id: int) -> tuple[Case, bool]:
@@ -122,7 +125,7 @@ def visible_case(session: Session, actor: Actor, case_id: int) -> tuple[Case, bo
         entry = session.get(RevisionCase, (revision.id, case_id))
         if entry and entry.visibility is not Visibility.HIDDEN:
             return case, entry.visibility is Visibility.SAMPLE
-    raise NotFoundError(f"There is no case {case_id}.")
+    raise NotFoundError("no-case", "There is no case {id}.", id=case_id)
 
 
 def change_case(context: Context, actor: Actor, case_id: int, change: CaseChange) -> CaseView:
@@ -133,7 +136,7 @@ def change_case(context: Context, actor: Actor, case_id: int, change: CaseChange
         if change.name is not None:
             case.name = " ".join(printable(change.name).split())
             if not case.name:
-                raise InvalidInputError("A case's name cannot be empty.")
+                raise InvalidInputError("name-empty", "A case's name cannot be empty.")
         if change.visibility and change.visibility is not cases[case_id]:
             cases[case_id] = change.visibility
             revisions.next_revision(session, revision, cases=cases)
@@ -156,4 +159,4 @@ def _case_to_change(session: Session, case_id: int) -> tuple[Case, Revision]:
         revision = revisions.current_revision(session, problem.id)
         if case_id in revisions.case_list(revision):
             return case, revision
-    raise NotFoundError(f"There is no case {case_id}, or it was deleted.")
+    raise NotFoundError("no-case", "There is no case {id}, or it was deleted.", id=case_id)

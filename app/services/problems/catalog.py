@@ -9,11 +9,11 @@ from sqlalchemy.orm import Session
 
 from app.db.models import Blob, Case, Problem, Revision
 from app.domain.cases import Visibility
-from app.domain.errors import InvalidInputError
+from app.domain.errors import InvalidInputError, InvalidValueError
 from app.domain.limits import KIB, describe_size
-from app.domain.people import Actor
-from app.domain.permissions import Permission
+from app.domain.permissions import Actor, Permission
 from app.domain.text import printable
+from app.domain.wording import say
 from app.judge.rules import GroupScoring, LegacyScoring, Rules
 from app.packages import bounds
 from app.packages.statements import DEFAULT_LANGUAGE, LANGUAGE_CODE, one_line
@@ -21,7 +21,9 @@ from app.services.core.context import Context
 from app.services.core.paging import Page, PageRequest, page_of_query
 from app.services.problems import (
     availability,
+    case_selection,
     case_timings,
+    kinds,
     package_store,
     problem_files,
     revisions,
@@ -33,14 +35,15 @@ HIDDEN = "A student sees it only once an assignment of theirs that has it has op
 
 def _title(text: str) -> str:
     if not one_line(text):
-        raise ValueError("It cannot be empty")
+        raise InvalidValueError("title-empty", "It cannot be empty")
     return one_line(text)
 
 
 def _statement(text: str) -> str:
     tidied = printable(text.replace("\r\n", "\n").removeprefix("\ufeff"))
     if len(tidied.encode()) > bounds.MAX_STATEMENT_BYTES:
-        raise ValueError(f"It is past the limit of {describe_size(bounds.MAX_STATEMENT_BYTES)}")
+        limit = describe_size(bounds.MAX_STATEMENT_BYTES)
+        raise InvalidValueError("too-large", "It is past the limit of {limit}", limit=limit)
     return tidied
 
 
@@ -133,9 +136,8 @@ def change_problem(context: Context, actor: Actor, slug: str, change: ProblemCha
         # A validator's answer file need not be anything that a program prints.
         longest = 0 if revision.rules.validators else _longest_answer(session, problem)
         if longest > limits.output_kb * KIB:
-            raise InvalidInputError(
-                f"A case's expected output has {longest:,} bytes, more than that output limit."
-            )
+            cause = say("A case's expected output has {size:,} bytes, more than that output limit.")
+            raise InvalidInputError("answer-too-long", cause, size=longest)
         if limits != revision.limits:
             revision = revisions.next_revision(session, revision, limits=limits)
             case_timings.schedule(context, session, revision, revisions.case_list(revision))
@@ -144,23 +146,25 @@ def change_problem(context: Context, actor: Actor, slug: str, change: ProblemCha
         if change.hidden is not None:
             problem.hidden = change.hidden
         if change.title is not None or change.statement is not None:
-            _reword(session, problem, change, actor)
+            _reword(context, session, problem, change, actor)
         return _view(session, revision, actor)
 
 
-def _reword(session: Session, problem: Problem, change: ProblemChange, actor: Actor) -> None:
+def _reword(
+    context: Context, session: Session, problem: Problem, change: ProblemChange, actor: Actor
+) -> None:
     package = package_store.current_package(session, problem.id)
-    if package is None:
-        raise InvalidInputError("A grid problem's title and statement come from its folder.")
+    if not (kinds.capabilities(context, problem).editable and package):
+        cause = say("A grid problem's title and statement come from its folder.")
+        raise InvalidInputError("not-editable", cause)
     language = change.statement_language or _language_for(problem.statements, actor.language)
     if change.title is not None:
         problem.titles = {**problem.titles, language: change.title}
     if change.statement is not None:
         problem.statements = {**problem.statements, language: change.statement}
         if len(problem.statements) > bounds.MAX_STATEMENTS:
-            raise InvalidInputError(
-                f"A problem can have at most {bounds.MAX_STATEMENTS} statements."
-            )
+            cause = say("A problem can have at most {limit} statements.")
+            raise InvalidInputError("too-many", cause, limit=bounds.MAX_STATEMENTS)
         problem_files.publish(session, package.id, problem)
 
 
@@ -179,7 +183,7 @@ def _view(session: Session, revision: Revision, actor: Actor) -> ProblemView:
     explanations = problem.explanations
     if not actor.may(Permission.VIEW_ALL_EXPLANATIONS):
         explanations = availability.explanations_allowed(session, actor.id, problem)
-    counts = availability.case_counts(revision, actor.id)
+    counts = case_selection.case_counts(revision, actor.id)
     return ProblemView(
         slug=problem.slug,
         title=_translation(problem.titles, actor.language) or problem.slug,
@@ -192,7 +196,7 @@ def _view(session: Session, revision: Revision, actor: Actor) -> ProblemView:
         hidden=problem.hidden,
         revision=revision.number,
         case_counts={visibility: counts[visibility] for visibility in Visibility},
-        kind="package" if package else "grid",
+        kind=problem.kind.value,
         interactive=rules.interactive,
         scoring=_is_scored(rules),
         languages=None if rules.languages is None else list(rules.languages),

@@ -70,7 +70,8 @@ def files_of(context: Context, session: Session, package_id: int) -> dict[str, F
 def staged(database: Database, files: Files) -> Iterator[int]:
     """Stores the files as a package. It is dropped at the end, unless a problem has it by then."""
     drop_abandoned(database)
-    package_id = begin(database)
+    with database.write() as session:
+        package_id = begin(session)
     try:
         add_files(database, package_id, files)
         yield package_id
@@ -78,9 +79,9 @@ def staged(database: Database, files: Files) -> Iterator[int]:
         drop(database, package_id)
 
 
-def begin(database: Database) -> int:
-    with database.write() as session:
-        session.add(package := StoredPackage())
+def begin(session: Session) -> int:
+    session.add(package := StoredPackage())
+    session.flush()
     return package.id
 
 

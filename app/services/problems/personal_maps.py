@@ -6,28 +6,33 @@ from collections.abc import Sequence
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from app.db.models import Problem
+from app.db.models import PersonalMapsJob, Problem
 from app.db.models.assignments import Assignment, PersonalCase
 from app.domain.errors import InvalidInputError
-from app.domain.people import Actor
+from app.domain.permissions import Actor
+from app.domain.wording import say
 from app.problems.child import in_child
+from app.problems.folder import GridProblem
 from app.problems.personal import generate_sets, open_plans
 from app.problems.solving import SolvedFile
 from app.services.accounts import users
+from app.services.core import jobs
 from app.services.core.context import Context
 from app.services.courses import enrolment
-from app.services.problems import availability, revisions
+from app.services.problems import availability, kinds, revisions
 
-STUDENTS_PER_CHILD = 10
+STUDENTS_PER_JOB = 10
 # A class that asks all at once must not start a process each.
 _children = threading.BoundedSemaphore(2)
 
 
-def check_possible(context: Context, slug: str) -> None:
-    if slug not in context.grid_problems or not open_plans(context.grid_problems[slug]):
-        raise InvalidInputError(
-            f"{slug} cannot have personal maps: it has no generator for its open cases."
-        )
+def generator_of(context: Context, problem: Problem) -> GridProblem:
+    """Refuses a problem that cannot have personal maps."""
+    input_space = kinds.capabilities(context, problem).input_space
+    if input_space and open_plans(input_space):
+        return input_space
+    cause = say("{slug} cannot have personal maps: it has no generator for its open cases.")
+    raise InvalidInputError("no-generator", cause, slug=problem.slug)
 
 
 def provide(context: Context, actor: Actor, slug: str) -> None:
@@ -38,32 +43,30 @@ def provide(context: Context, actor: Actor, slug: str) -> None:
             return
         missing = _lacking(session, problem, [actor.id])
     if missing:
-        _generate(context, problem, missing)
+        generate(context, problem, missing)
 
 
-def prepare(context: Context, assignment_slug: str) -> None:
-    """Makes a whole class's maps ahead of time. Slow, and safe to skip, repeat or interrupt."""
-    with context.database.read() as session:
-        query = select(Assignment).filter_by(slug=assignment_slug, personal_maps=True)
-        if (assignment := session.scalar(query)) is None:
-            return
-        user_ids = [member.user.id for member in enrolment.members(session, assignment)]
-        problems = [entry.problem for entry in assignment.problems]
-    for start in range(0, len(user_ids), STUDENTS_PER_CHILD):
-        for problem in problems:
-            if context.changes.closing:
-                return
-            _generate(context, problem, user_ids[start : start + STUDENTS_PER_CHILD])
+def schedule(context: Context, session: Session, assignment: Assignment) -> None:
+    """Queues the making of the maps that its students lack, so that few have to wait for theirs."""
+    if not assignment.personal_maps:
+        return
+    user_ids = [member.user.id for member in enrolment.members(session, assignment)]
+    for entry in assignment.problems:
+        missing = _lacking(session, entry.problem, user_ids)
+        for start in range(0, len(missing), STUDENTS_PER_JOB):
+            some = missing[start : start + STUDENTS_PER_JOB]
+            jobs.enqueue(context, session, PersonalMapsJob(problem=entry.problem, user_ids=some))
 
 
-def _generate(context: Context, problem: Problem, user_ids: Sequence[int]) -> None:
-    check_possible(context, problem.slug)
+def generate(context: Context, problem: Problem, user_ids: Sequence[int]) -> None:
+    """For those of the students who have no maps yet. Call it outside any transaction."""
+    generator = generator_of(context, problem)
     with _children:
         with context.database.read() as session:
             missing = _lacking(session, problem, user_ids)
         if not missing:
             return
-        sets = in_child(generate_sets, context.grid_problems[problem.slug], len(missing))
+        sets = in_child(generate_sets, generator, len(missing))
     for user_id, files in zip(missing, sets, strict=True):
         with context.database.write() as session:
             users.lock_user(session, user_id)

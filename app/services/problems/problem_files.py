@@ -11,8 +11,9 @@ from sqlalchemy.orm import Session
 from app.db.models import Blob, Problem
 from app.db.models.packages import PackageFile
 from app.domain.errors import NotFoundError
-from app.domain.people import Actor
+from app.domain.permissions import Actor
 from app.domain.text import printable, quoted
+from app.domain.wording import say
 from app.packages import statements
 from app.packages.examples import Example, read_examples
 from app.packages.metadata import read_metadata
@@ -35,6 +36,9 @@ OTHER_TYPE = "application/octet-stream"
 
 
 class FileView(BaseModel):
+    # Two schemas share this class name, so OpenAPI names them by module. That name is released.
+    __module__ = "app.services.problem_files"
+
     name: str = Field(description="As the statement names it.", examples=["maze.png"])
     size: int
     media_type: str = Field(examples=["image/png"])
@@ -70,7 +74,8 @@ def open_file(context: Context, actor: Actor, slug: str, name: str) -> PublicFil
         named = select(PackageFile.sha256).filter_by(public_name=printable(name))
         sha256 = session.scalar(named.filter_by(package_id=package.id)) if package else None
     if sha256 is None:
-        raise NotFoundError(f"The problem {slug} has no file {quoted(name)}.")
+        cause = say("The problem {slug} has no file {name}.")
+        raise NotFoundError("no-file", cause, slug=slug, name=quoted(name))
     media_type = _media_type(name)
     # An SVG still shows in an <img>, where it cannot run script.
     is_shown = media_type not in (OTHER_TYPE, MEDIA_TYPES[".svg"])

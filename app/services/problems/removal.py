@@ -9,19 +9,19 @@ from app.db.models import Blob, Problem, Submission
 from app.db.models.assignments import Assignment
 from app.db.models.packages import PackageFile, StoredPackage
 from app.domain.errors import ConflictError
-from app.domain.people import Actor
-from app.domain.permissions import Permission
-from app.domain.text import counted
+from app.domain.permissions import Actor, Permission
+from app.domain.wording import Wording, plural, say
 from app.services.core.context import Context
 from app.services.courses import enrolment
-from app.services.problems import package_store, revisions
+from app.services.problems import kinds, revisions
 
 
 def delete_problem(context: Context, actor: Actor, slug: str) -> None:
     actor.require(Permission.MANAGE_PROBLEMS)
     with context.database.write() as session:
         problem = revisions.find_problem(session, slug, to_change=True)
-        _check_unused(session, problem)
+        if why := _why_kept(context, session, problem):
+            raise ConflictError("in-use", "{slug} cannot be deleted: {why}", slug=slug, why=why)
         # Every case came with a version of the package, so these are all its blobs.
         files = select(Blob.sha256, Blob.size).join(PackageFile).join(StoredPackage)
         sizes = dict(session.execute(files.where(StoredPackage.problem_id == problem.id)).all())
@@ -29,17 +29,14 @@ def delete_problem(context: Context, actor: Actor, slug: str) -> None:
     blobs.discard(context.database, sizes)
 
 
-def _check_unused(session: Session, problem: Problem) -> None:
-    refusal = f"{problem.slug} cannot be deleted:"
-    if package_store.current_package(session, problem.id) is None:
-        raise ConflictError(f"{refusal} it is a grid problem, which comes from its folder.")
-    submissions = select(func.count(Submission.id)).filter_by(problem_id=problem.id)
-    if count := session.scalar(submissions):
-        raise ConflictError(f"{refusal} it has {counted(count, 'submission')}.")
-    if assignment := session.scalar(
-        select(Assignment.slug).where(enrolment.has_problem(problem.id))
-    ):
-        raise ConflictError(f"{refusal} it is in the assignment {assignment}.")
+def _why_kept(context: Context, session: Session, problem: Problem) -> Wording | None:
+    if not kinds.capabilities(context, problem).editable:
+        return say("it is a grid problem, which comes from its folder.")
+    if count := session.scalar(select(func.count(Submission.id)).filter_by(problem_id=problem.id)):
+        return plural("it has {count:,} submission.", "it has {count:,} submissions.", count)
+    if slug := session.scalar(select(Assignment.slug).where(enrolment.has_problem(problem.id))):
+        return say("it is in the assignment {slug}.", slug=slug)
+    return None
 
 
 def _delete_with_dependents(session: Session, table: Table, which: ColumnElement[bool]) -> None:

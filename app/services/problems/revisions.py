@@ -32,8 +32,12 @@ def find_problem(session: Session, slug: str, *, to_change: bool = False) -> Pro
     query = _PROBLEM.with_for_update() if to_change else _PROBLEM
     problem = session.scalar(query, {"slug": printable(slug)})
     if problem is None:
-        raise NotFoundError(f"There is no problem {quoted(slug)}.")
+        raise no_such_problem(slug)
     return problem
+
+
+def no_such_problem(slug: str) -> NotFoundError:
+    return NotFoundError("no-problem", "There is no problem {slug}.", slug=quoted(slug))
 
 
 def current_revision(session: Session, problem_id: int) -> Revision:

@@ -12,8 +12,7 @@ from sqlalchemy.orm import Session
 from app.db.base import now
 from app.db.models import Submission
 from app.domain.errors import InvalidInputError
-from app.domain.people import Actor
-from app.domain.permissions import Permission
+from app.domain.permissions import Actor, Permission
 from app.domain.verdicts import Verdict
 from app.services.core.context import Context
 from app.services.problems import revisions
@@ -46,7 +45,7 @@ def get_activity(
     """Of the whole course, or of one problem. Without `zone`, days are the course's."""
     actor.require(Permission.VIEW_REPORTS)
     if not 1 <= days <= MAX_DAYS:
-        raise InvalidInputError(f"`days` must be from 1 to {MAX_DAYS}.")
+        raise InvalidInputError("out-of-range", "`days` must be from 1 to {limit}.", limit=MAX_DAYS)
     zone = zone or ZoneInfo(context.settings.time_zone)
     first = now().astimezone(zone).date() - timedelta(days - 1)
     dates = [first + timedelta(number) for number in range(days + 1)]

@@ -13,13 +13,15 @@ from app.db.models import Problem, Submission, User
 from app.domain.errors import InvalidInputError
 from app.domain.permissions import Role
 from app.domain.submissions import SubmissionKind
+from app.domain.wording import say
 from app.languages.catalog import language_of_file
+from app.languages.sources import as_utf8
 from app.packages.programs import hashes
 from app.services.core.context import Context
 from app.services.core.stored_bytes import read_blob
 from app.services.courses import enrolment
 from app.services.grading import assignments
-from app.services.problems import problem_files
+from app.services.problems import kinds, problem_files
 from app.services.reports.similarity_views import Side
 from app.similarity import Source
 
@@ -34,20 +36,23 @@ class Entry:
     key: str
     author: int | None
     language: str
-    # Each name, with a blob's hash or a path.
-    files: tuple[tuple[str, str | Path], ...]
+    # Each name, with a blob's hash or a path, and an encoding other than UTF-8.
+    files: tuple[tuple[str, str | Path, str | None], ...]
 
     def read(self, context: Context) -> Source:
         files = tuple(
-            (name, place.read_bytes() if isinstance(place, Path) else read_blob(context, place))
-            for name, place in self.files
+            (
+                name,
+                as_utf8(at.read_bytes() if isinstance(at, Path) else read_blob(context, at), codec),
+            )
+            for name, at, codec in self.files
         )
         return Source(self.key, self.author, self.language, files)
 
 
 def of_submission(submission: Submission) -> tuple[Entry, Side]:
     key, language = str(submission.id), submission.language or ""
-    files = tuple((file.name, file.sha256) for file in submission.files)
+    files = tuple((file.name, file.sha256, file.encoding) for file in submission.files)
     return Entry(key, submission.user_id, language, files), Side(
         key=key,
         language=language,
@@ -61,12 +66,12 @@ def of_submission(submission: Submission) -> tuple[Entry, Side]:
 
 def examples(context: Context, slug: str) -> Iterator[tuple[Entry, Side]]:
     """Call it outside any transaction."""
-    if slug not in context.grid_problems:
+    if not (reference := kinds.capabilities_by_slug(context, slug).reference):
         for example in problem_files.example_programs(context, slug):
             if known := example.program.language:
                 yield _example(example.name, known, tuple(hashes(example.program.files).items()))
         return
-    for program in context.grid_problems[slug].examples():
+    for program in reference.examples():
         path = program.path
         if language := language_of_file(path.name):
             yield _example(f"{path.parent.name}/{path.name}", language.id, ((path.name, path),))
@@ -98,7 +103,9 @@ def _example(
     path: str, language: str, files: tuple[tuple[str, str | Path], ...]
 ) -> tuple[Entry, Side]:
     key = EXAMPLE + path
-    return Entry(key, None, language, files), Side(key=key, language=language, example=path)
+    return Entry(key, None, language, tuple((*file, None) for file in files)), Side(
+        key=key, language=language, example=path
+    )
 
 
 def _counting_for(
@@ -106,7 +113,8 @@ def _counting_for(
 ) -> list[Submission]:
     assignment = assignments.find(session, slug)
     if problem.id not in {entry.problem_id for entry in assignment.problems}:
-        raise InvalidInputError(f"The assignment {assignment.slug} does not have {problem.slug}.")
+        cause = say("The assignment {slug} does not have {problem}.")
+        raise InvalidInputError("no-problem", cause, slug=assignment.slug, problem=problem.slug)
     windows = {each.user.id: each.window for each in enrolment.members(session, assignment)}
     return [
         submission

@@ -5,15 +5,13 @@ from sqlalchemy import Select, distinct, func, select
 
 from app.db import blobs
 from app.db.models import StoredExplanation, StoredHint, Submission, User
-from app.domain.people import Actor
-from app.domain.permissions import Permission, Role
+from app.domain.permissions import Actor, Permission, Role
 from app.domain.submissions import SubmissionKind
 from app.domain.verdicts import Verdict
 from app.explain.strength import StoredCase, measure_strength
 from app.problems.child import in_child
 from app.services.core.context import Context
-from app.services.grids import map_uploads
-from app.services.problems import revisions
+from app.services.problems import kinds, revisions
 
 
 class CoverageView(BaseModel):
@@ -48,7 +46,7 @@ class MistakesView(BaseModel):
 
 def strength(context: Context, actor: Actor, slug: str) -> StrengthView:
     actor.require(Permission.VIEW_TEST_DATA)
-    problem = map_uploads.grid_problem(context, slug)
+    problem = kinds.map_solver(context, slug)
     with context.database.read() as session:
         revision = revisions.current_revision(session, revisions.find_problem(session, slug).id)
         cases = [

@@ -1,19 +1,21 @@
 """The similarity report over a problem's sources. Comparing happens in a child process."""
 
+import logging
 import re
 import threading
 from collections.abc import Callable
 from datetime import datetime
-from typing import ParamSpec, TypeVar
+from functools import partial
+from typing import TypeVar
 
+from app.children import ChildError, ChildTimeoutError, call_once
 from app.db.models import Submission
 from app.domain.errors import GridjudgeError, NotFoundError, TooLargeError
-from app.domain.people import Actor
-from app.domain.permissions import Permission
+from app.domain.permissions import Actor, Permission
 from app.domain.submissions import SubmissionKind
 from app.domain.text import printable, quoted
+from app.domain.wording import say
 from app.languages.sources import source_text
-from app.problems.child import in_child
 from app.services.core.context import Context
 from app.services.core.paging import PageRequest, page_of_list
 from app.services.problems import revisions
@@ -29,11 +31,11 @@ from app.services.reports.similarity_views import (
 )
 from app.similarity import Ranking, Source, matching_lines, rank
 
-Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 DEFAULT_THRESHOLD = 70
 KEPT_RANKINGS = 8
+MAX_SECONDS = 120
 
 # So that the next page or another threshold needs no second run. One is computed at a time.
 _rankings: dict[tuple[Entry, ...], Ranking] = {}
@@ -79,7 +81,7 @@ def pair(context: Context, actor: Actor, slug: str, left: str, right: str) -> Pa
     return PairView(
         left=_with_files(left_side, left_source),
         right=_with_files(right_side, right_source),
-        matches=_apart(matching_lines, left_source, right_source),
+        matches=_apart(partial(matching_lines, left_source, right_source)),
     )
 
 
@@ -88,23 +90,24 @@ def _ranking_of(context: Context, entries: tuple[Entry, ...]) -> Ranking:
         return ranking
     with _ranking_lock:
         if entries not in _rankings:
-            _rankings[entries] = _apart(rank, [entry.read(context) for entry in entries])
+            _rankings[entries] = _apart(partial(rank, [entry.read(context) for entry in entries]))
             if len(_rankings) > KEPT_RANKINGS:
                 del _rankings[next(iter(_rankings))]
         return _rankings[entries]
 
 
-def _apart(
-    function: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
-) -> Result:
+def _apart(function: Callable[[], Result]) -> Result:
     try:
-        return in_child(function, *args, **kwargs)
-    except TooLargeError as error:
+        return call_once(function, MAX_SECONDS)
+    except ChildTimeoutError as error:
         raise TooLargeError(
-            "Comparing these sources takes too long. Choose fewer with `assignment` or `since`."
+            "too-slow",
+            "Comparing these sources takes too long. Choose fewer with `assignment` or `since`.",
         ) from error
-    except GridjudgeError as error:
-        raise GridjudgeError("Comparing the sources failed or was stopped. Try again.") from error
+    except ChildError as error:
+        logging.getLogger(__name__).error("Comparing sources failed. %s", error)
+        cause = say("Comparing the sources failed or was stopped. Try again.")
+        raise GridjudgeError("judge-failed", cause) from error
 
 
 def _find(context: Context, slug: str, key: str) -> tuple[Entry, Side]:
@@ -116,7 +119,7 @@ def _find(context: Context, slug: str, key: str) -> tuple[Entry, Side]:
     for entry, side in compared_sources.examples(context, slug):
         if entry.key == key:
             return entry, side
-    raise NotFoundError(f"{slug} has no source {quoted(key)}.")
+    raise NotFoundError("no-source", "{slug} has no source {key}.", slug=slug, key=quoted(key))
 
 
 def _with_files(side: Side, source: Source) -> SideWithFiles:

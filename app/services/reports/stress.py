@@ -10,24 +10,22 @@ from app.db import blobs
 from app.db.models import Problem, StressRun, StressTrial, Submission
 from app.domain.cases import Visibility
 from app.domain.errors import ConflictError, InvalidInputError, NotFoundError
-from app.domain.people import Actor
-from app.domain.permissions import Permission
+from app.domain.permissions import Actor, Permission
 from app.domain.submissions import SubmissionKind
+from app.domain.text import shown
 from app.domain.verdicts import Verdict
+from app.domain.wording import Wording, say
 from app.explain.stress import Weakness
-from app.jobs.queue import JobKind
 from app.problems.solving import SolvedFile
 from app.services.core import jobs
 from app.services.core.context import Context
 from app.services.core.paging import Page, PageRequest, page_of_query
 from app.services.grids import map_uploads
 from app.services.grids.map_uploads import UploadView
-from app.services.problems import revisions
+from app.services.problems import kinds, revisions
 from app.services.submissions import explanation_jobs
 from app.services.submissions.explanations import CounterexampleView, counterexample_view
 
-# Behind every explanation, which a student is waiting for.
-STRESS_PRIORITY = 1_000_000
 BATCH = 100
 
 
@@ -61,12 +59,13 @@ class Adoption(BaseModel):
 
 def start(context: Context, actor: Actor, slug: str) -> StressView:
     actor.require(Permission.MANAGE_PROBLEMS)
-    map_uploads.grid_problem(context, slug)
+    kinds.map_solver(context, slug)
     with context.database.write() as session:
         problem = revisions.find_problem(session, slug, to_change=True)
         unfinished = select(StressRun.id).join(StressTrial).where(StressTrial.finished_at.is_(None))
         if running := session.scalar(unfinished.where(StressRun.problem_id == problem.id).limit(1)):
-            raise ConflictError(f"Stress run {running} of {slug} has not finished yet.")
+            cause = say("Stress run {id} of {slug} has not finished yet.")
+            raise ConflictError("stress-running", cause, id=running, slug=slug)
         revision_id = revisions.current_revision(session, problem.id).id
         run = StressRun(problem_id=problem.id)
         session.add(run)
@@ -80,14 +79,13 @@ def start(context: Context, actor: Actor, slug: str) -> StressView:
                 job = StressTrial(
                     run_id=run.id, submission_id=submission_id, revision_id=revision_id
                 )
-                jobs.enqueue(context, session, JobKind.STRESS, job, STRESS_PRIORITY)
+                jobs.enqueue(context, session, job)
 
         # With the run itself, which would otherwise look finished for a moment.
         enqueue_batch(session, 0)
     for first in range(BATCH, len(submission_ids), BATCH):
         with context.database.write() as session:
             enqueue_batch(session, first)
-    context.queue.wake()
     return get_run(context, actor, run.id)
 
 
@@ -118,7 +116,7 @@ def get_run(context: Context, actor: Actor, run_id: int) -> StressView:
     with context.database.read() as session:
         run = _find(session, run_id)
         summary = _summary(session, run)
-        problem = map_uploads.grid_problem(context, summary.problem)
+        problem = kinds.map_solver(context, summary.problem)
         failures = [
             WeaknessView(
                 submission_id=trial.submission_id,
@@ -145,28 +143,28 @@ def adopt(context: Context, actor: Actor, run_id: int, adoption: Adoption) -> Up
         failed = {trial.submission_id: trial for trial in _trials(session, run) if trial.smallest}
         wanted = failed if adoption.submissions is None else dict.fromkeys(adoption.submissions)
         if strays := wanted.keys() - failed.keys():
-            raise InvalidInputError(
-                f"Submission {min(strays)} did not fail in stress run {run_id}."
-            )
+            cause = say("Submission {id} did not fail in stress run {run}.")
+            raise InvalidInputError("not-failed", cause, id=min(strays), run=run_id)
         reasons = {each: _why_not_adopted(session, failed[each]) for each in wanted}
         trials = [failed[each] for each, reason in reasons.items() if reason is None]
         files = [_as_file(session, trial) for trial in trials]
-        result = map_uploads.store_cases(context, session, problem, files, Visibility.HIDDEN)
-        for trial, case in zip(trials, result.items, strict=True):
+        items, notes = map_uploads.store_cases(context, session, problem, files, Visibility.HIDDEN)
+        for trial, case in zip(trials, items, strict=True):
             trial.adopted_case_id = case.id
-    result.notes += [f"Submission {each}: {why}" for each, why in reasons.items() if why]
+    notes += filter(None, reasons.values())
     if not failed:
-        result.notes.append(f"No program has failed in stress run {run_id}.")
-    context.queue.wake()
-    return result
+        notes.append(say("No program has failed in stress run {id}.", id=run_id))
+    return UploadView(items=items, notes=shown(notes, actor.language))
 
 
-def _why_not_adopted(session: Session, trial: StressTrial) -> str | None:
+def _why_not_adopted(session: Session, trial: StressTrial) -> Wording | None:
     if trial.adopted_case_id is not None:
-        return f"its input is case {trial.adopted_case_id} already."
-    if trial.input_sha256 and explanation_jobs.was_shown(session, trial.input_sha256):
-        return "left out, since a student has had its input as a counterexample."
-    return None
+        why = say("its input is case {id} already.", id=trial.adopted_case_id)
+    elif trial.input_sha256 and explanation_jobs.was_shown(session, trial.input_sha256):
+        why = say("left out, since a student has had its input as a counterexample.")
+    else:
+        return None
+    return say("Submission {id}: {why}", id=trial.submission_id, why=why)
 
 
 def _as_file(session: Session, trial: StressTrial) -> SolvedFile:
@@ -182,7 +180,7 @@ def _as_file(session: Session, trial: StressTrial) -> SolvedFile:
 def _find(session: Session, run_id: int) -> StressRun:
     if run := session.get(StressRun, run_id):
         return run
-    raise NotFoundError(f"There is no stress run {run_id}.")
+    raise NotFoundError("no-stress-run", "There is no stress run {id}.", id=run_id)
 
 
 def _trials(session: Session, run: StressRun) -> list[StressTrial]:

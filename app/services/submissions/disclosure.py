@@ -13,8 +13,7 @@ from app.db import blobs
 from app.db.models import Judging
 from app.domain.cases import Visibility
 from app.domain.limits import KIB
-from app.domain.people import Actor
-from app.domain.permissions import Permission
+from app.domain.permissions import Actor, Permission
 from app.domain.text import excerpt
 from app.domain.verdicts import Verdict
 from app.domain.wording import Wording, say
@@ -131,9 +130,8 @@ class Disclosure:
             view.input = texts[case.input_sha256]
             view.expected = texts[case.expected_sha256] if knows_answer else None
             view.output, view.stderr = outcome.output, outcome.stderr
-            view.judge_message = (
-                outcome.judge_message if self._actor.may(Permission.VIEW_TEST_DATA) else None
-            )
+            if self._actor.may(Permission.VIEW_TEST_DATA):
+                view.judge_message = self._say(outcome.fault) or outcome.judge_message
         return view
 
 

@@ -3,16 +3,18 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import PureWindowsPath
 
 from app.domain.errors import InvalidInputError, TooLargeError
 from app.domain.limits import KIB, describe_size
 from app.domain.submissions import MAX_SOURCE_BYTES, MAX_SOURCE_FILES, SubmissionKind
 from app.domain.text import printable, quoted
+from app.domain.wording import Wording, say
+from app.files.encoding import TYPED, Decoding
 from app.judge.rules import Rules
 from app.languages.catalog import Language, all_languages, language_of_file
-from app.languages.projects import check_names, choose_main, is_safe_name, is_source
+from app.languages.projects import check_names, choose_main, is_code, is_safe_name, is_source
 from app.languages.sources import check_is_source
 from app.services.core.context import Context
 from app.services.workers.languages import choose_language
@@ -27,17 +29,28 @@ class Draft:
     # A source that came without a name is under "", until `fit_to_rules`.
     files: Mapping[str, bytes]
     entry_point: str | None = None
+    # The encoding of each file of code, by its content, since `fit_to_rules` may rename it.
+    encodings: Mapping[bytes, str] = field(default_factory=dict)
+    named_encoding: str | None = None
     answered_cases: frozenset[int] = frozenset()
 
 
 def source_draft(
-    context: Context, source: bytes, language: str | None, file_name: str = ""
+    context: Context,
+    source: bytes,
+    language: str | None,
+    file_name: str = "",
+    decoding: Decoding = TYPED,
 ) -> Draft:
-    _check_size(len(source), "The source is")
+    check_size(len(source), say("The source is"))
     # Some clients send the whole path, with either kind of slash.
     name = " ".join(PureWindowsPath(printable(file_name)).name.split())[-100:]
-    check_is_source(source, name or "The source")
-    return Draft(SubmissionKind.SOURCE, choose_language(context, language, name), {name: source})
+    encodings = {source: decoding.codec_of(source)}
+    check_is_source(source, name or say("The source"), encodings[source])
+    language_id = choose_language(context, language, name)
+    return Draft(
+        SubmissionKind.SOURCE, language_id, {name: source}, None, encodings, decoding.named
+    )
 
 
 def files_draft(
@@ -45,41 +58,50 @@ def files_draft(
     sent: Sequence[tuple[str, bytes]],
     language: str | None,
     entry_point: str | None = None,
+    decoding: Decoding = TYPED,
 ) -> Draft:
     """`sent` holds each file's name and content."""
     if len(sent) == 1:
-        return source_draft(context, sent[0][1], language, sent[0][0])
+        return source_draft(context, sent[0][1], language, sent[0][0], decoding)
     if not sent:
-        raise InvalidInputError("`files` is empty. Give at least one, under its name.")
+        cause = say("`files` is empty. Give at least one, under its name.")
+        raise InvalidInputError("program-missing", cause)
     if len(sent) > MAX_SOURCE_FILES:
-        raise TooLargeError(f"There are {len(sent):,} files; the limit is {MAX_SOURCE_FILES}.")
-    _check_size(sum(len(content) for _, content in sent), "Together, the files are")
+        cause = say("There are {count:,} files; the limit is {limit}.")
+        raise TooLargeError("too-many-files", cause, count=len(sent), limit=MAX_SOURCE_FILES)
+    check_size(sum(len(content) for _, content in sent), say("Together, the files are"))
     files: dict[str, bytes] = {}
     for sent_name, content in sent:
         path = PureWindowsPath(sent_name)
         name = path.name if path.drive else sent_name.replace("\\", "/").removeprefix("./")
         if name in files:
-            raise InvalidInputError(f"Two files are named {quoted(name)}.")
+            cause = say("Two files are named {name}.")
+            raise InvalidInputError("name-repeated", cause, name=quoted(name))
         files[name] = content
     check_names(files)
     language_id = choose_language(context, language, "" if language else _telling_name(files))
+    known = all_languages()[language_id]
+    encodings = {
+        data: decoding.codec_of(data) for name, data in files.items() if is_code(known, name)
+    }
     for name, content in files.items():
         # An empty one, such as __init__.py, can have a purpose.
-        if content.strip() and is_source(all_languages()[language_id], name):
-            check_is_source(content, name)
-    return Draft(SubmissionKind.SOURCE, language_id, files, entry_point or None)
+        if content.strip() and is_source(known, name):
+            check_is_source(content, name, encodings[content])
+    main = entry_point or None
+    return Draft(SubmissionKind.SOURCE, language_id, files, main, encodings, decoding.named)
 
 
 def answers_draft(answers: Mapping[str, str]) -> Draft:
     if not answers:
-        raise InvalidInputError("`answers` is empty. Give at least one, under its case's id.")
+        cause = say("`answers` is empty. Give at least one, under its case's id.")
+        raise InvalidInputError("answers-missing", cause)
     for key in answers:
         if not re.fullmatch(r"[1-9][0-9]{0,17}", key):
-            raise InvalidInputError(
-                f"{quoted(key)} is not a case id. Use the `id` of an open case."
-            )
+            cause = say("{key} is not a case id. Use the `id` of an open case.")
+            raise InvalidInputError("no-case", cause, key=quoted(key))
     content = json.dumps(answers, ensure_ascii=False).encode(errors="replace")
-    _check_size(len(content), "The answers are")
+    check_size(len(content), say("The answers are"))
     answered = frozenset(map(int, answers))
     return Draft(SubmissionKind.ANSWERS, None, {ANSWERS_FILE: content}, answered_cases=answered)
 
@@ -88,15 +110,22 @@ def fit_to_rules(draft: Draft, rules: Rules, slug: str) -> Draft:
     """Refuses what the problem does not take. In the result, the main file is the first."""
     if draft.language is None:
         if not rules.takes_answers:
-            raise InvalidInputError(f"{slug} cannot grade typed answers. Send a program.")
+            cause = say("{slug} cannot grade typed answers. Send a program.")
+            raise InvalidInputError("answers-not-taken", cause, slug=slug)
         return draft
     language = all_languages()[draft.language]
     if rules.languages is not None and language.id not in rules.languages:
-        allowed = ", ".join(rules.languages) or "none"
-        raise InvalidInputError(f"{slug} does not take {language.id}. It takes: {allowed}.")
+        allowed = ", ".join(rules.languages) or say("none")
+        raise InvalidInputError(
+            "language-not-taken",
+            "{slug} does not take {id}. It takes: {names}.",
+            slug=slug,
+            id=language.id,
+            names=allowed,
+        )
     if rules.limits.code_kb is not None:
         size = sum(map(len, draft.files.values()))
-        _check_size(size, f"For {slug}, the source is", rules.limits.code_kb * KIB)
+        check_size(size, say("For {slug}, the source is", slug=slug), rules.limits.code_kb * KIB)
     included = rules.included_for(language.id)
     if len(draft.files) == 1:
         [(name, content)] = draft.files.items()
@@ -121,12 +150,12 @@ def _telling_name(files: Mapping[str, bytes]) -> str:
     if "cpp" in names:
         names.pop("c", None)
     if len(names) > 1:
-        raise InvalidInputError(
-            f"The files are in several languages ({', '.join(sorted(names))}). Give `language`."
-        )
+        cause = say("The files are in several languages ({names}). Give `language`.")
+        raise InvalidInputError("language-unclear", cause, names=", ".join(sorted(names)))
     return next(iter(names.values()), "")
 
 
-def _check_size(size: int, subject: str, limit: int = MAX_SOURCE_BYTES) -> None:
+def check_size(size: int, subject: Wording, limit: int = MAX_SOURCE_BYTES) -> None:
     if size > limit:
-        raise TooLargeError(f"{subject} {size:,} bytes; the limit is {describe_size(limit)}.")
+        cause = say("{what} {size:,} bytes; the limit is {limit}.")
+        raise TooLargeError("too-large", cause, what=subject, size=size, limit=describe_size(limit))

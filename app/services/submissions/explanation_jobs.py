@@ -15,10 +15,9 @@ from app.domain.verdicts import Verdict
 from app.domain.wording import Wording
 from app.explain.explanation import Counterexample, Explanation
 from app.explain.withheld import Withheld, input_sha256
-from app.jobs.queue import JobKind
 from app.services.core import jobs
 from app.services.core.context import Context
-from app.services.problems import availability, revisions
+from app.services.problems import case_selection, kinds, revisions
 
 RUN_FAILURES = (Verdict.WA, Verdict.RE, Verdict.TLE, Verdict.MLE, Verdict.OLE)
 
@@ -26,7 +25,7 @@ RUN_FAILURES = (Verdict.WA, Verdict.RE, Verdict.TLE, Verdict.MLE, Verdict.OLE)
 def can_be_explained(context: Context, submission: Submission) -> bool:
     if submission.kind is not SubmissionKind.SOURCE:
         return False
-    has_generators = submission.problem.slug in context.grid_problems
+    has_generators = kinds.capabilities(context, submission.problem).input_space is not None
     return submission.verdict is Verdict.CE or (
         submission.verdict in RUN_FAILURES and has_generators
     )
@@ -54,7 +53,7 @@ def schedule(context: Context, session: Session, submission: Submission, revisio
     job = StoredExplanation(
         submission_id=submission.id, verdict=submission.verdict, revision_id=revision_id
     )
-    jobs.enqueue(context, session, JobKind.EXPLAIN, job, 1 + session.execute(waiting).scalar_one())
+    jobs.enqueue(context, session, job, 1 + session.execute(waiting).scalar_one())
 
 
 def withheld(session: Session, job: StoredExplanation, map_format: MapFormat) -> Withheld:
@@ -64,9 +63,9 @@ def withheld(session: Session, job: StoredExplanation, map_format: MapFormat) ->
         revisions.current_revision(session, job.revision.problem_id),
     )
     entries = [
-        *availability.entries_for(job.revision, user_id),
-        *availability.entries_for(today, user_id),
-        *availability.personal_entries(today, user_id),
+        *case_selection.program_cases(job.revision, user_id),
+        *case_selection.program_cases(today, user_id),
+        *case_selection.personal_cases(today, user_id),
     ]
 
     def inputs(visibility: Visibility) -> frozenset[str]:

@@ -7,8 +7,7 @@ from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
 from app.db.models import StoredExplanation, Submission
-from app.domain.people import Actor
-from app.domain.permissions import Permission
+from app.domain.permissions import Actor, Permission
 from app.domain.verdicts import Verdict
 from app.domain.wording import Wording, say
 from app.explain.explanation import Counterexample, Finding
@@ -16,7 +15,7 @@ from app.judge.route_notation import write_steps
 from app.pictures import draw_text
 from app.problems.folder import GridProblem
 from app.services.core.context import Context
-from app.services.problems import availability
+from app.services.problems import availability, kinds
 from app.services.submissions import explanation_jobs
 from app.services.submissions.history import visible_submission
 from app.services.submissions.progress import POLL_SECONDS
@@ -94,7 +93,6 @@ def get_explanation(context: Context, actor: Actor, submission_id: int) -> Expla
         if explanation_jobs.can_be_explained(context, submission):
             revision_id = submission.current_judging.revision_id
             explanation_jobs.schedule(context, session, submission, revision_id)
-    context.queue.wake()
     return _view("searching", actor)
 
 
@@ -170,8 +168,8 @@ def _stored_view(
         )
         for hint in stored.hints
     ]
-    if stored.counterexample:
+    problem = kinds.capabilities(context, stored.submission.problem).drawing
+    if stored.counterexample and problem:
         example = explanation_jobs.unpack_example(session, stored.counterexample)
-        problem = context.grid_problems[stored.submission.problem.slug]
         view.counterexample = counterexample_view(problem, example, actor.language)
     return view

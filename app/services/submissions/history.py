@@ -11,14 +11,15 @@ from sqlalchemy.orm import Session, joinedload
 from app.db import blobs
 from app.db.models import Judging, Problem, Revision, Submission, User
 from app.domain.errors import NotFoundError
-from app.domain.people import Actor
-from app.domain.permissions import Permission
-from app.domain.text import quoted
+from app.domain.permissions import Actor, Permission
+from app.domain.text import quoted, shown
+from app.domain.wording import say
 from app.services.core.context import Context
 from app.services.core.paging import Page, PageRequest, page_of_list, page_of_query
 from app.services.submissions.disclosure import Disclosure, shown_score, shown_time
 from app.services.submissions.history_filters import HistoryFilter as HistoryFilter
 from app.services.submissions.history_filters import matching_ids
+from app.services.submissions.source_files import encoding_notes, read_program
 from app.services.submissions.submission_views import (
     FileView,
     JudgingView,
@@ -33,7 +34,7 @@ _WITH_RESULTS = select(Submission).options(
     .joinedload(Judging.revision, innerjoin=True)
     .load_only(Revision.number),
 )
-_ONE = _WITH_RESULTS.filter_by(id=bindparam("id"))
+_ONE = _WITH_RESULTS.filter_by(id=bindparam("id")).options(joinedload(Submission.files))
 _SEVERAL = _WITH_RESULTS.where(Submission.id.in_(bindparam("ids"))).order_by(Submission.id.desc())
 _LINES = (
     select(Submission.id, Submission.kind, Submission.language, Submission.created_at)
@@ -55,14 +56,20 @@ def _visible(submission: Submission | None, actor: Actor, submission_id: int) ->
     if submission is None or not (
         actor.may(Permission.VIEW_ALL_SUBMISSIONS) or submission.user_id == actor.id
     ):
-        raise NotFoundError(f"There is no submission {submission_id}.")
+        raise NotFoundError("no-submission", "There is no submission {id}.", id=submission_id)
     return submission
 
 
 def get_submission(context: Context, actor: Actor, submission_id: int) -> SubmissionView:
     with context.database.read() as session:
-        submission = _visible(session.scalar(_ONE, {"id": submission_id}), actor, submission_id)
-        return _views([submission], Disclosure(session, actor, with_texts=True))[0]
+        submission = _visible(
+            session.scalars(_ONE, {"id": submission_id}).unique().one_or_none(),
+            actor,
+            submission_id,
+        )
+        [view] = _views([submission], Disclosure(session, actor, with_texts=True))
+        view.notes = shown(encoding_notes(submission.files), actor.language)
+        return view
 
 
 def list_submissions(
@@ -96,15 +103,14 @@ def _page_of_ids(
     session: Session, actor: Actor, wanted: HistoryFilter, page: PageRequest
 ) -> tuple[Sequence[int], str | None]:
     ids = session.connection().scalars(matching_ids(session, actor, wanted, page)).all()
-    shown = ids[: page.limit]
-    return shown, str(shown[-1]) if len(ids) > len(shown) else None
+    listed = ids[: page.limit]
+    return listed, str(listed[-1]) if len(ids) > len(listed) else None
 
 
-def get_source(context: Context, actor: Actor, submission_id: int) -> tuple[str, bytes]:
-    """The main file's name, and its bytes as they were sent."""
+def get_program(context: Context, actor: Actor, submission_id: int) -> dict[str, bytes]:
+    """Like `get_files`, with the code in UTF-8."""
     with context.database.read() as session:
-        file = visible_submission(session, actor, submission_id).files[0]
-        return file.name, blobs.get(session, file.sha256)
+        return read_program(session, visible_submission(session, actor, submission_id).files)
 
 
 def get_files(context: Context, actor: Actor, submission_id: int) -> dict[str, bytes]:
@@ -124,7 +130,8 @@ def list_files(
 def get_file(context: Context, actor: Actor, submission_id: int, name: str) -> bytes:
     files = get_files(context, actor, submission_id)
     if name not in files:
-        raise NotFoundError(f"Submission {submission_id} has no file {quoted(name)}.")
+        cause = say("Submission {id} has no file {name}.")
+        raise NotFoundError("no-file", cause, id=submission_id, name=quoted(name))
     return files[name]
 
 

@@ -12,8 +12,8 @@ from app.db.base import ID
 from app.db.models import Problem, Submission, User
 from app.db.models.submissions import BLOCK, IDS_PER_BLOCK
 from app.db.planning import without_index
-from app.domain.people import Actor, username_key
-from app.domain.permissions import Permission
+from app.domain.people import username_key
+from app.domain.permissions import Actor, Permission
 from app.domain.text import printable
 from app.domain.verdicts import Verdict
 from app.languages.catalog import language_named

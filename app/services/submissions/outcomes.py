@@ -39,6 +39,7 @@ class Outcome(NamedTuple):
     output: str = ""
     stderr: str = ""
     judge_message: str | None = None
+    fault: Wording | None = None
 
 
 _COLUMNS = CaseOutcome.__table__.c

@@ -6,11 +6,11 @@ from anyio import move_on_after, to_thread
 from sqlalchemy import bindparam, select
 
 from app.db.models import Submission
-from app.domain.people import Actor
+from app.domain.permissions import Actor
 from app.domain.submissions import Status, SubmissionKind
 from app.domain.verdicts import Verdict
 from app.services.core.context import Context
-from app.services.problems import availability
+from app.services.problems import case_selection
 from app.services.submissions.history import visible_submission
 from app.services.submissions.submission_views import ProgressView
 
@@ -25,9 +25,9 @@ def read_progress(context: Context, actor: Actor, submission_id: int) -> Progres
         submission = visible_submission(session, actor, submission_id)
         judging = submission.current_judging
         if submission.kind is SubmissionKind.ANSWERS:
-            total = len(availability.entries_of(judging.revision, submission))
+            total = len(case_selection.submission_cases(judging.revision, submission))
         else:
-            total = availability.case_counts(judging.revision, submission.user_id).total()
+            total = case_selection.case_counts(judging.revision, submission.user_id).total()
         return ProgressView(
             status=judging.status,
             verdicts=[Verdict(verdict) for verdict in judging.progress],

@@ -9,8 +9,7 @@ from sqlalchemy.orm import Session, aliased, selectinload
 from app.db.models import Judging, Revision, Submission
 from app.db.models.assignments import Rejudge, RejudgedSubmission
 from app.domain.errors import NotFoundError
-from app.domain.people import Actor
-from app.domain.permissions import Permission
+from app.domain.permissions import Actor, Permission
 from app.domain.verdicts import Verdict
 from app.services.core.context import Context
 from app.services.core.paging import Page, PageRequest, page_of_query
@@ -104,7 +103,7 @@ def list_changes(
 
 def _find(session: Session, rejudge_id: int) -> Rejudge:
     if (rejudge := session.get(Rejudge, rejudge_id)) is None:
-        raise NotFoundError(f"There is no rejudge {rejudge_id}.")
+        raise NotFoundError("no-rejudge", "There is no rejudge {id}.", id=rejudge_id)
     return rejudge
 
 

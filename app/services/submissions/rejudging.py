@@ -8,15 +8,13 @@ from sqlalchemy import select
 
 from app.db.models import Submission
 from app.db.models.assignments import Rejudge, RejudgedSubmission
-from app.domain.people import Actor
-from app.domain.permissions import Permission
+from app.domain.permissions import Actor, Permission
+from app.jobs.queue import LAST_PRIORITY
 from app.services.core.context import Context
 from app.services.problems import revisions
 from app.services.submissions import judgings
 from app.services.submissions.history import visible_submission
 
-# Far behind every live submission.
-REJUDGE_PRIORITY = 1_000_000
 # Per transaction. The lock is not fair, so without the pause other writers might never get it.
 BATCH = 50
 PAUSE_SECONDS = 0.02
@@ -32,8 +30,7 @@ def rejudge_submission(context: Context, actor: Actor, submission_id: int) -> Re
     with context.database.write() as session:
         problem_id = visible_submission(session, actor, submission_id).problem_id
         revision = revisions.current_revision(session, problem_id)
-        judgings.schedule(context, session, submission_id, revision.id, REJUDGE_PRIORITY)
-    context.queue.wake()
+        judgings.schedule(context, session, submission_id, revision.id, LAST_PRIORITY)
     return RejudgeView(queued=1)
 
 
@@ -71,10 +68,9 @@ def _queue_again(
                     submission_id=submission_id,
                     before_id=before_id,
                     after_id=judgings.schedule(
-                        context, session, submission_id, revision_id, REJUDGE_PRIORITY
+                        context, session, submission_id, revision_id, LAST_PRIORITY
                     ).id,
                 )
                 for submission_id, before_id in session.execute(standing).all()
             ]
         )
-    context.queue.wake()

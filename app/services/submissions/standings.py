@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import func, select
 
 from app.db.models import Problem, Submission
-from app.domain.people import Actor
+from app.domain.permissions import Actor
 from app.domain.verdicts import Verdict
 from app.services.core.context import Context
 

@@ -58,7 +58,7 @@ class SubmissionIdentity(BaseModel):
 
 
 class SubmissionView(ResultView, SubmissionIdentity):
-    pass
+    notes: list[str] = Field(default=[], description="How its files were read. Empty in lists.")
 
 
 class SubmissionLine(SubmissionIdentity):
@@ -71,6 +71,9 @@ class SubmissionLine(SubmissionIdentity):
 
 
 class FileView(BaseModel):
+    # Two schemas share this class name, so OpenAPI names them by module. That name is released.
+    __module__ = "app.services.submission_views"
+
     name: str = Field(examples=["main.py"])
     size: int = Field(description="In bytes.")
 

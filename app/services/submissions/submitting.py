@@ -2,8 +2,7 @@
 
 import hashlib
 import json
-import math
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session
@@ -11,41 +10,26 @@ from sqlalchemy.orm import Session
 from app.db import blobs
 from app.db.base import now
 from app.db.models import Judging, Revision, Submission, SubmissionFile
-from app.domain.errors import ConflictError, InvalidInputError, RateLimitedError
-from app.domain.people import Actor
-from app.domain.permissions import Permission
-from app.domain.submissions import Status
+from app.domain.errors import ConflictError, InvalidInputError
+from app.domain.permissions import Actor
 from app.domain.text import printable
+from app.domain.verdicts import Verdict
+from app.domain.wording import say
 from app.jobs.queue import FIRST_PRIORITY
 from app.services.accounts import users
 from app.services.core.context import Context
-from app.services.problems import availability, personal_maps, revisions
-from app.services.submissions import judgings
+from app.services.problems import availability, case_selection, personal_maps, revisions
+from app.services.submissions import judgings, quota
 from app.services.submissions.drafts import (
     Draft,
-    answers_draft,
-    files_draft,
     fit_to_rules,
-    source_draft,
 )
 
-__all__ = ["Draft", "answers_draft", "files_draft", "source_draft", "submit"]
-
-QUOTA_WINDOW = timedelta(minutes=1)
-
-_IS_OWN = Submission.user_id == bindparam("user_id")
-_NTH_NEWEST = (
-    select(Submission.created_at)
-    .where(_IS_OWN)
-    .order_by(Submission.id.desc())
-    .offset(bindparam("skip"))
-    .limit(1)
-)
 _UNFINISHED = (
     select(func.count())
     .select_from(Judging)
     .join(Submission, Submission.current_judging_id == Judging.id)
-    .where(Judging.status.in_([Status.QUEUED, Status.JUDGING]), _IS_OWN)
+    .where(Judging.is_unfinished(), Submission.user_id == bindparam("user_id"))
 )
 
 
@@ -72,11 +56,15 @@ def submit(
             return earlier
         draft = fit_to_rules(draft, revision.rules, revision.problem.slug)
         _check_cases(revision, actor, draft)
-        _check_quota(session, actor, context.settings.submissions_per_minute)
-        files = [
-            SubmissionFile(position=position, name=name, sha256=blobs.put(session, content))
-            for position, (name, content) in enumerate(draft.files.items())
-        ]
+        quota.check(context, session, actor, Submission)
+        files = []
+        for position, (name, content) in enumerate(draft.files.items()):
+            sha256, encoding = blobs.put(session, content), draft.encodings.get(content)
+            if not (draft.named_encoding or content.isascii()):
+                encoding = _accepted_encoding(session, actor, revision, sha256) or encoding
+            files.append(
+                SubmissionFile(position=position, name=name, sha256=sha256, encoding=encoding)
+            )
         submission = Submission(
             user_id=actor.id,
             problem_id=revision.problem_id,
@@ -93,7 +81,6 @@ def submit(
         priority = FIRST_PRIORITY + session.scalars(_UNFINISHED, {"user_id": actor.id}).one()
         judging = judgings.schedule(context, session, submission.id, revision.id, priority)
         submission.current_judging_id = judging.id
-    context.queue.wake()
     return submission.id
 
 
@@ -102,39 +89,37 @@ def _fingerprint(slug: str, draft: Draft) -> str:
     names = list(draft.files) if len(draft.files) > 1 else []
     hashes = [hashlib.sha256(content).hexdigest() for content in draft.files.values()]
     described = [slug, draft.kind, draft.language, draft.entry_point, names, hashes]
+    if draft.named_encoding not in (None, "utf-8"):
+        described.append(draft.named_encoding)
     return hashlib.sha256(json.dumps(described).encode()).hexdigest()
+
+
+def _accepted_encoding(
+    session: Session, actor: Actor, revision: Revision, sha256: str
+) -> str | None:
+    """How this file was read when it got AC, so that sending it again gets AC too."""
+    same = select(SubmissionFile.encoding).filter_by(sha256=sha256).join(Submission)
+    own = same.filter_by(user_id=actor.id, problem_id=revision.problem_id, verdict=Verdict.AC)
+    return session.scalar(own.limit(1))
 
 
 def _earlier_submission(session: Session, actor: Actor, key: str, fingerprint: str) -> int | None:
     earlier = session.scalar(select(Submission).filter_by(user_id=actor.id, idempotency_key=key))
     if earlier and earlier.content_sha256 != fingerprint:
-        raise InvalidInputError(
-            f"This Idempotency-Key was used for submission {earlier.id}, which is different."
-        )
+        cause = say("This Idempotency-Key was used for submission {id}, which is different.")
+        raise InvalidInputError("key-reused", cause, id=earlier.id)
     return earlier.id if earlier else None
 
 
 def _check_cases(revision: Revision, actor: Actor, draft: Draft) -> None:
     slug = revision.problem.slug
-    if not availability.case_counts(revision, actor.id):
-        raise ConflictError(f"{slug} has no test case, so nothing can be judged.")
+    if not case_selection.case_counts(revision, actor.id):
+        cause = say("{slug} has no test case, so nothing can be judged.")
+        raise ConflictError("no-cases", cause, slug=slug)
     if not draft.answered_cases:
         return
-    open_ids = {entry.case_id for entry in availability.open_entries(revision, actor.id)}
+    open_ids = {entry.case_id for entry in case_selection.answerable_cases(revision, actor.id)}
     if strays := draft.answered_cases - open_ids:
-        listed = ", ".join(map(str, sorted(open_ids)[:20])) or "none"
-        raise InvalidInputError(
-            f"Case {min(strays)} is not an open case of {slug}. Its open cases: {listed}."
-        )
-
-
-def _check_quota(session: Session, actor: Actor, per_minute: int) -> None:
-    if actor.may(Permission.EXCEED_QUOTA) or not per_minute:
-        return
-    oldest_counted = session.scalar(_NTH_NEWEST, {"user_id": actor.id, "skip": per_minute - 1})
-    if oldest_counted and (wait := oldest_counted + QUOTA_WINDOW - now()) > timedelta():
-        seconds = math.ceil(wait.total_seconds())
-        raise RateLimitedError(
-            f"You may submit {per_minute} times a minute. Try again in {seconds} s.",
-            seconds=seconds,
-        )
+        listed = ", ".join(map(str, sorted(open_ids)[:20])) or say("none")
+        cause = say("Case {id} is not an open case of {slug}. Its open cases: {ids}.")
+        raise InvalidInputError("no-case", cause, id=min(strays), slug=slug, ids=listed)

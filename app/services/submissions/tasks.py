@@ -8,17 +8,17 @@ from app.judge.checking import Checker
 from app.judge.task import Case, Task, default_checker
 from app.services.core.context import Context
 from app.services.core.stored_bytes import blob_path
-from app.services.problems import availability
-from app.services.problems.availability import Listing
+from app.services.problems import case_selection, kinds
+from app.services.problems.case_selection import Listing
 
 
 def task_of(
     context: Context, revision: Revision, user_id: int, submission: Submission | None = None
 ) -> Task:
     if submission and submission.kind is SubmissionKind.ANSWERS:
-        listings = list(map(Listing.of, availability.entries_of(revision, submission)))
+        listings = list(map(Listing.of, case_selection.submission_cases(revision, submission)))
     else:
-        listings = availability.listings_for(revision, user_id)
+        listings = case_selection.program_listings(revision, user_id)
     fetch = partial(blob_path, context)
     cases = [
         Case(
@@ -30,8 +30,8 @@ def task_of(
         )
         for each in listings
     ]
-    grid_problem = context.grid_problems.get(revision.problem.slug)
-    return Task.of(revision.limits, revision.rules, cases, fetch, grid_problem)
+    routes = kinds.capabilities(context, revision.problem).routes
+    return Task.of(revision.limits, revision.rules, cases, fetch, routes)
 
 
 def checker_of(revision: Revision) -> Checker:

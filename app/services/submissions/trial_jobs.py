@@ -1,4 +1,4 @@
-"""A trial run's life in the database. Each step is safe to repeat."""
+"""Reads what a trial run's worker needs, stores its result, and deletes old runs."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -14,8 +14,7 @@ from app.domain.verdicts import Verdict
 from app.domain.wording import Wording
 from app.judge.task import Task
 from app.services.core.context import Context
-from app.services.submissions import tasks
-from app.services.submissions.submitting import QUOTA_WINDOW
+from app.services.submissions import quota, tasks
 
 KEPT_FOR = timedelta(days=1)
 KEPT_PER_USER = 10
@@ -24,7 +23,6 @@ PRUNED_AT_ONCE = 100
 
 @dataclass(frozen=True)
 class TrialWork:
-    attempt: int
     language: str
     # The first is the main one.
     files: dict[str, bytes]
@@ -47,34 +45,19 @@ class TrialResult:
     signal: int | None = None
 
 
-def begin(context: Context, trial_id: int) -> TrialWork | None:
-    """None if the trial is done or deleted."""
-    with context.database.write() as session:
-        trial = session.get(TrialRun, trial_id, with_for_update=True)
-        if trial is None or trial.finished_at:
-            return None
-        trial.attempts += 1
-        return TrialWork(
-            trial.attempts,
-            trial.language,
-            {file.name: file.data for file in trial.files},
-            trial.entry_point,
-            trial.input,
-            tasks.task_of(context, trial.revision, trial.user_id),
-        )
+def work_of(context: Context, trial_id: int) -> TrialWork:
+    with context.database.read() as session:
+        trial = session.get_one(TrialRun, trial_id)
+        files = {file.name: file.data for file in trial.files}
+        task = tasks.task_of(context, trial.revision, trial.user_id)
+        return TrialWork(trial.language, files, trial.entry_point, trial.input, task)
 
 
-def finish(context: Context, trial_id: int, result: TrialResult) -> None:
-    """The first result to arrive stands."""
-    with context.database.write() as session:
-        trial = session.get(TrialRun, trial_id, with_for_update=True)
-        if trial is None or trial.finished_at:
-            return
-        values = vars(result) | {"hints": [asdict(hint) for hint in result.hints]}
-        for column, value in values.items():
-            setattr(trial, column, value)
-        trial.finished_at = now()
-        _prune_before(session, trial)
+def record(result: TrialResult, session: Session, trial: TrialRun) -> None:
+    values = vars(result) | {"hints": [asdict(hint) for hint in result.hints]}
+    for column, value in values.items():
+        setattr(trial, column, value)
+    _prune_before(session, trial)
 
 
 def _prune_before(session: Session, latest: TrialRun) -> None:
@@ -83,7 +66,7 @@ def _prune_before(session: Session, latest: TrialRun) -> None:
     surplus = TrialRun.id.in_(own.offset(KEPT_PER_USER))
     # The quota counts the last minute's, and their authors may not have read them yet.
     for unwanted in (
-        surplus & (TrialRun.finished_at < now() - QUOTA_WINDOW),
+        surplus & (TrialRun.finished_at < now() - quota.WINDOW),
         TrialRun.finished_at < now() - KEPT_FOR,
     ):
         old = select(TrialRun.id).where(TrialRun.id < latest.id, unwanted).limit(PRUNED_AT_ONCE)

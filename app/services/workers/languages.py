@@ -4,6 +4,7 @@ from pydantic import BaseModel, Field
 
 from app.domain.errors import InvalidInputError
 from app.domain.text import quoted
+from app.domain.wording import say
 from app.languages.catalog import Allowance, all_languages, language_named, language_of_file
 from app.services.core.context import Context
 from app.services.core.paging import Page, PageRequest, page_of_list
@@ -44,15 +45,21 @@ def choose_language(context: Context, name: str | None, file_name: str) -> str:
     """The id of the offered language with this name or, without one, this file name's ending."""
     on_offer = offered(context)
     if not on_offer:
-        why = context.machine.why_no_sandbox or "No worker has brought a language yet."
-        raise InvalidInputError(f"This judge takes only answers. {why}")
+        why = context.machine.why_no_sandbox or say("No worker has brought a language yet.")
+        raise InvalidInputError("no-languages", "This judge takes only answers. {why}", why=why)
     listed = ", ".join(on_offer)
     language = language_named(name) if name else language_of_file(file_name)
     if language is None and name:
-        raise InvalidInputError(f"There is no language {quoted(name)}. On offer: {listed}.")
+        cause = say("There is no language {name}. On offer: {names}.")
+        raise InvalidInputError("no-language", cause, name=quoted(name), names=listed)
     if language is None:
-        clue = f"The name {quoted(file_name)} does not tell" if file_name else "Nothing says"
-        raise InvalidInputError(f"{clue} the language. Give `language`, one of: {listed}.")
+        why = say("Nothing says the language. Give `language`, one of: {names}.")
+        if file_name:
+            why = say(
+                "The name {file} does not tell the language. Give `language`, one of: {names}."
+            )
+        raise InvalidInputError("language-unclear", why, file=quoted(file_name), names=listed)
     if language.id not in on_offer:
-        raise InvalidInputError(f"This judge does not offer {language.id}. On offer: {listed}.")
+        cause = say("This judge does not offer {id}. On offer: {names}.")
+        raise InvalidInputError("no-language", cause, id=language.id, names=listed)
     return language.id

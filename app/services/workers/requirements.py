@@ -10,6 +10,7 @@ from app.db.database import Database
 from app.db.models import InstallationValue
 from app.domain.errors import SetupError
 from app.domain.text import quoted
+from app.domain.wording import joined, say
 from app.judge.machine import Machine, wanted_languages
 from app.languages.catalog import all_languages, language_named
 from app.services.core.context import Context
@@ -40,10 +41,11 @@ def settle_problems(database: Database, slugs: Collection[str]) -> None:
             _require_problems(required, slugs)
         for worker in heartbeats.alive(session):
             if lacking := _lacking(slugs, worker.grid_problems):
-                raise SetupError(
-                    f"The worker {worker.id} lacks the folder of the problem {lacking}. "
-                    "Restart the workers with it first."
+                cause = say(
+                    "The worker {id} lacks the folder of the problem {names}. Restart the workers "
+                    "with it first."
                 )
+                raise SetupError("worker-lacks", cause, id=worker.id, names=lacking)
         required.grid_problems = sorted(slugs)
         _store(session, required)
 
@@ -61,8 +63,8 @@ def settle(context: Context, *, serves: bool) -> None:
             _require_languages(required, context.machine)
             # Any other worker would fail its jobs once a language came.
             if not required.languages and not may_choose:
-                why = context.machine.why_no_sandbox or "`gridjudge doctor` says why."
-                raise SetupError(f"No language works on this worker. {why}")
+                why = context.machine.why_no_sandbox or say("`gridjudge doctor` says why.")
+                raise SetupError("no-languages", "No language works on this worker. {why}", why=why)
             required.languages = {key: context.machine.versions[key] for key in required.languages}
         elif settings.languages and (may_choose or not required.languages):
             versions = required.languages | context.machine.versions
@@ -79,16 +81,16 @@ def choose_languages(database: Database, names: Sequence[str]) -> None:
     for name in names:
         if (language := language_named(name)) is None:
             known = ", ".join(all_languages())
-            raise SetupError(f"There is no language {quoted(name)}. Choose from {known}.")
+            cause = say("There is no language {name}. Choose from {known}.")
+            raise SetupError("no-language", cause, name=quoted(name), known=known)
         wanted.add(language.id)
     with database.exclusively(), database.write() as session:
         required = read(session)
         versions = dict(required.languages)
         for worker in heartbeats.alive(session):
             if lacking := _lacking(wanted, worker.languages):
-                raise SetupError(
-                    f"The worker {worker.id} lacks {lacking}. Install that there and restart it."
-                )
+                cause = say("The worker {id} lacks {names}. Install that there and restart it.")
+                raise SetupError("worker-lacks", cause, id=worker.id, names=lacking)
             versions |= worker.languages
         required.languages = {
             key: versions.get(key, "") for key in all_languages() if key in wanted
@@ -101,7 +103,8 @@ def forget(database: Database) -> None:
     """The next process to start records its own."""
     with database.exclusively(), database.write() as session:
         if running := heartbeats.alive(session):
-            raise SetupError(f"Stop every worker first: {running[0].id} is running.")
+            cause = say("Stop every worker first: {id} is running.")
+            raise SetupError("in-use", cause, id=running[0].id)
         _store(session, Requirements())
 
 
@@ -112,19 +115,21 @@ def _is_alone(database: Database, session: Session) -> bool:
 
 def _require_problems(required: Requirements, slugs: Iterable[str]) -> None:
     if lacking := _lacking(required.grid_problems, slugs):
-        raise SetupError(
-            f"This machine lacks the folder of the problem {lacking}, which the installation has. "
-            "Put it into GRIDJUDGE_PROBLEMS_DIR."
+        cause = say(
+            "This machine lacks the folder of the problem {names}, which the installation has. Put "
+            "it into GRIDJUDGE_PROBLEMS_DIR."
         )
+        raise SetupError("worker-lacks", cause, names=lacking)
 
 
 def _require_languages(required: Requirements, machine: Machine) -> None:
     if lacking := [key for key in required.languages if key not in machine.versions]:
-        causes = " ".join(f"{key}: {machine.why_not(key)}" for key in lacking)
-        raise SetupError(
-            f"This worker lacks {', '.join(lacking)}, which the installation offers. {causes} "
-            "Install what `gridjudge doctor` names, or change the list with `gridjudge offer`."
+        causes = joined(joined([key, machine.why_not(key) or ""], ": ") for key in lacking)
+        cause = say(
+            "This worker lacks {names}, which the installation offers. {causes} Install what "
+            "`gridjudge doctor` names, or change the list with `gridjudge offer`."
         )
+        raise SetupError("worker-lacks", cause, names=", ".join(lacking), causes=causes)
 
 
 def _lacking(needed: Iterable[str], present: Iterable[str]) -> str:

@@ -7,8 +7,9 @@ from fastapi import APIRouter, Response
 
 from app.domain.errors import GridjudgeError, InvalidInputError
 from app.http.bodies import MAX_LOGIN_BYTES
+from app.http.limiters import password_checkers
 from app.http.parameters import Id
-from app.services.accounts import hashing, passwords, users
+from app.services.accounts import passwords, users
 from app.web import cookies, times
 from app.web.dependencies import CurrentVisit, every
 from app.web.visit import MENDABLE, Visit
@@ -28,8 +29,8 @@ async def change_password(visit: CurrentVisit) -> Response:
     form = visit.form
     try:
         if form.text("new") != form.text("repeated"):
-            raise InvalidInputError(visit.say("The two new passwords differ."))
-        await hashing.in_turn(
+            raise InvalidInputError("passwords-differ", "The two new passwords differ.")
+        await password_checkers.run(
             passwords.change_password,
             visit.context.database,
             visit.actor,

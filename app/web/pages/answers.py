@@ -4,11 +4,12 @@ from fastapi import APIRouter, Response
 
 from app.domain.cases import Visibility
 from app.domain.errors import GridjudgeError, InvalidInputError
-from app.http import limiters
+from app.http.bodies import attachment
+from app.http.limiters import writers
 from app.http.parameters import Id
 from app.services.grids import picture_files
-from app.services.problems import case_downloads
-from app.services.submissions import submitting
+from app.services.problems import cases
+from app.services.submissions import drafts
 from app.web import highlighting
 from app.web.dependencies import CurrentVisit
 from app.web.pages import sending
@@ -27,39 +28,37 @@ def answers_page(visit: CurrentVisit, slug: str, edit: sending.Earlier = None) -
 
 
 @router.post("/problems/{slug}/answers", max_body_size=sending.MAX_FORM_BYTES)
-async def submit_answers(visit: CurrentVisit, slug: str) -> Response:
-    return await limiters.in_turn(_submit, visit, slug)
-
-
-def _submit(visit: Visit, slug: str) -> Response:
+@writers.limit
+def submit_answers(visit: CurrentVisit, slug: str) -> Response:
     """A case's file wins over its text field."""
     typed = {name: texts[0] for name, texts in visit.form.fields.items()}
-    sent = {
-        name: highlighting.readable(files[0].data) for name, files in visit.form.uploads.items()
-    }
-    answers = {
-        name.removeprefix(FIELD_PREFIX): text
-        for name, text in (typed | sent).items()
-        if name.startswith(FIELD_PREFIX) and text.strip()
-    }
     try:
+        sent = {
+            name: highlighting.readable(visit.decoding.decode(files[0].data).text)
+            for name, files in visit.form.uploads.items()
+        }
+        answers = {
+            name.removeprefix(FIELD_PREFIX): text
+            for name, text in (typed | sent).items()
+            if name.startswith(FIELD_PREFIX) and text.strip()
+        }
         if not answers:
-            raise InvalidInputError(visit.say("Give an answer for at least one case."))
-        return sending.submit(visit, slug, submitting.answers_draft(answers))
+            raise InvalidInputError("answers-missing", "Give an answer for at least one case.")
+        return sending.submit(visit, slug, drafts.answers_draft(answers))
     except MENDABLE as error:
         return _page(visit, slug, error, answers={})
 
 
 @router.get("/cases/{case_id}/input")
 def download_input(visit: CurrentVisit, case_id: Id) -> Response:
-    content = case_downloads.download_input(visit.context, visit.actor, case_id)
-    return visit.download(f"{case_id}.in", content)
+    content = cases.download_input(visit.context, visit.actor, case_id)
+    return attachment(f"{case_id}.in", content)
 
 
 @router.get("/cases/{case_id}/expected")
 def download_expected(visit: CurrentVisit, case_id: Id) -> Response:
-    content = case_downloads.download_expected(visit.context, visit.actor, case_id)
-    return visit.download(f"{case_id}.ans", content)
+    content = cases.download_expected(visit.context, visit.actor, case_id)
+    return attachment(f"{case_id}.ans", content)
 
 
 @router.get("/cases/{case_id}/picture")
@@ -75,6 +74,5 @@ def _page(
         error,
         **problem_frame(visit, slug),
         cases=cases_of(visit, slug, Visibility.OPEN),
-        has_maps=slug in visit.context.grid_problems,
         answers=answers,
     )

@@ -5,9 +5,11 @@ from fastapi import APIRouter, Response
 
 from app.domain.errors import InvalidInputError, NotAuthenticatedError, RateLimitedError
 from app.domain.text import quoted
+from app.domain.wording import LANGUAGES, say
 from app.http.bodies import MAX_LOGIN_BYTES
-from app.services.accounts import hashing, sessions
-from app.web import cookies, security, times, translations
+from app.http.limiters import password_checkers
+from app.services.accounts import sessions
+from app.web import cookies, security, times
 from app.web.dependencies import CurrentVisit
 
 router = APIRouter()
@@ -26,13 +28,12 @@ async def log_in(visit: CurrentVisit) -> Response:
     form, context = visit.form, visit.context
     destination = security.local_address(form.text("next"))
     try:
-        secret = await hashing.in_turn(
+        secret = await password_checkers.run(
             sessions.log_in,
             context,
             form.text("username"),
             form.text("password"),
             visit.client_address,
-            visit.language,
         )
     except (NotAuthenticatedError, RateLimitedError) as error:
         return visit.form_page("login.html", error, next=destination)
@@ -53,7 +54,7 @@ def log_out(visit: CurrentVisit) -> Response:
 @router.post("/preferences")
 def set_preferences(visit: CurrentVisit) -> Response:
     """They belong to the browser, so that the login page has them too."""
-    choices = {cookies.LANGUAGE: translations.LANGUAGES, cookies.ZONE: times.zone_names()}
+    choices = {cookies.LANGUAGE: LANGUAGES, cookies.ZONE: times.zone_names()}
     for name, offered in choices.items():
         if name not in visit.form:
             continue
@@ -62,5 +63,6 @@ def set_preferences(visit: CurrentVisit) -> Response:
         elif value in offered:
             visit.cookies.set(name, value, cookies.YEAR_SECONDS)
         else:
-            raise InvalidInputError(f"There is no {name} {quoted(value)}.")
+            cause = say("There is no {name} {value}.")
+            raise InvalidInputError("bad-option", cause, name=name, value=quoted(value))
     return visit.redirect(security.local_address(visit.form.text("next")))

@@ -8,6 +8,7 @@ from fastapi import APIRouter, Response
 from app.domain.errors import InvalidInputError
 from app.domain.text import quoted
 from app.domain.verdicts import Verdict
+from app.domain.wording import say
 from app.services.core.paging import Page, PageRequest
 from app.services.problems import catalog
 from app.services.submissions import history
@@ -49,7 +50,7 @@ def _wanted(visit: Visit, user: str | None) -> HistoryFilter:
     query = visit.request.query_params
     verdict = query.get("verdict")
     if verdict and verdict not in Verdict.__members__:
-        raise InvalidInputError(f"There is no verdict {quoted(verdict)}.")
+        raise InvalidInputError("bad-option", "There is no verdict {name}.", name=quoted(verdict))
     return HistoryFilter(
         user=user,
         problem=query.get("problem"),
@@ -66,6 +67,5 @@ def _on_day(visit: Visit, day: str | None, clock: time) -> datetime | None:
     try:
         return datetime.combine(date.fromisoformat(day), clock, visit.zone).astimezone(UTC)
     except (ValueError, OverflowError) as error:
-        raise InvalidInputError(
-            visit.say("{text} is not a date like 2026-03-01.", text=quoted(day))
-        ) from error
+        cause = say("{text} is not a date like 2026-03-01.")
+        raise InvalidInputError("time-invalid", cause, text=quoted(day)) from error

@@ -3,16 +3,13 @@
 from collections.abc import Callable
 from typing import Annotated
 
-from anyio import CapacityLimiter, to_thread
 from fastapi import Depends, Query, Response
 
-from app.domain.people import Actor
+from app.domain.permissions import Actor
+from app.http.limiters import painters
 from app.services.core.context import Context
 from app.services.grids.picture_files import PictureRequest
 from app.web.visit import Visit
-
-# Drawing a large map is Python work, and one page asks for many.
-_painters = CapacityLimiter(1)
 
 
 async def _wanted(map: Annotated[int | None, Query(ge=1, le=10**9)] = None) -> PictureRequest:
@@ -28,5 +25,5 @@ async def picture(
     key: int,
     wanted: PictureRequest,
 ) -> Response:
-    svg = await to_thread.run_sync(draw, visit.context, visit.actor, key, wanted, limiter=_painters)
+    svg = await painters.run(draw, visit.context, visit.actor, key, wanted)
     return Response(svg, media_type="image/svg+xml")

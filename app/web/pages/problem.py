@@ -9,10 +9,10 @@ from app.domain.cases import Visibility
 from app.domain.deadlines import AssignmentState
 from app.domain.errors import GridjudgeError
 from app.domain.submissions import MAX_SOURCE_BYTES, SubmissionKind
-from app.http import limiters
+from app.http.limiters import writers
 from app.services.core.paging import PageRequest
 from app.services.grids import samples
-from app.services.problems import cases, catalog
+from app.services.problems import cases, catalog, kinds
 from app.services.problems.cases import CaseView
 from app.services.problems.catalog import ProblemView
 from app.services.submissions import explanations, history
@@ -39,7 +39,7 @@ def problem_page(
     if edit is None:
         return workbench(visit, slug, companions=companions)
     earlier = history.get_submission(visit.context, visit.actor, edit)
-    _, content = history.get_source(visit.context, visit.actor, edit)
+    content, *_ = history.get_program(visit.context, visit.actor, edit).values()
     example = explanations.get_explanation(visit.context, visit.actor, edit).counterexample
     return workbench(
         visit,
@@ -55,11 +55,8 @@ def problem_page(
 
 
 @router.post("", max_body_size=sending.MAX_FORM_BYTES)
-async def submit_program(visit: CurrentVisit, slug: str) -> Response:
-    return await limiters.in_turn(_submit, visit, slug)
-
-
-def _submit(visit: Visit, slug: str) -> Response:
+@writers.limit
+def submit_program(visit: CurrentVisit, slug: str) -> Response:
     try:
         return sending.submit(visit, slug, sending.program_draft(visit))
     except MENDABLE as error:
@@ -103,8 +100,10 @@ def workbench(
 
 def problem_frame(visit: Visit, slug: str, problem: ProblemView | None = None) -> dict[str, object]:
     """What problem_frame.html needs."""
+    problem = problem or catalog.get_problem(visit.context, visit.actor, slug)
     return {
-        "problem": problem or catalog.get_problem(visit.context, visit.actor, slug),
+        "problem": problem,
+        "can": kinds.capabilities(visit.context, problem),
         "assignments": [
             each
             for each in own_assignments(visit, running_with=slug)

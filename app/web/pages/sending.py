@@ -11,8 +11,8 @@ from app.domain.limits import MIB
 from app.domain.submissions import SubmissionKind
 from app.http import arrival
 from app.languages.catalog import language_of_file
-from app.services.submissions import history, submitting
-from app.services.submissions.submitting import Draft
+from app.services.submissions import drafts, history, submitting
+from app.services.submissions.drafts import Draft
 from app.web.highlighting import syntax_of
 from app.web.visit import Visit
 
@@ -24,22 +24,22 @@ Earlier = Annotated[int | None, Query(ge=0, le=MAX_ID)]
 
 def program_draft(visit: Visit) -> Draft:
     """Files that were chosen win over the editor's text."""
-    language, files = visit.form.text("language") or None, visit.form.files("file")
+    language, files = visit.form.text("language") or None, visit.files("file")
     if not files:
         source = visit.form.text("source").encode(errors="replace")
         if (earlier := posted_companions(visit)) is not None:
-            own = history.get_files(visit.context, visit.actor, earlier)
+            own = history.get_program(visit.context, visit.actor, earlier)
             main = next(iter(own))
             edited = list((own | {main: source}).items())
-            return submitting.files_draft(visit.context, edited, language, main)
-        return submitting.source_draft(visit.context, source, language)
+            return drafts.files_draft(visit.context, edited, language, main)
+        return drafts.source_draft(visit.context, source, language)
     # The list says which C++ or which Python, but a file's ending knows better which language.
     named = {syntax_of(known.id) for file in files if (known := language_of_file(file.name))}
     if named and syntax_of(language) not in named:
         language = None
     sent = [(file.name, file.data) for file in files]
     main = visit.form.text("entry_point").strip()
-    return submitting.files_draft(visit.context, sent, language, main)
+    return drafts.files_draft(visit.context, sent, language, main, visit.decoding)
 
 
 def posted_companions(visit: Visit) -> int | None:
@@ -62,4 +62,4 @@ def sent_answers(visit: Visit, submission_id: int) -> dict[str, str]:
     context, actor = visit.context, visit.actor
     if history.get_submission(context, actor, submission_id).kind is SubmissionKind.SOURCE:
         return {}
-    return dict(json.loads(history.get_source(context, actor, submission_id)[1]))
+    return dict(json.loads(history.get_files(context, actor, submission_id)[drafts.ANSWERS_FILE]))

@@ -11,6 +11,8 @@ from fastapi.sse import EventSourceResponse, ServerSentEvent
 from app.domain.errors import NotFoundError
 from app.domain.permissions import Permission
 from app.domain.submissions import Status, SubmissionKind
+from app.domain.wording import say
+from app.http.bodies import attachment
 from app.http.parameters import Id
 from app.services.grids import inline_drawings, picture_files
 from app.services.problems import catalog
@@ -56,7 +58,7 @@ async def follow(
 
 @router.get("/source")
 def download_source(visit: CurrentVisit, submission_id: Id) -> Response:
-    return visit.download(*history.get_download(visit.context, visit.actor, submission_id))
+    return attachment(*history.get_download(visit.context, visit.actor, submission_id))
 
 
 @router.get("/picture")
@@ -70,8 +72,9 @@ async def counterexample_picture(
 def download_counterexample(visit: CurrentVisit, submission_id: Id) -> Response:
     example = explanations.get_explanation(visit.context, visit.actor, submission_id).counterexample
     if example is None:
-        raise NotFoundError(f"Submission {submission_id} has no counterexample.")
-    return visit.download(f"counterexample-{submission_id}.in", example.input.encode())
+        cause = say("Submission {id} has no counterexample.")
+        raise NotFoundError("no-counterexample", cause, id=submission_id)
+    return attachment(f"counterexample-{submission_id}.in", example.input.encode())
 
 
 @router.post("/rejudge")
@@ -103,7 +106,7 @@ def _values(visit: Visit, submission_id: int) -> dict[str, Any]:
         "is_settled": explanation is not None and explanation.state != "searching",
         "drawing": example
         and inline_drawings.of_counterexample(context, actor, submission.problem, example),
-        "files": history.get_files(context, actor, submission_id) if is_program else {},
+        "files": history.get_program(context, actor, submission_id) if is_program else {},
         "answers": {} if is_program else sending.sent_answers(visit, submission_id),
         "judgings": list(every(judgings)) if actor.may(Permission.REJUDGE) else [],
     }

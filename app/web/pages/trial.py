@@ -5,7 +5,7 @@ from functools import partial
 from anyio import to_thread
 from fastapi import APIRouter, Response
 
-from app.http import limiters
+from app.http.limiters import writers
 from app.http.parameters import Id
 from app.services.submissions import trials
 from app.web.dependencies import CurrentVisit
@@ -21,7 +21,7 @@ PART = "parts/trial.html"
 @router.post("/problems/{slug}/trials", max_body_size=sending.MAX_FORM_BYTES)
 async def run_trial(visit: CurrentVisit, slug: str, part: bool = False) -> Response:
     try:
-        trial_id = await limiters.in_turn(_start, visit, slug)
+        trial_id = await writers.run(_start, visit, slug)
     except MENDABLE as error:
         if part:
             return visit.fragment(PART, status=422, trial=None, error=visit.explain(error))
@@ -39,5 +39,5 @@ async def trial_page(visit: CurrentVisit, trial_id: Id, part: bool = False) -> R
 
 
 def _start(visit: Visit, slug: str) -> int:
-    stdin = visit.form.text("input").encode(errors="replace")
+    stdin = visit.form.text("input")
     return trials.start_trial(visit.context, visit.actor, slug, sending.program_draft(visit), stdin)

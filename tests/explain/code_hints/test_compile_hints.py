@@ -36,7 +36,7 @@ TRAPS = [
     ("python", "if 1:\n\xa0\xa0pass\n", "invisible-character:2"),
     (
         "cpp",
-        "// 这是注释，没有问题\nint main() {\nreturn 0；\n}".encode("gbk"),
+        "// 这是注释，没有问题\nint main() {\nreturn 0；\n}",
         "full-width-punctuation:3",
     ),
     ("c", "下面是代码，请看。\nint main() {}", "pasted-text:1"),

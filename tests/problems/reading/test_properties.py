@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from app.domain.errors import InvalidFileError, TooLargeError
 from app.domain.grid import GridMap
+from app.files.encoding import Decoding
 from tests.problems.reading.support import (
     BONE,
     CITY,
@@ -70,7 +71,9 @@ def renderings(draw):
 )
 def test_any_rendering_reads_back_the_same(rendering, line_end, codec):
     slug, maps, lines = rendering
-    assert maps_of(line_end.join(text for _, text in lines).encode(codec), slug) == maps
+    data = line_end.join(text for _, text in lines).encode(codec)
+    [file] = read(data, slug, decoding=Decoding(["gb18030"])).files
+    assert file.maps == maps
 
 
 TYPOS = st.sampled_from(["", *'#/%-=.,;|\t \n"01EeYTXxQq空…\u200b']) | st.characters(codec="utf-8")

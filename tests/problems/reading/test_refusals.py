@@ -106,7 +106,7 @@ def test_lines_are_counted_as_an_editor_counts_them(end):
 def test_a_map_appended_in_another_encoding_is_not_lost():
     first, second = "2 2\nYT\nEE\n", "2 2\nTY\nEE\n"
     assert "another encoding" in refusal(first.encode("utf-16") + second.encode()).cause.en
-    assert "two encodings" in refusal(first.encode() + second.encode("utf-16")).cause.en
+    assert "another encoding" in refusal(first.encode() + second.encode("utf-16")).cause.en
 
 
 def test_a_file_for_another_problem_is_told_which():

@@ -1,6 +1,7 @@
 import pytest
 
 from app.domain.grid import CellKind, GridMap, HeaderNumber, MapFormat
+from app.files.encoding import DEFAULT
 from app.problems.reading import MapFile, Upload, read_upload
 from tests.problems.reading.support import (
     BONE,
@@ -11,6 +12,7 @@ from tests.problems.reading.support import (
     CITY_TEXT,
     maps_of,
     read,
+    refusal,
 )
 from tests.support.translations import assert_in_chinese
 
@@ -34,7 +36,6 @@ def test_canonical_text_needs_no_notes():
         (CITY_TEXT.encode("utf-32"), "UTF-32"),
         (f"迷宫\n{CITY_TEXT}".encode("gbk"), '"迷宫" (line 1)'),
         (each_line("\xa0\xa0{}").encode("cp1252"), "Windows-1252"),
-        (each_line("\u3000{}").encode("gbk"), "GB18030"),
         *(
             (CITY_TEXT.replace("\n", end), "line ends")
             for end in ("\r\n", "\r", "\r\r\n", "\x85", "\u2028", "\u2029", "\v")
@@ -132,3 +133,10 @@ def test_other_alphabets(symbols, text, rows):
         "maze": MapFormat(side, side, tuple(CellKind(each, "cell", "格") for each in symbols))
     }
     assert read_upload(text.encode(), "a.txt", "maze", formats).files[0].maps == (GridMap(rows),)
+
+
+def test_a_refusal_names_the_encoding_that_may_be_its_cause():
+    """Full-width spaces alone tell chardet nothing."""
+    data = each_line("\u3000{}").encode("gbk")
+    assert "It was read as Windows-1252." in str(refusal(data))
+    assert read(data, decoding=DEFAULT.naming("gbk")).files[0].maps == CITY_MAPS

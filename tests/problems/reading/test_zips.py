@@ -50,7 +50,7 @@ def test_name_of_a_text_file(file_name, name):
 
 @pytest.mark.parametrize(
     ("name", "codec"),
-    [("地图", "gbk"), ("图1", "gbk"), ("地图", "utf-8"), ("größe", "cp437"), ("café", "cp437")],
+    [("地图", "gbk"), ("第1关", "gbk"), ("地图", "utf-8"), ("größe", "cp437"), ("café", "cp437")],
 )
 def test_names_in_an_unmarked_encoding(name, codec):
     raw = name.encode(codec)

@@ -3,13 +3,12 @@
 from datetime import datetime, time, timedelta
 from itertools import count
 
-from fastapi import APIRouter, BackgroundTasks, Response
+from fastapi import APIRouter, Response
 
 from app.db.base import now
 from app.domain.errors import GridjudgeError, InvalidInputError
 from app.services.grading import assignment_editing, assignments
 from app.services.grading.assignment_views import AssignmentChange, AssignmentView, NewAssignment
-from app.services.problems import personal_maps
 from app.web.dependencies import CurrentVisit
 from app.web.forms import validated
 from app.web.teaching.course import choices, time_fields
@@ -33,13 +32,13 @@ def new_assignment_page(visit: CurrentVisit) -> Response:
 
 
 @router.post("/_new")
-def create_assignment(visit: CurrentVisit, afterwards: BackgroundTasks) -> Response:
+def create_assignment(visit: CurrentVisit) -> Response:
     try:
         new = validated(NewAssignment, slug=visit.form.text("slug").strip(), **_posted(visit, None))
         assignment_editing.create_assignment(visit.context, visit.actor, new)
     except MENDABLE as error:
         return _form_page(visit, None, error)
-    return _saved(visit, new.slug, afterwards)
+    return _saved(visit, new.slug)
 
 
 @router.get("/{slug}/settings")
@@ -48,14 +47,14 @@ def settings_page(visit: CurrentVisit, slug: str) -> Response:
 
 
 @router.post("/{slug}/settings")
-def change_assignment(visit: CurrentVisit, slug: str, afterwards: BackgroundTasks) -> Response:
+def change_assignment(visit: CurrentVisit, slug: str) -> Response:
     stored = assignments.get_assignment(visit.context, visit.actor, slug)
     try:
         change = validated(AssignmentChange, **_posted(visit, stored))
         assignment_editing.change_assignment(visit.context, visit.actor, slug, change)
     except MENDABLE as error:
         return _form_page(visit, stored, error)
-    return _saved(visit, slug, afterwards)
+    return _saved(visit, slug)
 
 
 @router.post("/{slug}/delete")
@@ -65,8 +64,7 @@ def delete_assignment(visit: CurrentVisit, slug: str) -> Response:
     return visit.redirect("/teach/assignments", flash)
 
 
-def _saved(visit: Visit, slug: str, afterwards: BackgroundTasks) -> Response:
-    afterwards.add_task(personal_maps.prepare, visit.context, slug)
+def _saved(visit: Visit, slug: str) -> Response:
     return visit.redirect(f"/teach/assignments/{slug}", visit.say("The assignment is saved."))
 
 
@@ -78,11 +76,11 @@ def _posted(visit: Visit, stored: AssignmentView | None) -> dict[str, object]:
     opens_at = time_fields.required_time(visit, "opens_at", before[0])
     due_at, closes_at = time_fields.due_and_closing(visit, *before[1:])
     if due_at < opens_at:
-        raise InvalidInputError(visit.say("It cannot be due before it opens."))
+        raise InvalidInputError("time-order", "It cannot be due before it opens.")
     if not form.texts("problems"):
-        raise InvalidInputError(visit.say("Choose at least one problem."))
+        raise InvalidInputError("field-missing", "Choose at least one problem.")
     if not form.texts("accepts"):
-        raise InvalidInputError(visit.say("Choose what counts: programs, answers or both."))
+        raise InvalidInputError("field-missing", "Choose what counts: programs, answers or both.")
     return {
         "title": form.text("title"),
         "opens_at": opens_at,

@@ -5,6 +5,7 @@ from functools import partial
 
 from app.domain.errors import InvalidInputError
 from app.domain.text import quoted
+from app.domain.wording import say
 from app.services.accounts import directory
 from app.services.accounts.directory import SectionView
 from app.services.grading import assignments
@@ -33,7 +34,6 @@ def chosen(visit: Visit, name: str, offered: Collection[str]) -> str:
     """A query parameter. It is empty if the filter is not used."""
     value = visit.request.query_params.get(name, "")
     if value and value not in offered:
-        raise InvalidInputError(
-            visit.say("{text} is not one of: {all}.", text=quoted(value), all=", ".join(offered))
-        )
+        cause = say("{text} is not one of: {all}.")
+        raise InvalidInputError("bad-option", cause, text=quoted(value), all=", ".join(offered))
     return value

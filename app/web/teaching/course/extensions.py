@@ -6,6 +6,7 @@ from fastapi import APIRouter, Response
 
 from app.domain.errors import GridjudgeError, InvalidInputError, NotFoundError
 from app.domain.permissions import Role
+from app.domain.wording import say
 from app.services.accounts import directory
 from app.services.accounts.directory import UserFilter
 from app.services.grading import assignments, extensions
@@ -53,9 +54,8 @@ def _posted(visit: Visit, assignment: AssignmentView) -> NewExtension:
     due_at, closes_at = time_fields.due_and_closing(visit, assignment.due_at)
     if due_at < assignment.due_at:
         due = times.written(assignment.due_at, visit.zone)
-        raise InvalidInputError(
-            visit.say("An extension cannot end before the due time, {time}.", time=due)
-        )
+        cause = say("An extension cannot end before the due time, {time}.")
+        raise InvalidInputError("time-order", cause, time=due)
     reason = visit.form.text("reason")
     return validated(NewExtension, due_at=due_at, closes_at=closes_at, reason=reason)
 

@@ -7,10 +7,11 @@ from typing import Any, TypeVar
 from fastapi import APIRouter, Response
 
 from app.domain.people import tidy, username_key
+from app.http.bodies import attachment
 from app.services.grading import assignments, gradebook, gradebook_files
 from app.services.grading.assignment_views import ScoreView
 from app.services.grading.gradebook import AssignmentTotal, CourseRow, GradeRow, StudentRow
-from app.services.grading.gradebook_files import FileFormat, GradeFile
+from app.services.grading.gradebook_files import FileFormat
 from app.web.dependencies import CurrentVisit
 from app.web.teaching.course import choices
 from app.web.visit import Visit
@@ -46,7 +47,7 @@ def course_page(visit: CurrentVisit) -> Response:
 
 @router.get("/_gradebook/download")
 def download_course(visit: CurrentVisit, format: FileFormat = FileFormat.XLSX) -> Response:
-    return _download(visit, gradebook_files.course_file(visit.context, visit.actor, format))
+    return attachment(*gradebook_files.course_file(visit.context, visit.actor, format))
 
 
 @router.get("/{slug}")
@@ -72,7 +73,7 @@ def download_assignment(
     visit: CurrentVisit, slug: str, format: FileFormat = FileFormat.XLSX
 ) -> Response:
     file = gradebook_files.assignment_file(visit.context, visit.actor, slug, format)
-    return _download(visit, file)
+    return attachment(*file)
 
 
 def bands(totals: Sequence[float], most: int) -> list[tuple[str, int]]:
@@ -105,7 +106,3 @@ def _listing(
         shown.sort(key=ORDERS[order])
     sections = sorted({row.section for row in rows} - {""})
     return {"rows": shown, "class_size": len(rows), "sections": sections, "groups": list(groups)}
-
-
-def _download(visit: Visit, file: GradeFile) -> Response:
-    return visit.download(file.name, file.content, file.media_type)

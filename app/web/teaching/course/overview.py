@@ -9,6 +9,7 @@ from app.domain.deadlines import AssignmentState
 from app.domain.permissions import Role
 from app.services.accounts import directory
 from app.services.accounts.directory import UserFilter
+from app.services.core.jobs import JOB_TYPES
 from app.services.grading.assignment_views import AssignmentView
 from app.services.operations import status
 from app.services.reports import activity, mistakes
@@ -26,7 +27,7 @@ def overview_page(visit: CurrentVisit) -> Response:
     context, actor = visit.context, visit.actor
     assigned = choices.all_assignments(visit)
     titles = {each.slug: each.title for each in choices.all_problems(visit)}
-    mistakes = {
+    reports = {
         slug: mistakes.class_mistakes(context, actor, slug)
         for slug in (_topical(assigned) or list(titles))[:PROBLEMS_WITH_MISTAKES]
     }
@@ -37,7 +38,7 @@ def overview_page(visit: CurrentVisit) -> Response:
         assignments=assigned,
         titles=titles,
         activity=activity.get_activity(context, actor, zone=visit.zone),
-        mistakes={slug: report for slug, report in mistakes.items() if report.items},
+        mistakes={slug: report for slug, report in reports.items() if report.items},
         judge=status.get_status(context, actor),
     )
 
@@ -45,7 +46,7 @@ def overview_page(visit: CurrentVisit) -> Response:
 @router.get("/status")
 def status_page(visit: CurrentVisit) -> Response:
     judge = status.get_status(visit.context, visit.actor)
-    return visit.page("teaching/course/status.html", judge=judge, moment=now())
+    return visit.page("teaching/course/status.html", judge=judge, moment=now(), job_types=JOB_TYPES)
 
 
 def _topical(assigned: Sequence[AssignmentView]) -> list[str]:

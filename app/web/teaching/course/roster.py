@@ -6,15 +6,15 @@ The server keeps nothing in between. The preview carries the file, and the last 
 from base64 import b64decode, b64encode
 from io import BytesIO
 
-from anyio import to_thread
 from fastapi import APIRouter, Response
 
 from app.domain.errors import InvalidInputError
+from app.domain.wording import say
+from app.files.uploads import Upload
 from app.http.limiters import roster_readers
 from app.services.courses import roster
 from app.services.courses.roster import RosterError
 from app.web.dependencies import CurrentVisit
-from app.web.forms import Upload
 from app.web.visit import MENDABLE, Visit
 
 router = APIRouter(prefix="/teach/people/_import")
@@ -30,30 +30,27 @@ def roster_page(visit: CurrentVisit) -> Response:
 
 # With room for the file in base64.
 @router.post("", max_body_size=2 * roster.MAX_BYTES)
-async def import_roster(visit: CurrentVisit) -> Response:
-    return await to_thread.run_sync(_import, visit, limiter=roster_readers)
-
-
-def _import(visit: Visit) -> Response:
+@roster_readers.limit
+def import_roster(visit: CurrentVisit) -> Response:
     is_confirmed = "previewed" in visit.form
     try:
         file = _previewed(visit) if is_confirmed else _uploaded(visit)
         view = roster.import_roster(
             visit.context.database,
             visit.actor,
-            file.data,
-            file.name,
+            file,
             dry_run=not is_confirmed,
             section=visit.form.text("section"),
             reissue="reissue" in visit.form,
         )
     except RosterError as error:
-        summary = visit.say(
+        summary = InvalidInputError(
+            error.code,
             "Nothing was imported. Mend these rows and send the file again. Faults: {count}.",
             count=len(error.faults),
         )
-        faults = error.faults[:MOST_FAULTS_SHOWN]
-        return visit.form_page(UPLOAD_PAGE, InvalidInputError(summary), faults=faults)
+        faults = error.rows(visit.language)[:MOST_FAULTS_SHOWN]
+        return visit.form_page(UPLOAD_PAGE, summary, faults=faults)
     except MENDABLE as error:
         return visit.form_page(UPLOAD_PAGE, error, faults=[])
     if not is_confirmed:
@@ -73,9 +70,9 @@ def _import(visit: Visit) -> Response:
 
 
 def _uploaded(visit: Visit) -> Upload:
-    files = visit.form.files("file")
+    files = visit.files("file")
     if len(files) != 1:
-        raise InvalidInputError(visit.say("Choose one roster file."))
+        raise InvalidInputError("file-missing", "Choose one roster file.")
     return files[0]
 
 
@@ -83,7 +80,6 @@ def _previewed(visit: Visit) -> Upload:
     try:
         data = b64decode(visit.form.text("previewed"), validate=True)
     except ValueError as error:
-        raise InvalidInputError(
-            visit.say("The preview is damaged. Send the file again.")
-        ) from error
-    return Upload(visit.form.text("file_name"), BytesIO(data))
+        cause = say("The preview is damaged. Send the file again.")
+        raise InvalidInputError("form-invalid", cause) from error
+    return Upload(visit.form.text("file_name"), BytesIO(data), visit.decoding)

@@ -25,7 +25,7 @@ def optional_time(visit: Visit, name: str, stored: datetime | None = None) -> da
 def required_time(visit: Visit, name: str, stored: datetime | None = None) -> datetime:
     moment = optional_time(visit, name, stored)
     if moment is None:
-        raise InvalidInputError(visit.say("A date and time is missing."))
+        raise InvalidInputError("field-missing", "A date and time is missing.")
     return moment
 
 
@@ -40,5 +40,5 @@ def due_and_closing(
     if closing and times.field_value(closing, visit.zone) == times.field_value(due, visit.zone):
         closing = max(closing, due)
     if closing and closing < due:
-        raise InvalidInputError(visit.say("It cannot close before it is due."))
+        raise InvalidInputError("time-order", "It cannot close before it is due.")
     return due, closing

@@ -1,6 +1,7 @@
 """New cases from files, typed text or a generator, and the page that shows what was added."""
 
 import re
+from dataclasses import replace
 from functools import partial
 
 from anyio import to_thread
@@ -10,6 +11,7 @@ from pydantic import BaseModel, Field
 from app.domain.cases import Visibility
 from app.domain.errors import GridjudgeError, InvalidInputError
 from app.domain.limits import UploadLimits
+from app.files.uploads import Upload
 from app.http.bodies import MAX_UPLOAD_BYTES
 from app.http.limiters import importers, solvers
 from app.services.core.paging import PageRequest
@@ -17,8 +19,7 @@ from app.services.grids import case_details, map_generation
 from app.services.grids.map_generation import Generation
 from app.services.grids.map_uploads import UploadView
 from app.services.importing import case_uploads
-from app.services.importing.package_import import Upload
-from app.services.problems import cases
+from app.services.problems import cases, kinds
 from app.web.dependencies import CurrentVisit, every
 from app.web.forms import validated
 from app.web.teaching.problems import sent_files
@@ -59,8 +60,8 @@ async def upload_cases(visit: CurrentVisit, slug: str) -> Response:
         except MENDABLE as error:
             return problem_page(visit, slug, "upload", error)
 
-    has_maps = slug in visit.context.grid_problems
-    return await to_thread.run_sync(work, limiter=solvers if has_maps else importers)
+    has_maps = await to_thread.run_sync(_takes_maps, visit, slug)
+    return await (solvers if has_maps else importers).run(work)
 
 
 @router.get("/cases/generate")
@@ -69,23 +70,21 @@ def generate_page(visit: CurrentVisit, slug: str) -> Response:
 
 
 @router.post("/cases/generate")
-async def generate_case(visit: CurrentVisit, slug: str) -> Response:
-    def work() -> Response:
-        try:
-            numbers = {name: visit.form.integer(name) for name in ("rows", "columns", "maps")}
-            wanted = validated(
-                Generation,
-                kind=visit.form.text("kind"),
-                seed=visit.form.text("seed").strip() or None,
-                **{name: number for name, number in numbers.items() if number is not None},
-                **dict(Placement.of(visit)),
-            )
-            made = map_generation.generate_case(visit.context, visit.actor, slug, wanted)
-        except MENDABLE as error:
-            return _generators(visit, slug, error)
-        return added_page(visit, slug, made)
-
-    return await to_thread.run_sync(work, limiter=solvers)
+@solvers.limit
+def generate_case(visit: CurrentVisit, slug: str) -> Response:
+    try:
+        numbers = {name: visit.form.integer(name) for name in ("rows", "columns", "maps")}
+        wanted = validated(
+            Generation,
+            kind=visit.form.text("kind"),
+            seed=visit.form.text("seed").strip() or None,
+            **{name: number for name, number in numbers.items() if number is not None},
+            **dict(Placement.of(visit)),
+        )
+        made = map_generation.generate_case(visit.context, visit.actor, slug, wanted)
+    except MENDABLE as error:
+        return _generators(visit, slug, error)
+    return added_page(visit, slug, made)
 
 
 @router.get("/timings")
@@ -106,7 +105,7 @@ def store_maps(visit: Visit, slug: str, text: str, default_name: str) -> UploadV
 
 
 def added_page(visit: Visit, slug: str, added: UploadView) -> Response:
-    drawn = added.items[:MOST_CASES_DRAWN] if slug in visit.context.grid_problems else []
+    drawn = added.items[:MOST_CASES_DRAWN] if _takes_maps(visit, slug) else []
     first_maps = PageRequest(MOST_MAPS_DRAWN)
     maps = {
         case.id: case_details.list_maps(visit.context, visit.actor, slug, case.id, first_maps)
@@ -115,16 +114,20 @@ def added_page(visit: Visit, slug: str, added: UploadView) -> Response:
     return problem_page(visit, slug, "added", added=added, maps=maps)
 
 
+def _takes_maps(visit: Visit, slug: str) -> bool:
+    return kinds.capabilities_by_slug(visit.context, slug).case_upload == "maps"
+
+
 def _store_sent(visit: Visit, slug: str) -> UploadView:
-    files, name = sent_files.chosen(visit, "file"), Placement.of(visit).name
+    files, name = visit.files("file"), Placement.of(visit).name
     text, expected = visit.form.text("input"), visit.form.text("expected")
     if bool(files) == bool(text.strip()):
-        raise InvalidInputError(visit.say("Either choose files or type an input."))
-    has_maps = slug in visit.context.grid_problems
+        raise InvalidInputError("file-missing", "Either choose files or type an input.")
+    has_maps = _takes_maps(visit, slug)
     if has_maps and not files:
         return store_maps(visit, slug, text, "typed")
     if has_maps and len(files) == 1:
-        return _store(visit, slug, Upload(f"{name}.txt", files[0].file) if name else files[0])
+        return _store(visit, slug, replace(files[0], name=f"{name}.txt") if name else files[0])
     if not files:
         texts = {"in": text, "ans": expected} if expected.strip() else {"in": text}
         files = [sent_files.typed(f"{name or 'typed'}.{end}", each) for end, each in texts.items()]
@@ -138,13 +141,13 @@ def _store(visit: Visit, slug: str, upload: Upload) -> UploadView:
 
 
 def _generators(visit: Visit, slug: str, error: GridjudgeError | None = None) -> Response:
-    kinds = list(every(partial(map_generation.list_generators, visit.context, visit.actor, slug)))
+    listed = list(every(partial(map_generation.list_generators, visit.context, visit.actor, slug)))
     return problem_page(
         visit,
         slug,
         "generate",
         error,
-        generators=kinds,
-        map_format=visit.context.grid_problems[slug].map_format,
+        generators=listed,
+        map_format=kinds.map_solver(visit.context, slug).map_format,
         most_maps=UploadLimits().max_maps,
     )

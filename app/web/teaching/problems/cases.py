@@ -1,13 +1,13 @@
 """The list of a problem's cases, and one case."""
 
-from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, Response
 
 from app.domain.errors import GridjudgeError
+from app.http.limiters import painters
 from app.http.parameters import Id
 from app.services.core.paging import PageRequest
 from app.services.grids import case_details
-from app.services.problems import cases
+from app.services.problems import cases, kinds
 from app.services.problems.cases import CaseChange
 from app.services.submissions import rejudge_reports
 from app.web import security
@@ -19,8 +19,6 @@ from app.web.visit import MENDABLE, Visit
 router = APIRouter(prefix="/problems/{slug}/cases")
 
 MAPS_PER_PAGE = 12
-# One page asks for many thumbnails, and each reads a whole case.
-_painters = CapacityLimiter(1)
 
 
 @router.get("")
@@ -70,9 +68,7 @@ def retire_case(visit: CurrentVisit, slug: str, case_id: Id) -> Response:
 
 @router.get("/{case_id}/thumbnail")
 async def thumbnail(visit: CurrentVisit, slug: str, case_id: Id) -> Response:
-    svg = await to_thread.run_sync(
-        case_details.thumbnail, visit.context, visit.actor, slug, case_id, limiter=_painters
-    )
+    svg = await painters.run(case_details.thumbnail, visit.context, visit.actor, slug, case_id)
     return Response(svg, media_type="image/svg+xml")
 
 
@@ -81,7 +77,7 @@ def _page(
 ) -> Response:
     context, actor, maps = visit.context, visit.actor, None
     details = case_details.get_case(context, actor, slug, case_id)
-    if slug in context.grid_problems:
+    if kinds.capabilities_by_slug(context, slug).drawing:
         page = PageRequest(MAPS_PER_PAGE, cursor)
         maps = case_details.list_maps(context, actor, slug, case_id, page)
     return problem_page(visit, slug, "case", error, details=details, maps=maps)

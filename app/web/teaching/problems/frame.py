@@ -8,7 +8,7 @@ from fastapi import Response
 from app.domain.errors import GridjudgeError
 from app.services.grading import assignments
 from app.services.grading.assignment_views import AssignmentView
-from app.services.problems import catalog
+from app.services.problems import catalog, kinds
 from app.web.dependencies import every
 from app.web.visit import Visit
 
@@ -21,12 +21,13 @@ def problem_page(
     visit: Visit, slug: str, name: str, error: GridjudgeError | None = None, /, **values: object
 ) -> Response:
     """Shows a template that extends problems/frame.html."""
+    problem = catalog.get_problem(visit.context, visit.actor, slug)
     return visit.form_page(
         f"teaching/problems/{name}.html",
         error,
-        problem=catalog.get_problem(visit.context, visit.actor, slug),
+        problem=problem,
         here=address(slug),
-        has_maps=slug in visit.context.grid_problems,
+        can=kinds.capabilities(visit.context, problem),
         **values,
     )
 

@@ -1,8 +1,10 @@
 """The list of problems, and how the class fares on one."""
 
+from functools import partial
+
 from fastapi import APIRouter, Response
 
-from app.services.problems import catalog
+from app.services.problems import catalog, kinds
 from app.services.reports import activity, mistakes
 from app.services.submissions import rejudge_reports
 from app.web.dependencies import CurrentVisit, Paging
@@ -14,7 +16,8 @@ router = APIRouter(prefix="/problems")
 @router.get("")
 def problems_page(visit: CurrentVisit, page: Paging) -> Response:
     listed = catalog.list_problems(visit.context, visit.actor, page)
-    return visit.page("teaching/problems/list.html", problems=listed)
+    capabilities = partial(kinds.capabilities, visit.context)
+    return visit.page("teaching/problems/list.html", problems=listed, capabilities=capabilities)
 
 
 @router.get("/{slug}")

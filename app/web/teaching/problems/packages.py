@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from anyio import to_thread
 from fastapi import APIRouter, Response
 
 from app.domain.errors import ConflictError, GridjudgeError, InvalidInputError
+from app.domain.wording import say
 from app.http import bodies
 from app.http.bodies import MAX_UPLOAD_BYTES
 from app.http.limiters import importers
@@ -34,21 +34,19 @@ def import_page(visit: CurrentVisit, slug: str = "") -> Response:
 
 
 @router.post("/import", max_body_size=MAX_UPLOAD_BYTES)
-async def import_package(visit: CurrentVisit) -> Response:
-    def work() -> Response:
-        try:
-            files = sent_files.chosen(visit, "file")
-            if len(files) != 1:
-                raise InvalidInputError(visit.say("Choose one zip or .kpp file."))
-            slug = _chosen_slug(visit, files[0].name)
-            imported = package_import.import_package(
-                visit.context, visit.actor, slug, files[0], hidden="hidden" in visit.form
-            )
-        except MENDABLE as error:
-            return _form(visit, "import", error)
-        return _imported(visit, imported)
-
-    return await to_thread.run_sync(work, limiter=importers)
+@importers.limit
+def import_package(visit: CurrentVisit) -> Response:
+    try:
+        files = visit.files("file")
+        if len(files) != 1:
+            raise InvalidInputError("file-missing", "Choose one zip or .kpp file.")
+        slug = _chosen_slug(visit, files[0].name)
+        imported = package_import.import_package(
+            visit.context, visit.actor, slug, files[0], hidden="hidden" in visit.form
+        )
+    except MENDABLE as error:
+        return _form(visit, "import", error)
+    return _imported(visit, imported)
 
 
 @router.get("/new")
@@ -57,31 +55,29 @@ def create_page(visit: CurrentVisit) -> Response:
 
 
 @router.post("/new", max_body_size=MAX_UPLOAD_BYTES)
-async def create_problem(visit: CurrentVisit) -> Response:
-    def work() -> Response:
-        try:
-            new, files = _described(visit), sent_files.chosen(visit, "file")
-            if not files:
-                raise InvalidInputError(visit.say("Choose the files of the tests."))
-            reference = next(iter(sent_files.chosen(visit, "reference")), None)
-            attachments = sent_files.chosen(visit, "attachments")
-            with sent_files.as_zip(visit, files) as tests:
-                created = plain_problems.create_problem(
-                    visit.context, visit.actor, new, tests, reference, attachments
-                )
-        except MENDABLE as error:
-            return _form(visit, "create", error)
-        return _imported(visit, created)
-
-    return await to_thread.run_sync(work, limiter=importers)
+@importers.limit
+def create_problem(visit: CurrentVisit) -> Response:
+    try:
+        new, files = _described(visit), visit.files("file")
+        if not files:
+            raise InvalidInputError("file-missing", "Choose the files of the tests.")
+        reference = next(iter(visit.files("reference")), None)
+        attachments = visit.files("attachments")
+        with sent_files.as_zip(visit, files) as tests:
+            created = plain_problems.create_problem(
+                visit.context, visit.actor, new, tests, reference, attachments
+            )
+    except MENDABLE as error:
+        return _form(visit, "create", error)
+    return _imported(visit, created)
 
 
 @router.get("/{slug}/export")
 async def export_problem(visit: CurrentVisit, slug: str) -> Response:
-    work = partial(package_export.export_problem, visit.context, visit.actor, slug)
-    name, content = await to_thread.run_sync(work, limiter=importers)
-    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-    return bodies.streamed(content, "application/zip", headers)
+    name, content = await importers.run(
+        package_export.export_problem, visit.context, visit.actor, slug
+    )
+    return bodies.attachment(name, content, "application/zip")
 
 
 def _chosen_slug(visit: Visit, file_name: str = "") -> str:
@@ -89,12 +85,8 @@ def _chosen_slug(visit: Visit, file_name: str = "") -> str:
     slug = package_import.choose_slug(visit.context, visit.form.text("slug").strip(), file_name)
     known = catalog.titles(visit.context, visit.actor)
     if "replace" not in visit.form and slug in known:
-        raise ConflictError(
-            visit.say(
-                "There is a problem {slug} already. Use another slug, or allow a new version.",
-                slug=slug,
-            )
-        )
+        cause = say("There is a problem {slug} already. Use another slug, or allow a new version.")
+        raise ConflictError("slug-taken", cause, slug=slug)
     return slug
 
 

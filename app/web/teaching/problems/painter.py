@@ -2,12 +2,11 @@
 
 from typing import Annotated
 
-from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, Query, Response
 
 from app.db.base import MAX_ID
 from app.domain.errors import GridjudgeError
-from app.http.limiters import solvers
+from app.http.limiters import Limiter, solvers
 from app.services.grids import case_details, map_editor
 from app.services.grids.map_editor import Solution
 from app.web.dependencies import CurrentVisit
@@ -18,7 +17,7 @@ from app.web.visit import MENDABLE, Visit
 router = APIRouter(prefix="/problems/{slug}/paint")
 
 # Apart from the uploads' solvers, which may be busy for minutes.
-_quick_solvers = CapacityLimiter(2)
+_quick_solvers = Limiter(2)
 
 
 @router.get("")
@@ -37,35 +36,29 @@ def painter_page(
 
 
 @router.post("")
-async def save_map(visit: CurrentVisit, slug: str) -> Response:
-    def work() -> Response:
-        try:
-            added = adding.store_maps(visit, slug, visit.form.text("map"), "painted")
-        except MENDABLE as error:
-            return _page(visit, slug, error)
-        return adding.added_page(visit, slug, added)
-
-    return await to_thread.run_sync(work, limiter=solvers)
+@solvers.limit
+def save_map(visit: CurrentVisit, slug: str) -> Response:
+    try:
+        added = adding.store_maps(visit, slug, visit.form.text("map"), "painted")
+    except MENDABLE as error:
+        return _page(visit, slug, error)
+    return adding.added_page(visit, slug, added)
 
 
 @router.post("/answer")
-async def answer_map(visit: CurrentVisit, slug: str, part: bool = False) -> Response:
-    def work() -> Response:
-        solution, fault = None, ""
-        try:
-            solution = map_editor.solve(visit.context, visit.actor, slug, visit.form.text("map"))
-        except MENDABLE as error:
-            if not part:
-                return _page(visit, slug, error)
-            fault = visit.explain(error)
+@_quick_solvers.limit
+def answer_map(visit: CurrentVisit, slug: str, part: bool = False) -> Response:
+    solution, fault = None, ""
+    try:
+        solution = map_editor.solve(visit.context, visit.actor, slug, visit.form.text("map"))
+    except MENDABLE as error:
         if not part:
-            return _page(visit, slug, solution=solution)
-        template = "teaching/problems/solution.html"
-        return visit.fragment(
-            template, status=422 if fault else 200, solution=solution, fault=fault
-        )
-
-    return await to_thread.run_sync(work, limiter=_quick_solvers)
+            return _page(visit, slug, error)
+        fault = visit.explain(error)
+    if not part:
+        return _page(visit, slug, solution=solution)
+    template = "teaching/problems/solution.html"
+    return visit.fragment(template, status=422 if fault else 200, solution=solution, fault=fault)
 
 
 def _page(

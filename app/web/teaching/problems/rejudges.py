@@ -32,6 +32,6 @@ def start_rejudge(visit: CurrentVisit, slug: str) -> Response:
 def rejudge_page(visit: CurrentVisit, slug: str, rejudge_id: Id, page: Paging) -> Response:
     report = rejudge_reports.get_rejudge(visit.context, visit.actor, rejudge_id)
     if report.problem != slug:
-        raise NotFoundError(f"There is no rejudge {rejudge_id}.")
+        raise NotFoundError("no-rejudge", "There is no rejudge {id}.", id=rejudge_id)
     changes = rejudge_reports.list_changes(visit.context, visit.actor, rejudge_id, page)
     return problem_page(visit, slug, "rejudge", report=report, changes=changes)

@@ -9,21 +9,19 @@ from shutil import copyfileobj
 
 from app.domain.errors import InvalidInputError
 from app.domain.text import quoted
+from app.domain.wording import say
+from app.files.encoding import TYPED
 from app.files.magic import is_zip
 from app.files.names import shown_name
-from app.services.importing.package_import import Upload
+from app.files.uploads import Upload
 from app.services.problems import package_store
 from app.web.visit import Visit
 
 HEAD_BYTES = 8
 
 
-def chosen(visit: Visit, field: str) -> list[Upload]:
-    return [Upload(each.name, each.file) for each in visit.form.files(field)]
-
-
 def typed(name: str, text: str) -> Upload:
-    return Upload(name, BytesIO(text.encode(errors="replace")))
+    return Upload(name, BytesIO(text.encode(errors="replace")), TYPED)
 
 
 @contextmanager
@@ -31,9 +29,8 @@ def as_zip(visit: Visit, files: Sequence[Upload]) -> Iterator[Upload]:
     """Loose files are read as if they had been zipped."""
     zips = [each for each in files if _is_zip(each)]
     if zips and len(files) > 1:
-        raise InvalidInputError(
-            visit.say("{name} is a zip. Send it on its own.", name=quoted(zips[0].name))
-        )
+        cause = say("{name} is a zip. Send it on its own.")
+        raise InvalidInputError("zip-not-alone", cause, name=quoted(zips[0].name))
     if zips:
         yield zips[0]
         return
@@ -41,11 +38,12 @@ def as_zip(visit: Visit, files: Sequence[Upload]) -> Iterator[Upload]:
         with zipfile.ZipFile(spool, "w") as archive:
             for each in files:
                 if (name := shown_name(each.name)) in archive.namelist():
-                    raise InvalidInputError(f"Two files are named {quoted(name)}.")
+                    cause = say("Two files are named {name}.")
+                    raise InvalidInputError("name-repeated", cause, name=quoted(name))
                 with archive.open(name, "w") as member:
                     copyfileobj(each.file, member)
         spool.seek(0)
-        yield Upload("upload", spool)
+        yield Upload("upload", spool, files[0].decoding)
 
 
 def _is_zip(upload: Upload) -> bool:

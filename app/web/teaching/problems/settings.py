@@ -6,12 +6,12 @@ from fastapi import APIRouter, Response
 
 from app.domain.errors import GridjudgeError
 from app.domain.limits import MIB
+from app.domain.wording import LANGUAGES
 from app.packages import bounds
 from app.services.grading import assignment_editing
 from app.services.grading.assignment_views import AssignmentChange
 from app.services.problems import catalog, removal
 from app.services.problems.catalog import ProblemChange
-from app.web import translations
 from app.web.dependencies import CurrentVisit
 from app.web.forms import validated
 from app.web.teaching.problems.frame import address, assignments_with, problem_page
@@ -89,7 +89,7 @@ def _statement(
     visit: Visit, slug: str, wanted: str, error: GridjudgeError | None = None
 ) -> Response:
     # Readers of zh get zh-CN too, so that is the one to edit where it exists.
-    codes = {code: code for code in translations.LANGUAGES}
+    codes = {code: code for code in LANGUAGES}
     stored = catalog.get_problem(visit.context, visit.actor, slug).statement_languages
     codes |= {code.partition("-")[0]: code for code in reversed(stored)}
     language = wanted.partition("-")[0]

@@ -9,8 +9,8 @@ from app.domain.errors import GridjudgeError, NotFoundError
 from app.http.limiters import solvers
 from app.http.parameters import Id
 from app.services.core.paging import PageRequest, page_of_list
-from app.services.grids import inline_drawings, map_uploads
-from app.services.problems import cases
+from app.services.grids import inline_drawings
+from app.services.problems import cases, kinds
 from app.services.reports import mistakes, stress
 from app.services.reports.stress import Adoption, StressView
 from app.web.dependencies import CurrentVisit, Paging, every
@@ -30,7 +30,7 @@ async def strength_page(visit: CurrentVisit, slug: str, measure: bool = False) -
 
     def work() -> Response:
         context, actor = visit.context, visit.actor
-        map_uploads.grid_problem(context, slug)
+        kinds.map_solver(context, slug)
         return problem_page(
             visit,
             slug,
@@ -41,7 +41,7 @@ async def strength_page(visit: CurrentVisit, slug: str, measure: bool = False) -
             },
         )
 
-    return await to_thread.run_sync(work, limiter=solvers if measure else None)
+    return await (solvers.run(work) if measure else to_thread.run_sync(work))
 
 
 @router.get("/stress")
@@ -79,7 +79,7 @@ def adopt_inputs(visit: CurrentVisit, slug: str, run_id: Id) -> Response:
 def _find(visit: Visit, slug: str, run_id: int) -> StressView:
     run = stress.get_run(visit.context, visit.actor, run_id)
     if run.problem != slug:
-        raise NotFoundError(f"There is no stress run {run_id}.")
+        raise NotFoundError("no-stress-run", "There is no stress run {id}.", id=run_id)
     return run
 
 

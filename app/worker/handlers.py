@@ -1,0 +1,32 @@
+"""What runs for each kind of job."""
+
+from functools import partial
+
+from app.jobs.queue import JobKind
+from app.judge.build_store import BuildStore
+from app.services.core.context import Context
+from app.worker.assistant import Assistants
+from app.worker.attempts import Handler, setting
+from app.worker.background import BackgroundWork
+from app.worker.judging import judging_handler
+from app.worker.preparing import prepare_problem
+from app.worker.trials import trial_handler
+from app.worker.verdicts import Sharing
+
+
+def all_handlers(
+    context: Context, builds: BuildStore, sharing: Sharing, assistants: Assistants
+) -> dict[JobKind, Handler]:
+    behind = BackgroundWork(context, assistants, builds)
+    flagged = partial(Handler, give_up=lambda _: setting(gave_up=True))
+    return {
+        JobKind.JUDGE: judging_handler(context, builds, sharing),
+        JobKind.TRIAL: trial_handler(context),
+        JobKind.EXPLAIN: flagged(behind.explain),
+        JobKind.STRESS: flagged(behind.stress),
+        JobKind.TIME_CASE: flagged(behind.time_case),
+        JobKind.PERSONAL_MAPS: Handler(behind.make_personal_maps),
+        JobKind.PREPARE_PROBLEM: Handler(
+            partial(prepare_problem, context), lambda cause: setting(error=cause)
+        ),
+    }

@@ -27,8 +27,8 @@ class Judge:
 
 
 @contextmanager
-def started_judge(**settings: object) -> Iterator[Judge]:
-    """Without `data_dir`, in a new data folder."""
+def started_judge(checkout: Path | None = None, /, **settings: object) -> Iterator[Judge]:
+    """Without `data_dir`, in a new data folder. With `checkout`, from the code in that folder."""
     with tempfile.TemporaryDirectory() as folder:
         log_file = Path(folder, "log")
         usual = {"submissions_per_minute": 0, "wait_seconds": 300, "data_dir": Path(folder, "data")}
@@ -41,6 +41,7 @@ def started_judge(**settings: object) -> Iterator[Judge]:
                 stdout=subprocess.PIPE,
                 stderr=log,
                 text=True,
+                cwd=checkout,
                 env=os.environ | variables,
             ) as process,
         ):
@@ -59,6 +60,16 @@ def running_judge(**settings: object) -> Iterator[httpx.Client]:
     """Yields a client that is the instructor."""
     with started_judge(**settings) as judge, instructor_of(judge) as client:
         yield client
+
+
+@contextmanager
+def judge_of_commit(commit: str, **settings: object) -> Iterator[httpx.Client]:
+    """Like `running_judge`, with the code of another commit of this repository."""
+    with tempfile.TemporaryDirectory() as folder:
+        archive = subprocess.check_output(["git", "archive", commit], cwd=Path(__file__).parents[1])
+        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+        with started_judge(Path(folder), **settings) as judge, instructor_of(judge) as client:
+            yield client
 
 
 def instructor_of(judge: Judge) -> httpx.Client:

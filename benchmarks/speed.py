@@ -1,6 +1,6 @@
-"""Times POST to verdict over HTTP, in turns with a warm DMOJ judge on the same work.
+"""Times POST to verdict over HTTP, in turns with a warm DMOJ judge or another commit.
 
-Usage: python -m benchmarks.speed [--rounds N] [--only WORD] [--dmoj FOLDER]
+Usage: python -m benchmarks.speed [--rounds N] [--only WORD] [--dmoj FOLDER | --commit COMMIT]
 """
 
 import argparse
@@ -8,7 +8,7 @@ import os
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -17,13 +17,17 @@ from statistics import median
 import httpx
 
 from benchmarks import dmoj_peer, workloads
-from benchmarks.server import running_judge
+from benchmarks.server import judge_of_commit, running_judge
 from benchmarks.workloads import CPP, CPP_BITS, JAVA, PYTHON, TRIVIAL_C, Program
 
 # Lets a judge finish what it does after a verdict, so that the other does not pay for it.
 PAUSE_SECONDS = 0.1
 WARM_UP_ROUNDS = 3
 FEW_CASES, MANY_CASES = 20, 200
+LANGUAGES = "c,cpp,python,java"
+
+# Given a slug, a language and a source: the seconds until it is accepted.
+Peer = Callable[[str, str, str], float]
 
 
 @dataclass(frozen=True)
@@ -64,14 +68,19 @@ def medians_in_turns(rounds: int, *measures: Callable[[], float]) -> list[float]
     return [median(taken[WARM_UP_ROUNDS:]) for taken in samples]
 
 
-def compare(judge: httpx.Client, peer: dmoj_peer.Peer, row: Row, cases: int, rounds: int) -> None:
-    program = row.program
-    ours, theirs = medians_in_turns(
-        rounds,
-        lambda: seconds_to_accept(judge, row.slug, program.language, program.varied()),
-        lambda: peer.seconds_to_accept(row.slug, program.language, program.varied(), cases),
-    )
-    print(f"{row.name:<48}{ours:>10.0f}{theirs:>10.0f}{theirs / ours:>9.1f}x", flush=True)
+def compare(judge: httpx.Client, peer: Peer, rows: Sequence[Row], name: str, rounds: int) -> None:
+    print(f"{'Median ms':<48}{'gridjudge':>10}{name:>10}{'Speed':>10}")
+    for row in rows:
+        measures = (
+            partial(_time_new_source, each, row)
+            for each in (partial(seconds_to_accept, judge), peer)
+        )
+        ours, theirs = medians_in_turns(rounds, *measures)
+        print(f"{row.name:<48}{ours:>10.0f}{theirs:>10.0f}{theirs / ours:>9.2f}x", flush=True)
+
+
+def _time_new_source(peer: Peer, row: Row) -> float:
+    return peer(row.slug, row.program.language, row.program.varied())
 
 
 def seconds_to_spawn(program: Path, count: int) -> float:
@@ -113,22 +122,35 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=11)
     parser.add_argument("--only", default="", help="only the rows whose name has this")
     parser.add_argument("--dmoj", type=Path, default=Path.home() / ".cache/gridjudge/dmoj")
+    parser.add_argument("--commit", help="compare with this commit in place of DMOJ")
     options = parser.parse_args()
-    dmoj_peer.install(options.dmoj)
-    with running_judge(languages="c,cpp,python,java") as judge:
-        problems = {
-            "maps": workloads.small_maps(FEW_CASES),
-            "manysums": workloads.sums(MANY_CASES),
-            "fewsums": workloads.sums(FEW_CASES),
-        }
+    rows = [row for row in ROWS if options.only in row.name]
+    problems = {
+        "maps": workloads.small_maps(FEW_CASES),
+        "manysums": workloads.sums(MANY_CASES),
+        "fewsums": workloads.sums(FEW_CASES),
+    }
+
+    def import_problems(judge: httpx.Client) -> None:
         for slug, cases in problems.items():
             workloads.import_problem(judge, slug, cases, CPP if slug == "maps" else TRIVIAL_C)
+
+    with running_judge(languages=LANGUAGES) as judge:
+        import_problems(judge)
+        if options.commit:
+            with judge_of_commit(options.commit, languages=LANGUAGES) as other:
+                import_problems(other)
+                peer = partial(seconds_to_accept, other)
+                compare(judge, peer, rows, options.commit[:7], options.rounds)
+            return
+        dmoj_peer.install(options.dmoj)
         problems["battle-city"] = workloads.cases_of(judge, "battle-city")
-        with dmoj_peer.running_peer(options.dmoj, problems) as peer:
-            print(f"{'Median ms':<48}{'gridjudge':>10}{'DMOJ':>10}{'Speed':>10}")
-            for row in ROWS:
-                if options.only in row.name:
-                    compare(judge, peer, row, len(problems[row.slug]), options.rounds)
+        with dmoj_peer.running_peer(options.dmoj, problems) as dmoj:
+
+            def by_dmoj(slug: str, language: str, source: str) -> float:
+                return dmoj.seconds_to_accept(slug, language, source, len(problems[slug]))
+
+            compare(judge, by_dmoj, rows, "DMOJ", options.rounds)
         if options.only in "One more test case":
             compare_with_spawning(judge, options.rounds)
 

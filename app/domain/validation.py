@@ -17,4 +17,4 @@ def finding(fault: Mapping[str, Any]) -> Wording:
     # The catalogue has Pydantic's own templates.
     template = say(PydanticKnownError(fault["type"], values or None).message_template)
     english = fault["msg"].removeprefix("Value error, ").rstrip(".")
-    return Wording(english, template.zh.format(**values))
+    return Wording(english, template.zh.format(**values).replace("' or '", "' 或 '"))

@@ -1,6 +1,7 @@
 """Turns a user's bytes into text: chardet chooses among a few encodings, unless one is named."""
 
 import codecs
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -9,6 +10,7 @@ import chardet
 from chardet.registry import lookup_encoding
 
 from app.domain.errors import InvalidValueError
+from app.domain.limits import KIB
 from app.domain.text import quoted
 from app.domain.wording import say
 
@@ -20,6 +22,9 @@ UNICODE = (
     *(f"utf-{bits}{order}" for bits in (16, 32) for order in ("", "-le", "-be")),
 )
 LEGACY = ("gb18030", "cp1252", "big5hkscs", "cp932", "cp949", "cp1251")
+_BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_WORD_BEYOND_ASCII = re.compile(rb"(?<![!-\xff])[!-~]*+[\x80-\xff][!-\xff]*")
+MOST_BYTES_WEIGHED = 32 * KIB
 _NAMES = {
     "ascii": "UTF-8",
     "utf-8-sig": "UTF-8 with BOM",
@@ -48,7 +53,7 @@ class Decoding:
     named: str | None = None
 
     def for_language(self, language: str) -> "Decoding":
-        """A few Chinese comments in much English code look like Windows-1252 to chardet."""
+        """A few Chinese characters can pass for Windows-1252."""
         left_out = "cp1252" if language == "zh" else None
         return replace(self, candidates=[each for each in self.candidates if each != left_out])
 
@@ -61,16 +66,20 @@ class Decoding:
         return Decoding([self.named]) if self.named else self
 
     def codec_of(self, data: bytes) -> str:
-        if self.named:
+        """A byte order mark counts for more than a name, which may be meant for other files."""
+        if self.named and not data.startswith(_BYTE_ORDER_MARKS):
             return self.named
+        # ASCII is alike in all candidates but UTF-16 and UTF-32, which have zero bytes. Left in,
+        # it makes chardet take any program for English, and so for Windows-1252.
+        evidence = data if b"\0" in data else b"\n".join([*_WORD_BEYOND_ASCII.findall(data), b""])
         detected = chardet.detect(
-            data.rstrip(b"\x1a"),  # DOS ends a text with Ctrl-Z
-            max_bytes=len(data) or 1,
+            evidence,
+            max_bytes=MOST_BYTES_WEIGHED,
             compat_names=False,
             include_encodings=[*UNICODE, *self.candidates],
             no_match_encoding=next(iter(self.candidates), "utf-8"),
         )
-        # It names none for binary data, and for a text that starts like it, as "BMW" does.
+        # It names none for binary data.
         return detected["encoding"] or "utf-8"
 
     def decode(self, data: bytes) -> DecodedText:

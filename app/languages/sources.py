@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from app.domain.errors import InvalidInputError
 from app.domain.wording import Wording, say
-from app.files.encoding import UNICODE, decode
+from app.files.encoding import decode
 from app.files.magic import kind_of
 from app.languages import java
 from app.languages.catalog import Language
@@ -13,9 +13,10 @@ from app.languages.catalog import Language
 # PEP 263: in a comment on one of the first two lines.
 CODING_DECLARATION = re.compile(r"\A((?:[^\n]*\n)??[ \t\f]*#[^\n]*?coding[:=][ \t]*)[-\w.]+")
 
-# In Big5, GBK and Shift-JIS, a character's second byte can be that of the backslash. In a comment
-# that is misread, it would make C swallow the next line, or be a faulty \u escape to Java.
-HALF_A_CHARACTER = re.compile(r"(?<=[^\0-\x7f])\\(?=[ \t]*[\r\n]|u+(?![0-9a-fA-Fu]{4}))")
+# In Big5, GBK and Shift-JIS, a character's second byte can be that of the backslash. If such a
+# comment is misread a byte at a time, C would swallow the next line, and Java see a faulty escape.
+HALF_A_CHARACTER = re.compile(r"(?<=[^\0-\x7f])\\(?=[ \t]*\r?$|u(?![0-9a-fA-Fu]{4}))")
+COMMENT = re.compile(r"(?://|/\*|^[ \t]*\*).*", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -37,9 +38,9 @@ def as_utf8(data: bytes, codec: str | None) -> bytes:
     if codec is None:
         return data
     text = decode(data, codec)
-    return (text if codec in UNICODE else HALF_A_CHARACTER.sub("\ufffd", text)).encode(
-        errors="replace"
-    )
+    if codec.startswith("cp125"):
+        text = COMMENT.sub(lambda comment: HALF_A_CHARACTER.sub("\ufffd", comment[0]), text)
+    return text.encode(errors="replace")
 
 
 def source_text(data: bytes) -> str:

@@ -6,15 +6,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
-from app.domain.limits import KIB, MIB
+from app.domain.limits import MIB
 from app.domain.wording import Wording, say
-from app.files.encoding import UNICODE, Decoding, shown_encoding
+from app.files.encoding import MOST_BYTES_WEIGHED, UNICODE, Decoding, shown_encoding
 from app.files.names import listing
 from app.packages.files import File, Files, Spool
 
 # No text file holds these.
 CONTROLS = bytes([*range(0x09), *range(0x0E, 0x20)])
-SAMPLE_BYTES = 64 * KIB
+SAMPLE_BYTES = 2 * MOST_BYTES_WEIGHED
 KEPT = say("Kept byte for byte, since it is not text")
 
 
@@ -50,16 +50,14 @@ def tidy(file: File, codec: str, spool: Spool) -> tuple[File, list[Wording]]:
 
 
 def _sample(file: File) -> bytes:
-    """Some whole lines, from the first that is more than ASCII: chardet weighs only the start."""
+    """Its first piece that is more than ASCII, or else its beginning. No word is cut in two."""
     with file.locate().open("rb") as stream:
         head = piece = stream.read(SAMPLE_BYTES)
-        # With zero bytes it may be UTF-16, which a cut would shift.
-        while piece and b"\0" not in head:
-            if not piece.isascii() and (found := re.search(rb"[\x80-\xff]", piece)):
-                start = piece.rfind(b"\n", 0, found.start()) + 1
-                return piece[start:] + stream.readline(SAMPLE_BYTES)
+        while piece and piece.isascii():
             piece = stream.read(SAMPLE_BYTES)
-        return head
+        # A word longer than this is cut where chardet no longer looks.
+        rest = re.split(rb"[\0- ]", stream.read(SAMPLE_BYTES), maxsplit=1)[0]
+        return piece + rest or head
 
 
 def _tidied(file: File, codec: str, changes: dict[Wording, None]) -> Iterator[bytes]:

@@ -8,15 +8,15 @@ from tests.support.programs import ACCEPTED, CLASSIC_MAP, SLUG
 from tests.support.server import Server
 
 IN_CHINESE = {"Accept-Language": "zh-CN"}
-NO_SOLUTION = (
-    '#include <cstdio>\nint main(){ int a,b; scanf("%d %d",&a,&b);\n puts("无解"); return 0;}\n'
+PRINTS_A_WORD = (
+    '#include <cstdio>\nint main(){ int a,b; scanf("%d %d",&a,&b);\n puts("剪枝"); return 0;}\n'
 )
 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     with Server(tmp_path_factory.mktemp("encodings")) as server:
-        assert send_plain(server.admin, "none", {"1.in": "1 2", "1.out": "无解"}).is_success
+        assert send_plain(server.admin, "none", {"1.in": "1 2", "1.out": "剪枝"}).is_success
         yield server
 
 
@@ -29,32 +29,39 @@ def send(client, slug, name, data, route="submissions", headers=None, **fields):
 
 
 def test_the_choice_is_told_and_kept(server):
-    student, source = server.new_user(), NO_SOLUTION.encode("gbk")
+    """By itself, this word passes for Big5."""
+    student, source = server.new_user(), PRINTS_A_WORD.encode("gbk")
     misread = send(student, "none", "a.cpp", source)
     assert misread["verdict"] == "WA"
-    assert misread["notes"][0].startswith("a.cpp was read as Windows-1252.")
+    assert misread["notes"][0].startswith("a.cpp was read as Big5.")
 
-    right = send(student, "none", "a.cpp", source, headers=IN_CHINESE)
+    right = send(student, "none", "a.cpp", source, headers=IN_CHINESE, encoding="gbk")
     assert (right["verdict"], right["notes"][0][:19]) == ("AC", "a.cpp 按 GB18030 编码读")
     assert student.get(f"/submissions/{right['id']}/source").content == source
     server.admin.post(f"/submissions/{right['id']}/rejudge")
     assert [each["verdict"] for each in finished_judgings(student, right["id"])] == ["AC", "AC"]
-    # The file got AC, so it is read the same way again, whatever the language.
+    # The file got AC, so it is read the same way again, without the name.
     assert send(student, "none", "a.cpp", source)["verdict"] == "AC"
 
 
+def test_the_sender_s_language_narrows_the_candidates(server):
+    source = "print(1) # Größe der Warteschlange, déjà vu".encode("cp1252")
+    assert "Windows-1252" in send(server.admin, "none", "a.py", source)["notes"][0]
+    assert "1252" not in send(server.admin, "none", "a.py", source, headers=IN_CHINESE)["notes"][0]
+
+
 def test_an_upload_may_name_its_encoding(server):
-    student, source = server.new_user(), NO_SOLUTION.encode("gbk")
+    student, source = server.new_user(), PRINTS_A_WORD.encode("gbk")
     assert send(student, "none", "a.cpp", source, encoding="GBK")["verdict"] == "AC"
     trial = send(student, "none", "a.cpp", source, "trials", encoding="gbk")
-    assert trial["stdout"] == "无解\n"
+    assert trial["stdout"] == "剪枝\n"
     files = {"file": ("a.cpp", source)}
     unknown = student.post("/problems/none/submissions?encoding=klingon", files=files)
     assert refusal(unknown, 422).startswith('There is no encoding "klingon".')
 
 
 def test_text_in_json_is_decoded_only_once(server):
-    body = '{"language": "python", "source": "print(\'无解\')"}'.encode("gbk")
+    body = '{"language": "python", "source": "print(\'剪枝\')"}'.encode("gbk")
     response = server.new_user().post(
         "/problems/none/submissions?wait=true&encoding=gbk", content=body
     )

@@ -3,9 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.domain.errors import InvalidInputError, SetupError
-from app.files.encoding import DEFAULT, Decoding
+from app.files.encoding import DEFAULT
 from app.languages.sources import as_utf8
 from app.settings import load_settings
+from tests.support.programs import ACCEPTED
 
 
 def program(comment):
@@ -53,13 +54,23 @@ def test_a_named_encoding_needs_no_sentence(codec, name, sentence):
     assert DEFAULT.naming(codec.upper()).decode(text.encode(codec)) == (text, name)
 
 
+@pytest.mark.parametrize(
+    "word", ["无解", "是", "否", "闰年", "答案：", "输入错误", "没有找到", "奇数"]
+)
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_one_chinese_string_in_a_long_program_is_read_right(word, language):
+    source = ACCEPTED["source"] + f'const char *word = "{word}";\r\n\x1a\r\n'
+    assert load_settings().decoding(language).decode(source.encode("gbk")) == (source, "GB18030")
+
+
 def test_a_chinese_sender_s_files_are_never_windows_1252():
-    source = (
-        '#include <cstdio>\nint main(){ int a,b; scanf("%d %d",&a,&b);\n puts("无解"); return 0;}\n'
-    )
-    settings = load_settings()
-    assert settings.decoding("en").decode(source.encode("gbk")).encoding == "Windows-1252"
-    assert settings.decoding("zh").decode(source.encode("gbk")) == (source, "GB18030")
+    data = program("Größe der Warteschlange, déjà vu").encode("cp1252")
+    assert load_settings().decoding("zh").decode(data).encoding != "Windows-1252"
+
+
+@pytest.mark.parametrize("codec", ["utf-8-sig", "utf-16", "utf-32"])
+def test_a_byte_order_mark_wins_over_a_name(codec):
+    assert DEFAULT.naming("gbk").decode(program("你好").encode(codec)).text == program("你好")
 
 
 def test_the_setting_chooses_the_candidates():
@@ -78,7 +89,7 @@ def test_only_an_encoding_of_text_can_be_named(name):
 
 def test_text_far_into_the_file_is_found():
     text = "int x;\n" * 34_000 + "// 广度优先搜索，找到最短路径\n"
-    assert Decoding(["gb18030"]).decode(text.encode("gbk")).text == text
+    assert DEFAULT.decode(text.encode("gbk")).text == text
 
 
 @pytest.mark.parametrize("text", ["", "BMW\n", "OTTO\n", "int main() {}\n\0\0\0\0\0\0"])
@@ -95,9 +106,15 @@ def test_half_a_character_in_a_misread_comment_is_no_backslash(codec, comment, m
     assert b"\\" not in as_utf8(data, misread_as)
 
 
-def test_a_real_backslash_after_an_accent_stays():
-    text = 'puts("é\\n é\\u00e9");'
-    assert as_utf8(text.encode("cp1252"), "cp1252") == text.encode()
+@pytest.mark.parametrize(
+    ("codec", "text"),
+    [
+        ("cp1252", 'puts("é\\n é\\u00e9 é\\\n"); // é\\u00e9'),
+        ("gb18030", 'printf("你好\\\n世界"); // r"D:\\作业\\user" 你好\\\n'),
+    ],
+)
+def test_a_real_backslash_stays(codec, text):
+    assert as_utf8(text.encode(codec), codec) == text.encode()
 
 
 @given(st.sampled_from([b"", b"\xff\xfe", b"\xfe\xff", b"\xff\xfe\0\0"]), st.binary())

@@ -40,7 +40,7 @@ function watchFiles(field) {
     field.setCustomValidity(size > Number(form.dataset.largest) ? form.dataset.tooLarge : "");
     field.reportValidity();
     document.getElementById("main-file").hidden = field.files.length < 2;
-    document.getElementById("file-encoding").hidden = !field.files.length;
+    document.getElementById("file-encoding").hidden = !field.files.length && !form.elements.encoding.value;
     document.getElementById("file-names").replaceChildren(...[...field.files].map(({ name }) => new Option(name)));
     forget.hidden = !form.classList.toggle("with-files", field.files.length > 0);
   }

@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ValidationError
 from starlette.datastructures import FormData
 
 from app.domain.errors import InvalidInputError
@@ -16,9 +16,7 @@ from app.services.submissions.drafts import Draft, files_draft
 TEXT = {"type": "string"}
 
 
-class SentProgram(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class SentProgram(BaseModel, extra="forbid"):
     language: str | None = None
     source: str | None = None
     files: dict[str, str] | None = None

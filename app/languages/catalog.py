@@ -9,15 +9,13 @@ from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel
 
 from app.domain.limits import Limits
 
 
-class Allowance(BaseModel):
+class Allowance(BaseModel, frozen=True, extra="forbid"):
     """What a language gets on top of a problem's limits, for its runtime's own needs."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
 
     time_factor: float = 1
     extra_time_ms: int = 0
@@ -35,9 +33,7 @@ class Allowance(BaseModel):
         )
 
 
-class Language(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
+class Language(BaseModel, frozen=True, extra="forbid"):
     id: str
     name: str
     # File name endings that select it when a submission names no language.

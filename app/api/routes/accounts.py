@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Request
 from fastapi.security import HTTPAuthorizationCredentials
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from app.api.dependencies import AppContext, Caller, Paging, bearer
 from app.domain.people import MAX_DETAIL_LENGTH
@@ -22,9 +22,7 @@ from app.services.core.paging import Page
 router = APIRouter(tags=["accounts"])
 
 
-class NewUser(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class NewUser(BaseModel, extra="forbid"):
     username: str = Field(examples=["student1"])
     role: Role = Role.STUDENT
     name: str = ""
@@ -33,9 +31,7 @@ class NewUser(BaseModel):
     with_password: bool = Field(default=False, description="Also make a first password.")
 
 
-class NewToken(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class NewToken(BaseModel, extra="forbid"):
     label: str = Field(default="", max_length=100, examples=["laptop"])
 
 
@@ -44,9 +40,7 @@ class Login(NewToken):
     password: str
 
 
-class PasswordChange(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class PasswordChange(BaseModel, extra="forbid"):
     old_password: str
     new_password: str
 

@@ -4,7 +4,6 @@ from typing import Annotated
 
 from anyio import to_thread
 from fastapi import APIRouter, Header, Query, Request, Response
-from pydantic import ConfigDict
 
 from app.api.dependencies import AppContext, Caller, SendersDecoding, Slug
 from app.api.programs import TEXT, SentProgram, draft_of_form, read_json
@@ -24,10 +23,8 @@ from app.services.submissions.submission_views import SubmissionView
 router = APIRouter(tags=["submissions"])
 
 
-class NewSubmission(SentProgram):
+class NewSubmission(SentProgram, coerce_numbers_to_str=True):
     """One of `source` with `language`, `files`, and `answers`."""
-
-    model_config = ConfigDict(coerce_numbers_to_str=True)
 
     answers: dict[str, str] | None = None
 

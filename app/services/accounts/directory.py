@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 from sqlalchemy import Select, delete, func, or_, select
 from sqlalchemy.orm import Session
 
@@ -31,10 +31,8 @@ class UserFilter:
 EVERYBODY = UserFilter()
 
 
-class UserChange(BaseModel):
+class UserChange(BaseModel, extra="forbid"):
     """What is left out stays as it is. An empty text clears its field."""
-
-    model_config = ConfigDict(extra="forbid")
 
     name: str | None = None
     section: str | None = Field(default=None, examples=["B"])

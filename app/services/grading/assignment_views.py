@@ -19,9 +19,7 @@ Penalty = Annotated[float, Field(ge=0, le=100, description="A started day counts
 Kinds = Annotated[list[SubmissionKind], Field(min_length=1, description="The kinds that count.")]
 
 
-class NewAssignment(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class NewAssignment(BaseModel, extra="forbid"):
     slug: str = Field(examples=["week-3"])
     title: Title
     problems: Problems

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 from sqlalchemy import select
 
 from app.db.models.assignments import Assignment, Extension
@@ -17,9 +17,7 @@ from app.services.grading import assignments
 from app.services.grading.assignment_editing import one_line
 
 
-class NewExtension(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class NewExtension(BaseModel, extra="forbid"):
     due_at: Moment
     closes_at: Moment | None = Field(
         default=None, description="By default the assignment's, or `due_at` if that is later."

@@ -3,7 +3,7 @@
 import hmac
 import secrets
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from app.domain.cases import Visibility
 from app.domain.errors import InvalidInputError, TooLargeError
@@ -27,9 +27,7 @@ class GeneratorView(BaseModel):
     description: str
 
 
-class Generation(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class Generation(BaseModel, extra="forbid"):
     kind: str = Field(examples=["maze"])
     rows: int | None = Field(default=None, description="By default the most.", examples=[20])
     columns: int | None = Field(default=None, description="By default the most.", examples=[30])

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import PurePosixPath
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from app.domain.cases import Visibility
 from app.domain.errors import InvalidInputError, TooLargeError
@@ -41,9 +41,7 @@ from app.services.workers import languages
 SAMPLE_NAME = re.compile("sample|example|样例|示例", re.IGNORECASE)
 
 
-class NewProblem(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class NewProblem(BaseModel, extra="forbid"):
     slug: str = Field(examples=["two-sums"])
     title: Title
     statement: Statement

@@ -35,9 +35,7 @@ def calls(names: Container[str]) -> Iterator[tuple[str, ast.Call]]:
 
 
 def called_name(call: ast.Call) -> str:
-    name = ast.unparse(call.func)
-    # A terminal's `say` prints, and translates nothing.
-    return name if name == "terminal.say" else name.rpartition(".")[2]
+    return ast.unparse(call.func).rpartition(".")[2]
 
 
 def extract() -> Catalog:

@@ -57,14 +57,12 @@ def submit(
 ) -> None:
     """Submit a program, and show its verdict, hints and counterexample."""
     from app.client import results, submitting
-    from app.client.connection import Connection
-    from app.client.terminal import Terminal
+    from app.client.connection import logged_in
 
-    terminal = Terminal(lang)
-    with Connection.logged_in(terminal.language) as judge:
+    with logged_in(lang) as (judge, terminal):
         submission_id = submitting.send(judge, terminal, files, problem, language, encoding)
         if not wait:
-            terminal.say(submission_id)
+            terminal.write(submission_id)
             return
         submission = submitting.follow(judge, terminal, submission_id)
         raise typer.Exit(results.show_result(judge, terminal, submission))
@@ -74,11 +72,9 @@ def submit(
 def show(submission_id: Annotated[int, typer.Argument(metavar="ID")], lang: Lang = None) -> None:
     """Show a submission's result, once it has one."""
     from app.client import results, submitting
-    from app.client.connection import Connection
-    from app.client.terminal import Terminal
+    from app.client.connection import logged_in
 
-    terminal = Terminal(lang)
-    with Connection.logged_in(terminal.language) as judge:
+    with logged_in(lang) as (judge, terminal):
         submission = submitting.follow(judge, terminal, submission_id)
         raise typer.Exit(results.show_result(judge, terminal, submission))
 
@@ -92,11 +88,9 @@ def history(
     lang: Lang = None,
 ) -> None:
     """List submissions, newest first."""
-    from app.client.connection import Connection
+    from app.client.connection import logged_in
     from app.client.results import show_history
-    from app.client.terminal import Terminal
 
-    terminal = Terminal(lang)
-    with Connection.logged_in(terminal.language) as judge:
+    with logged_in(lang) as (judge, terminal):
         wanted = {"problem": problem, "verdict": verdict, "user": user}
         show_history(terminal, judge.items("/submissions", most=limit, **wanted))

@@ -10,7 +10,6 @@ from pathlib import Path
 from app.cli import starting
 from app.domain.errors import SetupError
 from app.domain.wording import say
-from app.services.core.context import Context
 from app.services.operations import demo, startup
 from app.settings import Settings
 from app.worker.runner import Runner
@@ -38,7 +37,8 @@ def run_demo(settings: Settings) -> None:
     runner = Runner(context, identity)
     print(f"Judging and explaining {len(made.moments)} submissions.", file=sys.stderr)
     try:
-        _wait_for_jobs(context)
+        while demo.jobs_left(context):
+            time.sleep(POLL_SECONDS)
     except KeyboardInterrupt:
         print("Stopped. The judge does the rest when it starts.", file=sys.stderr)
     runner.take_no_more()
@@ -74,8 +74,3 @@ def _print_logins(made: demo.DemoClass) -> None:
     for account in made.accounts:
         print(f"    {account.username:<11}{account.password}  {account.role}")
     print(flush=True)
-
-
-def _wait_for_jobs(context: Context) -> None:
-    while demo.jobs_left(context):
-        time.sleep(POLL_SECONDS)

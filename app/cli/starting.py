@@ -5,7 +5,7 @@ import os
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from typing import NamedTuple, NoReturn
+from typing import NoReturn
 
 from app.cli.logs import configure_logging
 from app.db.database import Database, open_engine
@@ -25,12 +25,6 @@ from app.worker.runner import Runner
 log = logging.getLogger("gridjudge")
 
 
-class Parts(NamedTuple):
-    context: Context
-    # None in a process that only serves.
-    identity: Identity | None
-
-
 def begin(settings: Settings) -> None:
     if sys.platform != "linux":
         raise SetupError("not-linux", "The judge runs only on Linux.")
@@ -38,7 +32,8 @@ def begin(settings: Settings) -> None:
     wanted_languages(settings)
 
 
-def prepare(settings: Settings, *, serves: bool) -> Parts:
+def prepare(settings: Settings, *, serves: bool) -> tuple[Context, Identity | None]:
+    """A process that only serves has no identity."""
     problems = load_problems(settings.problems_dir)
     database = startup.open_database(settings)
     with (
@@ -63,7 +58,7 @@ def prepare(settings: Settings, *, serves: bool) -> Parts:
                 heartbeats.beat(context, identity.id)
         _log_abilities(context)
         on_failure.pop_all()
-    return Parts(context, identity)
+    return context, identity
 
 
 def end(context: Context, runner: Runner | None) -> NoReturn:

@@ -22,13 +22,12 @@ def upload(
     encoding: Encoding = None,
 ) -> None:
     """Upload maps as test cases, and print their answers."""
-    from app.client.connection import Connection
+    from app.client.connection import logged_in
     from app.client.teaching import upload_maps
-    from app.client.terminal import Terminal
 
-    with Connection.logged_in() as judge:
+    with logged_in() as (judge, terminal):
         upload_maps(
-            judge, Terminal(), slug, files, {"visibility": visibility.value, "encoding": encoding}
+            judge, terminal, slug, files, {"visibility": visibility.value, "encoding": encoding}
         )
 
 
@@ -47,12 +46,11 @@ def import_roster(
 ) -> None:
     """Create and update students' accounts, and give out the first passwords."""
     from app.client import teaching
-    from app.client.connection import Connection
-    from app.client.terminal import Terminal
+    from app.client.connection import logged_in
 
     options = {"dry_run": dry_run, "section": section, "reissue": reissue, "encoding": encoding}
-    with Connection.logged_in() as judge:
-        teaching.import_roster(judge, Terminal(), file, options, passwords)
+    with logged_in() as (judge, terminal):
+        teaching.import_roster(judge, terminal, file, options, passwords)
 
 
 @teaching_commands.command(rich_help_panel=PANEL)
@@ -64,8 +62,7 @@ def grades(
 ) -> None:
     """Print or save a gradebook."""
     from app.client import teaching
-    from app.client.connection import Connection
-    from app.client.terminal import Terminal
+    from app.client.connection import logged_in
 
-    with Connection.logged_in() as judge:
-        teaching.grades(judge, Terminal(), assignment, output)
+    with logged_in() as (judge, terminal):
+        teaching.grades(judge, terminal, assignment, output)

@@ -3,12 +3,14 @@
 import json
 import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, Self
 
 import httpx
 
 from app import __version__
 from app.client import credentials
+from app.client.terminal import Terminal
 from app.domain.errors import GridjudgeError, InvalidInputError, NotAuthenticatedError
 from app.domain.text import printable
 from app.domain.wording import joined, reader_language, say
@@ -43,11 +45,6 @@ class Connection:
                 "url-invalid", "{url} is not an address: {error}", url=printable(url), error=error
             ) from error
 
-    @classmethod
-    def logged_in(cls, language: str | None = None) -> Self:
-        login = credentials.current()
-        return cls(login.url, login.token, language)
-
     def __enter__(self) -> Self:
         return self
 
@@ -58,7 +55,8 @@ class Connection:
         try:
             return self._checked(self._http.request(method, path, **request))
         except httpx.RequestError as error:
-            raise self._unreachable(error) from error
+            cause = say("Cannot reach {url}: {why}", url=self.url, why=error)
+            raise UnreachableError("unreachable", cause) from error
 
     def json(self, method: str, path: str, **request: Any) -> Json:
         try:
@@ -112,11 +110,8 @@ class Connection:
             body = response.json()
             code, detail = str(body.get("code", "refused")), joined([printable(body["detail"])])
         except (ValueError, LookupError, TypeError, AttributeError):
-            code, detail = (
-                "not-a-judge",
-                say("{url} answered {status}. Is that the judge's address?"),
-            )
-            detail = detail.format(url=self.url, status=response.status_code)
+            question = say("{url} answered {status}. Is that the judge's address?")
+            code, detail = "not-a-judge", question.format(url=self.url, status=response.status_code)
         if response.has_redirect_location:
             place = printable(response.headers["location"])
             detail = say("{detail} It points to {url}.", detail=detail, url=place)
@@ -125,10 +120,9 @@ class Connection:
         kind = UnreachableError if response.status_code in (502, 503, 504) else GridjudgeError
         raise kind(code, detail)
 
-    def _unreachable(self, error: httpx.RequestError) -> UnreachableError:
-        return UnreachableError(
-            "unreachable",
-            "Cannot reach {url}: {why}",
-            url=self.url,
-            why=error or type(error).__name__,
-        )
+
+@contextmanager
+def logged_in(language: str | None = None) -> Iterator[tuple[Connection, Terminal]]:
+    terminal, login = Terminal(language), credentials.current()
+    with Connection(login.url, login.token, language) as judge:
+        yield judge, terminal

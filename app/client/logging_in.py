@@ -13,27 +13,22 @@ from app.client.terminal import Terminal
 from app.domain.errors import GridjudgeError, InvalidInputError
 from app.domain.wording import Wording, say
 
-ASK_URL = say("The judge's address: ")
-ASK_USER = say("User name: ")
-ASK_PASSWORD = say("Password: ")
-ASK_TOKEN = say("Token: ")
 UNENCRYPTED = say("{url} is not encrypted: others on the network can read what you send.")
-LOGGED_IN = say("Logged in to {url} as {user}.")
 NOT_REVOKED = say("The token is forgotten here, but it was not revoked. {why}")
-LOGGED_OUT = say("Logged out.")
 
 
 def log_in(terminal: Terminal, url: str | None, user: str | None, *, with_token: bool) -> None:
     earlier = credentials.saved()
-    url = credentials.judge_url(url or (earlier.url if earlier else _ask(terminal, ASK_URL)))
+    url = url or (earlier.url if earlier else _ask(terminal, say("The judge's address: ")))
+    url = credentials.judge_url(url)
     if credentials.is_unencrypted(url):
-        terminal.note(terminal.phrase(UNENCRYPTED, url=url))
+        terminal.note(UNENCRYPTED.format(url=url))
     if with_token:
-        login = Credentials(url, _ask(terminal, ASK_TOKEN, secret=True).strip())
+        login = Credentials(url, _ask(terminal, say("Token: "), secret=True).strip())
     else:
         body = {
-            "username": user or _ask(terminal, ASK_USER),
-            "password": _ask(terminal, ASK_PASSWORD, secret=True),
+            "username": user or _ask(terminal, say("User name: ")),
+            "password": _ask(terminal, say("Password: "), secret=True),
             "label": f"gridjudge login on {platform.node()[:40]}",
         }
         with Connection(url, language=terminal.language) as judge:
@@ -46,7 +41,7 @@ def log_in(terminal: Terminal, url: str | None, user: str | None, *, with_token:
     if earlier and earlier.url == url and earlier.token != login.token:
         with suppress(GridjudgeError):
             _revoke(earlier)
-    terminal.say(terminal.phrase(LOGGED_IN, url=url, user=username))
+    terminal.write(say("Logged in to {url} as {user}.", url=url, user=username))
 
 
 def log_out(terminal: Terminal) -> None:
@@ -56,8 +51,8 @@ def log_out(terminal: Terminal) -> None:
         if login:
             _revoke(login)
     except GridjudgeError as error:
-        terminal.note(terminal.phrase(NOT_REVOKED, why=error.message))
-    terminal.say(terminal.phrase(LOGGED_OUT))
+        terminal.note(NOT_REVOKED.format(why=error.message))
+    terminal.write(say("Logged out."))
 
 
 def _revoke(login: Credentials) -> None:

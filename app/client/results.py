@@ -24,39 +24,33 @@ EXIT_STATUS = {
 }
 EXPLANATION_PATIENCE_SECONDS = 60
 
-SCORE = say("Score {score:g}")
-COMPILER = say("The compiler said")
 SAMPLE = say("On the sample {name}: {message}")
 INPUT = say("Input")
 EXPECTED = Wording("Expected", "正确输出")
 OUTPUT = say("Your output")
-STDERR = say("Your program's errors")
 HINT = say("Hint: {message}")
 HINT_AT_LINE = say("Hint, line {line}: {message}")
-LATER = say("Ask again with: gridjudge show {id}")
-NO_SUBMISSIONS = say("There is no such submission yet.")
-HISTORY_HEADINGS = say("Id,Received,User,Problem,Language,Verdict,Score")
 
 
 def show_result(judge: Connection, terminal: Terminal, submission: Json) -> int:
     """Returns the exit status."""
     verdict = Verdict(submission["verdict"])
     terminal.out.print(verdict_label(verdict), plain(submission["message"]))
-    terminal.say(_summary(terminal, submission))
+    terminal.write(_summary(terminal, submission))
     if submission["compile_output"].strip():
-        terminal.say()
-        terminal.block(terminal.phrase(COMPILER), submission["compile_output"])
+        terminal.write()
+        terminal.block(say("The compiler said"), submission["compile_output"])
     if verdict not in (Verdict.AC, Verdict.JE):
         explanation = _explanation(judge, submission["id"])
         if not explanation["counterexample"]:
             _show_failed_sample(terminal, submission)
         _show_explanation(judge, terminal, submission["id"], explanation)
-    terminal.say(f"\n{judge.url}/submissions/{submission['id']}", "dim")
+    terminal.write(f"\n{judge.url}/submissions/{submission['id']}", "dim")
     return EXIT_STATUS[verdict]
 
 
 def _summary(terminal: Terminal, submission: Json) -> str:
-    parts = [terminal.phrase(SCORE, score=round(submission["score"] or 0, 2))]
+    parts = [terminal.phrase(say("Score {score:g}", score=round(submission["score"] or 0, 2)))]
     counts = Counter(case["verdict"] for case in submission["cases"] if case["verdict"])
     if counts:
         parts.append(", ".join(f"{count} {verdict}" for verdict, count in counts.most_common()))
@@ -77,8 +71,8 @@ def _explanation(judge: Connection, submission_id: int) -> Json:
 def _show_failed_sample(terminal: Terminal, submission: Json) -> None:
     for case in submission["cases"]:
         if case["visibility"] == "sample" and case["verdict"] not in (None, "AC"):
-            terminal.say()
-            terminal.say(terminal.phrase(SAMPLE, name=case["name"], message=case["message"]))
+            terminal.write()
+            terminal.write(SAMPLE.format(name=case["name"], message=case["message"]))
             _show_run(terminal, case)
             return
 
@@ -87,33 +81,33 @@ def _show_explanation(
     judge: Connection, terminal: Terminal, submission_id: int, explanation: Json
 ) -> None:
     for hint in explanation["hints"]:
-        terminal.say()
-        terminal.say(terminal.phrase(HINT_AT_LINE if hint["line"] else HINT, **hint), "yellow")
+        terminal.write()
+        terminal.write((HINT_AT_LINE if hint["line"] else HINT).format(**hint), "yellow")
     if explanation["state"] in ("not_needed", "hints_only"):
         return
-    terminal.say(f"\n{explanation['message']}")
+    terminal.write(f"\n{explanation['message']}")
     if explanation["state"] == "searching":
-        terminal.say(terminal.phrase(LATER, id=submission_id))
+        terminal.write(say("Ask again with: gridjudge show {id}", id=submission_id))
     if example := explanation["counterexample"]:
         _show_run(terminal, example)
         if example["picture"]:
             path = f"/submissions/{submission_id}/explanation/picture?format=ansi"
             # Rich keeps the colours where they can be shown, and drops every other code.
-            terminal.say()
+            terminal.write()
             terminal.out.print(Text.from_ansi(judge.send("GET", path).text.rstrip("\n")))
 
 
 def _show_run(terminal: Terminal, run: Json) -> None:
     for title, field in ((INPUT, "input"), (EXPECTED, "expected"), (OUTPUT, "output")):
         if run[field] is not None:
-            terminal.block(terminal.phrase(title), run[field])
+            terminal.block(title, run[field])
     if run["stderr"]:
-        terminal.block(terminal.phrase(STDERR), run["stderr"])
+        terminal.block(say("Your program's errors"), run["stderr"])
 
 
 def show_history(terminal: Terminal, submissions: list[Json]) -> None:
     if not submissions:
-        terminal.note(terminal.phrase(NO_SUBMISSIONS))
+        terminal.note(say("There is no such submission yet."))
         return
     rows = (
         (
@@ -127,4 +121,5 @@ def show_history(terminal: Terminal, submissions: list[Json]) -> None:
         )
         for each in submissions
     )
-    terminal.table(terminal.phrase(HISTORY_HEADINGS).split(","), rows)
+    headings = terminal.phrase(say("Id,Received,User,Problem,Language,Verdict,Score"))
+    terminal.table(headings.split(","), rows)

@@ -18,9 +18,6 @@ from app.domain.wording import say
 
 MOST_CASES_MARKED = 50
 RECONNECT_SECONDS = 0.5
-SENT = say("Submission {id} to {problem} is stored.")
-QUEUED = say("Waiting for the judge")
-JUDGING = say("Judging: {done} of {total} cases")
 
 
 def send(
@@ -42,7 +39,7 @@ def send(
         # With it, a retry after a lost answer makes no second submission.
         headers={"Idempotency-Key": str(uuid.uuid4())},
     )
-    terminal.note(terminal.phrase(SENT, id=submission["id"], problem=slug))
+    terminal.note(say("Submission {id} to {problem} is stored.", id=submission["id"], problem=slug))
     for note in submission.get("notes", ()):
         terminal.note(note)
     return int(submission["id"])
@@ -81,9 +78,10 @@ def follow(judge: Connection, terminal: Terminal, submission_id: int) -> Json:
 
 def _progress(terminal: Terminal, state: Json) -> Text:
     if state["status"] == "queued":
-        return Text(terminal.phrase(QUEUED))
+        return Text(terminal.phrase(say("Waiting for the judge")))
     verdicts = state["verdicts"]
-    line = Text(terminal.phrase(JUDGING, done=len(verdicts), total=state["cases_total"]) + " ")
+    done = say("Judging: {done} of {total} cases", done=len(verdicts), total=state["cases_total"])
+    line = Text(terminal.phrase(done) + " ")
     for verdict in verdicts[-MOST_CASES_MARKED:]:
         line.append(*(("+", "green") if verdict == "AC" else ("x", "red")))
     return line

@@ -31,7 +31,7 @@ def upload_maps(
             shown = answers[:MOST_ANSWERS_SHOWN] + ["..."] * (len(answers) > MOST_ANSWERS_SHOWN)
             maps = case["maps"] and plural("{count:,} map", "{count:,} maps", case["maps"])
             about = ", ".join(map(str, filter(None, (case["visibility"], maps))))
-            terminal.say(f"Case {case['id']}, {case['name']} ({about}): {' '.join(shown)}")
+            terminal.write(f"Case {case['id']}, {case['name']} ({about}): {' '.join(shown)}")
         for note in (*added["notes"], *added["warnings"]):
             terminal.note(note)
 

@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from app.domain.text import printable
-from app.domain.wording import Wording, reader_language
+from app.domain.wording import Wording, in_language, reader_language
 
 MOST_LINES_SHOWN = 25
 
@@ -33,21 +33,22 @@ class Terminal:
         self.out = Console(soft_wrap=True)
         self.err = Console(soft_wrap=True, stderr=True)
 
-    def phrase(self, wording: Wording, **values: object) -> str:
-        return wording.format(**values).in_language(self.language)
+    def phrase(self, text: object) -> str:
+        """A `Wording` in the reader's language, or anything else as it is."""
+        return str(in_language(text, self.language))
 
-    def say(self, text: object = "", style: str = "") -> None:
-        self.out.print(plain(text, style))
+    def write(self, text: object = "", style: str = "") -> None:
+        self.out.print(plain(self.phrase(text), style))
 
     def note(self, text: object) -> None:
         """Beside the result, so that a pipe gets the result alone."""
-        self.err.print(plain(text))
+        self.err.print(plain(self.phrase(text)))
 
-    def block(self, title: str, text: str) -> None:
-        self.say(title, "bold")
+    def block(self, title: Wording, text: str) -> None:
+        self.write(title, "bold")
         lines = text.rstrip("\n").split("\n")
         for line in lines[:MOST_LINES_SHOWN] + ["..."] * (len(lines) > MOST_LINES_SHOWN):
-            self.say(f"    {line}".rstrip())
+            self.write(f"    {line}".rstrip())
 
     def table(self, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         table = Table(box=None, pad_edge=False)

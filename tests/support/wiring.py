@@ -26,7 +26,7 @@ def running_application(data_dir, given_settings):
     # As `gridjudge offer` does. With no languages on record, the start would test the compilers.
     with closing(startup.connect(settings)) as database:
         requirements.choose_languages(database, settings.languages)
-    context = starting.prepare(settings, serves=True).context
+    context, _ = starting.prepare(settings, serves=True)
     # Not `starting.end`, which ends the process.
     with closing(context.database), closing(context.queue):
         admin = startup.create_first_instructor(context.database)

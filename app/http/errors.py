@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Mapping
 from http import HTTPStatus
-from typing import Any
+from typing import Any, TypeVar
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -24,6 +24,8 @@ from app.domain.text import printable
 from app.domain.validation import finding
 from app.domain.wording import joined, say
 from app.http.languages import preferred_language
+
+Model = TypeVar("Model", bound=BaseModel)
 
 MEDIA_TYPE = "application/problem+json"
 STATUS_OF: Mapping[type[errors.GridjudgeError], int] = {
@@ -95,6 +97,14 @@ def invalid(error: ValidationError | RequestValidationError) -> InvalidInputErro
             where = place or say("The body")
             sentences.append(say("{place}: {cause}.", place=where, cause=finding(fault)))
     return InvalidInputError("field-invalid", joined(sentences))
+
+
+def validated(model: type[Model], /, **values: object) -> Model:
+    """Builds a service's input from a form's values, with an error that the form can show."""
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        raise invalid(error) from error
 
 
 def body_too_large(limit: int) -> errors.TooLargeError:

@@ -1,7 +1,8 @@
 """What page routes ask FastAPI for, and the guards that site.py puts before them."""
 
-from collections.abc import AsyncIterator, Callable, Iterator
-from typing import Annotated, TypeVar
+from collections.abc import AsyncIterator, Callable
+from dataclasses import replace
+from typing import Annotated, TypeVar, TypeVarTuple
 
 from fastapi import Depends, Request
 
@@ -13,6 +14,7 @@ from app.web.forms import read_form
 from app.web.visit import Visit
 
 Item = TypeVar("Item")
+Given = TypeVarTuple("Given")
 
 PAGE_SIZE = 30
 
@@ -21,7 +23,7 @@ def open_visit(request: Request) -> Visit:
     visit = request.state.visit = Visit(request)
     secret = visit.cookies.get(cookies.SESSION)
     if secret and (actor := sessions.actor_of(visit.context.database, secret)):
-        visit.identify(actor)
+        visit.user = replace(actor, language=visit.language)
     return visit
 
 
@@ -54,12 +56,11 @@ async def _paging(cursor: str | None = None) -> PageRequest:
 Paging = Annotated[PageRequest, Depends(_paging)]
 
 
-def every(list_page: Callable[[PageRequest], Page[Item]]) -> Iterator[Item]:
+def every(list_page: Callable[[*Given, PageRequest], Page[Item]], *given: *Given) -> list[Item]:
     """All the items of a service's list, for one that is known to be short."""
-    request = PageRequest(MAX_LIMIT)
-    while True:
-        page = list_page(request)
-        yield from page.items
-        if page.next is None:
-            return
-        request = PageRequest(MAX_LIMIT, page.next)
+    page = list_page(*given, PageRequest(MAX_LIMIT))
+    items = page.items
+    while page.next is not None:
+        page = list_page(*given, PageRequest(MAX_LIMIT, page.next))
+        items += page.items
+    return items

@@ -4,10 +4,8 @@ import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 from fastapi import Request
-from pydantic import BaseModel, ValidationError
 
 from app.domain.errors import InvalidInputError
 from app.domain.limits import MIB
@@ -15,9 +13,6 @@ from app.domain.text import quoted
 from app.domain.wording import say
 from app.files.uploads import Upload
 from app.http.bodies import open_form
-from app.http.errors import invalid
-
-Model = TypeVar("Model", bound=BaseModel)
 
 MOST_FILES = 200
 MOST_FIELDS = 2000
@@ -46,14 +41,6 @@ class Form:
             cause = say("{text} is not a whole number.")
             raise InvalidInputError("not-a-number", cause, text=quoted(text))
         return int(text) if text else None
-
-
-def validated(model: type[Model], /, **values: object) -> Model:
-    """Builds a service's input from a form's values, with an error that the form can show."""
-    try:
-        return model.model_validate(values)
-    except ValidationError as error:
-        raise invalid(error) from error
 
 
 @asynccontextmanager

@@ -51,9 +51,6 @@ class Visit:
         self.form = Form()
         self.user: Actor | None = None
 
-    def identify(self, actor: Actor) -> None:
-        self.user = replace(actor, language=self.language)
-
     @property
     def actor(self) -> Actor:
         if self.user is None:

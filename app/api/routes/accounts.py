@@ -50,16 +50,11 @@ def _address(request: Request) -> str:
 
 
 @router.post("/login", status_code=201, max_body_size=MAX_LOGIN_BYTES)
-async def log_in(context: AppContext, request: Request, login: Login) -> LoginView:
+@password_checkers.limit
+def log_in(context: AppContext, request: Request, login: Login) -> LoginView:
     """Needs no token: it gives one for a password."""
-    return await password_checkers.run(
-        sessions.log_in_for_token,
-        context,
-        login.username,
-        login.password,
-        _address(request),
-        login.label or "login",
-    )
+    address, label = _address(request), login.label or "login"
+    return sessions.log_in_for_token(context, login.username, login.password, address, label)
 
 
 @router.get("/me")
@@ -68,7 +63,8 @@ def who_am_i(context: AppContext, caller: Caller) -> UserView:
 
 
 @router.post("/me/password", status_code=204, max_body_size=MAX_LOGIN_BYTES)
-async def change_password(
+@password_checkers.limit
+def change_password(
     context: AppContext,
     caller: Caller,
     token: Annotated[HTTPAuthorizationCredentials, Depends(bearer)],
@@ -76,15 +72,8 @@ async def change_password(
     change: PasswordChange,
 ) -> None:
     """Ends your other logins."""
-    await password_checkers.run(
-        passwords.change_password,
-        context.database,
-        caller,
-        change.old_password,
-        change.new_password,
-        _address(request),
-        keep=token.credentials,
-    )
+    old, new, address = change.old_password, change.new_password, _address(request)
+    passwords.change_password(context.database, caller, old, new, address, keep=token.credentials)
 
 
 @router.get("/sections")

@@ -69,13 +69,12 @@ async def get_explanation(
 @router.get(
     "/submissions/{submission_id}/explanation/picture", response_class=Picture, responses=AS_TEXT
 )
-async def draw_counterexample(
+@painters.limit
+def draw_counterexample(
     context: AppContext, caller: Caller, submission_id: Id, wanted: Wanted
 ) -> Picture:
     """The counterexample, with an optimal route."""
-    drawing = await painters.run(
-        picture_files.draw_counterexample, context, caller, submission_id, wanted
-    )
+    drawing = picture_files.draw_counterexample(context, caller, submission_id, wanted)
     return Picture.of(drawing, wanted)
 
 

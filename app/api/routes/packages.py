@@ -4,7 +4,6 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import StreamingResponse
-from pydantic import ValidationError
 from starlette.datastructures import FormData, UploadFile
 
 from app.api.dependencies import AppContext, Caller, SendersDecoding, Slug
@@ -15,7 +14,7 @@ from app.files.encoding import Decoding
 from app.files.magic import is_zip
 from app.http import bodies
 from app.http.bodies import BINARY_SCHEMA, MAX_UPLOAD_BYTES
-from app.http.errors import invalid
+from app.http.errors import validated
 from app.http.limiters import importers
 from app.packages import bounds
 from app.services.importing import package_export, package_import, plain_problems
@@ -108,10 +107,7 @@ async def _described(form: FormData, decoding: Decoding) -> NewProblem:
             cause = say("The statement must be Markdown. Send a document in `attachments`.")
             raise InvalidInputError("statement-format", cause)
         values["statement"] = decoding.for_other_files().decode(data).text
-    try:
-        return NewProblem.model_validate(values)
-    except ValidationError as error:
-        raise invalid(error) from error
+    return validated(NewProblem, **values)
 
 
 @router.get(

@@ -1,7 +1,5 @@
 """A user's own password, API tokens and preferences."""
 
-from functools import partial
-
 from anyio import to_thread
 from fastapi import APIRouter, Response
 
@@ -65,7 +63,7 @@ def revoke_token(visit: CurrentVisit, token_id: Id) -> Response:
 
 def _page(visit: Visit, error: GridjudgeError | None = None, new_token: str = "") -> Response:
     database, actor = visit.context.database, visit.actor
-    tokens = every(partial(users.list_tokens, database, actor, actor.username))
+    tokens = every(users.list_tokens, database, actor, actor.username)
     return visit.form_page(
         "account.html",
         error,

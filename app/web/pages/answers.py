@@ -62,7 +62,7 @@ def download_expected(visit: CurrentVisit, case_id: Id) -> Response:
 
 
 @router.get("/cases/{case_id}/picture")
-async def case_picture(visit: CurrentVisit, case_id: Id, wanted: WantedMap) -> Response:
+async def case_picture(visit: CurrentVisit, case_id: Id, wanted: WantedMap = None) -> Response:
     return await picture(picture_files.draw_case, visit, case_id, wanted)
 
 

@@ -27,13 +27,10 @@ def login_page(visit: CurrentVisit, next: str = "/") -> Response:
 async def log_in(visit: CurrentVisit) -> Response:
     form, context = visit.form, visit.context
     destination = security.local_address(form.text("next"))
+    username, password = form.text("username"), form.text("password")
     try:
         secret = await password_checkers.run(
-            sessions.log_in,
-            context,
-            form.text("username"),
-            form.text("password"),
-            visit.client_address,
+            sessions.log_in, context, username, password, visit.client_address
         )
     except (NotAuthenticatedError, RateLimitedError) as error:
         return visit.form_page("login.html", error, next=destination)

@@ -1,7 +1,6 @@
 """A user's own submissions."""
 
 from datetime import UTC, date, datetime, time
-from functools import partial
 
 from fastapi import APIRouter, Response
 
@@ -34,13 +33,12 @@ def filtered_page(visit: Visit, page: PageRequest, template: str, user: str | No
         listed = history.list_lines(context, actor, _wanted(visit, user), page)
     except InvalidInputError as error:
         refusal, listed = error, Page[SubmissionLine](items=[], next=None)
-    offered_languages = every(partial(languages.list_languages, context))
     return visit.form_page(
         template,
         refusal,
         submissions=listed,
         problems=list(catalog.titles(context, actor).items()),
-        languages=[(each.id, each.name) for each in offered_languages],
+        languages=[(each.id, each.name) for each in every(languages.list_languages, context)],
         verdicts=list(Verdict),
     )
 

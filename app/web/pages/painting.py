@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Annotated
 
-from fastapi import Depends, Query, Response
+from fastapi import Query, Response
 
 from app.domain.permissions import Actor
 from app.http.limiters import painters
@@ -11,19 +11,14 @@ from app.services.core.context import Context
 from app.services.grids.picture_files import PictureRequest
 from app.web.visit import Visit
 
-
-async def _wanted(map: Annotated[int | None, Query(ge=1, le=10**9)] = None) -> PictureRequest:
-    return PictureRequest(map=map)
-
-
-WantedMap = Annotated[PictureRequest, Depends(_wanted)]
+WantedMap = Annotated[int | None, Query(ge=1, le=10**9, alias="map")]
 
 
 async def picture(
     draw: Callable[[Context, Actor, int, PictureRequest], str],
     visit: Visit,
     key: int,
-    wanted: PictureRequest,
+    wanted: int | None,
 ) -> Response:
-    svg = await painters.run(draw, visit.context, visit.actor, key, wanted)
+    svg = await painters.run(draw, visit.context, visit.actor, key, PictureRequest(map=wanted))
     return Response(svg, media_type="image/svg+xml")

@@ -1,7 +1,6 @@
 """A problem's statement beside the editor, and submitting a program from it."""
 
 import secrets
-from functools import partial
 
 from fastapi import APIRouter, Response
 
@@ -84,7 +83,7 @@ def workbench(
         "recent": recent,
         "languages": [
             each
-            for each in every(partial(languages.list_languages, context))
+            for each in every(languages.list_languages, context)
             if problem.languages is None or each.id in problem.languages
         ],
         "language": next(used, FIRST_LANGUAGE),
@@ -114,5 +113,5 @@ def problem_frame(visit: Visit, slug: str, problem: ProblemView | None = None) -
 
 
 def cases_of(visit: Visit, slug: str, visibility: Visibility) -> list[CaseView]:
-    listed = every(partial(cases.list_cases, visit.context, visit.actor, slug))
+    listed = every(cases.list_cases, visit.context, visit.actor, slug)
     return [case for case in listed if case.visibility is visibility]

@@ -63,7 +63,7 @@ def download_source(visit: CurrentVisit, submission_id: Id) -> Response:
 
 @router.get("/picture")
 async def counterexample_picture(
-    visit: CurrentVisit, submission_id: Id, wanted: WantedMap
+    visit: CurrentVisit, submission_id: Id, wanted: WantedMap = None
 ) -> Response:
     return await picture(picture_files.draw_counterexample, visit, submission_id, wanted)
 
@@ -108,5 +108,5 @@ def _values(visit: Visit, submission_id: int) -> dict[str, Any]:
         and inline_drawings.of_counterexample(context, actor, submission.problem, example),
         "files": history.get_program(context, actor, submission_id) if is_program else {},
         "answers": {} if is_program else sending.sent_answers(visit, submission_id),
-        "judgings": list(every(judgings)) if actor.may(Permission.REJUDGE) else [],
+        "judgings": every(judgings) if actor.may(Permission.REJUDGE) else [],
     }

@@ -7,10 +7,10 @@ from fastapi import APIRouter, Response
 
 from app.db.base import now
 from app.domain.errors import GridjudgeError, InvalidInputError
+from app.http.errors import validated
 from app.services.grading import assignment_editing, assignments
 from app.services.grading.assignment_views import AssignmentChange, AssignmentView, NewAssignment
 from app.web.dependencies import CurrentVisit
-from app.web.forms import validated
 from app.web.teaching.course import choices, time_fields
 from app.web.visit import MENDABLE, Visit
 

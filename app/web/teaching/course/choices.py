@@ -1,7 +1,6 @@
 """What the course's pages offer to choose from, and what was chosen in an address."""
 
 from collections.abc import Collection
-from functools import partial
 
 from app.domain.errors import InvalidInputError
 from app.domain.text import quoted
@@ -17,16 +16,16 @@ from app.web.visit import Visit
 
 
 def all_sections(visit: Visit) -> list[SectionView]:
-    return list(every(partial(directory.list_sections, visit.context.database, visit.actor)))
+    return every(directory.list_sections, visit.context.database, visit.actor)
 
 
 def all_problems(visit: Visit) -> list[ProblemView]:
-    return list(every(partial(catalog.list_problems, visit.context, visit.actor)))
+    return every(catalog.list_problems, visit.context, visit.actor)
 
 
 def all_assignments(visit: Visit) -> list[AssignmentView]:
     """By due time."""
-    listed = every(partial(assignments.list_assignments, visit.context, visit.actor))
+    listed = every(assignments.list_assignments, visit.context, visit.actor)
     return sorted(listed, key=lambda assignment: assignment.due_at)
 
 

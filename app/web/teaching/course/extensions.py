@@ -7,6 +7,7 @@ from fastapi import APIRouter, Response
 from app.domain.errors import GridjudgeError, InvalidInputError, NotFoundError
 from app.domain.permissions import Role
 from app.domain.wording import say
+from app.http.errors import validated
 from app.services.accounts import directory
 from app.services.accounts.directory import UserFilter
 from app.services.grading import assignments, extensions
@@ -14,7 +15,6 @@ from app.services.grading.assignment_views import AssignmentView
 from app.services.grading.extensions import NewExtension
 from app.web import times
 from app.web.dependencies import CurrentVisit, every
-from app.web.forms import validated
 from app.web.teaching.course import time_fields
 from app.web.visit import MENDABLE, Visit
 
@@ -68,10 +68,6 @@ def _page(
         "teaching/course/extensions.html",
         error,
         assignment=assignment,
-        extensions=list(
-            every(partial(extensions.list_extensions, context, actor, assignment.slug))
-        ),
-        students=list(
-            every(partial(directory.list_users, context.database, actor, wanted=STUDENTS))
-        ),
+        extensions=every(extensions.list_extensions, context, actor, assignment.slug),
+        students=every(partial(directory.list_users, context.database, actor, wanted=STUDENTS)),
     )

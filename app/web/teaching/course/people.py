@@ -4,10 +4,10 @@ from fastapi import APIRouter, Response
 
 from app.domain.errors import GridjudgeError
 from app.domain.permissions import Role
+from app.http.errors import validated
 from app.services.accounts import directory, users
 from app.services.accounts.directory import UserChange, UserFilter
 from app.web.dependencies import CurrentVisit, Paging
-from app.web.forms import validated
 from app.web.teaching.course import choices
 from app.web.visit import MENDABLE, Visit
 

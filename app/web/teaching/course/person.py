@@ -1,10 +1,9 @@
 """One account: its details, its ways in, and its latest submissions."""
 
-from functools import partial
-
 from fastapi import APIRouter, Response
 
 from app.domain.errors import GridjudgeError
+from app.http.errors import validated
 from app.http.parameters import Id
 from app.services.accounts import directory, passwords, users
 from app.services.accounts.directory import UserChange
@@ -12,7 +11,6 @@ from app.services.core.paging import PageRequest
 from app.services.submissions import history
 from app.services.submissions.history import HistoryFilter
 from app.web.dependencies import CurrentVisit, every
-from app.web.forms import validated
 from app.web.pages.account import LONGEST_LABEL
 from app.web.teaching.course import choices
 from app.web.teaching.course.people import posted_details
@@ -85,7 +83,7 @@ def _page(
 ) -> Response:
     context, actor = visit.context, visit.actor
     person = users.get_user(context.database, actor, username)
-    tokens = every(partial(users.list_tokens, context.database, actor, username))
+    tokens = every(users.list_tokens, context.database, actor, username)
     return visit.form_page(
         "teaching/course/person.html",
         error,

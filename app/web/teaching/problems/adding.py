@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from functools import partial
 
 from anyio import to_thread
 from fastapi import APIRouter, Response
@@ -13,6 +12,7 @@ from app.domain.errors import GridjudgeError, InvalidInputError
 from app.domain.limits import UploadLimits
 from app.files.uploads import Upload
 from app.http.bodies import MAX_UPLOAD_BYTES
+from app.http.errors import validated
 from app.http.limiters import importers, solvers
 from app.services.core.paging import PageRequest
 from app.services.grids import case_details, map_generation
@@ -21,7 +21,6 @@ from app.services.grids.map_uploads import UploadView
 from app.services.importing import case_uploads
 from app.services.problems import cases, kinds
 from app.web.dependencies import CurrentVisit, every
-from app.web.forms import validated
 from app.web.teaching.problems import sent_files
 from app.web.teaching.problems.frame import problem_page
 from app.web.visit import MENDABLE, Visit
@@ -92,7 +91,7 @@ def timings_page(
     visit: CurrentVisit, slug: str, first: int = 0, last: int | None = None
 ) -> Response:
     """How the accepted examples fare on the cases with these ids and those between."""
-    listed = every(partial(cases.list_cases, visit.context, visit.actor, slug))
+    listed = every(cases.list_cases, visit.context, visit.actor, slug)
     timed = [case for case in listed if first <= case.id and (last is None or case.id <= last)]
     return problem_page(visit, slug, "timings", timed=timed)
 
@@ -141,13 +140,12 @@ def _store(visit: Visit, slug: str, upload: Upload) -> UploadView:
 
 
 def _generators(visit: Visit, slug: str, error: GridjudgeError | None = None) -> Response:
-    listed = list(every(partial(map_generation.list_generators, visit.context, visit.actor, slug)))
     return problem_page(
         visit,
         slug,
         "generate",
         error,
-        generators=listed,
+        generators=every(map_generation.list_generators, visit.context, visit.actor, slug),
         map_format=kinds.map_solver(visit.context, slug).map_format,
         most_maps=UploadLimits().max_maps,
     )

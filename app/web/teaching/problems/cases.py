@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Response
 
 from app.domain.errors import GridjudgeError
+from app.http.errors import validated
 from app.http.limiters import painters
 from app.http.parameters import Id
 from app.services.core.paging import PageRequest
@@ -12,7 +13,6 @@ from app.services.problems.cases import CaseChange
 from app.services.submissions import rejudge_reports
 from app.web import security
 from app.web.dependencies import CurrentVisit, Paging
-from app.web.forms import validated
 from app.web.teaching.problems.frame import address, problem_page
 from app.web.visit import MENDABLE, Visit
 

@@ -1,6 +1,5 @@
 """What the pages of one problem share."""
 
-from functools import partial
 from urllib.parse import quote
 
 from fastapi import Response
@@ -33,5 +32,5 @@ def problem_page(
 
 
 def assignments_with(visit: Visit, slug: str) -> list[AssignmentView]:
-    listed = every(partial(assignments.list_assignments, visit.context, visit.actor))
+    listed = every(assignments.list_assignments, visit.context, visit.actor)
     return [each for each in listed if slug in each.problems]

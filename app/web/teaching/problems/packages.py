@@ -1,13 +1,12 @@
 """Importing, creating and exporting problems."""
 
-from functools import partial
-
 from fastapi import APIRouter, Response
 
 from app.domain.errors import ConflictError, GridjudgeError, InvalidInputError
 from app.domain.wording import say
 from app.http import bodies
 from app.http.bodies import MAX_UPLOAD_BYTES
+from app.http.errors import validated
 from app.http.limiters import importers
 from app.packages import bounds
 from app.services.importing import package_export, package_import, plain_problems
@@ -16,7 +15,6 @@ from app.services.importing.plain_problems import NewProblem
 from app.services.problems import catalog
 from app.services.workers import languages
 from app.web.dependencies import CurrentVisit, every
-from app.web.forms import validated
 from app.web.teaching.problems import sent_files
 from app.web.teaching.problems.frame import problem_page
 from app.web.teaching.problems.settings import LIMITS
@@ -73,10 +71,9 @@ def create_problem(visit: CurrentVisit) -> Response:
 
 
 @router.get("/{slug}/export")
-async def export_problem(visit: CurrentVisit, slug: str) -> Response:
-    name, content = await importers.run(
-        package_export.export_problem, visit.context, visit.actor, slug
-    )
+@importers.limit
+def export_problem(visit: CurrentVisit, slug: str) -> Response:
+    name, content = package_export.export_problem(visit.context, visit.actor, slug)
     return bodies.attachment(name, content, "application/zip")
 
 
@@ -115,7 +112,7 @@ def _form(
         slug=slug,
         bounds=bounds,
         defaults={key: field.default for key, field in NewProblem.model_fields.items()},
-        languages=list(every(partial(languages.list_languages, visit.context))),
+        languages=every(languages.list_languages, visit.context),
     )
 
 

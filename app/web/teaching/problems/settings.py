@@ -7,13 +7,13 @@ from fastapi import APIRouter, Response
 from app.domain.errors import GridjudgeError
 from app.domain.limits import MIB
 from app.domain.wording import LANGUAGES
+from app.http.errors import validated
 from app.packages import bounds
 from app.services.grading import assignment_editing
 from app.services.grading.assignment_views import AssignmentChange
 from app.services.problems import catalog, removal
 from app.services.problems.catalog import ProblemChange
 from app.web.dependencies import CurrentVisit
-from app.web.forms import validated
 from app.web.teaching.problems.frame import address, assignments_with, problem_page
 from app.web.visit import MENDABLE, Visit
 

@@ -6,6 +6,7 @@ from anyio import to_thread
 from fastapi import APIRouter, Response
 
 from app.domain.errors import GridjudgeError, NotFoundError
+from app.http.errors import validated
 from app.http.limiters import solvers
 from app.http.parameters import Id
 from app.services.core.paging import PageRequest, page_of_list
@@ -14,7 +15,6 @@ from app.services.problems import cases, kinds
 from app.services.reports import mistakes, stress
 from app.services.reports.stress import Adoption, StressView
 from app.web.dependencies import CurrentVisit, Paging, every
-from app.web.forms import validated
 from app.web.teaching.problems import adding
 from app.web.teaching.problems.frame import address, problem_page
 from app.web.visit import MENDABLE, Visit
@@ -36,9 +36,7 @@ async def strength_page(visit: CurrentVisit, slug: str, measure: bool = False) -
             slug,
             "strength",
             strength=mistakes.strength(context, actor, slug) if measure else None,
-            cases={
-                each.id: each for each in every(partial(cases.list_cases, context, actor, slug))
-            },
+            cases={each.id: each for each in every(cases.list_cases, context, actor, slug)},
         )
 
     return await (solvers.run(work) if measure else to_thread.run_sync(work))

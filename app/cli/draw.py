@@ -9,7 +9,7 @@ from app.domain.errors import InvalidInputError
 from app.domain.text import quoted
 from app.domain.wording import plural, say
 from app.pictures import draw_svg, draw_text
-from app.problems.reading import read_upload
+from app.problems.solving import read_maps
 from app.settings import load_settings
 
 
@@ -21,20 +21,15 @@ def print_pictures(
         raise InvalidInputError("bad-option", cause, language=quoted(language))
     problems = find_problems(slug)
     problem = problems[slug]
-    formats = {each.slug: each.map_format for each in problems.values()}
-    upload = read_upload(
-        *read_map_file(file), slug, formats, decoding=load_settings().decoding(language)
-    )
-    maps = [grid for each in upload.files for grid in each.maps]
+    maps = read_maps(*read_map_file(file), slug, problems, load_settings().decoding(language))
     if (number or 1) > len(maps) or (svg and number is None and len(maps) > 1):
         raise InvalidInputError(
             "no-map",
             "The file has {count}. Choose one with --map.",
             count=plural("{count:,} map", "{count:,} maps", len(maps)),
         )
-    rules = problem.route_rules if with_route else None
     for grid in [maps[number - 1]] if number else maps:
-        route = rules.best_route(grid) if rules else None
+        route = problem.best_route(grid) if with_route else None
         if svg:
             print(draw_svg(problem.map_format, grid, route, language=language))
         else:

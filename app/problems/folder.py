@@ -27,6 +27,7 @@ from app.domain.cases import Visibility
 from app.domain.errors import SetupError
 from app.domain.grid import CellKind, GridMap, HeaderNumber, MapFormat
 from app.domain.limits import Limits
+from app.domain.routes import Route
 from app.domain.verdicts import EXAMPLE_FOLDERS, Verdict
 from app.domain.wording import say
 from app.problems.authoring import CasePlan, Generator, Mistake, Model, RouteRules, Solver
@@ -81,6 +82,9 @@ class GridProblem:
     @property
     def route_rules(self) -> RouteRules | None:
         return cast(RouteRules | None, self._optional_module("routes"))
+
+    def best_route(self, grid: GridMap) -> Route | None:
+        return self.route_rules.best_route(grid) if self.route_rules else None
 
     def effort(self, grid: GridMap) -> float:
         """The share of one case that this map may take up. Above 1, it is unfair by itself."""

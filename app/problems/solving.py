@@ -40,6 +40,15 @@ def solve_upload(
     return SolvedUpload(files, upload.notes)
 
 
+def read_maps(
+    data: bytes, file_name: str, slug: str, problems: Mapping[str, GridProblem], decoding: Decoding
+) -> list[GridMap]:
+    """Those of all the upload's files."""
+    formats = {each.slug: each.map_format for each in problems.values()}
+    upload = read_upload(data, file_name, slug, formats, decoding=decoding)
+    return [grid for file in upload.files for grid in file.maps]
+
+
 @dataclass(frozen=True)
 class SolvedMap:
     grid: GridMap
@@ -48,18 +57,12 @@ class SolvedMap:
 
 
 def solve_one_map(data: bytes, slug: str, problems: Mapping[str, GridProblem]) -> SolvedMap:
-    formats = {each.slug: each.map_format for each in problems.values()}
-    maps = [
-        grid
-        for file in read_upload(data, "map", slug, formats, decoding=TYPED).files
-        for grid in file.maps
-    ]
+    maps = read_maps(data, "map", slug, problems, TYPED)
     if len(maps) != 1:
         cause = say("The text holds {count} maps, and the painter takes one.")
         raise InvalidInputError("map-count", cause, count=len(maps))
     problem, grid = problems[slug], maps[0]
-    route = problem.route_rules.best_route(grid) if problem.route_rules else None
-    return SolvedMap(grid, problem.solve(grid), route)
+    return SolvedMap(grid, problem.solve(grid), problem.best_route(grid))
 
 
 def generate_file(

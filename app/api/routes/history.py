@@ -15,7 +15,7 @@ from app.http.parameters import Id
 from app.services.core.moments import Moment
 from app.services.core.paging import Page
 from app.services.submissions import history, progress
-from app.services.submissions.history import HistoryFilter
+from app.services.submissions.history_filters import HistoryFilter
 from app.services.submissions.submission_views import FileView, JudgingView, SubmissionView
 
 router = APIRouter(tags=["submissions"])

@@ -38,6 +38,13 @@ class PageRequest:
             raise InvalidInputError("bad-cursor", cause)
         return int(self.cursor)
 
+    def cut(
+        self, rest: Sequence[Row], key: Callable[[Row], int]
+    ) -> tuple[Sequence[Row], str | None]:
+        """Of the rows after the cursor: those of this page, and the next page's cursor."""
+        shown = rest[: self.limit]
+        return shown, str(key(shown[-1])) if len(rest) > len(shown) else None
+
 
 def page_of_query(
     session: Session,
@@ -51,9 +58,7 @@ def page_of_query(
     if (last := request.last_key) is not None:
         query = query.where(key < last if newest_first else key > last)
     query = query.order_by(key.desc() if newest_first else key).limit(request.limit + 1)
-    rows = session.scalars(query).all()
-    shown = rows[: request.limit]
-    cursor = str(getattr(shown[-1], key.key)) if len(rows) > len(shown) else None
+    shown, cursor = request.cut(session.scalars(query).all(), lambda row: getattr(row, key.key))
     return Page(items=[present(row) for row in shown], next=cursor)
 
 

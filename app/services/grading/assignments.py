@@ -25,10 +25,7 @@ from app.services.courses import enrolment
 from app.services.courses.enrolment import Member
 from app.services.grading import scores
 from app.services.grading.assignment_views import AssignmentView
-from app.services.problems import availability
-
-__all__ = ["AssignmentView", "assignment_view", "find", "get_assignment", "list_assignments"]
-
+from app.services.problems import availability, catalog
 
 # Most pages of a student ask for these, and building a query costs more than running it.
 _USER = bindparam("asking_user", type_=ID)
@@ -67,21 +64,19 @@ def list_assignments(
             for each, member in _own(session, actor, running_with).items()
             if each.id > after and not (running_with and _is_closed(member or each))
         ]
-        shown = listed[: page.limit]
+        shown, cursor = page.cut(listed, lambda pair: pair[0].id)
         visible = _visible_problems(session, actor) if shown else set()
-        return Page(
-            items=[_view(session, actor, each, member, visible) for each, member in shown],
-            next=str(shown[-1][0].id) if len(listed) > len(shown) else None,
-        )
+        views = [_view(session, actor, each, member, visible) for each, member in shown]
+        return Page(items=views, next=cursor)
 
 
 def get_assignment(context: Context, actor: Actor, slug: str) -> AssignmentView:
     with context.database.read() as session:
         assignment = find(session, slug)
         if actor.may(Permission.VIEW_ALL_ASSIGNMENTS):
-            return assignment_view(session, actor, assignment)
+            return _view(session, actor, assignment, None, _visible_problems(session, actor))
         for member in enrolment.members(session, assignment, actor.id):
-            return assignment_view(session, actor, assignment, member)
+            return _view(session, actor, assignment, member, _visible_problems(session, actor))
         raise _missing(slug)
 
 
@@ -91,13 +86,6 @@ def find(session: Session, slug: str, *, to_change: bool = False) -> Assignment:
     if assignment is None:
         raise _missing(slug)
     return assignment
-
-
-def assignment_view(
-    session: Session, actor: Actor, assignment: Assignment, member: Member | None = None
-) -> AssignmentView:
-    """`member` is the caller, if a student."""
-    return _view(session, actor, assignment, member, _visible_problems(session, actor))
 
 
 def _visible_problems(session: Session, actor: Actor) -> set[int]:
@@ -111,11 +99,12 @@ def _view(
     member: Member | None,
     visible: Collection[int],
 ) -> AssignmentView:
+    """`member` is the caller, if a student."""
     window = member.window if member else assignment.window
     state = window.state(now())
     withheld = member and assignment.hide_problems and state is AssignmentState.UPCOMING
     titles = {
-        entry.problem.slug: _title(entry.problem, actor.language)
+        entry.problem.slug: catalog.title_of(entry.problem, actor.language)
         for entry in assignment.problems
         if not withheld and entry.problem_id in visible
     }
@@ -174,11 +163,6 @@ def _candidates(*, for_student: bool, with_problem: bool) -> Select[Assignment]:
 
 def _is_closed(holder: Member | Assignment) -> bool:
     return holder.window.state(now()) is AssignmentState.CLOSED
-
-
-def _title(problem: Problem, language: str) -> str:
-    titles = problem.titles
-    return titles.get(language) or titles.get("en") or next(iter(titles.values()), problem.slug)
 
 
 def _missing(slug: str) -> NotFoundError:

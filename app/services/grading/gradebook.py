@@ -96,12 +96,11 @@ def course_rows(
     return Page(items=[_course_row(users[each], totals[each]) for each in user_ids], next=cursor)
 
 
-def _one_page(user_ids: list[int], page: PageRequest | None) -> tuple[list[int], str | None]:
+def _one_page(user_ids: list[int], page: PageRequest | None) -> tuple[Sequence[int], str | None]:
     if page is None:
         return user_ids, None
     last = page.last_key or 0
-    rest = [each for each in user_ids if each > last]
-    return rest[: page.limit], str(rest[page.limit - 1]) if len(rest) > page.limit else None
+    return page.cut([each for each in user_ids if each > last], int)
 
 
 def _student_row(user: User, total: float) -> StudentRow:

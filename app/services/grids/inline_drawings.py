@@ -29,7 +29,7 @@ def with_route(problem: GridProblem, grid: GridMap, language: str) -> Drawing | 
     """Only for a reader who may know the answer. None if the map is too large."""
     if grid.area > MOST_CELLS_DRAWN_INLINE:
         return None
-    route = problem.route_rules.best_route(grid) if problem.route_rules else None
+    route = problem.best_route(grid)
     return Drawing(draw_svg(problem.map_format, grid, route, language=language), legs_of(route))
 
 

@@ -13,7 +13,7 @@ from app.files.uploads import Upload
 from app.pictures import draw_svg, draw_text
 from app.problems.child import in_child
 from app.problems.folder import GridProblem
-from app.problems.reading import read_upload
+from app.problems.solving import read_maps
 from app.services.core.context import Context
 from app.services.problems import availability, cases, kinds
 from app.services.submissions import explanations
@@ -60,18 +60,12 @@ def draw_counterexample(
 
 
 def draw_own_map(
-    context: Context,
-    actor: Actor,
-    slug: str,
-    sent: Upload,
-    request: PictureRequest,
+    context: Context, actor: Actor, slug: str, sent: Upload, request: PictureRequest
 ) -> str:
     """Students get no route here, or they could have an open case solved for them."""
     with context.database.read() as session:
         problem = _drawable(context, availability.visible_problem(session, actor, slug))
-    formats = {each.slug: each.map_format for each in context.grid_problems.values()}
-    upload = in_child(read_upload, sent.data, "map", slug, formats, decoding=sent.decoding)
-    maps = [grid for file in upload.files for grid in file.maps]
+    maps = in_child(read_maps, sent.data, "map", slug, context.grid_problems, sent.decoding)
     return _draw(problem, maps, request, actor, actor.may(Permission.VIEW_TEST_DATA))
 
 
@@ -99,10 +93,8 @@ def _draw(
         )
     if request.route and not may_see_answer:
         raise ForbiddenError("answer-secret", "The route would give this map's answer away.")
-    grid, rules = maps[number - 1], problem.route_rules
-    route = (
-        rules.best_route(grid) if rules and may_see_answer and request.route is not False else None
-    )
+    grid = maps[number - 1]
+    route = problem.best_route(grid) if may_see_answer and request.route is not False else None
     if request.format is PictureFormat.SVG:
         return draw_svg(problem.map_format, grid, route, language=actor.language)
     colour = request.format is PictureFormat.ANSI

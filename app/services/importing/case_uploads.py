@@ -38,19 +38,8 @@ def add_upload(
 ) -> UploadView:
     """Maps for a grid problem; for any other, a zip of inputs with or without their answers."""
     actor.require(Permission.MANAGE_PROBLEMS)
-    if kinds.capabilities_by_slug(context, slug).case_upload == "pairs":
-        return _add_pairs(context, actor, slug, upload, visibility, group)
-    return map_uploads.upload_maps(context, actor, slug, upload, visibility)
-
-
-def _add_pairs(
-    context: Context,
-    actor: Actor,
-    slug: str,
-    upload: Upload,
-    visibility: Visibility,
-    group: str | None,
-) -> UploadView:
+    if kinds.capabilities_by_slug(context, slug).case_upload == "maps":
+        return map_uploads.upload_maps(context, actor, slug, upload, visibility)
     notes: list[Wording] = []
     with package_store.open_spool(context) as spool:
         snapshot = package_export.take(context, slug, spool)

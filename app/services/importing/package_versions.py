@@ -29,11 +29,10 @@ def replaceable_problem(context: Context, session: Session, slug: str) -> Proble
     """None if the slug is free."""
     problem = session.scalar(select(Problem).filter_by(slug=slug).with_for_update())
     # A folder's slug is taken even before a server has installed it.
-    if (
-        not kinds.capabilities(context, problem).editable
-        if problem
-        else slug in context.grid_problems
-    ):
+    is_grid = slug in context.grid_problems
+    if problem:
+        is_grid = not kinds.capabilities(context, problem).editable
+    if is_grid:
         cause = say("{slug} is a grid problem, which cannot be replaced. Use another slug.")
         raise ConflictError("slug-taken", cause, slug=slug)
     return problem

@@ -1,6 +1,5 @@
 """Reading problems, and changing their limits and wording."""
 
-from dataclasses import replace
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
@@ -10,7 +9,7 @@ from sqlalchemy.orm import Session
 from app.db.models import Blob, Case, Problem, Revision
 from app.domain.cases import Visibility
 from app.domain.errors import InvalidInputError, InvalidValueError
-from app.domain.limits import KIB, describe_size
+from app.domain.limits import KIB, Limits, describe_size
 from app.domain.permissions import Actor, Permission
 from app.domain.text import printable
 from app.domain.wording import say
@@ -98,13 +97,8 @@ def list_problems(context: Context, actor: Actor, page: PageRequest) -> Page[Pro
         def present(problem: Problem) -> ProblemView:
             return _view(session, revisions.current_revision(session, problem.id), actor)
 
-        return page_of_query(
-            session,
-            select(Problem).where(availability.is_visible_to(actor)),
-            Problem.id,
-            page,
-            present,
-        )
+        query = select(Problem).where(availability.is_visible_to(actor))
+        return page_of_query(session, query, Problem.id, page, present)
 
 
 def titles(context: Context, actor: Actor) -> dict[str, str]:
@@ -114,6 +108,10 @@ def titles(context: Context, actor: Actor) -> dict[str, str]:
             slug: _translation(texts, actor.language) or slug
             for _, slug, texts in availability.visible_problems(session, actor)
         }
+
+
+def title_of(problem: Problem, language: str) -> str:
+    return _translation(problem.titles, language) or problem.slug
 
 
 def get_problem(context: Context, actor: Actor, slug: str) -> ProblemView:
@@ -127,8 +125,7 @@ def change_problem(context: Context, actor: Actor, slug: str, change: ProblemCha
     with context.database.write() as session:
         problem = revisions.find_problem(session, slug, to_change=True)
         revision = revisions.current_revision(session, problem.id)
-        limits = replace(
-            revision.limits,
+        limits = Limits(
             time_ms=change.time_limit_ms or revision.time_limit_ms,
             memory_mb=change.memory_limit_mb or revision.memory_limit_mb,
             output_kb=change.output_limit_kb or revision.output_limit_kb,
@@ -186,7 +183,7 @@ def _view(session: Session, revision: Revision, actor: Actor) -> ProblemView:
     counts = case_selection.case_counts(revision, actor.id)
     return ProblemView(
         slug=problem.slug,
-        title=_translation(problem.titles, actor.language) or problem.slug,
+        title=title_of(problem, actor.language),
         statement=_translation(problem.statements, actor.language),
         statement_languages=sorted(problem.statements),
         time_limit_ms=revision.time_limit_ms,

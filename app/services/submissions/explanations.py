@@ -114,8 +114,8 @@ def counterexample_view(
 ) -> CounterexampleView:
     maps = problem.map_format.read(example.input)
     index = _first_wrong_map(example)
-    grid, rules = maps[index], problem.route_rules
-    route = rules.best_route(grid) if rules else None
+    grid = maps[index]
+    route = problem.best_route(grid)
     is_small = grid.area <= MOST_CELLS_DRAWN_INLINE
     return CounterexampleView(
         **vars(example) | {"message": example.message and example.message.in_language(language)},
@@ -160,12 +160,7 @@ def _stored_view(
         return _view("failed" if stored.gave_up else "searching", actor)
     view = _view(Finding(stored.finding).value, actor)
     view.hints = [
-        HintView(
-            code=hint.code,
-            message=hint.message.in_language(actor.language),
-            line=hint.line,
-            detail=hint.detail,
-        )
+        HintView(**vars(hint) | {"message": hint.message.in_language(actor.language)})
         for hint in stored.hints
     ]
     problem = kinds.capabilities(context, stored.submission.problem).drawing

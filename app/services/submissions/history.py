@@ -17,8 +17,7 @@ from app.domain.wording import say
 from app.services.core.context import Context
 from app.services.core.paging import Page, PageRequest, page_of_list, page_of_query
 from app.services.submissions.disclosure import Disclosure, shown_score, shown_time
-from app.services.submissions.history_filters import HistoryFilter as HistoryFilter
-from app.services.submissions.history_filters import matching_ids
+from app.services.submissions.history_filters import HistoryFilter, page_of_ids
 from app.services.submissions.source_files import encoding_notes, read_program
 from app.services.submissions.submission_views import (
     FileView,
@@ -62,11 +61,8 @@ def _visible(submission: Submission | None, actor: Actor, submission_id: int) ->
 
 def get_submission(context: Context, actor: Actor, submission_id: int) -> SubmissionView:
     with context.database.read() as session:
-        submission = _visible(
-            session.scalars(_ONE, {"id": submission_id}).unique().one_or_none(),
-            actor,
-            submission_id,
-        )
+        found = session.scalars(_ONE, {"id": submission_id}).unique().one_or_none()
+        submission = _visible(found, actor, submission_id)
         [view] = _views([submission], Disclosure(session, actor, with_texts=True))
         view.notes = shown(encoding_notes(submission.files), actor.language)
         return view
@@ -76,7 +72,7 @@ def list_submissions(
     context: Context, actor: Actor, wanted: HistoryFilter, page: PageRequest
 ) -> Page[SubmissionView]:
     with context.database.read() as session:
-        ids, cursor = _page_of_ids(session, actor, wanted, page)
+        ids, cursor = page_of_ids(session, actor, wanted, page)
         submissions = session.scalars(_SEVERAL, {"ids": ids}).all()
         views = _views(submissions, Disclosure(session, actor, with_texts=False))
     return Page(items=views, next=cursor)
@@ -87,7 +83,7 @@ def list_lines(
 ) -> Page[SubmissionLine]:
     """Much cheaper than `list_submissions`, for it reads no case."""
     with context.database.read() as session:
-        ids, cursor = _page_of_ids(session, actor, wanted, page)
+        ids, cursor = page_of_ids(session, actor, wanted, page)
         rows = session.connection().execute(_LINES, {"ids": ids}).all()
     lines = [
         SubmissionLine(
@@ -97,14 +93,6 @@ def list_lines(
         for row in rows
     ]
     return Page(items=lines, next=cursor)
-
-
-def _page_of_ids(
-    session: Session, actor: Actor, wanted: HistoryFilter, page: PageRequest
-) -> tuple[Sequence[int], str | None]:
-    ids = session.connection().scalars(matching_ids(session, actor, wanted, page)).all()
-    listed = ids[: page.limit]
-    return listed, str(listed[-1]) if len(ids) > len(listed) else None
 
 
 def get_program(context: Context, actor: Actor, submission_id: int) -> dict[str, bytes]:

@@ -1,5 +1,6 @@
 """Narrows the history so that a page reads few rows, whatever its filters and its depth."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
@@ -33,10 +34,10 @@ class HistoryFilter:
     until: datetime | None = None
 
 
-def matching_ids(
+def page_of_ids(
     session: Session, actor: Actor, wanted: HistoryFilter, page: PageRequest
-) -> Select[int]:
-    """Newest first: those of the page, and one more if there is one."""
+) -> tuple[Sequence[int], str | None]:
+    """Newest first, and the next page's cursor."""
     owners, properties, period = _owners(actor, wanted), _properties(wanted), _period(wanted)
     # One user has few submissions, so their index is the best. Each mix of the rest has its own.
     indexed, checked = (owners, properties + period) if owners else (properties, period)
@@ -49,7 +50,8 @@ def matching_ids(
         end = span.stop if end is None else min(end, span.stop)
     if end is not None:
         query = query.where(Submission.id < end)
-    return query.order_by(Submission.id.desc()).limit(page.limit + 1)
+    query = query.order_by(Submission.id.desc()).limit(page.limit + 1)
+    return page.cut(session.connection().scalars(query).all(), int)
 
 
 def _owners(actor: Actor, wanted: HistoryFilter) -> list[ColumnElement[bool]]:

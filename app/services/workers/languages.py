@@ -28,13 +28,7 @@ def offered(context: Context) -> dict[str, str]:
 def list_languages(context: Context, page: PageRequest) -> Page[LanguageView]:
     versions = offered(context)
     views = [
-        LanguageView(
-            id=language.id,
-            name=language.name,
-            version=versions[language.id],
-            extensions=list(language.extensions),
-            allowance=language.allowance,
-        )
+        LanguageView(**dict(language) | {"version": versions[language.id]})
         for language in all_languages().values()
         if language.id in versions
     ]

@@ -11,7 +11,7 @@ from app.domain.wording import say
 from app.services.core.paging import Page, PageRequest
 from app.services.problems import catalog
 from app.services.submissions import history
-from app.services.submissions.history import HistoryFilter
+from app.services.submissions.history_filters import HistoryFilter
 from app.services.submissions.submission_views import SubmissionLine
 from app.services.workers import languages
 from app.web.dependencies import CurrentVisit, Paging, every

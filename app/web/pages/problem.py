@@ -15,7 +15,7 @@ from app.services.problems import cases, catalog, kinds
 from app.services.problems.cases import CaseView
 from app.services.problems.catalog import ProblemView
 from app.services.submissions import explanations, history
-from app.services.submissions.history import HistoryFilter
+from app.services.submissions.history_filters import HistoryFilter
 from app.services.workers import languages
 from app.web import highlighting
 from app.web.dependencies import CurrentVisit, every

@@ -9,7 +9,7 @@ from app.services.accounts import directory, passwords, users
 from app.services.accounts.directory import UserChange
 from app.services.core.paging import PageRequest
 from app.services.submissions import history
-from app.services.submissions.history import HistoryFilter
+from app.services.submissions.history_filters import HistoryFilter
 from app.web.dependencies import CurrentVisit, every
 from app.web.pages.account import LONGEST_LABEL
 from app.web.teaching.course import choices

@@ -1,5 +1,6 @@
 """Errors that are shown to the person who made the request."""
 
+from app.domain.limits import describe_size
 from app.domain.wording import Wording, say
 
 
@@ -52,6 +53,13 @@ class InvalidFileError(InvalidInputError):
 
 class TooLargeError(GridjudgeError):
     """The input is past a stated size limit."""
+
+
+class SizeLimitError(TooLargeError):
+    """Past a limit in bytes, which the template names as {limit}."""
+
+    def __init__(self, code: str, template: str | Wording, limit: int, /, **values: object) -> None:
+        super().__init__(code, template, limit=describe_size(limit), **values)
 
 
 class NotAuthenticatedError(GridjudgeError):

@@ -19,7 +19,6 @@ from starlette.types import Message, Receive, Scope, Send
 from app.db.failures import describe_failure, is_out_of_room
 from app.domain import errors
 from app.domain.errors import GridjudgeError, InvalidInputError
-from app.domain.limits import describe_size
 from app.domain.text import printable
 from app.domain.validation import finding
 from app.domain.wording import joined, say
@@ -108,11 +107,8 @@ def validated(model: type[Model], /, **values: object) -> Model:
 
 
 def body_too_large(limit: int) -> errors.TooLargeError:
-    return errors.TooLargeError(
-        "too-large",
-        "The request's body is larger than this route's limit of {limit}.",
-        limit=describe_size(limit),
-    )
+    cause = say("The request's body is larger than this route's limit of {limit}.")
+    return errors.SizeLimitError("too-large", cause, limit)
 
 
 def install_error_handling(app: FastAPI) -> None:

@@ -2,8 +2,8 @@
 
 import re
 
-from app.domain.errors import TooLargeError
-from app.domain.limits import MIB, describe_size
+from app.domain.errors import SizeLimitError
+from app.domain.limits import MIB
 from app.domain.wording import say
 from app.packages import bounds
 from app.packages.files import File, Files, Spool
@@ -29,7 +29,7 @@ def with_constants(files: Files, spool: Spool) -> dict[str, File]:
         growth += len(value)
         if growth > MAX_GROWTH_BYTES:
             cause = say("Written out, the constants are past the limit of {limit}.")
-            raise TooLargeError("constants-size", cause, limit=describe_size(MAX_GROWTH_BYTES))
+            raise SizeLimitError("constants-size", cause, MAX_GROWTH_BYTES)
         return value
 
     result = dict(files)

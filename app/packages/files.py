@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from app.domain.errors import InvalidFileError, TooLargeError
-from app.domain.limits import describe_size
+from app.domain.errors import InvalidFileError, SizeLimitError
 from app.domain.wording import Wording, say
 from app.files.names import shown_name
 
 PORTABLE_NAME = re.compile(r"[a-zA-Z0-9_][a-zA-Z0-9_.-]{0,254}")
+PAST_LIMIT = say("{name} is past the limit of {limit}.")
 
 
 class PackageFileError(InvalidFileError):
@@ -67,9 +67,7 @@ def under(files: Files, folder: str) -> dict[str, File]:
 
 def read_small(files: Files, path: str, max_bytes: int) -> bytes:
     if files[path].size > max_bytes:
-        name, limit = shown_name(path), describe_size(max_bytes)
-        cause = say("{name} is past the limit of {limit}.", name=name, limit=limit)
-        raise TooLargeError("file-size", cause)
+        raise SizeLimitError("file-size", PAST_LIMIT, max_bytes, name=shown_name(path))
     return files[path].read()
 
 

@@ -9,13 +9,14 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from app.domain.errors import InvalidFileError, TooLargeError
-from app.domain.limits import KIB, MIB, describe_size
+from app.domain.errors import InvalidFileError, SizeLimitError, TooLargeError
+from app.domain.limits import KIB, MIB
 from app.domain.wording import Wording, say
 from app.files.magic import is_zip, kind_of
 from app.files.names import is_system_file, shown_name
 from app.files.zips import Allowance, ZipBounds, ZipEntry, list_zip
 from app.packages import bounds
+from app.packages.files import PAST_LIMIT
 
 
 @dataclass(frozen=True)
@@ -29,16 +30,12 @@ class Entry:
 
 def too_many_entries(name: str | Wording) -> TooLargeError:
     limit = say("{count:,} files and folders", count=bounds.MAX_ENTRIES)
-    return _past_limit("too-many-entries", name, limit)
-
-
-def _past_limit(code: str, name: str | Wording, limit: str | Wording) -> TooLargeError:
-    return TooLargeError(code, "{name} is past the limit of {limit}.", name=name, limit=limit)
+    return TooLargeError("too-many-entries", PAST_LIMIT, name=name, limit=limit)
 
 
 def zip_listing(file: IO[bytes], name: str) -> list[Entry]:
     if file.seek(0, io.SEEK_END) > bounds.MAX_ZIP_BYTES:
-        raise _past_limit("file-too-large", name, describe_size(bounds.MAX_ZIP_BYTES))
+        raise SizeLimitError("file-too-large", PAST_LIMIT, bounds.MAX_ZIP_BYTES, name=name)
     file.seek(0)
     if not (head := file.read(KIB)):
         raise InvalidFileError("file-empty", "the file is empty.", file=name)

@@ -6,8 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import IO
 
-from app.domain.errors import InvalidInputError, TooLargeError
-from app.domain.limits import describe_size
+from app.domain.errors import InvalidInputError, SizeLimitError, TooLargeError
 from app.domain.text import printable
 from app.domain.wording import Wording, joined, say
 from app.files.encoding import DEFAULT, Decoding
@@ -146,12 +145,13 @@ def extract(entries: Mapping[str, Entry], spool: Spool) -> dict[str, File]:
     distinct = dict.fromkeys(entries.values())
     for entry in distinct:
         if entry.size > bounds.MAX_FILE_BYTES:
-            limit = describe_size(bounds.MAX_FILE_BYTES)
             cause = say("{name} is past the limit of {limit} a file.")
-            raise TooLargeError("file-size", cause, name=shown_name(entry.path), limit=limit)
+            raise SizeLimitError(
+                "file-size", cause, bounds.MAX_FILE_BYTES, name=shown_name(entry.path)
+            )
     if sum(entry.size for entry in distinct) > bounds.MAX_UNPACKED_BYTES:
         cause = say("Unpacked, the files are past the limit of {limit}.")
-        raise TooLargeError("unpacked-size", cause, limit=describe_size(bounds.MAX_UNPACKED_BYTES))
+        raise SizeLimitError("unpacked-size", cause, bounds.MAX_UNPACKED_BYTES)
     unpacked = {entry: spool.add(entry.chunks()) for entry in distinct}
     return {path: unpacked[entry] for path, entry in entries.items()}
 

@@ -7,8 +7,7 @@ from typing import Any, TypeVar
 import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from app.domain.errors import TooLargeError
-from app.domain.limits import describe_size
+from app.domain.errors import SizeLimitError, TooLargeError
 from app.domain.text import quoted
 from app.domain.validation import finding
 from app.domain.wording import say
@@ -38,7 +37,7 @@ def check_total_size(files: Files) -> None:
     total = sum(file.size for path, file in files.items() if path.endswith(".yaml"))
     if total > bounds.MAX_YAML_BYTES_IN_ALL:
         cause = say("The package's YAML files together are past the limit of {limit}.")
-        raise TooLargeError("yaml-size", cause, limit=describe_size(bounds.MAX_YAML_BYTES_IN_ALL))
+        raise SizeLimitError("yaml-size", cause, bounds.MAX_YAML_BYTES_IN_ALL)
 
 
 def text_of(files: Files, path: str) -> str:

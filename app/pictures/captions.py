@@ -8,15 +8,10 @@ MOVE = say("move, with its step number")
 SHOT = say("shot, with its step number")
 HIT = say("hit by a shot")
 
-_SIZE = say("{rows} rows, {columns} columns")
-_TITLE = say("Map of {size}")
-_PLACED = say("{name} (row {row}, column {column})")
-_WALK = say("Route: {steps}")
-_WALK_WITH_SHOTS = say("Route: {steps} ({moves}, {shots})")
-
 
 def title(grid: GridMap) -> Wording:
-    return _TITLE.format(size=_SIZE.format(rows=grid.height, columns=grid.width))
+    size = say("{rows} rows, {columns} columns", rows=grid.height, columns=grid.width)
+    return say("Map of {size}", size=size)
 
 
 def header_numbers(map_format: MapFormat, grid: GridMap) -> str:
@@ -31,12 +26,13 @@ def cell_name(kind: CellKind, grid: GridMap) -> Wording:
     if not kind.unique:
         return name
     row, column = grid.find(kind.symbol)
-    return _PLACED.format(name=name, row=row + 1, column=column + 1)
+    return say("{name} (row {row}, column {column})", name=name, row=row + 1, column=column + 1)
 
 
 def route_summary(route: Route) -> Wording:
     shots = sum(leg.step.is_shot for leg in route)
-    return (_WALK_WITH_SHOTS if shots else _WALK).format(
+    summary = say("Route: {steps} ({moves}, {shots})") if shots else say("Route: {steps}")
+    return summary.format(
         steps=plural("{count} step", "{count} steps", len(route)),
         moves=plural("{count} move", "{count} moves", len(route) - shots),
         shots=plural("{count} shot", "{count} shots", shots),

@@ -9,12 +9,10 @@ _SHOT_PREFIX = say("; S before one is a shot")
 _LINE_STARTS = say(
     "Each line starts with the number of its first step and the (row,column) before it."
 )
-_SHOTS = say("Shots, as (row,column):")
 _FAR_SHOTS = say(
     "Shots hit the cell next to the one they are fired from, except these, as (row,column):"
 )
 _NO_FAR_SHOTS = say("Every shot hits the cell next to the one it is fired from.")
-_SHOT = say("step {n}: from {origin} at {end}")
 
 _STEPS_A_LINE = 25
 _MOST_SHOTS_LISTED = 60
@@ -38,11 +36,11 @@ def shot_list(route: Route, language: str) -> list[str]:
     shots = [(n, leg) for n, leg in enumerate(route, start=1) if leg.step.is_shot]
     if not shots:
         return []
-    heading = _SHOTS
+    heading = say("Shots, as (row,column):")
     if len(shots) > _MOST_SHOTS_LISTED:
         shots = [(n, leg) for n, leg in shots if leg.step.direction.beside(leg.origin) != leg.end]
         heading = _FAR_SHOTS if shots else _NO_FAR_SHOTS
-    template = _SHOT.in_language(language)
+    template = say("step {n}: from {origin} at {end}").in_language(language)
     items = (
         template.format(n=n, origin=_place(leg.origin), end=_place(leg.end)) for n, leg in shots
     )

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field, replace
 
-from app.domain.errors import InvalidFileError, TooLargeError
-from app.domain.limits import MIB, describe_size
+from app.domain.errors import InvalidFileError, SizeLimitError
+from app.domain.limits import MIB
 from app.domain.people import username_key
 from app.domain.text import quoted
 from app.domain.wording import Wording, say
@@ -51,9 +51,8 @@ class Roster:
 def read_roster(data: bytes, file_name: str, decoding: Decoding = DEFAULT) -> Roster:
     """Raises if the file as a whole is unusable. Faults of single rows are in the result."""
     if len(data) > MAX_BYTES:
-        limit = describe_size(MAX_BYTES)
         cause = say("{file} is larger than {limit}.")
-        raise TooLargeError("file-too-large", cause, file=file_name, limit=limit)
+        raise SizeLimitError("file-too-large", cause, MAX_BYTES, file=file_name)
     try:
         return _read_tables(_tables(data, decoding))
     except UnreadableError as error:

@@ -16,13 +16,9 @@ Row = TypeVar("Row", bound=StudentRow)
 
 # Headers are the JSON fields' names in every language, for programs that read the file.
 STUDENT_COLUMNS = ("user", "name", "section")
-DEACTIVATED = say("deactivated")
 EXTENDED = say("extension")
 MOVED = say("changed section")
 FORMER = say("{part}: of a former section")
-OLDER_REVISION = say("{part}: judged on an older revision")
-PENDING = say("{part}: {count} not judged yet")
-JUDGE_ERRORS = say("{part}: {count} JE, to be rejudged")
 
 
 class FileFormat(StrEnum):
@@ -85,7 +81,7 @@ def _line(
     notes: list[Wording],
     actor: Actor,
 ) -> list[Value]:
-    notes = notes if row.active else [DEACTIVATED, *notes]
+    notes = notes if row.active else [say("deactivated"), *notes]
     said = " / ".join(note.in_language(actor.language) for note in notes)
     return [row.user, row.name, row.section, *scores, row.total, *details, said]
 
@@ -93,11 +89,11 @@ def _line(
 def _flags(parts: Mapping[str, ScoreView | AssignmentTotal]) -> Iterator[Wording]:
     for name, part in parts.items():
         if part.older_revision:
-            yield OLDER_REVISION.format(part=name)
+            yield say("{part}: judged on an older revision", part=name)
         if part.pending:
-            yield PENDING.format(part=name, count=part.pending)
+            yield say("{part}: {count} not judged yet", part=name, count=part.pending)
         if part.judge_errors:
-            yield JUDGE_ERRORS.format(part=name, count=part.judge_errors)
+            yield say("{part}: {count} JE, to be rejudged", part=name, count=part.judge_errors)
 
 
 def _file(stem: str, table: Rows, format: FileFormat) -> GradeFile:

@@ -6,12 +6,12 @@ import secrets
 from pydantic import BaseModel, Field
 
 from app.domain.cases import Visibility
-from app.domain.errors import InvalidInputError, TooLargeError
+from app.domain.errors import InvalidInputError, SizeLimitError
 from app.domain.grid import HeaderNumber
-from app.domain.limits import UploadLimits, describe_size
+from app.domain.limits import UploadLimits
 from app.domain.permissions import Actor, Permission
 from app.domain.text import printable, quoted
-from app.domain.wording import Wording, say
+from app.domain.wording import Wording
 from app.problems.child import in_child
 from app.problems.solving import generate_file
 from app.services.core.context import Context
@@ -70,8 +70,7 @@ def generate_case(context: Context, actor: Actor, slug: str, wanted: Generation)
     rows = _side("rows", wanted.rows, problem.map_format.rows)
     columns = _side("columns", wanted.columns, problem.map_format.columns)
     if wanted.maps * rows * columns > (most := UploadLimits().max_bytes):
-        cause = say("That many maps would take more than {limit}.")
-        raise TooLargeError("too-large", cause, limit=describe_size(most))
+        raise SizeLimitError("too-large", "That many maps would take more than {limit}.", most)
     seed = secrets.randbelow(10**9) if wanted.seed is None else wanted.seed
     label = f"{wanted.kind}-{rows}x{columns}-{seed}"
     # Anyone can read the generators, and anyone could guess a seed such as 1.

@@ -7,8 +7,8 @@ from sqlalchemy.orm import Session
 
 from app.db.models import Problem
 from app.domain.cases import Visibility
-from app.domain.errors import InvalidInputError, TooLargeError
-from app.domain.limits import KIB, UploadLimits, describe_size
+from app.domain.errors import InvalidInputError, SizeLimitError, TooLargeError
+from app.domain.limits import KIB, UploadLimits
 from app.domain.permissions import Actor, Permission
 from app.domain.text import shown
 from app.domain.wording import Wording, plural, say
@@ -45,8 +45,7 @@ def upload_maps(
     actor.require(Permission.MANAGE_PROBLEMS)
     most = UploadLimits().max_bytes
     if len(data := upload.file.read(most + 1)) > most:
-        cause = say("The upload is past the limit of {limit}.")
-        raise TooLargeError("too-large", cause, limit=describe_size(most))
+        raise SizeLimitError("too-large", "The upload is past the limit of {limit}.", most)
     kinds.map_solver(context, slug)
     solved = in_child(solve_upload, data, upload.name, slug, context.grid_problems, upload.decoding)
     return add_cases(context, actor, slug, solved.files, visibility, solved.notes)

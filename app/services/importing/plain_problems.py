@@ -8,8 +8,8 @@ from pathlib import PurePosixPath
 from pydantic import BaseModel, Field
 
 from app.domain.cases import Visibility
-from app.domain.errors import InvalidInputError, TooLargeError
-from app.domain.limits import KIB, MIB, Limits, describe_size
+from app.domain.errors import InvalidInputError, SizeLimitError, TooLargeError
+from app.domain.limits import KIB, MIB, Limits
 from app.domain.permissions import Actor, Permission
 from app.domain.text import printable, quoted
 from app.domain.wording import Wording, say
@@ -145,9 +145,8 @@ def _attachments(uploads: Sequence[Upload], statement: str, spool: Spool) -> dic
             raise InvalidInputError("name-repeated", cause, name=quoted(name))
         files[path] = spool.add(iter(partial(upload.file.read, MIB), b""))
         if files[path].size > bounds.MAX_FILE_BYTES:
-            limit = describe_size(bounds.MAX_FILE_BYTES)
             cause = say("{name} is past the limit of {limit} a file.")
-            raise TooLargeError("too-large", cause, name=upload.label, limit=limit)
+            raise SizeLimitError("too-large", cause, bounds.MAX_FILE_BYTES, name=upload.label)
     return files
 
 

@@ -10,7 +10,8 @@ from random import Random
 
 from app.problems.child import in_child
 from app.services.reports.similarity import DEFAULT_THRESHOLD
-from app.similarity import Source, rank
+from app.similarity.ranking import rank
+from app.similarity.sources import Source
 from benchmarks.generated_class import disguised, solution, written
 
 # The size of each group of copiers, and how many idle statements each copy gains.

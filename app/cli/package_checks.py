@@ -23,7 +23,7 @@ from app.packages.verifying import Finding, Status, verify
 from app.packages.workbench import Workbench
 from app.sandbox import SandboxError
 from app.settings import Settings, load_settings
-from app.statements import latex_to_markdown
+from app.statements.from_latex import latex_to_markdown
 
 SHOWN_DETAILS = 5
 DETAIL_LENGTH = 1000

@@ -48,19 +48,14 @@ def put(session: Session, data: bytes) -> str:
     return sha256
 
 
-def hash_of_file(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
 def declare(session: Session, sha256: str, size: int) -> None:
     """Lets rows refer to a blob, which keeps `discard` from it while `put_file` fills it."""
     _insert(session, Blob, sha256=sha256, size=size)
 
 
-def put_file(database: Database, path: Path, sha256: str | None = None) -> str:
+def put_file(database: Database, path: Path, sha256: str) -> str:
     """In short transactions of its own, so call it outside one. Resumes where another stopped."""
-    sha256, size = sha256 or hash_of_file(path), path.stat().st_size
+    size = path.stat().st_size
     with database.read() as session:
         missing = _missing_chunks(session, sha256, size)
         if not missing and session.get(Blob, sha256) is not None:

@@ -1,6 +1,7 @@
 """Makes any bytes or text safe to store and show."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 from app.domain.wording import Wording, in_language
@@ -28,3 +29,9 @@ def quoted(text: str, max_length: int = 40) -> str:
 def shown(notes: Iterable[Wording | str], language: str) -> list[str]:
     """Notes or warnings in the reader's language."""
     return [printable(str(in_language(note, language))) for note in notes]
+
+
+def shown_width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    return sum(2 if unicodedata.east_asian_width(each) in "WF" else 1 for each in text)

@@ -1,8 +1,8 @@
 """Colours and wraps text for a terminal."""
 
-import unicodedata
 from collections.abc import Iterable
 
+from app.domain.text import shown_width
 from app.pictures.colours import channels, is_dark
 
 WIDTH = 100
@@ -15,12 +15,6 @@ def on_colour(text: str, colour: str) -> str:
     return (
         f"\x1b[38;5;{231 if is_dark(colour) else 16};48;5;{_nearest_of_256(colour)}m{text}\x1b[0m"
     )
-
-
-def shown_width(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    return sum(2 if unicodedata.east_asian_width(each) in "WF" else 1 for each in text)
 
 
 def wrapped(items: Iterable[str], gap: str = "   ") -> list[str]:

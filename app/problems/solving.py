@@ -10,7 +10,7 @@ from app.domain.routes import Route
 from app.domain.wording import Wording, say
 from app.files.encoding import TYPED, Decoding
 from app.problems.folder import GridProblem
-from app.problems.reading import read_upload
+from app.problems.reading.upload import read_upload
 
 
 @dataclass(frozen=True)

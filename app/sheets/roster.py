@@ -28,9 +28,6 @@ class Roster:
     # What was passed over or assumed.
     notes: list[Wording] = field(default_factory=list)
 
-    def note(self, sentence: Wording) -> None:
-        self.notes.append(sentence)
-
     def add(self, student: Student) -> None:
         earlier = self.students.setdefault(username_key(student.username), student)
         if len(self.students) > MAX_STUDENTS:
@@ -40,7 +37,9 @@ class Roster:
             return
         here, first = student.place.wording, earlier.place.wording
         if replace(student, place=earlier.place) == earlier:
-            self.note(say("Skipped {place}, which repeats {first}.", place=here, first=first))
+            self.notes.append(
+                say("Skipped {place}, which repeats {first}.", place=here, first=first)
+            )
         else:
             message = say(
                 "The student id {id} is also in {first}.", id=student.username, first=first
@@ -76,13 +75,13 @@ def _read_tables(tables: list[Table]) -> Roster:
     for table, start in zip(tables, starts, strict=True):
         if table.encoding and not table.encoding.startswith("UTF"):
             note = say("Read the file as {encoding}. Check that the names look right.")
-            roster.note(note.format(encoding=table.encoding))
+            roster.notes.append(note.format(encoding=table.encoding))
         if start is not None:
             _read_table(roster, table, start, table.sheet if several else None)
         elif table.hidden or table.rows:
             why = say("is hidden") if table.hidden else say("has no column of student ids")
             name = quoted(table.sheet or "")
-            roster.note(say("Skipped the sheet {name}, which {why}.", name=name, why=why))
+            roster.notes.append(say("Skipped the sheet {name}, which {why}.", name=name, why=why))
     if not roster.students and not roster.faults:
         raise UnreadableError("roster-empty", "it has a header, but no students below it.")
     roster.notes = list(dict.fromkeys(roster.notes))
@@ -130,7 +129,7 @@ def _read_table(roster: Roster, table: Table, start: int, sheet: str | None) -> 
         occupied = [columns for columns in lists if not is_remark(row, columns)]
         if not occupied:
             note = say("Skipped {place}, which is no student: {text}.")
-            roster.note(note.format(place=place.wording, text=quoted(" ".join(row.filled))))
+            roster.notes.append(note.format(place=place.wording, text=quoted(" ".join(row.filled))))
         elif message := _misalignment(row, header, table.separator):
             roster.faults.append(Fault(place, "row-misaligned", message))
         else:
@@ -171,9 +170,9 @@ def _is_another_header(row: Row, columns: Columns) -> bool:
 def _note_columns(roster: Roster, header: Row, lists: list[Columns]) -> None:
     used = {column for columns in lists for column in columns.values()}
     if unused := [cell for column, cell in enumerate(header.cells) if cell and column not in used]:
-        roster.note(say("Ignored these columns: {names}.", names=_listed(unused)))
+        roster.notes.append(say("Ignored these columns: {names}.", names=_listed(unused)))
     if not lists[0].keys() & {"name", "first", "last"}:
-        roster.note(say('No column is headed "name" or "姓名", so no names were read.'))
+        roster.notes.append(say('No column is headed "name" or "姓名", so no names were read.'))
 
 
 def _misalignment(row: Row, header: Row, separator: str | None) -> Wording | None:

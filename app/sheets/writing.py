@@ -10,7 +10,7 @@ from openpyxl import Workbook
 from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 
-from app.domain.text import printable
+from app.domain.text import printable, shown_width
 
 Value = str | int | float | None
 Rows = Sequence[Sequence[Value]]
@@ -54,7 +54,7 @@ def write_xlsx(rows: Rows, title: str) -> bytes:
                 cell.value = value
             if row_number == 1:
                 cell.font = Font(bold=True)
-            widths[column] = max(widths.get(column, 0), _width(str(value)))
+            widths[column] = max(widths.get(column, 0), shown_width(str(value)))
     for column, width in widths.items():
         sheet.column_dimensions[get_column_letter(column)].width = min(width + 2, MAX_COLUMN_WIDTH)
     file = io.BytesIO()
@@ -75,7 +75,3 @@ def _csv_field(value: Value, guard_numbers: bool) -> Value:
 def _one_line(text: str) -> str:
     """XML has no place for most controls, nor for the last two code points of this plane."""
     return re.sub("[\ufffe\uffff]", "\ufffd", re.sub("[\t\r\n]+", " ", printable(text)))
-
-
-def _width(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(each) in "WF" else 1 for each in text)

@@ -15,7 +15,7 @@ LARGE = random.Random(1).randbytes(5 * blobs.CHUNK_BYTES + 7)
 
 def stored(database, tmp_path, data):
     (tmp_path / "file").write_bytes(data)
-    return blobs.put_file(database, tmp_path / "file")
+    return blobs.put_file(database, tmp_path / "file", hashlib.sha256(data).hexdigest())
 
 
 @pytest.mark.parametrize("data", [b"", b"1\n", LARGE], ids=len)

@@ -21,7 +21,8 @@ from app.packages.statements import read_wordings
 from app.packages.supplement import Supplement
 from app.packages.unpacking import unpack_zip
 from app.packages.zipping import write_zip
-from app.statements import latex_to_markdown, markdown_to_latex
+from app.statements.from_latex import latex_to_markdown
+from app.statements.to_latex import markdown_to_latex
 from tests.support.packages import ANY_SIGN, GROUPS, Link, draft, legacy, scoring, zipped
 
 quick = settings(max_examples=int(os.environ.get("FUZZ_EXAMPLES", "60")))

@@ -9,7 +9,7 @@ from app.packages.package import read_package
 from app.packages.preparing import prepare
 from app.packages.statements import read_wordings
 from app.packages.workbench import Workbench
-from app.statements import latex_to_markdown
+from app.statements.from_latex import latex_to_markdown
 from tests.support.packages import NO_SECRET, SUM, Link, legacy, modern, scoring
 
 NO_ACCEPTED = {"submissions/accepted/sum.py": None}

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
+from app.domain.text import shown_width
 from app.pictures import draw_text
-from app.pictures.terminal import shown_width
 from tests.pictures.support import CAVES, SIZES, SMALL, SMALL_ROUTE, random_map, route_of, sweep
 
 

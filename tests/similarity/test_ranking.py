@@ -5,7 +5,10 @@ from random import Random
 import pytest
 
 from app.bundled import PROBLEMS_DIR
-from app.similarity import Lines, Source, lexing, matching_lines, rank
+from app.similarity import lexing
+from app.similarity.ranking import rank
+from app.similarity.sources import Source
+from app.similarity.tiling import Lines, matching_lines
 from benchmarks.generated_class import TEMPLATE, disguised, solution, written
 
 ACCEPTED = PROBLEMS_DIR / "battle-city" / "submissions" / "accepted"

@@ -1,6 +1,6 @@
 from html.parser import HTMLParser
 
-from app.statements import render_markdown
+from app.statements.rendering import render_markdown
 
 FILES = {"map.png": "/files/map.png", "地 图.png": "/files/2.png", "rules.pdf": "/files/rules.pdf"}
 

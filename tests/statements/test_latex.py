@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from app.bundled import PROBLEMS_DIR
 from app.domain.errors import TooLargeError
-from app.statements import latex_to_markdown, markdown_to_latex
+from app.statements.from_latex import latex_to_markdown
+from app.statements.to_latex import markdown_to_latex
 from tests.statements.support import Page, rendered
 
 QUICK = settings(max_examples=150, derandomize=True, deadline=None, database=None)

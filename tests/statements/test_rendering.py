@@ -1,6 +1,6 @@
 import pytest
 
-from app.statements import render_markdown
+from app.statements.rendering import render_markdown
 from tests.statements.support import Page, rendered
 
 

@@ -8,7 +8,7 @@ from app.api.dependencies import AppContext, Caller, Paging, Slug
 from app.services.core.moments import Moment
 from app.services.reports import similarity
 from app.services.reports.similarity_views import PairView, SimilarityReport
-from app.similarity import LOWEST_SCORE
+from app.similarity.ranking import LOWEST_SCORE
 
 router = APIRouter(tags=["similarity"])
 

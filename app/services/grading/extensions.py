@@ -1,6 +1,7 @@
 """More time for single students."""
 
 from datetime import datetime
+from functools import partial
 
 from pydantic import BaseModel, Field
 from sqlalchemy import select
@@ -40,9 +41,7 @@ def list_extensions(
     with context.database.read() as session:
         assignment = assignments.find(session, slug)
         query = select(Extension).filter_by(assignment_id=assignment.id)
-        return page_of_query(
-            session, query, Extension.user_id, page, lambda each: _view(assignment, each)
-        )
+        return page_of_query(session, query, Extension.user_id, page, partial(_view, assignment))
 
 
 def grant_extension(

@@ -23,7 +23,8 @@ from app.packages.zipping import short_name, write_zip
 from app.services.core.context import Context
 from app.services.core.stored_bytes import Download
 from app.services.problems import kinds, package_store, revisions
-from app.statements import latex_to_markdown, markdown_to_latex
+from app.statements.from_latex import latex_to_markdown
+from app.statements.to_latex import markdown_to_latex
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ from app.services.problems import catalog, package_store
 from app.services.problems.catalog import ProblemView
 from app.services.submissions import rejudge_reports, rejudging
 from app.services.submissions.rejudging import RejudgeView
-from app.statements import latex_to_markdown
+from app.statements.from_latex import latex_to_markdown
 
 SLUG = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
 # They are words in the paths of routes and pages.

@@ -23,7 +23,7 @@ from app.services.courses import enrolment
 from app.services.grading import assignments
 from app.services.problems import kinds, problem_files
 from app.services.reports.similarity_views import Side
-from app.similarity import Source
+from app.similarity.sources import Source
 
 SOURCES_PER_STUDENT = 5
 EXAMPLE = "example:"

@@ -29,7 +29,9 @@ from app.services.reports.similarity_views import (
     SimilarPair,
     SourceText,
 )
-from app.similarity import Ranking, Source, matching_lines, rank
+from app.similarity.ranking import Ranking, rank
+from app.similarity.sources import Source
+from app.similarity.tiling import matching_lines
 
 Result = TypeVar("Result")
 

@@ -5,7 +5,7 @@ from datetime import datetime
 from pydantic import BaseModel, Field
 
 from app.services.core.paging import Page
-from app.similarity import Match
+from app.similarity.tiling import Match
 
 
 class Side(BaseModel):

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from app.http import bodies
 from app.services.problems import problem_files
 from app.services.problems.catalog import ProblemView
-from app.statements import render_markdown
+from app.statements.rendering import render_markdown
 from app.web.dependencies import CurrentVisit
 
 router = APIRouter()

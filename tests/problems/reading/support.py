@@ -7,7 +7,7 @@ import pytest
 from app.domain.errors import InvalidFileError
 from app.domain.grid import GridMap
 from app.problems.folder import load_problems
-from app.problems.reading import read_upload
+from app.problems.reading.upload import read_upload
 from tests.support.translations import assert_has_code_and_chinese
 
 CITY = "battle-city"

@@ -2,7 +2,7 @@ import pytest
 
 from app.domain.grid import CellKind, GridMap, HeaderNumber, MapFormat
 from app.files.encoding import DEFAULT
-from app.problems.reading import MapFile, Upload, read_upload
+from app.problems.reading.upload import MapFile, Upload, read_upload
 from tests.problems.reading.support import (
     BONE,
     BONE_MAPS,

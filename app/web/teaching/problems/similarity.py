@@ -6,7 +6,8 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 
 from app.services.reports import similarity
-from app.similarity import LOWEST_SCORE, Lines
+from app.similarity.ranking import LOWEST_SCORE
+from app.similarity.tiling import Lines
 from app.web import times
 from app.web.dependencies import CurrentVisit, Paging
 from app.web.teaching.problems.frame import assignments_with, problem_page

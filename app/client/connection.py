@@ -55,7 +55,8 @@ class Connection:
         try:
             return self._checked(self._http.request(method, path, **request))
         except httpx.RequestError as error:
-            cause = say("Cannot reach {url}: {why}", url=self.url, why=error)
+            why = str(error) or type(error).__name__
+            cause = say("Cannot reach {url}: {why}", url=self.url, why=why)
             raise UnreachableError("unreachable", cause) from error
 
     def json(self, method: str, path: str, **request: Any) -> Json:

@@ -98,6 +98,16 @@ def test_test_data_may_be_named_and_its_reference_be_in_unicode(server):
     assert server.admin.judged("digits", language="python", source=source)["verdict"] == "AC"
 
 
+def test_a_reference_s_encoding_is_told(server):
+    reference = [("reference", ("r.py", "print('没有答案')".encode("gbk")))]
+    notes = send_plain(server.admin, "told", {"1.in": "1"}, reference).json()["notes"]
+    assert notes[0].startswith("r.py was read as GB18030.")
+    assert (
+        server.admin.judged("told", language="python", source="print('没有答案')")["verdict"]
+        == "AC"
+    )
+
+
 def test_maps_and_rosters_may_be_named(server):
     maps = {"file": ("a.txt", f"Łódź\n{CLASSIC_MAP}".encode("cp1250"))}
     notes = server.admin.post(CASES, files=maps, data={"encoding": "cp1250"}).json()["notes"]

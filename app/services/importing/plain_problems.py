@@ -36,6 +36,7 @@ from app.services.problems.catalog import (
     TimeLimit,
     Title,
 )
+from app.services.submissions.source_files import encoding_notes
 from app.services.workers import languages
 
 SAMPLE_NAME = re.compile("sample|example|样例|示例", re.IGNORECASE)
@@ -84,7 +85,9 @@ def create_problem(
     with package_store.open_spool(context) as spool:
         programs, their_languages = {}, {}
         if reference:
-            path, programs[path], their_languages[path] = _reference(context, new, reference, spool)
+            path, programs[path], their_languages[path] = _reference(
+                context, new, reference, spool, notes
+            )
         pairs = read_pairs(
             tests.file, tests.label, spool, notes, tests.decoding, can_solve=bool(reference)
         )
@@ -112,7 +115,7 @@ def create_problem(
 
 
 def _reference(
-    context: Context, new: NewProblem, upload: Upload, spool: Spool
+    context: Context, new: NewProblem, upload: Upload, spool: Spool, notes: list[Wording]
 ) -> tuple[str, File, str]:
     """Its path in the package, its file, and its language."""
     language = all_languages()[languages.choose_language(context, new.language, upload.name)]
@@ -123,6 +126,7 @@ def _reference(
     codec = upload.decoding.for_other_files().codec_of(source)
     check_is_source(source, upload.label, codec)
     source = as_utf8(source, codec)
+    notes += encoding_notes({upload.label: codec})
     stem = composing.portable(PurePosixPath(upload.name).stem) or "reference"
     name = stem + PurePosixPath(language.source_name).suffix
     # Other judges need a Java file to have the name of its class.

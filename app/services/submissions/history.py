@@ -64,7 +64,8 @@ def get_submission(context: Context, actor: Actor, submission_id: int) -> Submis
         found = session.scalars(_ONE, {"id": submission_id}).unique().one_or_none()
         submission = _visible(found, actor, submission_id)
         [view] = _views([submission], Disclosure(session, actor, with_texts=True))
-        view.notes = shown(encoding_notes(submission.files), actor.language)
+        codecs = {file.name: file.encoding for file in submission.files}
+        view.notes = shown(encoding_notes(codecs), actor.language)
         return view
 
 

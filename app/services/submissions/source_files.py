@@ -1,6 +1,6 @@
 """Reads a stored submission's files as its compiler gets them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from sqlalchemy.orm import Session
 
@@ -16,10 +16,11 @@ def read_program(session: Session, files: Iterable[SubmissionFile]) -> dict[str,
     return {file.name: as_utf8(blobs.get(session, file.sha256), file.encoding) for file in files}
 
 
-def encoding_notes(files: Iterable[SubmissionFile]) -> list[Wording]:
+def encoding_notes(codecs: Mapping[str, str | None]) -> list[Wording]:
+    """One for each file that was not in Unicode, given the codecs by file name."""
     note = say("{name} was read as {encoding}. If its text looks wrong, save it as UTF-8.")
     return [
-        note.format(name=file.name, encoding=shown_encoding(file.encoding))
-        for file in files
-        if file.encoding and file.encoding not in UNICODE
+        note.format(name=name, encoding=shown_encoding(codec))
+        for name, codec in codecs.items()
+        if codec and codec not in UNICODE
     ]

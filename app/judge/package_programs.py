@@ -10,10 +10,11 @@ from app.domain.errors import GridjudgeError
 from app.domain.limits import KIB, MIB, Limits
 from app.domain.text import excerpt
 from app.domain.wording import Wording, say
+from app.judge import checktestdata
 from app.judge.compiler_limits import compiler_limits, why_it_failed
 from app.judge.compiling import KEPT_MESSAGE_BYTES, MAX_BUILD_MB, Build, compile_files
 from app.judge.results import with_output
-from app.judge.rules import PackageProgram, ProgramLimits
+from app.judge.rules import CHECKTESTDATA, PackageProgram, ProgramLimits
 from app.judge.running import Program, open_program
 from app.judge.self_test import check_language
 from app.judge.task import Data, Fetch, as_bytes
@@ -127,8 +128,13 @@ def _toolchain(host: SandboxHost, program: PackageProgram, language_id: str) -> 
 def _compile(
     host: SandboxHost, program: PackageProgram, files: dict[str, bytes], limits: ProgramLimits
 ) -> Build:
-    toolchain = _toolchain(host, program, program.language or "")
-    compilation = compile_files(host, toolchain, files, program.entry_point, limits)
+    if program.language == CHECKTESTDATA:
+        (script,) = files.values()
+        python = _toolchain(host, program, "python")
+        compilation = checktestdata.compile_script(host, python, script, limits)
+    else:
+        toolchain = _toolchain(host, program, program.language or "")
+        compilation = compile_files(host, toolchain, files, program.entry_point, limits)
     if compilation.build is None:
         raise _build_failed(program, compilation.why_failed())
     # Its other files lie beside it, and its working directory is for feedback alone.

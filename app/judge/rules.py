@@ -15,6 +15,8 @@ from app.judge.checking import TokenChecker
 
 SAMPLE, SECRET = "sample", "secret"
 EVERY_LANGUAGE = "default"
+# The language of some input validators, and of no submission.
+CHECKTESTDATA = "checktestdata"
 MAX_ARGUMENTS = 200
 MAX_ARGUMENT_BYTES = 16 * 1024
 VERDICT_MODES = ("worst_error", "no_errors", "first_error", "always_accept")
@@ -34,7 +36,7 @@ class PackageProgram(Plain):
 
     name: str
     files: Files
-    # One of our language ids; None if `files` has a `build` or a `run` script.
+    # One of our language ids or `CHECKTESTDATA`; None if `files` has a `build` or a `run` script.
     language: str | None = None
     entry_point: str | None = None
 

@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from app.domain.errors import TooLargeError
 from app.domain.limits import describe_size
 from app.domain.wording import Wording, say
-from app.judge.rules import EVERY_LANGUAGE, PackageProgram
+from app.judge.rules import CHECKTESTDATA, EVERY_LANGUAGE, PackageProgram
 from app.languages.catalog import all_languages, language_of_file
 from app.packages import bounds
 from app.packages.files import File, Files, PackageFileError, under
@@ -38,7 +38,7 @@ class Program:
     # In the package.
     path: str
     files: Files
-    # Our id. None for scripts, and if there is an `obstacle`.
+    # Our id, or `CHECKTESTDATA`. None for scripts, and if there is an `obstacle`.
     language: str | None = None
     # Why it cannot be run on any of our machines.
     obstacle: Wording | None = None
@@ -78,7 +78,16 @@ def programs_in(
 
 def input_validators(files: Files, languages: Mapping[str, str]) -> list[Program]:
     folders = ("input_validators", "input_format_validators", DOMJUDGE_INPUT_VALIDATORS)
-    return [program for folder in folders for program in programs_in(files, folder, languages)]
+    found = (program for folder in folders for program in programs_in(files, folder, languages))
+    return [_as_checktestdata(program) or program for program in found]
+
+
+def _as_checktestdata(program: Program) -> Program | None:
+    """Only an input validator can be in that language, and it is one script."""
+    scripts = {name: file for name, file in program.files.items() if name.endswith(".ctd")}
+    if len(scripts) == 1 and program.obstacle == unsupported(OTHER_LANGUAGES[".ctd"]):
+        return Program(program.path, scripts, CHECKTESTDATA)
+    return None
 
 
 def program_of(

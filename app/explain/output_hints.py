@@ -1,4 +1,4 @@
-"""Hints from what the program visibly does, whatever the problem."""
+"""Hints from what a program visibly does on maps, whatever the grid problem."""
 
 import re
 from collections.abc import Sequence
@@ -8,6 +8,7 @@ from app.domain.limits import KIB
 from app.domain.text import quoted
 from app.domain.verdicts import Verdict
 from app.domain.wording import say
+from app.explain.format_hints import EXTRA_TEXT, NO_LINE_BREAKS, WRONG_CASE
 from app.explain.lab import Lab, Trial
 
 NO_OUTPUT = say(
@@ -19,15 +20,6 @@ ONLY_FIRST_MAP = say(
 )
 END_MARK_IGNORED = say(
     "Your program does not stop at the line of zeros. That line ends the input; it is not a map."
-)
-WRONG_CASE = say(
-    "Your program prints {printed} where the answer is written {wanted}. Capital and small "
-    "letters count as different."
-)
-NO_LINE_BREAKS = say("Your answers run together. End each one with a line break.")
-EXTRA_TEXT = say(
-    "Your program prints more than the answers, for example {printed}. Leave out prompts, labels "
-    "and debug output, or send them to standard error."
 )
 ENDLESS_OUTPUT = say(
     "On this input your program never stops printing. Check that every way through your main "

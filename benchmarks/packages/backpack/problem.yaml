@@ -1,0 +1,2 @@
+name: Backpack
+type: scoring

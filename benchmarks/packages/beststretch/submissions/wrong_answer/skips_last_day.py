@@ -1,0 +1,8 @@
+n = int(input())
+values = list(map(int, input().split()))
+best, total, lowest = values[0], 0, 0
+for i in range(n - 1):
+    total += values[i]
+    best = max(best, total - lowest)
+    lowest = min(lowest, total)
+print(best)

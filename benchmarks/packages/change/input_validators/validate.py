@@ -1,0 +1,24 @@
+import re
+import sys
+
+
+def line(pattern):
+    text = sys.stdin.buffer.readline().decode("ascii")
+    assert re.fullmatch(f"(?:{pattern})\n", text), f"unexpected line {text[:40]!r}"
+    return text.split()
+
+
+def integers(count, low, high):
+    values = [int(word) for word in line("(0|-?[1-9][0-9]*)( (0|-?[1-9][0-9]*))*")]
+    assert len(values) == count, "wrong number of values"
+    assert all(low <= value <= high for value in values), "value out of range"
+    return values
+
+
+(cases,) = integers(1, 1, 20)
+for _ in range(cases):
+    n, amount = integers(2, 0, 1000)
+    assert 1 <= n <= 10
+    assert len(set(integers(n, 1, 1000))) == n, "equal coins"
+assert not sys.stdin.buffer.read(), "text after the end"
+sys.exit(42)

@@ -1,0 +1,2 @@
+name: Study Plan
+validation: custom

@@ -16,6 +16,7 @@ from app.explain.code_hints.native_crashes import crash_hint
 from app.explain.code_hints.recursion import recursion_hint
 from app.explain.code_hints.sanitizer_reports import read_reports
 from app.explain.code_hints.sanitizing import sanitized_run
+from app.explain.code_hints.silent_faults import silent_fault_hint
 from app.explain.code_hints.tracebacks import traceback_hint
 from app.judge.compiling import Build
 from app.sandbox import RunResult, SandboxHost
@@ -31,7 +32,10 @@ def run_hints(
     verdict: Verdict,
     limits: Limits,
 ) -> list[Hint]:
-    """The one cause that is certain, if any. It may compile and run the program again."""
+    """The one fault that is certain, if any.
+
+    A C or C++ program that crashed or answered wrongly is built and run again with sanitizers.
+    """
     listing = Listing.of(build.toolchain.language, source)
     attempt = Attempt(host, build, listing, stdin, run, limits)
     if listing.family in C_FAMILIES:
@@ -58,10 +62,15 @@ def _sanitizer_hint(attempt: Attempt, compile_output: str, verdict: Verdict) -> 
     warned = warned_lines(listing, compile_output)
     if listing.family is Family.C and (hint := missing_return_in_c(attempt, warned)):
         return hint
-    if not crashed and not (warned and listing.family is Family.CPP):
+    is_wrong = verdict is Verdict.WA
+    if not (crashed or is_wrong or (warned and listing.family is Family.CPP)):
         return None
     rerun = sanitized_run(attempt, listing.text)
     if rerun is None:
         return None
     reports = read_reports(listing, rerun.stderr)
-    return missing_return_in_cpp(reports) or (crash_hint(run, rerun, reports) if crashed else None)
+    if hint := missing_return_in_cpp(reports):
+        return hint
+    if crashed:
+        return crash_hint(run, rerun, reports)
+    return silent_fault_hint(listing, run, rerun, reports) if is_wrong else None

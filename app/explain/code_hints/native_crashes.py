@@ -7,11 +7,10 @@ from collections.abc import Sequence
 from app.domain.hints import Hint
 from app.explain.code_hints.faults import Fault
 from app.explain.code_hints.quoting import last_lines
-from app.explain.code_hints.sanitizer_reports import Report
+from app.explain.code_hints.sanitizer_reports import OUT_OF_BOUNDS, Report
 from app.sandbox import RunResult
 
 FATAL = re.compile(r"SEGV|BUS|FPE|ABRT|ILL|stack-overflow")
-OUT_OF_BOUNDS = re.compile(r"index -?\d+ out of bounds|[\w-]*buffer-(?:over|under)flow")
 FREED = re.compile(r"heap-use-after-free|attempting (?:double-)?free")
 LAST_WORDS = re.compile(r"terminate called|  what\(\): |program: .*Assertion ")
 TAKES_AN_ELEMENT = re.compile(r"::(?:front|back|top|pop|pop_front|pop_back)\(\)")
@@ -64,7 +63,11 @@ def _culprit(run: RunResult, reports: Sequence[Report]) -> Report | None:
         return divisions[0] if divisions else None
     writes = [each for each in reports if each.is_write or each.headline.startswith("attempting")]
     reads = [each for each in reports if OUT_OF_BOUNDS.match(each.headline)]
-    candidates = fatal[-1:] + writes[:1] + (reads[-1:] if run.signal in MEMORY_SIGNALS else [])
+    if run.signal in MEMORY_SIGNALS:
+        # A stray write spoils other variables, and the crash comes where those are used.
+        candidates = writes[:1] + fatal[-1:] + reads[-1:]
+    else:
+        candidates = fatal[-1:] + writes[:1]
     return candidates[0] if candidates else None
 
 

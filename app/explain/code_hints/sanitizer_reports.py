@@ -13,6 +13,7 @@ FRAME = re.compile(r" ++#(\d++) 0x[0-9a-f]++ (?:in )?(.*)")
 ADDRESSES = re.compile(r" on (?:unknown )?address.*| on 0x.*| ?\(?0x[0-9a-f]++\)?")
 ACCESS = re.compile(r"(READ|WRITE) of size \d++")
 PLAIN_HEADLINES = {"SEGV": "segmentation fault", "ABRT": "aborted", "FPE": "arithmetic error"}
+OUT_OF_BOUNDS = re.compile(r"index -?\d+ out of bounds|[\w-]*buffer-(?:over|under)flow")
 VARIABLE = re.compile(r"global variable '[^']*+'")
 
 

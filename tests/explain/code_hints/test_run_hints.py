@@ -49,6 +49,7 @@ def hints_for(bench):
 
 FAR_WRITE = c('grid[a * 9999999] = 1;\nprintf("%d", grid[b]);', "int grid[30];")
 FREOPEN = 'freopen("in.txt", "r", stdin);'
+OVERFLOW = 'printf("%d", a * b * 9999999);'
 RECURSION = 'void down(int n) { if (n) down(n + 1); printf("%d", n); }'
 CAUSES = [
     ("cpp", c("walk(a);", 'int walk(int n) { printf("%d", n); }'), "missing-return:2"),
@@ -78,7 +79,22 @@ CAUSES = [
     ),
     ("c", c("down(a);", RECURSION), "deep-recursion:2"),
     ("c", c("wide();", 'void wide() { char s[99999999]; scanf("%s", s); }'), "large-local-array:2"),
+    (
+        "c",
+        c('int *p = malloc(4 * a); p[0] = b;\nprintf("%d", p[a - 21]);', "#include <stdlib.h>"),
+        "index-out-of-range:5",
+    ),
+    ("c", c(OVERFLOW), "integer-overflow:4"),
+    ("c", c('printf("%d", 1 << (a + b));'), "integer-overflow:4"),
+    (
+        "c",
+        c('g[a] = b;\nprintf("%d", g[b % 9]);', "int h[99], g[19], i[99];"),
+        "index-out-of-range:4",
+    ),
+    ("c", c('g[0][a] = b;\nprintf("%d", g[b % 9][0]);', "int g[9][9];"), "index-out-of-range:4"),
+    ("c", '#include <stdio.h>\nvoid main() { printf("42\\n"); }', "exit-code:2"),
     ("c", c(FREOPEN), "freopen:4"),
+    ("cpp", c(FREOPEN + 'freopen("out.txt", "w", stdout); puts("42");'), "freopen:4"),
     ("c", c(f"#ifdef LOCAL\n#else\n{FREOPEN}\n#endif"), "freopen:6"),
     ("c", c(f"#ifdef LOCAL\n{FREOPEN}\n#endif", "#define LOCAL"), "freopen:5"),
     (
@@ -139,6 +155,10 @@ NEAR_MISSES = [
     ("c", c(f"if (a == 0) {{ {FREOPEN} }}")),
     ("c", c("", f"void at_home() {{ {FREOPEN} }}")),
     ("python", "rows = [0] * 20_000_000"),
+    ("c", c('int hash = a * b * 9999999;\nprintf("%d", hash);')),
+    ("c", c('printf("%u", a * b * 99999999u);')),
+    # Only the build with sanitizers crashes.
+    ("c", c("#ifdef __SANITIZE_ADDRESS__\n*(volatile int *)8 = a;\n#endif")),
     ("c", c('freopen("log.txt", "w", stderr);')),
     ("c", c(f'printf("%d", a); {FREOPEN}')),
     ("python", "import os, sys\nif os.getenv('HOME_PC'):\n    sys.stdout = open('out', 'w')"),
@@ -176,6 +196,19 @@ def test_a_report_has_the_index_and_no_addresses(hints_for):
 
 def test_without_sanitizers_a_crash_gets_no_hint(hints_for):
     assert hints_for("c", FAR_WRITE, sanitizer_flags=("-fsanitize=nothing",)) == []
+
+
+@pytest.mark.parametrize("source", [FAR_WRITE, c(OVERFLOW)], ids=["crash", "wrong-answer"])
+def test_a_sanitizer_that_cannot_start_gives_no_hint(hints_for, source):
+    flags = ("-g", "-fsanitize=address,undefined", "-Wl,--entry=0")
+    assert hints_for("c", source, sanitizer_flags=flags) == []
+
+
+def test_an_overflow_in_the_library_is_traced_to_the_programs_line(hints_for):
+    body = 'int v[] = {a << 26, b << 26};\nprintf("%d", std::accumulate(v, v + 2, 0));'
+    (hint,) = hints_for("cpp", c(body, "#include <numeric>"))
+    assert (hint.code, hint.line) == ("integer-overflow", 5)
+    assert "1275068416 + 1543503872" in hint.detail
 
 
 def test_a_long_recursion_is_folded(hints_for):

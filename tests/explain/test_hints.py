@@ -66,6 +66,24 @@ def test_the_form_of_the_output_is_named(explained, code, expected):
     assert codes(explained(faulty.ending_each_map_with(code))) == [expected]
 
 
+def test_three_mistakes_are_named_behind_labels(explained):
+    program = faulty.ending_each_map_with(r'printf("Turns: %d\n", answer < 0 ? 0 : answer + 1);')
+    source = program["source"].replace("grid[r][c] == 'E' ||", 'strchr("ER", grid[r][c]) ||')
+    assert codes(explained({**program, "source": "#include <string.h>\n" + source})) == [
+        "extra-text",
+        "answer-off-by-one",
+        "rivers-crossed",
+        "unreachable-not-minus-one",
+    ]
+
+
+def test_a_mistake_is_named_behind_the_wrong_letter_case(explained):
+    slug = "tempter-of-the-bone"
+    path = ROOT / "problems" / slug / "submissions/wrong_answer/early_arrival_counts.py"
+    program = {"language": "python", "source": path.read_text().replace('"YES"', '"Yes"')}
+    assert codes(explained(program, slug=slug)) == ["wrong-letter-case", "early-arrival-counts"]
+
+
 def test_the_docs_list_every_mistake_of_the_bundled_problems():
     listed = set(re.findall(r"`([a-z0-9-]+)`", (ROOT / "docs/explanations.md").read_text()))
     assert {code for each in load_problems().values() for code in each.mistakes} <= listed

@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 
+from app.explain.behaviour import FEW_MISTAKES
 from app.problems.authoring import Outcome
 from tests.problem_folders.support import (
     BATTLE_CITY,
@@ -80,7 +81,7 @@ def test_hidden_cases_catch_every_single_mistake(problem, secret):
 @every_mistake(lambda mistake: mistake.code not in NOT_IN_SMALL_OUTPUT)
 def test_all_models_that_behave_like_a_mistake_share_its_code(problem, code):
     suspect, *_ = models_of(problem, code)
-    alike = problem.models
+    alike = [model for model in problem.models if len(model.codes) <= FEW_MISTAKES]
     for maps in telling_inputs(problem.slug):
         lines = list(suspect.answers(maps))
         alike = [

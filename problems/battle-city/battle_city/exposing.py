@@ -50,7 +50,8 @@ def forks(rng: Random) -> list[GridMap]:
 
 def long_routes(rng: Random) -> list[GridMap]:
     """The last map is as large but has a short route: an array that is too small fails there."""
-    sides = (rng.randint(34, 40), rng.randint(100, 110), rng.randint(295, 300))
+    # Three of the longest, since a hint needs several wrong answers and each run is costly.
+    sides = (rng.randint(34, 40), rng.randint(100, 110), *rng.sample(range(295, 301), 3))
     snakes = [kinds.diagonal_snake(rng, side, side) for side in sides]
     return [*snakes, kinds.brick_field(rng, sides[-1], sides[-1])]
 

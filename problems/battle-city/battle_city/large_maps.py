@@ -11,7 +11,11 @@ from app.problems.authoring import Outcome
 from .imitation import DIRECTIONS, Directions
 from .solver import UNREACHABLE, solve
 
-INFINITIES = (999, 1_000, 9_999, 10_000, 32_767, 65_535, 90_000, 99_999, 100_000)
+# A model also matches a program whose infinity is near its own, as few answers lie between them.
+INFINITIES = (
+    *(999, 1_000, 2_000, 5_000, 9_999, 10_000, 0x3F3F, 20_000, 30_000, 32_767, 50_000, 65_535),
+    *(88_888, 90_000, 99_999, 100_000, 111_111),
+)
 QUEUE_SIZES = (1_000, 10_000, 90_000, 90_005, 100_000, 180_000)
 # What optimised C++ cannot do within the time limit.
 HOPELESS_CALLS = 500_000_000
@@ -31,9 +35,11 @@ def _framed(grid: GridMap) -> tuple[str, int]:
     return "S" * stride + "S".join(grid.rows) + "S" * (stride + 1), stride
 
 
-def small_infinity(infinity: int, printed: str, maps: Sequence[GridMap]) -> Iterator[str]:
+def small_infinity(infinity: int, maps: Sequence[GridMap]) -> Iterator[str | Outcome]:
+    """For a longer route, programs print -1, their infinity, or whatever else they began with."""
     for answer in map(_answer, maps):
-        yield answer if answer == UNREACHABLE or int(answer) < infinity else printed
+        fits = answer == UNREACHABLE or int(answer) < infinity
+        yield answer if fits else Outcome.SOME_OTHER_LINE
 
 
 def queue_entries(grid: GridMap, limit: int, directions: Directions = DIRECTIONS) -> int:

@@ -216,9 +216,8 @@ MODELS = (
         for program in programs
     ),
     *(
-        Model(frozenset({"infinity-too-small"}), partial(small_infinity, infinity, printed))
+        Model(frozenset({"infinity-too-small"}), partial(small_infinity, infinity))
         for infinity in INFINITIES
-        for printed in (UNREACHABLE, str(infinity))
     ),
     *(Model(frozenset({"queue-too-small"}), partial(fixed_queue, size)) for size in QUEUE_SIZES),
     Model(frozenset({"target-never-reached"}), lambda maps: (UNREACHABLE for _ in maps)),

@@ -1,4 +1,4 @@
-"""The ways in which each mistake is really written, alone and together with another."""
+"""The ways in which each mistake is really written, alone and together with others."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, permutations, product
@@ -104,7 +104,7 @@ _TIGHT = [
     for top, bottom, left, right in (_NEAR_SIDES, _FAR_SIDES, *_ONE_SIDE)
 ]
 
-# The commonest variants come first: pairs are made of those.
+# The commonest variants come first: combinations are made of those.
 SINGLES: Variants = {
     "bricks-cost-one": [Program(brick_cost=1)],
     "bricks-cost-three": [Program(brick_cost=3)],
@@ -159,20 +159,20 @@ SINGLES: Variants = {
     ],
 }
 
-# Mistakes that leave the way of searching alone, so that any two of them go together.
+# Mistakes that leave the way of searching alone, so that any of them go together.
 _INDEPENDENT: Variants = {
     code: SINGLES[code][:count]
     for code, count in {
         "bricks-cost-one": 1,
         "bricks-cost-three": 1,
         "bricks-block": 1,
-        "rivers-crossed": 1,
+        "rivers-crossed": 2,
         "steel-passed": 2,
         "diagonal-moves": 1,
         "answer-off-by-one": 2,
         "unreachable-not-minus-one": 1,
         "corner-marked": 1,
-        "edge-excluded": 2,
+        "edge-excluded": 6,
         "rows-and-columns-swapped": 2,
         "state-not-reset": 1,
     }.items()
@@ -206,13 +206,17 @@ def _crossed(*parts: tuple[str, Sequence[Program]]) -> Iterator[tuple[frozenset[
 
 
 def several_mistakes() -> Iterator[tuple[frozenset[str], Program]]:
-    for first, second in combinations(_INDEPENDENT.items(), 2):
-        if not (first[0].startswith("bricks-") and second[0].startswith("bricks-")):
-            yield from _crossed(first, second)
+    """Any two of a triple are a model too, so that a mistake which never shows is not named."""
+    for parts in (*combinations(_INDEPENDENT.items(), 2), *combinations(_INDEPENDENT.items(), 3)):
+        if sum(code.startswith("bricks-") for code, _ in parts) <= 1:
+            yield from _crossed(*parts)
     for search, companions in _COMPANIONS.items():
         commonest = SINGLES[search][: len(_EVERY_ORDER)]
         for code in companions:
-            yield from _crossed((search, commonest), (code, _INDEPENDENT[code]))
+            yield from _crossed((search, commonest), (code, _INDEPENDENT[code][:2]))
+        for codes in combinations(companions, 2):
+            firsts = ((code, _INDEPENDENT[code][:1]) for code in codes)
+            yield from _crossed((search, commonest), *firsts)
 
     loose = ("leaves-the-map", _LOOSE)
     swapped = ("rows-and-columns-swapped", [_SWAPPED])

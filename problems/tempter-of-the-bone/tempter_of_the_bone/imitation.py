@@ -120,7 +120,8 @@ class _Search:
                 return False
             if program.early_door is EarlyDoor.STAYS_OPEN:
                 mark = 0
-        if left <= 0 or (self._cuts_everywhere and _is_cut(program, left - maze.distances[cell])):
+        is_late = left < 0 if program.oversteps else left <= 0
+        if is_late or (self._cuts_everywhere and _is_cut(program, left - maze.distances[cell])):
             self.marked |= mark * program.leaves_cut_cells_marked
             return False
 

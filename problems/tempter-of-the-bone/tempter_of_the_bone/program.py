@@ -70,6 +70,8 @@ class Program(NamedTuple):
     unmarks: bool = True
     leaves_cut_cells_marked: bool = False
     leaves_door_marked: bool = False
+    # Turns back once the time has been exceeded, where others do when it is used up.
+    oversteps: bool = False
     # Keeps its marks in 32 bits, with so many to a row. 0: as many as the map has columns.
     mask_stride: int | None = None
 

@@ -1,6 +1,7 @@
-"""The ways in which each mistake is really written, alone and together with another."""
+"""The ways in which each mistake is really written, alone and together with others."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import reduce
 from itertools import combinations, permutations, product
 
 from .program import DIAGONALS, DIRECTIONS, UNCHECKED, Cuts, EarlyDoor, Method, Program, Storage
@@ -68,14 +69,26 @@ _NEVER_UNMARKED = _wherever_it_cuts(
     Program(unmarks=False),
     Program(unmarks=False, leaves_cut_cells_marked=True, leaves_door_marked=True),
     Program(unmarks=False, early_door=EarlyDoor.IS_FLOOR),
+    Program(unmarks=False, leaves_cut_cells_marked=True),
+    Program(unmarks=False, leaves_door_marked=True),
+    Program(unmarks=False, leaves_cut_cells_marked=True, early_door=EarlyDoor.IS_FLOOR),
 )
 _SOMETIMES_UNMARKED = _wherever_it_cuts(
     Program(leaves_cut_cells_marked=True),
     Program(leaves_cut_cells_marked=True, leaves_door_marked=True),
     Program(leaves_door_marked=True),
+    Program(leaves_cut_cells_marked=True, early_door=EarlyDoor.IS_FLOOR),
+)
+# With a cut for distance at every step, no walk would get that far.
+_OVERSTEPPING = Program(cuts=Cuts.AT_THE_START, oversteps=True, leaves_cut_cells_marked=True)
+_MARKED_WHEN_LATE = _in_every_order(
+    _OVERSTEPPING,
+    _OVERSTEPPING._replace(leaves_door_marked=True),
+    _OVERSTEPPING._replace(early_door=EarlyDoor.IS_FLOOR),
+    _OVERSTEPPING._replace(unmarks=False, leaves_cut_cells_marked=False),
 )
 
-# The commonest variants come first: pairs are made of those.
+# The commonest variants come first: combinations are made of those.
 SINGLES: Variants = {
     # A walk that may step back and forth can fill any even wait, so it looks just the same.
     "early-arrival-counts": _with_or_without_free_cells_cut(
@@ -117,7 +130,7 @@ SINGLES: Variants = {
     "negative-index-wraps": _wrapping(),
     "mask-too-narrow": [Program(mask_stride=stride) for stride in (0, 6, 8)],
     # Once the door stays marked the answer is NO, whichever other cells do: so one code for all.
-    "cells-not-unmarked": [*_NEVER_UNMARKED, *_SOMETIMES_UNMARKED],
+    "cells-not-unmarked": [*_NEVER_UNMARKED, *_SOMETIMES_UNMARKED, *_MARKED_WHEN_LATE],
     "state-not-reset": [
         Program(keeps_answer=True),
         Program(keeps_wall_count=True),
@@ -135,7 +148,7 @@ _INDEPENDENT: Variants = {
     "time-off-by-one": SINGLES["time-off-by-one"][:2],
     "distance-cut-reversed": SINGLES["distance-cut-reversed"],
     "free-cells-cut-too-eager": SINGLES["free-cells-cut-too-eager"][:1],
-    "edge-excluded": SINGLES["edge-excluded"][:2],
+    "edge-excluded": SINGLES["edge-excluded"],
     "leaves-the-map": [
         Program(margins=_FAR_SIDES, storage=storage)
         for storage in (Storage.CLEARED, Storage.LETTERS, Storage.STRINGS)
@@ -146,6 +159,7 @@ _INDEPENDENT: Variants = {
 _COMPANIONS = (
     (_NEVER_UNMARKED, ("early-arrival-counts", "start-revisited", "free-cells-cut-too-eager")),
     (_SOMETIMES_UNMARKED, ("distance-cut-reversed", "free-cells-cut-too-eager", "edge-excluded")),
+    (_SOMETIMES_UNMARKED, ("start-revisited", "through-the-door")),
 )
 # One program cannot make both, or one would undo the other.
 _INCOMPATIBLE = (
@@ -161,17 +175,17 @@ _INCOMPATIBLE = (
 
 
 def several_mistakes() -> Iterator[tuple[frozenset[str], Program]]:
-    pairs = [
-        (first, second)
-        for first, second in combinations(_INDEPENDENT.items(), 2)
-        if {first[0], second[0]} not in _INCOMPATIBLE
+    """Any two of a triple are a model too, so that a mistake which never shows is not named."""
+    groups = [
+        dict(parts) for count in (2, 3) for parts in combinations(_INDEPENDENT.items(), count)
     ]
-    pairs += [
-        (("cells-not-unmarked", programs[: 2 * len(_EVERY_ORDER)]), (code, _INDEPENDENT[code][:1]))
+    groups += [
+        {"cells-not-unmarked": programs[: 2 * len(_EVERY_ORDER)], code: _INDEPENDENT[code][:1]}
         for programs, companions in _COMPANIONS
         for code in companions
     ]
-    for (code, programs), (other_code, others) in pairs:
-        codes = frozenset((code, other_code))
-        for program, other in product(programs, others):
-            yield codes, program.combined_with(other)
+    for group in groups:
+        codes = frozenset(group)
+        if not any(pair <= codes for pair in _INCOMPATIBLE):
+            for programs in product(*group.values()):
+                yield codes, reduce(Program.combined_with, programs)

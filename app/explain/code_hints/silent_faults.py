@@ -15,6 +15,10 @@ OVERFLOWED = say(
     "On this input, a result here does not fit in its integer type. Unless you meant that, "
     "compute it in a wider type, such as long long, or keep the values smaller."
 )
+OVERFLOWED_64_BITS = say(
+    "On this input, a result here does not fit in 64 bits. Unless you meant that, keep the values "
+    "smaller, for example by taking remainders earlier, or compute it in __int128."
+)
 LEFT_ITS_ARRAY = say(
     "On this input, the program goes outside an array here, which can change or read other "
     "variables without a crash. Check the index, and that the array is large enough."
@@ -34,7 +38,8 @@ def silent_fault_hint(
         code = listing.code_on(report.line)
         if OVERFLOW.match(report.headline):
             if not MEANT_TO_WRAP.search(f"{report.frames[0].function} {code}"):
-                return Hint("integer-overflow", OVERFLOWED, report.line, report.detail())
+                words = OVERFLOWED_64_BITS if "long" in report.headline else OVERFLOWED
+                return Hint("integer-overflow", words, report.line, report.detail())
         elif _is_stray_write(report, code):
             return _out_of_bounds(report)
     # Correct programs read index -1 harmlessly. One whose output depends on what lies there

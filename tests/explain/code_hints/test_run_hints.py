@@ -211,6 +211,12 @@ def test_an_overflow_in_the_library_is_traced_to_the_programs_line(hints_for):
     assert "1275068416 + 1543503872" in hint.detail
 
 
+def test_a_long_long_that_overflows_is_not_told_to_be_one(hints_for):
+    (hint,) = hints_for("c", c('printf("%lld", a * 999999999999999999LL);'))
+    assert hint.code == "integer-overflow"
+    assert "long long" not in hint.message.en
+
+
 def test_a_long_recursion_is_folded(hints_for):
     (hint,) = hints_for("python", "def f():\n    g()\ndef g():\n    f()\nf()")
     assert hint.code == "recursion-limit"

@@ -14,7 +14,7 @@ from app.domain.permissions import Actor, Role
 from app.services.core.paging import PageRequest
 from app.services.grading import score_queries
 from app.services.operations import startup
-from app.services.submissions.history_filters import HistoryFilter, matching_ids
+from app.services.submissions.history_filters import HistoryFilter, page_of_ids
 from app.settings import Settings
 from tests.support.databases import BOTH, POSTGRESQL, SQLITE, empty_database
 
@@ -88,14 +88,15 @@ def test_every_mix_of_filters_finds_what_a_search_of_all_rows_finds(filled):
         for wanted, page in requests():
             expected = expected_ids(wanted, page)
             for actor in (TEACHER, STUDENT) if wanted.user else (TEACHER,):
-                found = session.scalars(matching_ids(session, actor, wanted, page)).all()
-                assert found == expected, (wanted, page)
+                found, cursor = page_of_ids(session, actor, wanted, page)
+                assert list(found) == expected[:LIMIT], (wanted, page)
+                assert (cursor is not None) == (len(expected) > LIMIT), (wanted, page)
 
 
 def test_a_time_out_of_order_is_found(filled):
     with filled.read() as session:
-        query = matching_ids(session, TEACHER, HistoryFilter(until=minute(2)), PageRequest())
-        assert session.scalars(query).all() == [STRAY, 2, 1]
+        found, _ = page_of_ids(session, TEACHER, HistoryFilter(until=minute(2)), PageRequest())
+        assert list(found) == [STRAY, 2, 1]
 
 
 @pytest.mark.parametrize("filled", [SQLITE], indirect=True)
@@ -103,29 +104,29 @@ def test_no_mix_of_filters_reads_much_of_the_table(filled):
     with filled.read() as session, counting_instructions(session) as thousands:
         for wanted, page in requests():
             thousands.clear()
-            session.scalars(matching_ids(session, TEACHER, wanted, page)).all()
+            page_of_ids(session, TEACHER, wanted, page)
             assert 1000 * len(thousands) < 2 * COUNT, (wanted, page)
 
 
 @pytest.mark.parametrize("filled", [SQLITE], indirect=True)
 @pytest.mark.parametrize("answers", [False, True])
 def test_a_gradebook_reads_only_its_own_period(filled, answers):
-    kinds = score_queries.Kinds(source=True, answers=answers, personal_maps=answers)
+    kinds = score_queries.CountedKinds(source=True, answers=answers, personal_maps=answers)
     with filled.read() as session, counting_instructions(session) as thousands:
-        rows = session.connection().execute(score_queries.tallies(kinds), GRADEBOOK).all()
-        session.connection().execute(score_queries.late(kinds), GRADEBOOK).all()
+        rows = session.connection().execute(score_queries.best_on_time(kinds), GRADEBOOK).all()
+        session.connection().execute(score_queries.late_attempts(kinds), GRADEBOOK).all()
     assert sum(attempts for _, _, attempts, *_ in rows) == 301
     assert 1000 * len(thousands) < 3 * COUNT
 
 
 @pytest.mark.parametrize("filled", [POSTGRESQL], indirect=True)
 def test_nor_does_postgresql_read_every_submission_for_it(filled):
-    kinds = score_queries.Kinds(source=True, answers=False, personal_maps=False)
+    kinds = score_queries.CountedKinds(source=True, answers=False, personal_maps=False)
     scanned = text("SELECT seq_tup_read FROM pg_stat_xact_user_tables WHERE relname='submissions'")
     with filled.read() as session:
         session.execute(text("ANALYZE"))
         before = session.scalar(scanned)
-        rows = session.connection().execute(score_queries.tallies(kinds), GRADEBOOK).all()
+        rows = session.connection().execute(score_queries.best_on_time(kinds), GRADEBOOK).all()
         assert session.scalar(scanned) == before
     assert sum(attempts for _, _, attempts, *_ in rows) == 301
 

@@ -52,6 +52,7 @@ def test_the_wheel_is_pure_and_complete(wheel):
         f"{prefix}{path.relative_to(ROOT)}"
         for top, prefix in (
             ("app", ""),
+            ("locale", "app/_bundled/"),
             ("migrations", "app/_bundled/"),
             ("problems", "app/_bundled/"),
         )

@@ -1,21 +1,22 @@
 """Search, shrink, run again, then name the cause."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
 from random import Random
 
 from app.domain.hints import Hint
 from app.domain.verdicts import Verdict
 from app.domain.wording import say
-from app.explain.behaviour import behaviour_hints, probe_maps
+from app.explain.budget import BackgroundSandbox
 from app.explain.code_hints import run_hints
 from app.explain.explanation import Counterexample, Explanation, Finding
-from app.explain.fresh_maps import SMALL_CELLS
-from app.explain.lab import Lab, Subject, Trial, Workshop, open_lab
-from app.explain.output_hints import carry_over_hints, format_hints, runaway_hints
-from app.explain.search import find_failure, find_failure_on_tiny_maps
+from app.explain.inquiry import RUNAWAY, GridInquiry, Inquiry, open_inquiry
+from app.explain.oracle import Oracle, Trial, Value
+from app.explain.search import find_failure, find_tiny_failure
 from app.explain.shrinking import shrink
-from app.explain.slowness import find_slowness
+from app.explain.space import InputSpace
+from app.explain.subject import Subject
 
 # Seconds of work. A phase ends at its first chance after these are spent.
 SEARCH_SECONDS = 6
@@ -24,7 +25,6 @@ HINT_SECONDS = 4
 SLOWNESS_SECONDS = 10
 QUICK_RUN_MS = 30
 ENDLESS = (Verdict.TLE, Verdict.OLE)
-RUNAWAY = (*ENDLESS, Verdict.MLE)
 NON_DETERMINISTIC = say(
     "Your program gave different results for the same input. Look for a variable or array that "
     "is read before it is set, an index out of range, or a use of random numbers or the clock."
@@ -41,88 +41,124 @@ class Rejection:
     compile_output: str
 
 
-def explain(workshop: Workshop, subject: Subject, rejection: Rejection, seed: int) -> Explanation:
-    rng = Random(seed)
-    with open_lab(workshop, subject) as lab:
-        failing = _smallest_failure(lab, rejection.verdict, rng)
-        hints: list[Hint] = []
-        if _may_be_slow(rejection.verdict, failing):
-            lab.allow(SLOWNESS_SECONDS)
-            if slowness := find_slowness(lab, rng):
-                hints.append(slowness.hint)
-                if failing is None:
-                    return _too_slow(lab, slowness.trial, slowness.hint)
-        if failing is None:
-            return Explanation(Finding.NOT_FOUND)
-        reruns = _run_again(lab, failing)
-        causes = _code_hints(workshop, subject, rejection, failing)
-        if any(_gist(rerun) != _gist(failing) for rerun in reruns):
-            example = Counterexample.of(failing) if all(each.failed for each in reruns) else None
-            hints += [*causes, Hint("non-deterministic", NON_DETERMINISTIC)]
-            return Explanation(Finding.NON_DETERMINISTIC, tuple(hints), example)
-        lab.allow(HINT_SECONDS)
-        causes = causes or _run_hints(lab, failing, rng)
-        return Explanation(Finding.FOUND, (*causes, *hints), Counterexample.of(failing))
+def explain(
+    sandbox: BackgroundSandbox, subject: Subject, rejection: Rejection, seed: int
+) -> Explanation:
+    with open_inquiry(sandbox, subject) as inquiry:
+        found = _explain(
+            inquiry,
+            partial(_code_hints, sandbox, subject, rejection),
+            rejection.verdict,
+            Random(seed),
+        )
+        return replace(found, disagreements=tuple(inquiry.disagreements))
 
 
-def _smallest_failure(lab: Lab, verdict: Verdict, rng: Random) -> Trial | None:
-    """Under the real limits."""
+def _explain(
+    inquiry: Inquiry[Value],
+    code_hints: Callable[[Trial[Value]], list[Hint]],
+    verdict: Verdict,
+    rng: Random,
+) -> Explanation:
+    oracle, space = inquiry.oracle, inquiry.space
+    failing = _smallest_failure(oracle, space, verdict, rng) if space else None
+    hints: list[Hint] = []
+    if space and _may_be_slow(verdict, failing):
+        oracle.budget.allow(SLOWNESS_SECONDS)
+        if slowness := inquiry.slowness(rng):
+            hints.append(slowness[0])
+            if failing is None:
+                return _too_slow(oracle, space, *slowness)
+    if failing is None:
+        oracle.budget.allow(HINT_SECONDS)
+        if sample := inquiry.failed_sample():
+            hints = code_hints(sample) or inquiry.behaviour_hints(sample, rng)
+        return Explanation(Finding.NOT_FOUND if space else Finding.HINTS_ONLY, tuple(hints))
+
+    reruns = _run_again(oracle, failing)
+    causes = code_hints(failing)
+    alike = [failure_signature(rerun) == failure_signature(failing) for rerun in reruns]
+    if not all(alike):
+        # A grid's reference is the judge's own. For a package, nothing rests on a single run.
+        is_shown = all(each.failed for each in reruns) and (
+            isinstance(inquiry, GridInquiry) or any(alike)
+        )
+        hints += [*causes, Hint("non-deterministic", NON_DETERMINISTIC)]
+        example = Counterexample.of(failing) if is_shown else None
+        return Explanation(Finding.NON_DETERMINISTIC, tuple(hints), example)
+    oracle.budget.allow(HINT_SECONDS)
+    causes = causes or inquiry.behaviour_hints(failing, rng)
+    return Explanation(Finding.FOUND, (*causes, *hints), Counterexample.of(failing))
+
+
+def _smallest_failure(
+    oracle: Oracle[Value], space: InputSpace[Value], verdict: Verdict, rng: Random
+) -> Trial[Value] | None:
+    """Finds and shrinks a failing input, then confirms it under the problem's limits."""
     if verdict in ENDLESS:
-        lab.allow(SEARCH_SECONDS)
-        hasty = find_failure_on_tiny_maps(lab, rng)
-        if hasty and (trial := _shrunk(lab, hasty, rng)).failed:
+        oracle.budget.allow(SEARCH_SECONDS)
+        tiny = find_tiny_failure(oracle, space, rng)
+        if tiny and (trial := _shrunk(oracle, space, tiny, rng)):
             return trial
         if verdict is Verdict.TLE:
             return None
-    lab.allow(SEARCH_SECONDS)
-    found = find_failure(lab, rng)
-    if found is None:
-        return None
-    smaller = _shrunk(lab, found, rng)
-    return smaller if smaller.failed else found
+    oracle.budget.allow(SEARCH_SECONDS)
+    found = find_failure(oracle, space, rng)
+    return found and (_shrunk(oracle, space, found, rng) or found)
 
 
-def _may_be_slow(verdict: Verdict, failing: Trial | None) -> bool:
+def _may_be_slow(verdict: Verdict, failing: Trial[Value] | None) -> bool:
     if failing is None:
-        # A queue that keeps growing passes the memory limit on some maps, and the time on others.
+        # A queue that keeps growing passes the memory limit on some inputs, and the time on others.
         return verdict in (Verdict.TLE, Verdict.MLE)
     return verdict is Verdict.TLE and failing.verdict not in ENDLESS
 
 
-def _shrunk(lab: Lab, failing: Trial, rng: Random) -> Trial:
-    lab.allow(SHRINK_SECONDS)
-    smaller = shrink(lab, failing, rng)
-    return lab.try_maps(smaller.maps) if failing.verdict in ENDLESS else smaller
+def _shrunk(
+    oracle: Oracle[Value], space: InputSpace[Value], failing: Trial[Value], rng: Random
+) -> Trial[Value] | None:
+    """None if the result fails only under tight limits."""
+    oracle.budget.allow(SHRINK_SECONDS)
+    smaller = shrink(oracle, space, failing, rng)
+    if failing.verdict in ENDLESS:
+        smaller = oracle.try_answered(smaller.value, smaller.answer)
+    return smaller if smaller.verdict not in (Verdict.AC, Verdict.JE) else None
 
 
-def _run_again(lab: Lab, failing: Trial) -> list[Trial]:
+def _run_again(oracle: Oracle[Value], failing: Trial[Value]) -> list[Trial[Value]]:
     times = 4 if failing.run.wall_ms < QUICK_RUN_MS else 1 if failing.verdict in ENDLESS else 2
-    return [lab.try_maps(failing.maps) for _ in range(times)]
+    return [oracle.try_answered(failing.value, failing.answer) for _ in range(times)]
 
 
-def _gist(trial: Trial) -> object:
+def failure_signature(trial: Trial[Value]) -> object:
     """What two runs share when they fail alike. A runaway may hit any of the limits first."""
     if trial.verdict in RUNAWAY:
         return RUNAWAY
     return trial.verdict, trial.run.stdout.split() if trial.verdict is Verdict.WA else None
 
 
-def _too_slow(lab: Lab, trial: Trial, hint: Hint) -> Explanation:
+def _too_slow(
+    oracle: Oracle[Value], space: InputSpace[Value], hint: Hint, trial: Trial[Value] | None
+) -> Explanation:
     # A run near the limit may pass the second time. That is slow, not non-deterministic.
-    if lab.may_show(trial.maps) and lab.try_maps(trial.maps).verdict is Verdict.TLE:
+    if (
+        trial
+        and space.may_show(trial.value)
+        and oracle.try_answered(trial.value, trial.answer).verdict is Verdict.TLE
+    ):
         return Explanation(Finding.FOUND, (hint,), Counterexample.of(trial))
     return Explanation(Finding.NOT_FOUND, (hint,))
 
 
 def _code_hints(
-    workshop: Workshop, subject: Subject, rejection: Rejection, failing: Trial
+    sandbox: BackgroundSandbox, subject: Subject, rejection: Rejection, failing: Trial[Value]
 ) -> list[Hint]:
-    if len(rejection.files) > 1:
+    if len(rejection.files) > 1 or subject.rules.included_for(subject.build.toolchain.language.id):
         return []
     [source] = rejection.files.values()
-    workshop.give_way()
+    sandbox.give_way()
     return run_hints(
-        workshop.host,
+        sandbox.host,
         subject.build,
         source,
         rejection.compile_output,
@@ -130,17 +166,4 @@ def _code_hints(
         failing.run,
         failing.verdict,
         subject.limits,
-    )
-
-
-def _run_hints(lab: Lab, failing: Trial, rng: Random) -> list[Hint]:
-    if failing.verdict in RUNAWAY:
-        return runaway_hints(lab, failing) if failing.cells <= SMALL_CELLS else []
-    if failing.verdict is not Verdict.WA:
-        return []
-    probe = lab.try_maps(probe_maps(lab, failing, rng))
-    return (
-        behaviour_hints(lab, probe, failing, rng)
-        or format_hints(lab, probe)
-        or carry_over_hints(lab, failing)
     )

@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
 from app.domain.hints import Hint
 from app.domain.limits import KIB
 from app.domain.text import excerpt
 from app.domain.verdicts import Verdict
 from app.domain.wording import Wording
-from app.explain.lab import Trial
+from app.explain.oracle import Trial
+from app.explain.setup import Disagreement
 
 SHOWN_OUTPUT_BYTES = 4 * KIB
 
@@ -17,7 +19,7 @@ class Finding(StrEnum):
     FOUND = "found"
     NOT_FOUND = "not_found"
     NON_DETERMINISTIC = "non_deterministic"
-    # The program does not compile, so there is nothing to run.
+    # The program does not compile, or the problem has no inputs to try but its samples.
     HINTS_ONLY = "hints_only"
 
 
@@ -31,7 +33,7 @@ class Counterexample:
     message: Wording | None
 
     @classmethod
-    def of(cls, trial: Trial) -> "Counterexample":
+    def of(cls, trial: Trial[Any]) -> "Counterexample":
         return cls(
             trial.input,
             trial.expected,
@@ -47,3 +49,5 @@ class Explanation:
     finding: Finding
     hints: tuple[Hint, ...] = ()
     counterexample: Counterexample | None = None
+    # For instructors only.
+    disagreements: tuple[Disagreement, ...] = ()

@@ -67,7 +67,7 @@ def runaway_hints(lab: Lab, counterexample: Trial) -> list[Hint]:
     began_well = (
         counterexample.run.stdout.split()[:1] == counterexample.expected.encode().split()[:1]
     )
-    if began_well and lab.try_maps([], hasty=True).verdict is Verdict.OLE:
+    if began_well and lab.try_maps([], tight_limits=True).verdict is Verdict.OLE:
         return [Hint("end-mark-ignored", END_MARK_IGNORED)]
     if counterexample.verdict is Verdict.OLE or len(counterexample.run.stdout) > 16 * KIB:
         return [Hint("endless-output", ENDLESS_OUTPUT)]

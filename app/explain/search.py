@@ -3,33 +3,33 @@
 from random import Random
 
 from app.domain.verdicts import Verdict
-from app.explain.fresh_maps import MOST_MAPS, TINY_CELLS, ever_harder_maps, maps_within
-from app.explain.lab import Lab, Trial
+from app.explain.oracle import Oracle, Trial, Value
+from app.explain.space import InputSpace
 
 
-def find_failure(lab: Lab, rng: Random, *, timeouts_count: bool = False) -> Trial | None:
-    share = 1.0
-    for group in ever_harder_maps(lab.problem, rng):
-        for batch in lab.pack(group, share):
-            if not lab.has_time:
-                return None
-            trial = lab.try_maps(batch)
-            if trial.verdict is Verdict.TLE and not timeouts_count:
-                # Slowness is not what this program was rejected for. Ask less of it at a time.
-                share /= 4
-                break
-            if trial.failed and lab.may_show(batch):
-                return trial
-        if not lab.has_time:
+def find_failure(
+    oracle: Oracle[Value], space: InputSpace[Value], rng: Random, *, timeouts_count: bool = False
+) -> Trial[Value] | None:
+    for value in space.fresh(rng):
+        if not oracle.budget.has_time:
             break
+        trial = oracle.try_input(value)
+        if trial and trial.verdict is Verdict.TLE and not timeouts_count:
+            # Slowness is not what this program was rejected for.
+            space.ease_off(value)
+        elif trial and trial.failed and space.may_show(value):
+            return trial
     return None
 
 
-def find_failure_on_tiny_maps(lab: Lab, rng: Random) -> Trial | None:
-    """Hasty trials on maps so small that no approach is slow: running long there is a hang."""
-    for count in (10, MOST_MAPS):
-        for batch in lab.pack(maps_within(lab.problem, rng, TINY_CELLS, count)):
-            trial = lab.try_maps(batch, hasty=True)
-            if trial.failed and lab.may_show(batch):
-                return trial
+def find_tiny_failure(
+    oracle: Oracle[Value], space: InputSpace[Value], rng: Random
+) -> Trial[Value] | None:
+    """Under tight limits, on inputs where running long is a hang. It has to be confirmed."""
+    for value in space.tiny(rng):
+        if not oracle.budget.has_time:
+            break
+        trial = oracle.try_input(value, tight_limits=True)
+        if trial and trial.failed and space.may_show(value):
+            return trial
     return None

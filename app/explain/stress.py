@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from random import Random
 
 from app.domain.verdicts import Verdict
+from app.explain.budget import BackgroundSandbox
 from app.explain.explanation import Counterexample
-from app.explain.lab import Subject, Workshop, open_lab
+from app.explain.inquiry import GridInquiry, open_inquiry
 from app.explain.search import find_failure
 from app.explain.shrinking import shrink
+from app.explain.subject import Subject
 
 SEARCH_SECONDS = 4
 SHRINK_SECONDS = 2
@@ -17,19 +19,26 @@ SHRINK_SECONDS = 2
 class Weakness:
     # The random input as it was found. Unlike a smallest map, nobody could guess it or be shown it.
     whole: Counterexample
-    map_count: int
+    # None for a package.
+    map_count: int | None
     smallest: Counterexample
+    # The test whose group the input is valid in.
+    like_case: str = ""
 
 
-def stress(workshop: Workshop, subject: Subject, seed: int) -> Weakness | None:
+def stress(sandbox: BackgroundSandbox, subject: Subject, seed: int) -> Weakness | None:
     rng = Random(seed)
-    with open_lab(workshop, subject) as lab:
-        lab.allow(SEARCH_SECONDS)
-        found = find_failure(lab, rng, timeouts_count=True)
-        if found is None or not lab.try_maps(found.maps).failed:
+    with open_inquiry(sandbox, subject) as inquiry:
+        oracle, space = inquiry.oracle, inquiry.space
+        oracle.budget.allow(SEARCH_SECONDS)
+        found = space and find_failure(oracle, space, rng, timeouts_count=True)
+        if not (space and found and oracle.try_answered(found.value, found.answer).failed):
             return None
         smallest = found
         if found.verdict not in (Verdict.TLE, Verdict.OLE):
-            lab.allow(SHRINK_SECONDS)
-            smallest = shrink(lab, found, rng)
-        return Weakness(Counterexample.of(found), len(found.maps), Counterexample.of(smallest))
+            oracle.budget.allow(SHRINK_SECONDS)
+            smallest = shrink(oracle, space, found, rng)
+        maps = len(found.value) if isinstance(inquiry, GridInquiry) else None
+        return Weakness(
+            Counterexample.of(found), maps, Counterexample.of(smallest), found.answer.like_case
+        )

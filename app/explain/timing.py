@@ -6,7 +6,7 @@ from pathlib import Path
 
 from app.domain.limits import Limits
 from app.domain.verdicts import Verdict
-from app.explain.lab import Workshop
+from app.explain.budget import BackgroundSandbox
 from app.explain.patience import run_patiently
 from app.judge.checking import Checker
 from app.judge.compiling import Build, compile_source
@@ -29,7 +29,7 @@ class Timing:
 
 
 def time_examples(
-    workshop: Workshop,
+    sandbox: BackgroundSandbox,
     problem: GridProblem,
     toolchains: Mapping[str, Toolchain],
     case: tuple[bytes, bytes],
@@ -42,14 +42,14 @@ def time_examples(
         language = language_of_file(example.path.name)
         if example.verdict is not Verdict.AC or not language or language.id not in toolchains:
             continue
-        workshop.give_way()
+        sandbox.give_way()
         if example.path not in _builds:
             source = example.path.read_bytes()
             _builds[example.path] = compile_source(
-                workshop.host, toolchains[language.id], source
+                sandbox.host, toolchains[language.id], source
             ).build
         if build := _builds[example.path]:
-            with open_program(workshop.host, build) as program:
+            with open_program(sandbox.host, build) as program:
                 run = run_patiently(program, case[0], limits)
                 failure = assess(program, run, case[1], limits, checker)
             verdict = failure.verdict if failure else Verdict.AC

@@ -33,6 +33,7 @@ class JobKind(StrEnum):
     TRIAL = "trial"
     PREPARE_PROBLEM = "prepare-problem"
     PERSONAL_MAPS = "personal-maps"
+    LEARN_INPUTS = "learn-inputs"
 
     @property
     def queue(self) -> str:

@@ -7,7 +7,7 @@ from functools import cache, partial
 from typing import Concatenate, ParamSpec, TypeVar
 
 from app.children import Child, pause
-from app.explain.lab import Workshop
+from app.explain.budget import BackgroundSandbox
 from app.judge.machine import open_host
 from app.settings import Settings
 
@@ -25,7 +25,7 @@ class Assistants:
 
     def call(
         self,
-        function: Callable[Concatenate[Workshop, Arguments], Result],
+        function: Callable[Concatenate[BackgroundSandbox, Arguments], Result],
         *args: Arguments.args,
         **kwargs: Arguments.kwargs,
     ) -> Result:
@@ -34,7 +34,7 @@ class Assistants:
             child = self._idle.get_nowait()
         except queue.Empty:
             child = Child(ignores_ctrl_c=True)
-        work = partial(_in_workshop, self._settings, function, *args, **kwargs)
+        work = partial(_in_sandbox, self._settings, function, *args, **kwargs)
         try:
             return child.call(work, on_pause=self._wait_for_spare_core)
         finally:
@@ -42,14 +42,14 @@ class Assistants:
                 self._idle.put(child)
 
 
-def _in_workshop(
+def _in_sandbox(
     settings: Settings, function: Callable[..., Result], /, *args: object, **kwargs: object
 ) -> Result:
-    return function(_workshop(settings), *args, **kwargs)
+    return function(_sandbox(settings), *args, **kwargs)
 
 
 @cache
-def _workshop(settings: Settings) -> Workshop:
+def _sandbox(settings: Settings) -> BackgroundSandbox:
     host = open_host(settings, settings.cache_dir)
     atexit.register(host.close)
-    return Workshop(host, pause)
+    return BackgroundSandbox(host, pause)

@@ -5,28 +5,32 @@ from collections.abc import Mapping
 from functools import partial
 
 from app.db import blobs
-from app.db.models import CaseTiming, PersonalMapsJob, StoredExplanation, StressTrial
+from app.db.models import CaseTiming, PersonalMapsJob, Revision, StoredExplanation, StressTrial
 from app.domain.verdicts import Verdict
 from app.explain import timing
+from app.explain.budget import BackgroundSandbox
 from app.explain.code_hints import project_hints
 from app.explain.explaining import Rejection, explain
 from app.explain.explanation import Explanation, Finding
-from app.explain.lab import Subject, Workshop
 from app.explain.output_hints import MEMORY_HINT
+from app.explain.setup import Programs
 from app.explain.stress import stress
 from app.judge.build_store import BuildStore
-from app.judge.compiling import Build, compile_files
+from app.judge.compiling import Build, compile_submission
+from app.judge.task import Task
 from app.languages.catalog import Language, all_languages
 from app.languages.projects import is_source
 from app.languages.toolchain import Toolchain
 from app.services.core.context import Context
 from app.services.core.jobs import Attempt
+from app.services.core.stored_bytes import read_blob
 from app.services.problems import case_timings, kinds, personal_maps
 from app.services.reports import stress as stress_runs
 from app.services.submissions import explanation_jobs, tasks
 from app.services.submissions.source_files import read_program
 from app.worker.assistant import Assistants
 from app.worker.attempts import Record, setting
+from app.worker.subjects import terms_of
 
 
 class BackgroundWork:
@@ -42,23 +46,27 @@ class BackgroundWork:
             submission, revision = job.submission, job.revision
             files = read_program(session, submission.files)
             rejection = Rejection(job.verdict, files, submission.current_judging.compile_output)
-            problem = kinds.capabilities(context, revision.problem).input_space
-            withheld = problem and explanation_jobs.withheld(session, job, problem.map_format)
+            terms = None
+            if job.verdict is not Verdict.CE:
+                terms = terms_of(context, session, revision, submission.user_id)
         language = all_languages()[submission.language or ""]
         if rejection.verdict is Verdict.CE:
             result = self._assistants.call(_explain_compile_error, language, rejection)
-        elif not (problem and withheld):
+        elif terms is None:
             # Its folder has been taken away since the verdict.
             result = Explanation(Finding.NOT_FOUND)
-        elif build := self._builds.take(submission.id) or self._compile(language.id, files):
-            subject = Subject(problem, build, revision.limits, tasks.checker_of(revision), withheld)
+        elif build := self._builds.take(submission.id) or self._compile(
+            language.id, files, revision
+        ):
+            subject = terms.subject_for(build)
             result = self._assistants.call(explain, subject, rejection, secrets.randbits(128))
         elif rejection.verdict is Verdict.MLE:
             # Global arrays so large that the linker refuses them.
             result = Explanation(Finding.HINTS_ONLY, (MEMORY_HINT,))
         else:
             raise RuntimeError("A program that ran no longer compiles.")
-        return partial(explanation_jobs.record, explanation=result)
+        model_id = terms.model_id if terms else None
+        return partial(explanation_jobs.record, explanation=result, model_id=model_id)
 
     def stress(self, attempt: Attempt) -> Record:
         context = self._context
@@ -66,11 +74,11 @@ class BackgroundWork:
             job = session.get_one(StressTrial, attempt.row_id)
             language, revision = job.submission.language or "", job.revision
             files = read_program(session, job.submission.files)
-            problem = kinds.capabilities(context, revision.problem).input_space
-        build = self._compile(language, files)
-        if build is None or problem is None:
+            terms = terms_of(context, session, revision, shown_to=None)
+        build = self._compile(language, files, revision)
+        if build is None or terms is None:
             raise RuntimeError("An accepted program no longer compiles, or its problem is gone.")
-        subject = Subject(problem, build, revision.limits, tasks.checker_of(revision))
+        subject = terms.subject_for(build)
         weakness = self._assistants.call(stress, subject, secrets.randbits(128))
         return partial(stress_runs.record, weakness=weakness)
 
@@ -104,15 +112,26 @@ class BackgroundWork:
         personal_maps.generate(self._context, problem, job.user_ids)
         return setting()
 
-    def _compile(self, language_id: str, files: Mapping[str, bytes]) -> Build | None:
-        return self._assistants.call(_compile, self._context.machine.toolchains[language_id], files)
+    def _compile(
+        self, language_id: str, files: Mapping[str, bytes], revision: Revision
+    ) -> Build | None:
+        context, rules = self._context, revision.rules
+        included = Programs(
+            {each: read_blob(context, each) for each in rules.included_for(language_id).values()}
+        )
+        task = Task(revision.limits, tasks.checker_of(revision), (), rules=rules, fetch=included)
+        return self._assistants.call(_compile, context.machine.toolchains[language_id], files, task)
 
 
-def _compile(workshop: Workshop, toolchain: Toolchain, files: Mapping[str, bytes]) -> Build | None:
+def _compile(
+    sandbox: BackgroundSandbox, toolchain: Toolchain, files: Mapping[str, bytes], task: Task
+) -> Build | None:
     main = next((name for name in files if is_source(toolchain.language, name)), None)
-    return compile_files(workshop.host, toolchain, files, main).build
+    return compile_submission(sandbox.host, toolchain, files, task, main).build
 
 
-def _explain_compile_error(_: Workshop, language: Language, rejection: Rejection) -> Explanation:
+def _explain_compile_error(
+    _: BackgroundSandbox, language: Language, rejection: Rejection
+) -> Explanation:
     hints = project_hints(language, rejection.files, rejection.compile_output)
     return Explanation(Finding.HINTS_ONLY, tuple(hints))

@@ -9,6 +9,7 @@ from app.worker.assistant import Assistants
 from app.worker.attempts import Handler, setting
 from app.worker.background import BackgroundWork
 from app.worker.judging import judging_handler
+from app.worker.learning import learn_inputs
 from app.worker.preparing import prepare_problem
 from app.worker.trials import trial_handler
 from app.worker.verdicts import Sharing
@@ -25,6 +26,7 @@ def all_handlers(
         JobKind.EXPLAIN: flagged(behind.explain),
         JobKind.STRESS: flagged(behind.stress),
         JobKind.TIME_CASE: flagged(behind.time_case),
+        JobKind.LEARN_INPUTS: flagged(partial(learn_inputs, context, assistants)),
         JobKind.PERSONAL_MAPS: Handler(behind.make_personal_maps),
         JobKind.PREPARE_PROBLEM: Handler(
             partial(prepare_problem, context), lambda cause: setting(error=cause)

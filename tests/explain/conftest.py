@@ -4,8 +4,9 @@ from functools import cache
 import pytest
 
 from app.domain.verdicts import Verdict
+from app.explain.budget import BackgroundSandbox
 from app.explain.explaining import Rejection, explain
-from app.explain.lab import Subject, Workshop
+from app.explain.subject import Subject
 from app.judge.checking import TokenChecker
 from app.problems.folder import load_problems
 from tests.support.programs import SLUG
@@ -21,6 +22,6 @@ def explained(bench):
         assert compilation.build, compilation.output
         subject = Subject(problem, compilation.build, problem.limits, TokenChecker())
         rejection = Rejection(verdict, {"main": program["source"].encode()}, compilation.output)
-        return explain(Workshop(bench.host), replace(subject, **fields), rejection, seed)
+        return explain(BackgroundSandbox(bench.host), replace(subject, **fields), rejection, seed)
 
     return run

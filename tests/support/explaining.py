@@ -26,3 +26,12 @@ def finished_stress_run(server, slug=SLUG):
         return run if run["done"] else None
 
     return wait_until(finished, "the stress run")
+
+
+def learned_model(client, slug):
+    def learned():
+        response = client.get(f"/problems/{slug}/input-model")
+        assert response.status_code == 200, response.text
+        return response.json()["state"] != "learning" and response.json()
+
+    return wait_until(learned, "the input model")

@@ -8,6 +8,7 @@ from app.db.models.background import (
     PersonalMapsJob,
     StoredExplanation,
     StoredHint,
+    StoredInputModel,
     StressRun,
     StressTrial,
 )
@@ -33,6 +34,7 @@ __all__ = [
     "RevisionCase",
     "StoredExplanation",
     "StoredHint",
+    "StoredInputModel",
     "StressRun",
     "StressTrial",
     "Submission",

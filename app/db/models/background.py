@@ -1,11 +1,11 @@
-"""Work that runs behind live judging: explanations, stress runs, timings and personal maps."""
+"""Work that runs behind live judging: explanations, input models, stress runs and more."""
 
 from typing import Any
 
 from sqlalchemy import JSON, ForeignKey, String
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from app.db.base import Base, CreatedAt, PrimaryKey, StoredWordings
+from app.db.base import ID, Base, CreatedAt, PrimaryKey, StoredWordings
 from app.db.models.jobs import JobRow
 from app.db.models.problems import Case, Problem, Revision
 from app.db.models.submissions import Submission
@@ -22,6 +22,29 @@ class BackgroundJob(JobRow):
     gave_up: Mapped[bool] = mapped_column(default=False)
 
 
+class StoredInputModel(BackgroundJob):
+    """How to make a package's inputs. Learning again replaces the row, under an unused id."""
+
+    __tablename__ = "input_models"
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    problem_id: Mapped[int] = mapped_column(ForeignKey("problems.id"), unique=True)
+    # True if somebody waits for it, so that it was queued ahead of others.
+    is_awaited: Mapped[bool] = mapped_column(default=False)
+    # What instructors have supplied and approved. The next row inherits it.
+    choices: Mapped[dict[str, Any]] = mapped_column(JSON, default=dict)
+    # Null if nothing can work.
+    setup: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
+    reason: Mapped[Wording | None]
+    # Whether students may be shown what it makes.
+    is_ready: Mapped[bool] = mapped_column(default=False)
+    # The hash of each test input's tokens, by the hash of its bytes.
+    digests: Mapped[dict[str, str]] = mapped_column(JSON, default=dict, deferred=True)
+    disagreements: Mapped[list[dict[str, Any]]] = mapped_column(JSON, default=list)
+
+    revision: Mapped[Revision] = relationship()
+
+
 class StoredExplanation(BackgroundJob):
     """It is about the program, so it outlasts a rejudge that gives the same verdict."""
 
@@ -30,6 +53,8 @@ class StoredExplanation(BackgroundJob):
     submission_id: Mapped[int] = mapped_column(ForeignKey("submissions.id"), index=True)
     verdict: Mapped[Verdict]
     finding: Mapped[str | None]
+    # The input model that was searched with, which may be gone. Null if there was none.
+    model_id: Mapped[int | None] = mapped_column(ID)
     # The counterexample's input, and the rest of it.
     input_sha256: Mapped[str | None] = mapped_column(
         String(64), ForeignKey("blobs.sha256"), index=True
@@ -70,6 +95,8 @@ class StressTrial(BackgroundJob):
     input_sha256: Mapped[str | None] = mapped_column(String(64), ForeignKey("blobs.sha256"))
     expected_sha256: Mapped[str | None] = mapped_column(String(64), ForeignKey("blobs.sha256"))
     map_count: Mapped[int | None]
+    # For a package: a test of the group that the input is valid in.
+    like_case: Mapped[str | None]
     smallest: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
     adopted_case_id: Mapped[int | None] = mapped_column(ForeignKey("cases.id"))
 

@@ -21,6 +21,7 @@ from app.db.models import (
     Judging,
     PersonalMapsJob,
     StoredExplanation,
+    StoredInputModel,
     StressTrial,
 )
 from app.db.models.packages import Preparation
@@ -50,6 +51,7 @@ JOB_TYPES: Mapping[JobKind, JobType] = {
     JobKind.TIME_CASE: JobType(CaseTiming, say("Timing a case")),
     JobKind.PREPARE_PROBLEM: JobType(Preparation, say("Preparing a problem")),
     JobKind.PERSONAL_MAPS: JobType(PersonalMapsJob, say("Personal maps"), priority=1000),
+    JobKind.LEARN_INPUTS: JobType(StoredInputModel, say("Learning inputs"), priority=2000),
     JobKind.STRESS: JobType(StressTrial, say("Looking for stronger tests"), priority=LAST_PRIORITY),
 }
 _KIND_OF = {job_type.table: kind for kind, job_type in JOB_TYPES.items()}

@@ -42,7 +42,7 @@ def of_counterexample(
 ) -> Drawing | None:
     if not (problem := kinds.capabilities_by_slug(context, slug).drawing):
         return None
-    grid = problem.map_format.read(example.input)[example.map - 1]
+    grid = problem.map_format.read(example.input)[(example.map or 1) - 1]
     return with_route(problem, grid, actor.language)
 
 

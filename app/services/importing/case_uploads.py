@@ -71,7 +71,7 @@ def add_upload(
             if revisions.current_revision(session, problem.id).id != snapshot.revision_id:
                 cause = say("{slug} was changed meanwhile. Send the tests again.")
                 raise ConflictError("problem-changed", cause, slug=slug)
-            added = package_versions.install(session, problem, package_id, package).added
+            added = package_versions.install(context, session, problem, package_id, package).added
     with context.database.read() as session:
         hashes = [case.expected_sha256 for case in added]
         answers = blobs.beginnings(session, hashes, SHOWN_ANSWER_BYTES + 1)

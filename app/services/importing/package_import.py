@@ -108,7 +108,7 @@ def store_problem(
                 problem.hidden = hidden or bool(known and known.hidden)
                 session.add(problem)
                 session.flush()
-                changes = package_versions.install(session, problem, package_id, package)
+                changes = package_versions.install(context, session, problem, package_id, package)
         except IntegrityError as error:
             cause = say("{slug} was imported twice at once. Try again.")
             raise ConflictError("problem-changed", cause, slug=slug) from error

@@ -15,7 +15,7 @@ from app.domain.wording import say
 from app.packages.cases import PackageCase
 from app.packages.package import Package
 from app.services.core.context import Context
-from app.services.problems import kinds, package_store, problem_files, revisions
+from app.services.problems import input_models, kinds, package_store, problem_files, revisions
 
 
 @dataclass
@@ -38,7 +38,9 @@ def replaceable_problem(context: Context, session: Session, slug: str) -> Proble
     return problem
 
 
-def install(session: Session, problem: Problem, package_id: int, package: Package) -> CaseChanges:
+def install(
+    context: Context, session: Session, problem: Problem, package_id: int, package: Package
+) -> CaseChanges:
     earlier = package_store.current_package(session, problem.id)
     previous = revisions.current_revision(session, problem.id) if earlier else None
     stored = session.get_one(StoredPackage, package_id, with_for_update=True)
@@ -49,14 +51,18 @@ def install(session: Session, problem: Problem, package_id: int, package: Packag
     paths = {case_id: each.place for case_id, each in listed.items()}
     if previous is None:
         revisions.first_revision(session, problem, package.limits, package.rules, cases, paths)
-        return changes
-    in_order = sorted(cases.items(), key=lambda entry: entry[1].secrecy)
-    before = (previous.limits, previous.rules, list(revisions.case_list(previous).items()))
-    if (package.limits, package.rules, in_order) != before:
+    elif _differs(previous, package, cases):
         revisions.next_revision(
             session, previous, limits=package.limits, cases=cases, rules=package.rules, paths=paths
         )
+    input_models.learn_again(context, session, problem.id, is_awaited=False)
     return changes
+
+
+def _differs(revision: Revision, package: Package, cases: dict[int, Visibility]) -> bool:
+    in_order = sorted(cases.items(), key=lambda entry: entry[1].secrecy)
+    before = (revision.limits, revision.rules, list(revisions.case_list(revision).items()))
+    return (package.limits, package.rules, in_order) != before
 
 
 def _store_cases(

@@ -32,6 +32,8 @@ class Capabilities:
     reference: GridProblem | None = None
     # Generates fresh inputs: for counterexamples, stress runs and personal maps.
     input_space: GridProblem | None = None
+    # Has an input model instead, which is learned from its tests: see input_models.py.
+    learns_inputs: bool = False
     # Draws an input.
     drawing: GridProblem | None = None
     # Grades a route that is typed as an answer.
@@ -40,7 +42,7 @@ class Capabilities:
 
 def capabilities(context: Context, problem: AnyProblem) -> Capabilities:
     if problem.kind == ProblemKind.PACKAGE:
-        return Capabilities("pairs", editable=True)
+        return Capabilities("pairs", editable=True, learns_inputs=True)
     # A grid problem whose folder has been taken away is still judged on its stored cases.
     folder = context.grid_problems.get(problem.slug)
     routes = folder if folder and folder.route_rules else None

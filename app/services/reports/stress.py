@@ -93,7 +93,7 @@ def record(session: Session, trial: StressTrial, weakness: Weakness | None) -> N
     if weakness:
         trial.input_sha256 = blobs.put(session, weakness.whole.input.encode())
         trial.expected_sha256 = blobs.put(session, weakness.whole.expected.encode())
-        trial.map_count = weakness.map_count
+        trial.map_count, trial.like_case = weakness.map_count, weakness.like_case
         _, trial.smallest = explanation_jobs.pack_example(session, weakness.smallest)
 
 

@@ -7,7 +7,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from app.db import blobs
-from app.db.models import StoredExplanation, StoredHint, Submission
+from app.db.models import Revision, StoredExplanation, StoredHint, Submission
 from app.domain.cases import Visibility
 from app.domain.grid import MapFormat
 from app.domain.submissions import SubmissionKind
@@ -17,7 +17,7 @@ from app.explain.explanation import Counterexample, Explanation
 from app.explain.withheld import Withheld, input_sha256
 from app.services.core import jobs
 from app.services.core.context import Context
-from app.services.problems import case_selection, kinds, revisions
+from app.services.problems import case_selection, input_models, kinds, revisions
 
 RUN_FAILURES = (Verdict.WA, Verdict.RE, Verdict.TLE, Verdict.MLE, Verdict.OLE)
 
@@ -25,10 +25,25 @@ RUN_FAILURES = (Verdict.WA, Verdict.RE, Verdict.TLE, Verdict.MLE, Verdict.OLE)
 def can_be_explained(context: Context, submission: Submission) -> bool:
     if submission.kind is not SubmissionKind.SOURCE:
         return False
-    has_generators = kinds.capabilities(context, submission.problem).input_space is not None
-    return submission.verdict is Verdict.CE or (
-        submission.verdict in RUN_FAILURES and has_generators
-    )
+    if submission.verdict not in RUN_FAILURES:
+        return submission.verdict is Verdict.CE
+    can = kinds.capabilities(context, submission.problem)
+    if can.learns_inputs:
+        return not submission.current_judging.revision.rules.interactive
+    return can.input_space is not None
+
+
+def needs_model(context: Context, submission: Submission) -> bool:
+    is_package = kinds.capabilities(context, submission.problem).learns_inputs
+    return is_package and submission.verdict in RUN_FAILURES
+
+
+def is_outdated(context: Context, session: Session, stored: StoredExplanation) -> bool:
+    """Whether the input model has changed since, so that its result may no longer be true."""
+    if stored.finding is None or not needs_model(context, stored.submission):
+        return False
+    model = input_models.ready(session, stored.submission.problem_id)
+    return stored.model_id != (model.id if model else None)
 
 
 def latest(session: Session, submission: Submission) -> StoredExplanation | None:
@@ -40,9 +55,11 @@ def latest(session: Session, submission: Submission) -> StoredExplanation | None
 
 
 def schedule(context: Context, session: Session, submission: Submission, revision_id: int) -> None:
-    """Unless there is one already that has not been given up."""
+    """Unless there is one already that has not been given up and is not outdated."""
+    if needs_model(context, submission):
+        input_models.ask_for(context, session, submission.problem_id)
     earlier = latest(session, submission)
-    if earlier and not earlier.gave_up:
+    if earlier and not earlier.gave_up and not is_outdated(context, session, earlier):
         return
     waiting = (
         select(func.count())
@@ -56,14 +73,11 @@ def schedule(context: Context, session: Session, submission: Submission, revisio
     jobs.enqueue(context, session, job, 1 + session.execute(waiting).scalar_one())
 
 
-def withheld(session: Session, job: StoredExplanation, map_format: MapFormat) -> Withheld:
+def withheld(session: Session, judged: Revision, user_id: int, map_format: MapFormat) -> Withheld:
     """From the cases that the submission was judged on, and from today's."""
-    user_id, today = (
-        job.submission.user_id,
-        revisions.current_revision(session, job.revision.problem_id),
-    )
+    today = revisions.current_revision(session, judged.problem_id)
     entries = [
-        *case_selection.program_cases(job.revision, user_id),
+        *case_selection.program_cases(judged, user_id),
         *case_selection.program_cases(today, user_id),
         *case_selection.personal_cases(today, user_id),
     ]
@@ -86,8 +100,11 @@ def was_shown(session: Session, sha256: str) -> bool:
     return session.scalar(shown) is not None
 
 
-def record(session: Session, job: StoredExplanation, explanation: Explanation) -> None:
-    job.finding = explanation.finding
+def record(
+    session: Session, job: StoredExplanation, explanation: Explanation, model_id: int | None = None
+) -> None:
+    job.finding, job.model_id = explanation.finding, model_id
+    input_models.note_disagreements(session, model_id, explanation.disagreements)
     job.hints = [
         StoredHint(position=position, **vars(hint))
         for position, hint in enumerate(explanation.hints)

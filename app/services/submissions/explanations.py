@@ -15,12 +15,13 @@ from app.judge.route_notation import write_steps
 from app.pictures import draw_text
 from app.problems.folder import GridProblem
 from app.services.core.context import Context
-from app.services.problems import availability, kinds
+from app.services.problems import availability, input_models, kinds
 from app.services.submissions import explanation_jobs
 from app.services.submissions.history import visible_submission
-from app.services.submissions.progress import POLL_SECONDS
 
 MOST_CELLS_DRAWN_INLINE = 1600
+# Nothing announces to a submission that its problem's input model has been learned.
+POLL_SECONDS = 0.5
 State = Literal[
     "searching",
     "found",
@@ -37,7 +38,7 @@ MESSAGES: dict[State, Wording] = {
         "Your program fails on this input. It was made afresh, not taken from a hidden case."
     ),
     "not_found": say(
-        "No failing input was found among the fresh maps that there was time for. "
+        "No failing input was found among the fresh ones that there was time for. "
         "The verdict stands."
     ),
     "non_deterministic": say(
@@ -46,10 +47,12 @@ MESSAGES: dict[State, Wording] = {
     "hints_only": say("The program could not be built, so it was not run."),
     "failed": say("The search failed, through no fault of yours. The verdict stands."),
     "turned_off": say("Explanations are turned off here."),
-    "not_needed": say(
-        "Only a rejected program for a grid problem, or one that does not compile, is explained."
-    ),
+    "not_needed": say("Only a rejected program is explained."),
 }
+
+NO_FRESH_INPUTS = say(
+    "The judge cannot make new inputs for this problem, so it tried only the samples."
+)
 
 
 class HintView(BaseModel):
@@ -66,9 +69,9 @@ class CounterexampleView(BaseModel):
     stderr: str
     verdict: Verdict
     message: str | None
-    maps: int
-    cells: int
-    map: int = Field(description="The map that the program goes wrong on, from 1.")
+    maps: int | None = Field(description="This and the rest are null for a problem without maps.")
+    cells: int | None
+    map: int | None = Field(description="The map that the program goes wrong on, from 1.")
     route: str | None = Field(description="An optimal route on it.", examples=["SR R D"])
     picture: str | None = Field(description="That map as text, unless it is large.")
 
@@ -86,8 +89,15 @@ def get_explanation(context: Context, actor: Actor, submission_id: int) -> Expla
         submission = visible_submission(session, actor, submission_id)
         if state := _why_none(context, session, actor, submission):
             return _view(state, actor)
-        if stored := explanation_jobs.latest(session, submission):
-            return _stored_view(context, session, stored, actor)
+        model = None
+        if needs_model := explanation_jobs.needs_model(context, submission):
+            model = input_models.current(session, submission.problem_id)
+        if not needs_model or input_models.is_under_way(model):
+            if model and not model.finished_at:
+                return _view("searching", actor)
+            stored = explanation_jobs.latest(session, submission)
+            if stored and not explanation_jobs.is_outdated(context, session, stored):
+                return _stored_view(context, session, stored, actor)
     with context.database.write() as session:
         submission = session.get_one(Submission, submission_id, with_for_update=True)
         if explanation_jobs.can_be_explained(context, submission):
@@ -110,15 +120,21 @@ async def wait_for_explanation(
 
 
 def counterexample_view(
-    problem: GridProblem, example: Counterexample, language: str
+    problem: GridProblem | None, example: Counterexample, language: str
 ) -> CounterexampleView:
+    """`problem` draws it, if it has maps."""
+    shown = vars(example) | {"message": example.message and example.message.in_language(language)}
+    if problem is None:
+        return CounterexampleView(
+            **shown, maps=None, cells=None, map=None, route=None, picture=None
+        )
     maps = problem.map_format.read(example.input)
     index = _first_wrong_map(example)
     grid = maps[index]
     route = problem.best_route(grid)
     is_small = grid.area <= MOST_CELLS_DRAWN_INLINE
     return CounterexampleView(
-        **vars(example) | {"message": example.message and example.message.in_language(language)},
+        **shown,
         maps=len(maps),
         cells=sum(each.area for each in maps),
         map=index + 1,
@@ -159,12 +175,18 @@ def _stored_view(
     if stored.finding is None:
         return _view("failed" if stored.gave_up else "searching", actor)
     view = _view(Finding(stored.finding).value, actor)
+    if (
+        stored.finding == Finding.HINTS_ONLY
+        and explanation_jobs.needs_model(context, stored.submission)
+        and stored.model_id is None
+    ):
+        view.message = NO_FRESH_INPUTS.in_language(actor.language)
     view.hints = [
         HintView(**vars(hint) | {"message": hint.message.in_language(actor.language)})
         for hint in stored.hints
     ]
     problem = kinds.capabilities(context, stored.submission.problem).drawing
-    if stored.counterexample and problem:
+    if stored.counterexample:
         example = explanation_jobs.unpack_example(session, stored.counterexample)
         view.counterexample = counterexample_view(problem, example, actor.language)
     return view

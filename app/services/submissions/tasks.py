@@ -5,6 +5,7 @@ from functools import partial
 from app.db.models import Revision, Submission
 from app.domain.submissions import SubmissionKind
 from app.judge.checking import Checker
+from app.judge.rules import Files, Rules
 from app.judge.task import Case, Task, default_checker
 from app.services.core.context import Context
 from app.services.core.stored_bytes import blob_path
@@ -37,3 +38,12 @@ def task_of(
 def checker_of(revision: Revision) -> Checker:
     """For a problem whose cases are all compared alike, by the default validator."""
     return default_checker(revision.rules)
+
+
+def files_for_judging(rules: Rules) -> list[Files]:
+    """All that a case needs besides its input and its answer."""
+    return [
+        *(each.files for each in rules.validators),
+        *rules.included.values(),
+        *(each.files for each in rules.cases.values()),
+    ]

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import Connection, ForeignKey, Index, event, insert, inspect, literal_column
+from sqlalchemy import Connection, ForeignKey, Index, event, false, insert, inspect, literal_column
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from app.db.base import Base, CreatedAt, PrimaryKey, now
@@ -31,6 +31,7 @@ class Assignment(Base):
     explanations: Mapped[bool]
     hide_problems: Mapped[bool]
     personal_maps: Mapped[bool]
+    reveal_failed_case: Mapped[bool] = mapped_column(default=False, server_default=false())
     created_at: Mapped[CreatedAt]
 
     problems: Mapped[list["AssignmentProblem"]] = relationship(
@@ -41,6 +42,7 @@ class Assignment(Base):
         order_by="AssignmentSection.section", cascade=OWNED
     )
     extensions: Mapped[list["Extension"]] = relationship(cascade=OWNED)
+    revealed_cases: Mapped[list["RevealedCase"]] = relationship(cascade=OWNED)
 
     @property
     def window(self) -> Window:
@@ -74,6 +76,20 @@ class Extension(Base):
     reason: Mapped[str]
 
     user: Mapped[User] = relationship()
+
+
+class RevealedCase(Base):
+    """The hidden case that an assignment has shown to a student, so that it shows no second one."""
+
+    __tablename__ = "revealed_cases"
+
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), primary_key=True)
+    problem_id: Mapped[int] = mapped_column(ForeignKey("problems.id"), primary_key=True)
+    assignment_id: Mapped[int] = mapped_column(ForeignKey("assignments.id"), primary_key=True)
+    submission_id: Mapped[int] = mapped_column(ForeignKey("submissions.id"))
+    case_id: Mapped[int] = mapped_column(ForeignKey("cases.id"))
+
+    case: Mapped[Case] = relationship()
 
 
 class FormerSection(Base):

@@ -97,6 +97,8 @@ class StressTrial(BackgroundJob):
     map_count: Mapped[int | None]
     # For a package: a test of the group that the input is valid in.
     like_case: Mapped[str | None]
+    # For a package: see `input_models.origin_of`.
+    origin_sha256: Mapped[str | None] = mapped_column(String(64))
     smallest: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
     adopted_case_id: Mapped[int | None] = mapped_column(ForeignKey("cases.id"))
 

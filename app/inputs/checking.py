@@ -76,12 +76,13 @@ def _values_fit(kind: Kind, values: Sequence[Any], scope: Scope) -> bool:
         )
     if isinstance(kind, String):
         low, high = kind.length.limits(scope)
-        return all(low <= len(value) <= high and _is_spelt(kind, value) for value in values)
+        alphabets = kind.alphabets_in(scope)
+        return all(low <= len(value) <= high and _is_spelt(alphabets, value) for value in values)
     return isinstance(kind, Word) and all(value in kind.choices for value in values)
 
 
-def _is_spelt(kind: String, text: str) -> bool:
-    *heads, rest = kind.alphabets
+def _is_spelt(alphabets: Sequence[str], text: str) -> bool:
+    *heads, rest = alphabets
     if not all(each in alphabet for each, alphabet in zip(text, heads, strict=False)):
         return False
     return not text[len(heads) :].strip(rest)

@@ -109,7 +109,7 @@ def _diagonal(subject: Subject) -> bool:
 
 
 def _balanced(subject: Subject) -> bool:
-    opening, closing = subject.argument or "()"
+    opening, closing = tuple(subject.argument or "()")
     for text in subject.columns[0]:
         depth = 0
         for character in text:

@@ -1,5 +1,6 @@
 """Draws whole inputs from a model."""
 
+from contextlib import suppress
 from random import Random
 from typing import Any
 
@@ -25,24 +26,25 @@ from app.inputs.styles import Style, random_manner
 MAX_BYTES = 4_000_000
 MAX_ATTEMPTS = 60
 # In values drawn, over all the attempts at one input.
-MAX_WORK = 2_500_000
+MIN_WORK, MAX_WORK = 50_000, 2_500_000
 MAX_LINE_ATTEMPTS = 30
 
 
 def generate(grammar: Grammar, rng: Random, size: int, *, largest: bool = False) -> str | None:
-    size, work = _affordable_size(grammar, max(size, 1)), 0
+    size, expected_bytes = _affordable_size(grammar, max(size, 1))
+    allowance = min(MAX_WORK, MIN_WORK + 10 * expected_bytes)
     for attempt in range(MAX_ATTEMPTS):
         # Facts may need more room than was asked for, and conditions may allow less.
         tried = size + attempt // 10 if size < 20 else max(1, int(size * 0.8 ** (attempt // 2)))
-        draft = _Draft(grammar, rng, tried, largest)
+        draft = _Draft(grammar, rng, tried, largest, allowance)
         try:
             record = draft.block(grammar.block)
             if fits(grammar, record) and len(text := render(grammar.block, record)) <= MAX_BYTES:
                 return text
         except MisfitError:
             pass
-        work += draft.work
-        if work > MAX_WORK:
+        allowance = draft.allowance
+        if allowance < 0:
             break
     return None
 
@@ -66,16 +68,14 @@ def _case_counts(grammar: Grammar) -> set[str | Repeat]:
     return {*cases, *(name for repeat in cases for name in repeat.count.names)}
 
 
-def _affordable_size(grammar: Grammar, size: int) -> int:
-    """Lowers the size until the largest input is likely to fit in `MAX_BYTES`."""
-    while size > 10:
-        try:
-            if _Estimate(grammar, size).block(grammar.block) <= 0.95 * MAX_BYTES:
-                break
-        except MisfitError:
-            pass
+def _affordable_size(grammar: Grammar, size: int) -> tuple[int, int]:
+    """A size at which the largest input is likely to fit in `MAX_BYTES`, and its likely bytes."""
+    while size:
+        with suppress(MisfitError):
+            if (likely := _Estimate(grammar, size).block(grammar.block)) <= 0.95 * MAX_BYTES:
+                return size, likely
         size = size * 9 // 10
-    return size
+    return 1, 0
 
 
 class _Estimate:
@@ -87,7 +87,7 @@ class _Estimate:
 
     def length(self, span: Span, owner: str | Repeat | None = None) -> int:
         low, high = span.limits(self.scope)
-        return int(max(low, min(high, 1 if owner in self.cases else self.size)))
+        return int(max(0, low, min(high, 1 if owner in self.cases else self.size)))
 
     def block(self, block: Block) -> int:
         total = 0
@@ -117,13 +117,15 @@ class _Estimate:
 class _Draft:
     """One attempt at an input."""
 
-    def __init__(self, grammar: Grammar, rng: Random, size: int, largest: bool) -> None:
+    def __init__(
+        self, grammar: Grammar, rng: Random, size: int, largest: bool, allowance: int
+    ) -> None:
         self.grammar, self.rng, self.size, self.largest = grammar, rng, size, largest
         self.manner = random_manner(rng)
         self.cases = _case_counts(grammar)
         self.styles: dict[object, Style] = {}
         self.scope: Scope = {}
-        self.work = 0
+        self.allowance = allowance
 
     def style(self, owner: object) -> Style:
         if owner not in self.styles:
@@ -136,8 +138,8 @@ class _Draft:
         return self.styles[owner]
 
     def spend(self, work: int) -> None:
-        self.work += work
-        if self.work > MAX_WORK:
+        self.allowance -= work
+        if self.allowance < 0:
             raise MisfitError
 
     def length(self, span: Span, owner: object) -> int:
@@ -209,7 +211,7 @@ class _Draft:
         if isinstance(field.kind, String):
             length = self.length(field.kind.length, field.name)
             self.spend(length // 4)
-            return style.string(field.kind, length)
+            return style.string(field.kind, length, self.scope)
         if field.name in self.grammar.sizes:
             return self.length(self.grammar.span_of(field.name), field.name)
         return style.value(field.kind, self.scope)

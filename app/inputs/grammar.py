@@ -53,6 +53,13 @@ class String:
     # One for each position. The last also serves all later positions.
     alphabets: tuple[str, ...]
     length: Span
+    # If set, only this many of the last alphabet's first characters are used.
+    letters: Expression | None = None
+
+    def alphabets_in(self, scope: Mapping[str, Any]) -> tuple[str, ...]:
+        if self.letters is None:
+            return self.alphabets
+        return (*self.alphabets[:-1], self.alphabets[-1][: max(1, evaluate(self.letters, scope))])
 
     @cached_property
     def has_spaces(self) -> bool:

@@ -165,7 +165,7 @@ class Imposer:
             _store(cells, sorted((holder[key] for holder, key in cells), reverse=falling))
 
     def _balanced(self, subject: Subject) -> None:
-        opening, closing = subject.argument or "()"
+        opening, closing = tuple(subject.argument or "()")
         for holder, key in cells_of(subject.rows, subject.fields[0].name):
             letters, depth = list(holder[key]), 0
             places = [at for at, each in enumerate(letters) if each in (opening, closing)]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from math import log2
 from pathlib import Path
-from statistics import fmean
+from statistics import median
 
 from app.domain.errors import InvalidInputError
 from app.inputs.expressions import MisfitError
@@ -29,11 +29,15 @@ WHOLE_BYTES = 300_000
 SEARCHED_INPUTS = 30
 SEARCHED_BYTES = 40_000
 MAX_MISFIT_BYTES = 4_000_000
+# At least one input has to be held in memory.
+MAX_SMALLEST_BYTES = 16_000_000
 MAX_SEARCHES = 4
 # Shared by the surveyed inputs, for lines that cannot be read in bulk.
 SLOW_LINES = 60_000
 # How much each fact speaks for a layout, in the units of a layout's cost.
-FACT_WORTH = {"tree": 2.5, "permutation": 1, "connected": 1, "simple": 0.8, "acyclic": 0.5}
+FACT_WORTH = {"tree": 2.5, "simple": 0.8, "acyclic": 0.3} | dict.fromkeys(
+    ("permutation", "parents", "connected", "symmetric", "diagonal", "border"), 1
+)
 
 
 @dataclass(frozen=True)
@@ -59,10 +63,11 @@ def learn(inputs: Sequence[Path], samples: Sequence[Path] = ()) -> list[InputMod
     """Up to four models of the inputs. `samples` are the public ones among them.
 
     The first stays within what was seen. The next go lower and round their limits, then drop
-    the facts that chance could explain, then take another layout.
+    the facts that chance could explain, then take another layout. Where a validator can
+    judge them, the later ones are worth trying first: their inputs are smaller and more varied.
     """
     tests = _distinct_tests(inputs, samples)
-    if not any(test.size for test in tests):
+    if not any(test.size for test in tests) or tests[0].size > MAX_SMALLEST_BYTES:
         return []
     searched = _searched(tests)
     for _ in range(MAX_SEARCHES):
@@ -128,23 +133,23 @@ def _ranked(layouts: Sequence[tuple[float, Block]], tests: Sequence[_Test]) -> l
             if records and not misfit:
                 fitter = Fitter(layout, records)
                 grammar = Grammar(fitter.fit(Latitude.SEEN))
-                judged.append((cost - _regularity(grammar), _bits(fitter), layout))
+                judged.append((cost - _regularity(grammar, fitter.grammar), _bits(fitter), layout))
     if not judged:
         return [layout for _, layout in layouts]
 
     def score(entry: tuple[float, dict[Source, float], Block]) -> float:
         cost, bits, _ = entry
         first = judged[0][1]
-        return cost + 8 * fmean(bits[each] / first.get(each, bits[each]) for each in bits)
+        return cost + 8 * median(bits[each] / first.get(each, bits[each]) for each in bits)
 
     return [layout for _, _, layout in sorted(judged, key=score)]
 
 
-def _regularity(grammar: Grammar) -> float:
-    worth = sum(FACT_WORTH.get(name, 0.2) for name in {fact.name for fact in grammar.facts})
+def _regularity(grammar: Grammar, layout: Grammar) -> float:
+    worth = sum(FACT_WORTH.get(fact.name, 0.1) for fact in grammar.facts)
     # Counts are mostly used once each, in the order in which they are given.
     used = [name for repeat in grammar.repeats for name in sorted(repeat.count.names)]
-    worth += 0.3 * len(grammar.counts) + 0.3 * (used == [n for n in grammar.fields if n in used])
+    worth += 0.3 * len(layout.counts) + 0.3 * (used == [n for n in grammar.fields if n in used])
     kinds = [field.kind for field in grammar.fields.values()]
     worth += any(isinstance(each, String) and each.length.names for each in kinds)
     return worth + 0.3 * any(isinstance(each, Number) and each.span.names for each in kinds)

@@ -34,6 +34,7 @@ from app.inputs.grammar import (
     Statement,
     String,
     Word,
+    exactly,
 )
 
 MAX_TEXT_BYTES = 16 * 1024
@@ -205,7 +206,11 @@ class _Parser:
             if not all(alphabets):
                 self.fail(say("An alphabet cannot be empty."))
             self.need(",")
-            kind = String(tuple(alphabets), self.length())
+            length, letters = self.length(), None
+            if self.take(","):
+                self.need("first")
+                letters = self.whole(exactly(self.expression())).low
+            kind = String(tuple(alphabets), length, letters)
         else:
             span = self.span() if name == "decimal" else self.whole(self.span())
             digits = self.digits() if name == "decimal" else None

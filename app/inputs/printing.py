@@ -64,7 +64,8 @@ class _Printer:
             text = f"{'decimal' if kind.digits else 'int'}({', '.join(arguments)})"
         elif isinstance(kind, String):
             alphabets = " ".join(_quote(abbreviate(each)) for each in kind.alphabets)
-            text = f"string({alphabets}, {self.span(kind.length)})"
+            letters = "" if kind.letters is None else f", first {self.expression(kind.letters)}"
+            text = f"string({alphabets}, {self.span(kind.length)}{letters})"
         else:
             assert isinstance(kind, Word)
             if field.name not in self.names:

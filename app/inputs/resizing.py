@@ -114,6 +114,8 @@ def _settled(field: Field, value: Any, scope: Scope) -> Any:
             values = list(map(Decimal, values)) if kind.digits else values
     elif isinstance(kind, String):
         values = [each[: max(0, evaluate(kind.length.high, scope))] for each in values]
+        if kind.has_spaces and not kind.length.exact:
+            values = [" ".join(each.split()) for each in values]
     return values if field.count else values[0]
 
 

@@ -52,7 +52,7 @@ class Style:
         if isinstance(kind, Number):
             return self.number(kind, *kind.span.limits(scope))
         if isinstance(kind, String):
-            return self.string(kind, self.length(*kind.length.limits(scope)))
+            return self.string(kind, self.length(*kind.length.limits(scope)), scope)
         assert isinstance(kind, Word)
         return self.pick(kind.choices, 1)[0]
 
@@ -114,8 +114,8 @@ class Style:
         shown = max(used, fewest)
         return decimal_of(units * 10 ** (shown - used), shown)
 
-    def string(self, kind: String, length: int) -> str:
-        *heads, rest = kind.alphabets
+    def string(self, kind: String, length: int, scope: Scope) -> str:
+        *heads, rest = kind.alphabets_in(scope)
         letters = [self.pick(tuple(alphabet), 1)[0] for alphabet in heads[:length]]
         letters += self.pick(tuple(rest), length - len(letters))
         if not self.largest and not heads and length > 2:

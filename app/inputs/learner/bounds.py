@@ -103,7 +103,7 @@ def learn_span(
     above = _best(_limits(some, _ceilings(names, is_size), high, 1), latitude, 1)
     below = _best(_limits(some, _floors(floors), low, -1), latitude, -1)
     highs, lows = [each.expression for each in above], [each.expression for each in below]
-    if not above or high < (1 if is_size else 0.9) * min(max(each.values) for each in above):
+    if not above or high < (1 if is_size else 0.7) * min(max(each.values) for each in above):
         highs.append(span.high)
     if not below or low > max(min(each.values) for each in below):
         lows.append(min(low, 1) if above and latitude else span.low)
@@ -149,9 +149,10 @@ def _limits(
                 trivial = len(names) > 1 and any(each.scope[name] == limit for name in names)
                 reached += [limit] * (value == limit and not trivial)
             telling = sum(side * limit < side * extreme for limit in values)
-            if len(set(reached)) >= needed and telling >= (
-                2 if reached else max(4, len(values) / 4)
-            ):
+            # An index of a large input may miss its limit, but comes close.
+            close = side > 0 and 0.95 * max(values) <= extreme
+            enough = 1 if close else 2 if reached else max(4, len(values) / 4)
+            if len(set(reached)) >= needed and telling >= enough:
                 yield _Limit(expression, values, reached)
 
 

@@ -27,7 +27,7 @@ from app.inputs.grammar import (
 from app.inputs.learner.bounds import Sighting, constant_span, exact_length, learn_span
 from app.inputs.learner.evidence import Latitude, Occurrence, Source, shareable
 from app.inputs.learner.regularities import FactFinder, comparison, parity, product_limit
-from app.inputs.learner.spelling import learn_alphabets, learn_keywords
+from app.inputs.learner.spelling import learn_alphabets, learn_keywords, letter_count
 from app.inputs.learner.surveying import full_length
 from app.inputs.reading import DECIMAL
 from app.inputs.records import Record, cells_of, token_of
@@ -250,9 +250,17 @@ class Fitter:
             return keywords
         distinct = {word for _, some in words for word in some}
         alphabets = learn_alphabets(distinct, len({source for source, _ in words}), self.latitude)
-        if length:
-            return String(alphabets, exactly(length))
-        return String(alphabets, learn_span(sightings, [], [], self.latitude, is_size=True))
+        span = (
+            exactly(length)
+            if length
+            else learn_span(sightings, [], [], self.latitude, is_size=True)
+        )
+        letters = None
+        if len(alphabets) == 1 and len(alphabets[0]) > 2 and alphabets[0].isalpha():
+            letters = letter_count(
+                alphabets[0], self._sight(name, _last_letter, by_row=by_row), names
+            )
+        return String(alphabets, span, letters)
 
     def _conditions(self, fields: Sequence[Field], rows: list[Record]) -> Iterator[Operation]:
         numbers = [each for each in fields if isinstance(each.kind, Number) and not each.count]
@@ -386,6 +394,10 @@ class Fitter:
             ):
                 return None
         return count, Span(first, plus(count, first - 1))
+
+
+def _last_letter(word: str) -> str:
+    return max(word[:1000], default="")
 
 
 def _digit_count(value: object) -> int:

@@ -8,10 +8,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count, islice
 from math import inf
+from typing import Literal
 
 from app.inputs.expressions import MisfitError, evaluate
 from app.inputs.grammar import Block, Choice, Line, Repeat, Span, Statement, exactly
@@ -21,7 +22,7 @@ from app.inputs.records import Scope
 
 TERMINATOR = re.compile(r"(0|-1|0\.0+)( \1)*|[^\w\s]{1,3}|[A-Za-z]{1,12}|")
 # In lines looked at.
-MAX_WORK = 400_000
+MAX_WORK = 600_000
 MAX_DEPTH = 2
 MAX_STATEMENTS = 24
 MAX_BODIES = 60
@@ -29,7 +30,7 @@ MAX_LAYOUTS = 8
 LINES_PER_REPEAT = 300
 # Layouts that cost this much more than the best are still compared by their values.
 SLACK = 1.8
-REPEAT_COST, FIXED_COST, NESTING_COST, UNTIL_COST, TO_END_COST = 1, 2.2, 2.5, 3.5, 9
+REPEAT_COST, FIXED_COST, UNTIL_COST, TO_END_COST = 1, 2.2, 3.5, 9
 
 
 class Document:
@@ -71,6 +72,9 @@ class Cursor:
 
 
 Step = tuple[float, Statement, list[Cursor]]
+# How a repeat of several lines ends, and what that costs.
+Ending = Literal["count", "terminator", "end"]
+NESTING_COSTS: dict[Ending, float] = {"count": 2.5, "terminator": 5, "end": 7.5}
 
 
 @dataclass(order=True)
@@ -80,7 +84,7 @@ class _State:
     block: Block = field(compare=False)
     cursors: list[Cursor] = field(compare=False)
     # Repeats of several lines are dear to look for, so the state returns for them later.
-    nesting: bool = field(compare=False, default=False)
+    nesting: Ending | None = field(compare=False, default=None)
 
 
 def find_layouts(documents: Sequence[Document]) -> list[tuple[float, Block]]:
@@ -122,7 +126,7 @@ class _Search:
         while heap and self.work < MAX_WORK and heap[0].cost <= self.ceiling:
             state = heapq.heappop(heap)
             if state.nesting:
-                steps = self.nested_repeats(state.cursors, depth, state.cost)
+                steps = self.nested_repeats(state, depth)
             else:
                 positions = tuple(cursor.position for cursor in state.cursors)
                 visits[positions] += 1
@@ -132,10 +136,11 @@ class _Search:
                 if ended or visits[positions] > 3 or len(state.block) >= MAX_STATEMENTS:
                     continue
                 if depth < self.max_depth and (state.block or not depth):
-                    cost = state.cost + NESTING_COST
-                    heapq.heappush(
-                        heap, _State(cost, next(numbers), state.block, state.cursors, True)
-                    )
+                    for ending, cost in NESTING_COSTS.items():
+                        later = replace(
+                            state, cost=state.cost + cost, number=next(numbers), nesting=ending
+                        )
+                        heapq.heappush(heap, later)
                 steps = self.steps(state, depth)
             for cost, statement, after in steps:
                 block = (*state.block, statement)
@@ -204,8 +209,9 @@ class _Search:
         overruns = any(n > max(0, each.left) for each, n in zip(cursors, lengths, strict=True))
         return [each for each in found if not overruns or _may_be_empty(each[1])]
 
-    def nested_repeats(self, cursors: list[Cursor], depth: int, spent: float) -> Iterator[Step]:
+    def nested_repeats(self, state: _State, depth: int) -> Iterator[Step]:
         """Repeats of several lines. A body is learned from first rows, then tried on all rows."""
+        cursors, spent = state.cursors, state.cost
         # The ways to count, by the inputs that then have a first row.
         ways: dict[tuple[int, ...], list[tuple[float, Span, str | None]]] = {}
 
@@ -215,15 +221,16 @@ class _Search:
             if active := tuple(at for at, length in enumerate(lengths) if length):
                 ways.setdefault(active, []).append((cost, span, until))
 
-        for cost, expression in length_expressions([cursor.scope for cursor in cursors]):
+        scopes = [cursor.scope for cursor in cursors]
+        for cost, expression in length_expressions(scopes) if state.nesting == "count" else ():
             lengths = [evaluate(expression, cursor.scope) for cursor in cursors if cost < 1]
             room = all(0 <= n <= each.left for each, n in zip(cursors, lengths, strict=False))
             if room and max(lengths, default=0) > 1:
                 offer(cost, exactly(expression), None, lengths)
-        for until in _terminators(cursors):
-            offer(UNTIL_COST - 1, ANY_LENGTH, until, [_distance(each, until) for each in cursors])
-        if not depth:
-            offer(TO_END_COST - 4, ANY_LENGTH, None, [max(0, each.left) for each in cursors])
+        for line in _terminators(cursors) if state.nesting == "terminator" else ():
+            offer(0, ANY_LENGTH, line, [_distance(each, line) for each in cursors])
+        if state.nesting == "end" and not depth:
+            offer(0, ANY_LENGTH, None, [max(0, each.left) for each in cursors])
         for active, options in ways.items():
             least = spent + min(cost for cost, _, _ in options)
             bodies = self.explore([cursors[at] for at in active], depth + 1, least)

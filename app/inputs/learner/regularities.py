@@ -15,6 +15,8 @@ MAX_OCCURRENCES = 400
 MAX_ROWS = 60_000
 # How many comparisons must agree before they are taken for a rule.
 MIN_AGREEMENTS = 8
+# In a larger alphabet, a character that is never missing is taken for chance.
+MAX_MARKS = 5
 BRACKETS = ("()", "[]", "{}")
 
 
@@ -167,6 +169,7 @@ class FactFinder:
                 not names
                 and spelt
                 and self.latitude < Latitude.LOOSE
+                and len(marks) <= MAX_MARKS
                 and self._is_needed(field, mark)
             ):
                 names.append("contains")
@@ -177,9 +180,9 @@ class FactFinder:
         return sum(each.is_whole(field.name) for each in self.occurrences) >= MIN_AGREEMENTS
 
     def _is_needed(self, field: Field, mark: str) -> bool:
-        """Whether the mark is never missing, although it often stands only once."""
+        """Whether the mark is never missing, although it sometimes stands only once."""
         counts = [each.occurrences() for each in self.subjects([field], mark, whole=True)]
-        return bool(counts) and min(counts) > 0 and counts.count(1) >= max(3, len(counts) / 5)
+        return bool(counts) and min(counts) > 0 and counts.count(1) >= max(2, len(counts) / 10)
 
     def _varies(self, field: Field, *, spelt: bool = False) -> bool:
         """Whether the values differ within a place, in enough places for chance to be unlikely."""
@@ -213,7 +216,9 @@ class FactFinder:
     def _is_parent_array(self, field: Field) -> bool:
         kind = field.kind
         assert isinstance(kind, Number)
-        subjects = list(self.subjects([field], whole=True))
-        # The vertices are one more than the parents, and the last is nobody's parent.
-        sized = all(0 <= each.high - each.low + 1 - len(each.columns[0]) <= 1 for each in subjects)
+        whole = [each for each in self.occurrences if each.is_whole(field.name)]
+        sized = any(
+            all(each.scope.get(name) == len(each.values(field.name)) + 1 for each in whole)
+            for name in kind.span.names
+        )
         return sized and self.holds("parents", [field]) and self._varies(field)

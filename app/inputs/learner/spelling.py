@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from string import digits
 
 from app.inputs.alphabets import CLASSES
 from app.inputs.grammar import Word
+from app.inputs.learner.bounds import Sighting
 from app.inputs.learner.evidence import Latitude, Source, shareable
 
 MAX_KEYWORDS = 16
@@ -34,10 +36,23 @@ def learn_alphabets(words: set[str], sources: int, latitude: Latitude) -> tuple[
             if any(not _classes(column) & _classes(columns[0]) for column in columns):
                 return tuple(_alphabet(column, latitude) for column in columns)
         first, rest = {word[0] for word in words}, _characters([word[1:] for word in words])
-        is_numeral = first <= set("123456789") and len(rest) == 10 and len(words) > 30
-        if not first & rest or is_numeral:
+        if rest == set(digits) and all(word[0] in digits[1:] for word in words - {"0"}):
+            return digits[1:], digits
+        if not first & rest:
             return _alphabet(first, latitude), _alphabet(rest, latitude)
     return (_alphabet(_characters(list(words)), latitude),)
+
+
+def letter_count(
+    alphabet: str, last_letters: Sequence[Sighting], names: Sequence[str]
+) -> str | None:
+    """The earlier number that says how many of the alphabet's first letters are in use."""
+    for name in names:
+        pairs = [(alphabet.find(each.high) + 1, each.scope[name]) for each in last_letters]
+        reached = {used for used, allowed in pairs if used == allowed}
+        if len(reached) >= 3 and all(used <= allowed for used, allowed in pairs):
+            return name
+    return None
 
 
 def _characters(words: list[str]) -> set[str]:

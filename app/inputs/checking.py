@@ -6,7 +6,7 @@ from typing import Any
 from app.inputs.expressions import MisfitError, evaluate
 from app.inputs.facts import RULES, Subject
 from app.inputs.grammar import Fact, Grammar, Kind, Line, Number, Repeat, Span, String, Word
-from app.inputs.records import Record, Scope, render, rows_under, walk
+from app.inputs.records import Record, Scope, render, rows_under, values_of, walk
 
 
 def fits(grammar: Grammar, record: Record) -> bool:
@@ -30,6 +30,8 @@ def fits(grammar: Grammar, record: Record) -> bool:
 def subject_of(grammar: Grammar, fact: Fact, record: Record, scope: Scope) -> Subject:
     fields = [grammar.fields[name] for name in fact.fields]
     subject = Subject(rows_under(record, grammar.path(fact)), fields, fact.argument)
+    if fact.source:
+        subject.pool = values_of(rows_under(record, grammar.path(fact, fact.source)), fact.source)
     if isinstance(kind := fields[0].kind, Number):
         try:
             subject.low, subject.high = kind.span.limits(scope)

@@ -23,6 +23,8 @@ class Subject:
     # The range of the first field, if it is a number.
     low: Any = 0
     high: Any = 0
+    # The values of the fact's source.
+    pool: Sequence[Any] = ()
 
     @cached_property
     def columns(self) -> list[list[Any]]:
@@ -175,6 +177,15 @@ RULES = {
         name: _on_columns(partial(_ordered, sign), comparable=True) for name, sign in ORDERS.items()
     },
     "distinct": _on_columns(_distinct),
+    "among": Rule(
+        lambda subject: set().union(*subject.columns) <= set(subject.pool),
+        lambda fields, argument: (
+            argument is None
+            and len(fields) > 1
+            and all(isinstance(each.kind, String) for each in fields)
+        ),
+        lambda: say("strings, and last the string whose values they repeat"),
+    ),
     "permutation": _on_integers(_permutation),
     "parents": _on_integers(lambda subject: all(a < b for a, b in subject.parent_edges())),
     "graph": _on_edges(lambda _: True),

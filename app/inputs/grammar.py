@@ -125,6 +125,8 @@ class Fact:
     name: str
     fields: tuple[str, ...]
     argument: str | None = None
+    # For `among`: the field whose values the others repeat.
+    source: str | None = None
 
 
 Statement: TypeAlias = Line | Choice | Repeat | Fact
@@ -161,8 +163,8 @@ class Grammar:
         self.block = block
         self.fields = {field.name: field for field in fields_in(block)}
         self.line_of: dict[str, Line] = {}
-        # The repeats around each field and fact, from the outside in.
-        self.around: dict[str | Fact, tuple[Repeat, ...]] = {}
+        # The repeats around each field, fact and repeat, from the outside in.
+        self.around: dict[str | Fact | Repeat, tuple[Repeat, ...]] = {}
         self._index(block, ())
         statements = list(statements_in(block))
         self.facts = [each for each in statements if isinstance(each, Fact)]
@@ -188,13 +190,14 @@ class Grammar:
     def facts_on(self, name: str) -> set[str]:
         return {fact.name for fact in self.facts if name in fact.fields}
 
-    def path(self, fact: Fact) -> tuple[Repeat, ...]:
-        """The repeats that lead from a fact's block to its fields."""
-        return self.around[fact.fields[0]][len(self.around[fact]) :]
+    def path(self, fact: Fact, name: str | None = None) -> tuple[Repeat, ...]:
+        """The repeats that lead from a fact's block to its fields, or to another field."""
+        return self.around[name or fact.fields[0]][len(self.around[fact]) :]
 
     def _index(self, block: Block, around: tuple[Repeat, ...]) -> None:
         for statement in block:
             if isinstance(statement, Repeat):
+                self.around[statement] = around
                 self._index(statement.body, (*around, statement))
             elif isinstance(statement, Choice):
                 self._index(statement.forms, around)

@@ -13,7 +13,7 @@ from app.inputs.facts import Subject, border_of, is_square
 from app.inputs.grammar import GRAPH_FACTS, ORDERS, Fact, Grammar, Line, Number, String
 from app.inputs.graphs import random_edges, random_parents
 from app.inputs.reading import value_of
-from app.inputs.records import Cell, Record, Scope, cells_of, token_of
+from app.inputs.records import Cell, Record, Scope, cells_of
 from app.inputs.styles import Style
 
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
@@ -63,10 +63,17 @@ class Imposer:
         graphs = {fact.fields: fact for fact in facts if fact.name in GRAPH_FACTS}
         for ends, fact in graphs.items():
             self._graph(subjects[fact], {each.name for each in facts if each.fields == ends})
+        borrowed = {name for fact in facts if fact.source for name in fact.fields}
         for fact, subject in subjects.items():
-            if fact.name in ("permutation", "parents"):
+            if fact.source:
+                self._among(subject_of(self.grammar, fact, record, scope))
+            elif fact.name in ("permutation", "parents"):
                 self._numbering(fact.name, subject)
-            elif fact.name == "distinct" and fact.fields not in graphs:
+            elif (
+                fact.name == "distinct"
+                and fact.fields not in graphs
+                and not borrowed >= set(fact.fields)
+            ):
                 self._distinct(subject)
             elif fact.name == "balanced":
                 self._balanced(subject)
@@ -92,6 +99,21 @@ class Imposer:
         edges = random_edges(self.rng, subject.high - subject.low + 1, len(rows), traits)
         for row, edge in zip(rows, edges, strict=True):
             row[source], row[target] = edge[0] + subject.low, edge[1] + subject.low
+
+    def _among(self, subject: Subject) -> None:
+        """Mostly avoids using a name twice in a row, or the same names in two rows."""
+        columns = [cells_of(subject.rows, field.name) for field in subject.fields]
+        tries = 8 if self.rng.random() < 0.8 else 1
+        seen: set[frozenset[str]] = set()
+        for cells in zip(*columns, strict=False):
+            if not subject.pool:
+                raise MisfitError
+            for _ in range(tries):
+                names = self.rng.choices(subject.pool, k=len(cells))
+                if len(set(names)) == len(names) and frozenset(names) not in seen:
+                    break
+            seen.add(frozenset(names))
+            _store(cells, names)
 
     def _numbering(self, name: str, subject: Subject) -> None:
         cells = cells_of(subject.rows, subject.fields[0].name)
@@ -188,44 +210,55 @@ class Imposer:
             list(row[field.name]) if spelt or field.count else [row[field.name]] for row in rows
         ]
         unique = {fact.argument for fact, _ in facts if fact.name == "once"}
-        self._remove(unique, matrix, subject)
+        self._remove({value_of(each, field.kind) for each in unique if each}, matrix, subject)
         fixed: set[tuple[int, int]] = set()
         for fact, _ in sorted(facts, key=lambda each: each[0].name in ("once", "contains")):
             if fact.argument is None:
                 _mirror(matrix)
                 continue
-            for y, x in self._places(fact, matrix, fixed):
-                matrix[y][x] = value_of(fact.argument, field.kind)
+            value = value_of(fact.argument, field.kind)
+            for y, x in self._places(fact, value, matrix, fixed):
+                matrix[y][x] = value
                 fixed.add((y, x))
         for row, cells in zip(rows, matrix, strict=True):
             row[field.name] = "".join(cells) if spelt else cells if field.count else cells[0]
 
-    def _remove(self, tokens: set[str | None], matrix: list[list[Any]], subject: Subject) -> None:
-        if not tokens:
+    def _remove(self, values: set[Any], matrix: list[list[Any]], subject: Subject) -> None:
+        if not values:
             return
         kind = subject.fields[0].kind
-        others = [cell for row in matrix for cell in row if token_of(cell) not in tokens]
+        others = [cell for row in matrix for cell in row if cell not in values]
         if not others and isinstance(kind, String) and subject.of_characters:
-            others = [each for each in kind.alphabets[-1] if each not in tokens]
+            others = [each for each in kind.alphabets[-1] if each not in values]
         elif not others:
             draws = [self._wider_style(n).value(kind, self.scope) for n in range(8)]
-            others = [each for each in draws if token_of(each) not in tokens]
+            others = [each for each in draws if each not in values]
         for row in matrix if others else ():
-            row[:] = [self.rng.choice(others) if token_of(each) in tokens else each for each in row]
+            spare = self.rng.choices(others, k=len(row))
+            row[:] = [new if old in values else old for old, new in zip(row, spare, strict=True)]
 
     def _places(
-        self, fact: Fact, matrix: list[list[Any]], fixed: set[tuple[int, int]]
+        self, fact: Fact, value: Any, matrix: list[list[Any]], fixed: set[tuple[int, int]]
     ) -> list[tuple[int, int]]:
         if fact.name == "border":
             return border_of(matrix)
         if fact.name == "diagonal":
             return [(at, at) for at in range(len(matrix))] if is_square(matrix) else []
-        places = [(y, x) for y, row in enumerate(matrix) for x in range(len(row))]
+        if not (filled := [y for y, row in enumerate(matrix) if row]):
+            return []
         if fact.name in ("first", "last"):
-            return places[:1] if fact.name == "first" else places[-1:]
-        present = [(y, x) for y, x in places if token_of(matrix[y][x]) == fact.argument]
-        free = present or [place for place in places if place not in fixed]
-        return [self.rng.choice(free)] if free else []
+            return [
+                (filled[0], 0)
+                if fact.name == "first"
+                else (filled[-1], len(matrix[filled[-1]]) - 1)
+            ]
+        for y in filled:
+            if value in matrix[y]:
+                return [(y, matrix[y].index(value))]
+        for y in self.rng.choices(filled, k=MAX_REDRAWS):
+            if (place := (y, self.rng.randrange(len(matrix[y])))) not in fixed:
+                return [place]
+        return []
 
 
 def _store(cells: Sequence[Cell], values: Sequence[Any]) -> None:

@@ -72,6 +72,8 @@ class _Parser:
         # The numbers that an expression may use here.
         self.visible: set[str] = set()
         self.ended = False
+        # The line numbers of the repeats around the current line.
+        self.place: tuple[int, ...] = ()
 
     def model(self) -> Block:
         if not self.lines:
@@ -237,12 +239,13 @@ class _Parser:
         self.need(")")
         self.end_line()
         fields = [self.fields[each] for each in names]
-        blocks = {self.block_of[each] for each in names}
-        if len(blocks) > 1 or blocks.pop()[: len(place)] != place:
+        inside = all(self.block_of[each][: len(place)] == place for each in names)
+        source = names.pop() if name == "among" else None
+        if not inside or len({self.block_of[each] for each in names}) > 1:
             self.fail(say("The fields must be in one block: this one, or one inside it."))
         if not RULES[name].suits(fields, argument):
             self.fail(say("{name} takes {what}.", name=name, what=RULES[name].takes()))
-        return Fact(name, tuple(names), argument)
+        return Fact(name, tuple(names), argument, source)
 
     def known_name(self) -> str:
         if self.next not in self.fields:

@@ -46,6 +46,8 @@ class _Printer:
                 yield from ("    " + line for line in self.block(statement.body))
             else:
                 arguments = [self.names[name] for name in statement.fields]
+                if statement.source:
+                    arguments.append(self.names[statement.source])
                 if statement.argument is not None:
                     arguments.append(_quote(statement.argument))
                 yield f"require {statement.name}({', '.join(arguments)})"

@@ -91,6 +91,15 @@ repeat t:
         s: string("A-Z" "a-z", 1..10), a: int(0..100)
 """,
     "pairs to the end": "repeat 1..100:\n    a: int(0..10^18), b: int(0..10^18)\n",
+    "named pairs": """\
+n: int(2..50), m: int(1..50)
+repeat n:
+    s: string("a-z", 1..8)
+require distinct(s)
+repeat m:
+    a: string("a-z", 1..8), b: string("a-z", 1..8)
+require among(a, b, s)
+""",
     "adjacency": "n: int(1..100)\nrepeat n:\n    k: int(0..n), a: int(1..n)[k]\n",
     "few letters": 'n: int(1..100), k: int(1..6)\ns: string("a-z", n, first k)\n',
     "words": 'n: int(1..20)\nrepeat n:\n    s: string("a-z", 1..8)[1..9]\n',

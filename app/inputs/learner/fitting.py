@@ -23,14 +23,24 @@ from app.inputs.grammar import (
     String,
     Word,
     exactly,
+    fields_in,
 )
 from app.inputs.learner.bounds import Sighting, constant_span, exact_length, learn_span
 from app.inputs.learner.evidence import Latitude, Occurrence, Source, shareable
-from app.inputs.learner.regularities import FactFinder, comparison, parity, product_limit
+from app.inputs.learner.regularities import (
+    MAX_OCCURRENCES,
+    MIN_AGREEMENTS,
+    FactFinder,
+    comparison,
+    parity,
+    product_limit,
+)
 from app.inputs.learner.spelling import learn_alphabets, learn_keywords, letter_count
-from app.inputs.learner.surveying import full_length
+from app.inputs.learner.surveying import Excerpt, full_length
 from app.inputs.reading import DECIMAL
-from app.inputs.records import Record, cells_of, token_of
+from app.inputs.records import Record, cells_of, rows_under, token_of, values_of
+
+MAX_STRINGS = 8
 
 
 class Fitter:
@@ -149,7 +159,32 @@ class Fitter:
                 fitted.insert(0, self._choice(statement, owner))
             elif isinstance(statement, Repeat):
                 fitted[:0] = self._repeat(statement)
-        return tuple(fitted)
+        return (*fitted, *self._references(tuple(fitted), owner))
+
+    def _references(self, block: Block, owner: Repeat | None) -> Iterator[Fact]:
+        """Finds strings that only repeat the names which an earlier list or repeat gave."""
+        depth = len(self.grammar.around[owner]) + 1 if owner else 0
+        rows = [row for each in self.places[owner] for row in each.rows][:MAX_OCCURRENCES]
+        strings = [each.name for each in fields_in(block) if isinstance(each.kind, String)]
+        found: dict[tuple[Line, str], list[str]] = {}
+
+        def names(row: Record, name: str) -> list[str] | None:
+            """None if the input was read in part."""
+            path = self.grammar.around[name][depth:]
+            partial = isinstance(row.get(path[0] if path else name), Excerpt)
+            return None if partial else values_of(rows_under(row, path), name)
+
+        for source, name in combinations(strings[:MAX_STRINGS], 2):
+            line = self.grammar.line_of[name]
+            if line is self.grammar.line_of[source] or any(name in each for each in found.values()):
+                continue
+            pairs = [(names(row, name) or [], names(row, source)) for row in rows]
+            whole = [(used, given) for used, given in pairs if given is not None]
+            varied = len({word for used, _ in whole for word in used if len(word) > 1})
+            if varied >= MIN_AGREEMENTS and all(set(used) <= set(given) for used, given in whole):
+                found.setdefault((line, source), []).append(name)
+        for (_, source), users in found.items():
+            yield Fact("among", tuple(users), source=source)
 
     def _choice(self, choice: Choice, owner: Repeat | None) -> Choice:
         used = (
@@ -270,6 +305,8 @@ class Fitter:
                 continue
             sign = comparison(rows, left.name, right.name, self.latitude)
             sizes = self.sizes.intersection((left.name, right.name))
+            if sign == "!=" and (left, right) not in pairwise(fields):
+                sign = None
             # Two sizes are tied by their ranges, where that can be learned.
             if sign and (len(sizes) == 0 or (len(sizes) == 1 and sign != "!=")):
                 yield Operation(sign, left.name, right.name)

@@ -35,7 +35,7 @@ def comparison(rows: Sequence[Record], left: str, right: str, latitude: Latitude
         if all(COMPARISONS[sign](a, b) for a, b in pairs):
             return sign if strict or "=" in sign else sign + "="
     alike = max(lefts) <= 2 * max(rights) and max(rights) <= 2 * max(lefts)
-    return "!=" if strict and alike and ties > 1 and all(a != b for a, b in pairs) else None
+    return "!=" if strict and alike and ties > 2.5 and all(a != b for a, b in pairs) else None
 
 
 def parity(rows: Sequence[Record], name: str) -> Operation | None:
@@ -170,7 +170,7 @@ class FactFinder:
                 and spelt
                 and self.latitude < Latitude.LOOSE
                 and len(marks) <= MAX_MARKS
-                and self._is_needed(field, mark)
+                and self._is_needed(field, mark, is_matrix)
             ):
                 names.append("contains")
             found += [Fact(name, (field.name,), mark) for name in names]
@@ -179,10 +179,14 @@ class FactFinder:
     def _is_plentiful(self, field: Field) -> bool:
         return sum(each.is_whole(field.name) for each in self.occurrences) >= MIN_AGREEMENTS
 
-    def _is_needed(self, field: Field, mark: str) -> bool:
-        """Whether the mark is never missing, although it sometimes stands only once."""
+    def _is_needed(self, field: Field, mark: str, is_matrix: bool) -> bool:
+        """Whether the mark is never missing: from any grid, or although it can be rare."""
         counts = [each.occurrences() for each in self.subjects([field], mark, whole=True)]
-        return bool(counts) and min(counts) > 0 and counts.count(1) >= max(2, len(counts) / 10)
+        if len(counts) < 3 or not min(counts):
+            return False
+        if is_matrix and self.latitude == Latitude.SEEN:
+            return True
+        return counts.count(1) >= max(2, len(counts) / 10)
 
     def _varies(self, field: Field, *, spelt: bool = False) -> bool:
         """Whether the values differ within a place, in enough places for chance to be unlikely."""

@@ -35,7 +35,7 @@ def comparison(rows: Sequence[Record], left: str, right: str, latitude: Latitude
         if all(COMPARISONS[sign](a, b) for a, b in pairs):
             return sign if strict or "=" in sign else sign + "="
     alike = max(lefts) <= 2 * max(rights) and max(rights) <= 2 * max(lefts)
-    return "!=" if strict and alike and ties > 2.5 and all(a != b for a, b in pairs) else None
+    return "!=" if strict and alike and ties > 1 and all(a != b for a, b in pairs) else None
 
 
 def parity(rows: Sequence[Record], name: str) -> Operation | None:

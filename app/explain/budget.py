@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from app.judge.compiler_cache import CompilerCache
 from app.sandbox import RunResult, SandboxHost
 
 
@@ -12,6 +13,8 @@ class BackgroundSandbox:
     host: SandboxHost
     # Called before each run. Returns when live judging can spare the processor.
     give_way: Callable[[], None] = lambda: None
+    # For builds with sanitizers, which otherwise take longer than the whole search.
+    compiler_cache: CompilerCache | None = None
 
 
 class Budget:

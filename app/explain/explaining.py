@@ -166,4 +166,5 @@ def _code_hints(
         failing.run,
         failing.verdict,
         subject.limits,
+        sandbox.compiler_cache,
     )

@@ -108,9 +108,13 @@ class _Learner:
         self._material, self._rng, self._budget = material, rng, Budget()
         output_validators = stack.enter_context(open_validators(sandbox.host, material.task))
         self._jury = PackageJury(sandbox, self._budget, output_validators, InputSetup(), stack)
-        # A test with files of its own cannot stand for a new input.
+        # A test cannot stand for a new input if it has files, or arguments that are secret.
+        of_case = material.task.rules.of_case
+        public = {(), *(of_case(each.name).args for each in material.tests if each.is_sample)}
         tests = [
-            each for each in material.tests if not material.task.rules.of_case(each.name).files
+            each
+            for each in material.tests
+            if not of_case(each.name).files and of_case(each.name).args in public
         ]
         self._tests = sorted(tests, key=lambda test: test.input.stat().st_size)
         self._small_tests = self._tests[:TESTS_CHECKED]

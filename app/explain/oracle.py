@@ -103,7 +103,10 @@ class Oracle(Generic[Value]):
             _tightened(limits, answer) if tight_limits else limits,
         )
         self.budget.charge(attempt.run)
-        return Trial(value, answer, attempt.run, attempt.ruling.verdict, attempt.ruling.message)
+        ruling = attempt.ruling
+        return Trial(
+            value, answer, attempt.run, ruling.verdict, ruling.team_message or ruling.message
+        )
 
 
 def _tightened(limits: Limits, answer: Answer) -> Limits:

@@ -31,7 +31,7 @@ WISHES_BEFORE_MAKING = 2
 REMEMBERED_WISHES = 1000
 MAKING_SECONDS = 60
 
-# A language's id, and the headers that the file holds, if any.
+# A language's id with any extra flags, and the headers that the file holds, if any.
 Key = tuple[str, frozenset[str]]
 
 log = logging.getLogger(__name__)
@@ -68,11 +68,11 @@ class CompilerCache:
 
     def best_for(self, recipe: Recipe) -> Entry | None:
         """The largest entry that holds no header beyond the recipe's. It never waits."""
-        language_id, headers = recipe.key
+        compiler, headers = recipe.key
         with self._lock:
             if recipe.key not in self._entries:
                 self._wish_for(recipe)
-            usable = [key for key in self._entries if key[0] == language_id and key[1] <= headers]
+            usable = [key for key in self._entries if key[0] == compiler and key[1] <= headers]
             if not usable:
                 return None
             best = max(usable, key=lambda key: self._entries[key].size)

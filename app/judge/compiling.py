@@ -66,8 +66,10 @@ class Compilation:
         return message if is_repeated else with_output(message, self.output[:output_length])
 
 
-def compile_source(host: SandboxHost, toolchain: Toolchain, data: bytes) -> Compilation:
-    return _compile(host, toolchain, single_file(toolchain.language, data), OWN_LIMITS)
+def compile_source(
+    host: SandboxHost, toolchain: Toolchain, data: bytes, cache: CompilerCache | None = None
+) -> Compilation:
+    return _compile(host, toolchain, single_file(toolchain.language, data), OWN_LIMITS, cache)
 
 
 def compile_files(

@@ -72,7 +72,7 @@ def _with_headers(toolchain: Toolchain, project: Project, cache: CompilerCache) 
         words[words.index("-o") + 1] = product
         return words
 
-    key = (toolchain.language.id, headers)
+    key = (" ".join([toolchain.language.id, *toolchain.extra_flags]), headers)
     entry = cache.best_for(Recipe(key, toolchain, {HEADER: text.encode()}, command, product))
     if entry is None:
         return None

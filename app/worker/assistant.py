@@ -7,12 +7,15 @@ from functools import cache, partial
 from typing import Concatenate, ParamSpec, TypeVar
 
 from app.children import Child, pause
+from app.domain.limits import MIB
 from app.explain.budget import BackgroundSandbox
+from app.judge.compiler_cache import CompilerCache
 from app.judge.machine import open_host
 from app.settings import Settings
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
+CACHED_HEADER_BYTES = 256 * MIB
 
 
 class Assistants:
@@ -52,4 +55,6 @@ def _in_sandbox(
 def _sandbox(settings: Settings) -> BackgroundSandbox:
     host = open_host(settings, settings.cache_dir)
     atexit.register(host.close)
-    return BackgroundSandbox(host, pause)
+    compiler_cache = CompilerCache(host, CACHED_HEADER_BYTES)
+    atexit.register(compiler_cache.close)
+    return BackgroundSandbox(host, pause, compiler_cache)

@@ -1,6 +1,7 @@
 """Gathers what it takes to try a program on a problem's fresh inputs."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -89,7 +90,9 @@ def _samples(session: Session, revision: Revision) -> tuple[Example, ...]:
     for entry in samples[:MOST_SAMPLES]:
         hashes = (entry.case.input_sha256, entry.case.expected_sha256)
         if all(blobs.size_of(session, each) <= MOST_SAMPLE_BYTES for each in hashes):
-            given, expected = (blobs.get(session, each).decode(errors="replace") for each in hashes)
-            name = entry.path or entry.case.name
-            examples.append(Example(input=given, expected=expected, like_case=name))
+            # One that is not text could not be judged as it is.
+            with suppress(UnicodeDecodeError):
+                given, expected = (blobs.get(session, each).decode() for each in hashes)
+                name = entry.path or entry.case.name
+                examples.append(Example(input=given, expected=expected, like_case=name))
     return tuple(examples)

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from tests.support.api import refusal
+from tests.support.course import assign
 from tests.support.explaining import explanation_of, learned_model
 from tests.support.packages import (
     ANY_SIGN,
@@ -13,6 +14,7 @@ from tests.support.packages import (
     NO_SECRET,
     SMALL_SUMS,
     SUM,
+    SUM_IN_C,
     cases_of,
     imported,
     modern,
@@ -55,7 +57,7 @@ class Sums:
 @pytest.fixture(scope="module")
 def own_server(tmp_path_factory, database_kind):
     folder = tmp_path_factory.mktemp("own")
-    with Server(folder, database=database_kind, languages="python") as server:
+    with Server(folder, database=database_kind, languages="c,python") as server:
         yield server
 
 
@@ -237,13 +239,41 @@ def test_without_a_model_hints_come_from_a_sample(problem):
     assert codes(prompt) == ["extra-text"]
 
 
-def test_explanations_that_are_off_stay_off(problem):
+def test_an_assignment_with_explanations_off_stays_silent(problem, own_server):
     problem.add()
-    off = problem.admin.patch(f"/problems/{problem.slug}", json={"explanations": False})
-    assert off.status_code == 200, off.text
-    explanation = problem.explained(SMALL_SUMS)
-    assert (explanation["state"], explanation["hints"]) == ("turned_off", [])
-    assert explanation["counterexample"] is None
+    earlier = problem.submit(SMALL_SUMS)
+    assert numbers(explanation_of(problem.student, earlier))
+    assign(own_server, problems=[problem.slug], explanations=False)
+    for submission in (earlier, problem.submit(READ + "print([a][b])")):
+        explanation = explanation_of(problem.student, submission)
+        assert (explanation["state"], explanation["hints"]) == ("turned_off", [])
+        assert explanation["counterexample"] is None
+
+
+def test_the_arguments_of_a_hidden_test_are_not_used(problem):
+    problem.add({"data/secret/2.yaml": "args: [confidential]\n"})
+    explanation = problem.explained("import sys\nprint(sys.argv[1:])")
+    assert explanation["counterexample"]["output"] == "[]\n"
+
+
+def test_an_overflow_is_named_by_its_line(problem):
+    big = 2 * 10**9
+    problem.add(sums("secret", (3, 4), (big, big)))
+    explanation = problem.explained(SUM_IN_C, "c")
+    assert sum(numbers(explanation)) >= 2**31
+    assert [(each["code"], each["line"]) for each in explanation["hints"]] == [
+        ("integer-overflow", 2)
+    ]
+
+
+def test_an_endless_loop_gets_an_input(problem):
+    problem.add()
+    explanation = problem.explained(READ + "while a > 2:\n    pass\nprint(a + b)")
+    assert numbers(explanation)[0] == 3
+    assert (explanation["counterexample"]["verdict"], codes(explanation)) == (
+        "TLE",
+        ["endless-loop"],
+    )
 
 
 def test_a_problem_with_a_model_can_be_deleted(problem):

@@ -18,6 +18,7 @@ from app.explain.code_hints.sanitizer_reports import read_reports
 from app.explain.code_hints.sanitizing import sanitized_run
 from app.explain.code_hints.silent_faults import silent_fault_hint
 from app.explain.code_hints.tracebacks import traceback_hint
+from app.judge.compiler_cache import CompilerCache
 from app.judge.compiling import Build
 from app.sandbox import RunResult, SandboxHost
 
@@ -31,13 +32,14 @@ def run_hints(
     run: RunResult,
     verdict: Verdict,
     limits: Limits,
+    compiler_cache: CompilerCache | None = None,
 ) -> list[Hint]:
     """The one fault that is certain, if any.
 
     A C or C++ program that crashed or answered wrongly is built and run again with sanitizers.
     """
     listing = Listing.of(build.toolchain.language, source)
-    attempt = Attempt(host, build, listing, stdin, run, limits)
+    attempt = Attempt(host, build, listing, stdin, run, limits, compiler_cache)
     if listing.family in C_FAMILIES:
         hint = named_file_hint(attempt) or _sanitizer_hint(attempt, compile_output, verdict)
     else:

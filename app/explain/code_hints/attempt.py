@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from app.domain.limits import Limits
 from app.explain.code_hints.listing import Listing
+from app.judge.compiler_cache import CompilerCache
 from app.judge.compiling import Build
 from app.sandbox import RunResult, SandboxHost
 
@@ -16,3 +17,4 @@ class Attempt:
     stdin: bytes
     run: RunResult
     limits: Limits
+    compiler_cache: CompilerCache | None = None

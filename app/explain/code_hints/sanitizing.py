@@ -25,8 +25,11 @@ def sanitized_run(attempt: Attempt, source_text: str) -> RunResult | None:
     language = toolchain.language
     if not language.sanitizer_flags:
         return None
-    instrumented = replace(toolchain, extra_flags=language.sanitizer_flags, quick_flags=())
-    build = compile_source(attempt.host, instrumented, source_text.encode()).build
+    # A stripped program has no line numbers.
+    quick = tuple(flag for flag in toolchain.quick_flags if flag != "-s")
+    instrumented = replace(toolchain, extra_flags=language.sanitizer_flags, quick_flags=quick)
+    source = source_text.encode()
+    build = compile_source(attempt.host, instrumented, source, attempt.compiler_cache).build
     if build is None:
         return None
     cpu_ms = limits.time_ms + EXTRA_TIME_MS

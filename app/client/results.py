@@ -7,6 +7,7 @@ from datetime import datetime
 from rich.text import Text
 
 from app.client.connection import Connection, Json
+from app.client.marked_blocks import marked_block
 from app.client.terminal import Terminal, plain, verdict_label
 from app.domain.verdicts import Verdict
 from app.domain.wording import Wording, say
@@ -27,6 +28,7 @@ EXPLANATION_PATIENCE_SECONDS = 60
 SAMPLE = say("On the sample {name}: {message}")
 INPUT = say("Input")
 EXPECTED = Wording("Expected", "正确输出")
+ONE_RIGHT_ANSWER = say("One right answer")
 OUTPUT = say("Your output")
 HINT = say("Hint: {message}")
 HINT_AT_LINE = say("Hint, line {line}: {message}")
@@ -44,7 +46,7 @@ def show_result(judge: Connection, terminal: Terminal, submission: Json) -> int:
         explanation = _explanation(judge, submission["id"])
         if not explanation["counterexample"]:
             _show_failed_sample(terminal, submission)
-        _show_explanation(judge, terminal, submission["id"], explanation)
+        _show_explanation(judge, terminal, submission, explanation)
     terminal.write(f"\n{judge.url}/submissions/{submission['id']}", "dim")
     return EXIT_STATUS[verdict]
 
@@ -78,12 +80,14 @@ def _show_failed_sample(terminal: Terminal, submission: Json) -> None:
 
 
 def _show_explanation(
-    judge: Connection, terminal: Terminal, submission_id: int, explanation: Json
+    judge: Connection, terminal: Terminal, submission: Json, explanation: Json
 ) -> None:
+    submission_id = submission["id"]
     for hint in explanation["hints"]:
         terminal.write()
         terminal.write((HINT_AT_LINE if hint["line"] else HINT).format(**hint), "yellow")
-    if explanation["state"] in ("not_needed", "hints_only"):
+    is_unbuilt = explanation["state"] == "hints_only" and submission["verdict"] == Verdict.CE
+    if explanation["state"] == "not_needed" or is_unbuilt:
         return
     terminal.write(f"\n{explanation['message']}")
     if explanation["state"] == "searching":
@@ -98,8 +102,13 @@ def _show_explanation(
 
 
 def _show_run(terminal: Terminal, run: Json) -> None:
-    for title, field in ((INPUT, "input"), (EXPECTED, "expected"), (OUTPUT, "output")):
-        if run[field] is not None:
+    # A sample's result lacks these fields, and so does all from an older judge.
+    expected = ONE_RIGHT_ANSWER if run.get("checked_by_validator") else EXPECTED
+    spans = run.get("difference") or {}
+    for title, field in ((INPUT, "input"), (expected, "expected"), (OUTPUT, "output")):
+        if span := spans.get(field):
+            marked_block(terminal, title, run[field], span["start"], span["end"])
+        elif run[field] is not None:
             terminal.block(title, run[field])
     if run["stderr"]:
         terminal.block(say("Your program's errors"), run["stderr"])

@@ -11,11 +11,13 @@ from app.domain.permissions import Actor, Permission
 from app.domain.verdicts import Verdict
 from app.domain.wording import Wording, say
 from app.explain.explanation import Counterexample, Finding
+from app.judge.differences import Difference, first_difference
 from app.judge.route_notation import write_steps
+from app.judge.rules import Rules
 from app.pictures import draw_text
 from app.problems.folder import GridProblem
 from app.services.core.context import Context
-from app.services.problems import availability, input_models, kinds
+from app.services.problems import availability, input_models, kinds, revisions
 from app.services.submissions import explanation_jobs
 from app.services.submissions.history import visible_submission
 
@@ -69,6 +71,12 @@ class CounterexampleView(BaseModel):
     stderr: str
     verdict: Verdict
     message: str | None
+    difference: Difference | None = Field(
+        default=None, description="Where a wrong answer first differs, if that can be told."
+    )
+    checked_by_validator: bool = Field(
+        default=False, description="If so, `expected` is only one right answer."
+    )
     maps: int | None = Field(description="This and the rest are null for a problem without maps.")
     cells: int | None
     map: int | None = Field(description="The map that the program goes wrong on, from 1.")
@@ -120,10 +128,14 @@ async def wait_for_explanation(
 
 
 def counterexample_view(
-    problem: GridProblem | None, example: Counterexample, language: str
+    problem: GridProblem | None, example: Counterexample, language: str, rules: Rules | None = None
 ) -> CounterexampleView:
-    """`problem` draws it, if it has maps."""
+    """`problem` draws it, if it has maps. With `rules`, the first difference is marked."""
     shown = vars(example) | {"message": example.message and example.message.in_language(language)}
+    if rules:
+        shown["checked_by_validator"] = bool(rules.validators)
+        if example.verdict is Verdict.WA:
+            shown["difference"] = first_difference(rules, example.output, example.expected)
     if problem is None:
         return CounterexampleView(
             **shown, maps=None, cells=None, map=None, route=None, picture=None
@@ -188,5 +200,7 @@ def _stored_view(
     problem = kinds.capabilities(context, stored.submission.problem).drawing
     if stored.counterexample:
         example = explanation_jobs.unpack_example(session, stored.counterexample)
-        view.counterexample = counterexample_view(problem, example, actor.language)
+        # The search compares by today's rules, not by those of the verdict.
+        rules = revisions.current_revision(session, stored.submission.problem_id).rules
+        view.counterexample = counterexample_view(problem, example, actor.language, rules)
     return view

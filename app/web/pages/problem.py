@@ -15,6 +15,7 @@ from app.services.problems import cases, catalog, kinds
 from app.services.problems.cases import CaseView
 from app.services.problems.catalog import ProblemView
 from app.services.submissions import explanations, history
+from app.services.submissions.explanations import CounterexampleView
 from app.services.submissions.history_filters import HistoryFilter
 from app.services.workers import languages
 from app.web import highlighting
@@ -47,10 +48,12 @@ def problem_page(
         source=highlighting.readable(content),
         language=earlier.language,
         # So that the mended program can be tried on it at once.
-        trial_input=example.input
-        if example and len(example.input) <= samples.SHOWN_BYTES
-        else None,
+        counterexample=example if example and fits_editor(example) else None,
     )
+
+
+def fits_editor(example: CounterexampleView) -> bool:
+    return len(example.input) <= samples.SHOWN_BYTES
 
 
 @router.post("", max_body_size=sending.MAX_FORM_BYTES)
@@ -91,7 +94,7 @@ def workbench(
         "companions": companions,
         "file_names": list(history.get_files(context, actor, companions)) if companions else [],
         "trial": None,
-        "trial_input": None,
+        "counterexample": None,
         "largest_source": MAX_SOURCE_BYTES,
     }
     return visit.form_page("problem.html", error, **frame | values | given)

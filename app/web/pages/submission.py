@@ -15,11 +15,12 @@ from app.domain.wording import say
 from app.http.bodies import attachment
 from app.http.parameters import Id
 from app.services.grids import inline_drawings, picture_files
-from app.services.problems import catalog
+from app.services.problems import catalog, input_figures
 from app.services.submissions import explanations, history, progress, rejudging
 from app.web.dependencies import CurrentVisit, every
 from app.web.pages import sending
 from app.web.pages.painting import WantedMap, picture
+from app.web.pages.problem import fits_editor
 from app.web.visit import Visit
 
 router = APIRouter(prefix="/submissions/{submission_id}")
@@ -106,6 +107,9 @@ def _values(visit: Visit, submission_id: int) -> dict[str, Any]:
         "is_settled": explanation is not None and explanation.state != "searching",
         "drawing": example
         and inline_drawings.of_counterexample(context, actor, submission.problem, example),
+        "figure": example
+        and input_figures.draw_input(context, submission.problem, example.input, actor.language),
+        "fits_editor": example and fits_editor(example),
         "files": history.get_program(context, actor, submission_id) if is_program else {},
         "answers": {} if is_program else sending.sent_answers(visit, submission_id),
         "judgings": every(judgings) if actor.may(Permission.REJUDGE) else [],

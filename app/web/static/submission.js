@@ -17,16 +17,28 @@ function showProgress({ status, verdicts }) {
   });
 }
 
+// A long output scrolls inside its box, and the page stays where it is.
+function showDifferences() {
+  for (const mark of result.querySelectorAll("pre > mark")) {
+    const box = mark.parentElement;
+    const [inner, outer] = [mark.getClientRects()[0], box.getBoundingClientRect()];
+    if (inner.bottom > outer.bottom) box.scrollTop += inner.top - outer.top - outer.height / 2;
+    if (inner.right > outer.right) box.scrollLeft += inner.left - outer.left - outer.width / 3;
+  }
+}
+
 async function refresh(announced) {
   const response = await fetch(`${address}/result`).catch(() => null);
   if (!response?.ok || response.redirected) return reloadSoon();
   result.innerHTML = await response.text();
+  showDifferences();
   const news = result.querySelector(announced);
   if (news) document.getElementById("announcer").textContent = news.textContent;
 }
 
 const reloadSoon = () => setTimeout(() => location.reload(), RETRY_MILLISECONDS);
 
+showDifferences();
 if (address) {
   const events = new EventSource(`${address}/events`);
   events.addEventListener("progress", ({ data }) => showProgress(JSON.parse(data)));

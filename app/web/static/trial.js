@@ -19,11 +19,12 @@ async function show(response, place) {
 
 export function runTrialsInPlace(form) {
   const place = document.getElementById("trial");
+  const button = document.getElementById("try");
+  const expected = document.getElementById("trial-expected");
+  const { input } = form.elements;
   let isRunning = false;
-  form.addEventListener("submit", async (event) => {
-    const button = event.submitter;
-    if (button?.id !== "try") return;
-    event.preventDefault();
+
+  async function run() {
     if (isRunning) return;
     isRunning = true;
     place.replaceChildren(paragraph(place.dataset.running, "muted"));
@@ -34,6 +35,20 @@ export function runTrialsInPlace(form) {
       place.replaceChildren(paragraph(document.body.dataset.offline, "notice bad"));
     }
     isRunning = false;
-    place.scrollIntoView({ block: "nearest" });
+    for (const part of [expected, place]) part?.scrollIntoView({ block: "nearest" });
+  }
+
+  form.addEventListener("submit", (event) => {
+    if (event.submitter !== button) return;
+    event.preventDefault();
+    run();
   });
+  if (!expected) return;
+  // The answer is the counterexample's, and no other input's.
+  input.addEventListener("input", () => (expected.hidden = input.value !== input.defaultValue));
+  // Only a link of our own starts a run, and only once.
+  if (location.hash === "#run" && document.referrer.startsWith(`${location.origin}/`)) {
+    history.replaceState(null, "", location.pathname + location.search);
+    run();
+  }
 }

@@ -39,6 +39,13 @@ ACCESS = {
     "GET /teach/problems/{slug}/paint": teachers(),
     "POST /teach/problems/{slug}/paint": teachers(422),
     "POST /teach/problems/{slug}/paint/answer": teachers(422),
+    "GET /teach/problems/{slug}/input-model": teachers(),
+    "GET /teach/problems/{slug}/input-model/notice": teachers(),
+    "POST /teach/problems/{slug}/input-model": teachers(422),
+    "POST /teach/problems/{slug}/input-model/approve": teachers(409),
+    "POST /teach/problems/{slug}/input-model/forget": teachers(303),
+    "POST /teach/problems/{slug}/input-model/programs/{role}": teachers(422),
+    "POST /teach/problems/{slug}/input-model/programs/{role}/remove": teachers(303),
     "GET /teach/problems/{slug}/strength": teachers(),
     "GET /teach/problems/{slug}/stress": teachers(),
     "POST /teach/problems/{slug}/stress": teachers(422),
@@ -61,6 +68,7 @@ def things(site, readers):
         "slug": slug,
         "case_id": packages.cases_of(site.admin, slug)["secret/1"]["id"],
         "rejudge_id": site.admin.post(f"/problems/{slug}/rejudge").json()["id"],
+        "role": "generator",
         "run_id": 10**6,
         "source": site.new_user().judged(slug, language="python", source=packages.SUM)["id"],
     }
@@ -71,5 +79,6 @@ def test_who_may_use_a_page(site, readers, things, route):
     if route.endswith(NEED_MAPS):
         things = things | {"slug": SLUG, "case_id": case_ids(site, "sample")[0]}
     query = "?left={source}&right={source}" if route.endswith("/pair") else ""
+    data = {"version": 0} if route.endswith("/approve") else None
 
-    assert_page_access(readers, (route + query).format(**things), ACCESS[route])
+    assert_page_access(readers, (route + query).format(**things), ACCESS[route], data)

@@ -5,6 +5,7 @@ from fastapi import APIRouter
 from app.web.teaching.problems import (
     adding,
     cases,
+    input_model,
     overview,
     packages,
     painter,
@@ -23,6 +24,7 @@ for module in (
     adding,
     cases,
     painter,
+    input_model,
     strength,
     rejudges,
     similarity,

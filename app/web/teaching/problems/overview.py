@@ -5,7 +5,7 @@ from functools import partial
 from fastapi import APIRouter, Response
 
 from app.services.problems import catalog, kinds
-from app.services.reports import activity, mistakes
+from app.services.reports import activity, mistakes, model_notices
 from app.services.submissions import rejudge_reports
 from app.web.dependencies import CurrentVisit, Paging
 from app.web.teaching.problems.frame import problem_page
@@ -29,5 +29,6 @@ def overview_page(visit: CurrentVisit, slug: str) -> Response:
         "overview",
         activity=activity.get_activity(context, actor, slug, zone=visit.zone),
         mistakes=mistakes.class_mistakes(context, actor, slug),
+        model_notice=model_notices.get_notice(context, actor, slug),
         outdated=rejudge_reports.count_outdated(context, actor, slug),
     )

@@ -13,6 +13,7 @@ from app.services.importing import package_export, package_import, plain_problem
 from app.services.importing.package_import import ImportView
 from app.services.importing.plain_problems import NewProblem
 from app.services.problems import catalog
+from app.services.reports import model_notices
 from app.services.workers import languages
 from app.web.dependencies import CurrentVisit, every
 from app.web.teaching.problems import sent_files
@@ -117,4 +118,5 @@ def _form(
 
 
 def _imported(visit: Visit, result: ImportView) -> Response:
-    return problem_page(visit, result.slug, "imported", result=result)
+    notice = model_notices.get_notice(visit.context, visit.actor, result.slug)
+    return problem_page(visit, result.slug, "imported", result=result, model_notice=notice)

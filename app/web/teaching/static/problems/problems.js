@@ -5,6 +5,12 @@ const LONGEST_PAUSE_MILLISECONDS = 10000;
 
 const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
+// A reload would take the field away, or what was put into it.
+function isFillingIn() {
+  const fields = [...document.querySelectorAll("main :is(textarea, input)")];
+  return fields.some((field) => field === document.activeElement || field.value !== field.defaultValue);
+}
+
 // `data-live` is the address of a page that has a newer part with the same id.
 async function keepUpToDate(part) {
   let pause = "atOnce" in part.dataset ? 0 : PAUSE_MILLISECONDS;
@@ -17,7 +23,7 @@ async function keepUpToDate(part) {
     const newer = new DOMParser().parseFromString(text, "text/html").getElementById(part.id);
     // An error or the login page came instead, and the reader should see it.
     if (!newer) return location.assign(address);
-    if (!newer.dataset.live && "thenReload" in part.dataset) return location.reload();
+    if (!newer.dataset.live && "thenReload" in part.dataset && !isFillingIn()) return location.reload();
     if (newer.outerHTML === part.outerHTML) continue;
     const hadFocus = part.contains(document.activeElement);
     part.replaceWith(newer);

@@ -34,6 +34,7 @@ class JobKind(StrEnum):
     PREPARE_PROBLEM = "prepare-problem"
     PERSONAL_MAPS = "personal-maps"
     LEARN_INPUTS = "learn-inputs"
+    GROUP = "group"
 
     @property
     def queue(self) -> str:

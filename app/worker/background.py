@@ -55,7 +55,7 @@ class BackgroundWork:
         elif terms is None:
             # Its folder has been taken away since the verdict.
             result = Explanation(Finding.NOT_FOUND)
-        elif build := self._builds.take(submission.id) or self._compile(
+        elif build := self._builds.take(submission.id) or self.compile(
             language.id, files, revision
         ):
             subject = terms.subject_for(build)
@@ -75,7 +75,7 @@ class BackgroundWork:
             language, revision = job.submission.language or "", job.revision
             files = read_program(session, job.submission.files)
             terms = terms_of(context, session, revision, shown_to=None)
-        build = self._compile(language, files, revision)
+        build = self.compile(language, files, revision)
         if build is None or terms is None:
             raise RuntimeError("An accepted program no longer compiles, or its problem is gone.")
         subject = terms.subject_for(build)
@@ -112,7 +112,7 @@ class BackgroundWork:
         personal_maps.generate(self._context, problem, job.user_ids)
         return setting()
 
-    def _compile(
+    def compile(
         self, language_id: str, files: Mapping[str, bytes], revision: Revision
     ) -> Build | None:
         context, rules = self._context, revision.rules

@@ -8,6 +8,7 @@ from app.services.core.context import Context
 from app.worker.assistant import Assistants
 from app.worker.attempts import Handler, setting
 from app.worker.background import BackgroundWork
+from app.worker.grouping import GroupingWork, then_group
 from app.worker.judging import judging_handler
 from app.worker.learning import learn_inputs
 from app.worker.preparing import prepare_problem
@@ -23,7 +24,8 @@ def all_handlers(
     return {
         JobKind.JUDGE: judging_handler(context, builds, sharing),
         JobKind.TRIAL: trial_handler(context),
-        JobKind.EXPLAIN: flagged(behind.explain),
+        JobKind.EXPLAIN: flagged(partial(then_group, context, behind.explain)),
+        JobKind.GROUP: flagged(GroupingWork(context, assistants, behind).group),
         JobKind.STRESS: flagged(behind.stress),
         JobKind.TIME_CASE: flagged(behind.time_case),
         JobKind.LEARN_INPUTS: flagged(partial(learn_inputs, context, assistants)),

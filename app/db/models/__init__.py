@@ -13,6 +13,7 @@ from app.db.models.background import (
     StressTrial,
 )
 from app.db.models.jobs import JobRow
+from app.db.models.mistake_groups import GroupedProblem, Grouping, MistakeGroup
 from app.db.models.problems import Case, Problem, ProblemKind, Revision, RevisionCase
 from app.db.models.storage import Blob, BlobChunk, InstallationValue
 from app.db.models.submissions import CaseOutcome, Judging, Submission, SubmissionFile
@@ -24,9 +25,12 @@ __all__ = [
     "Case",
     "CaseOutcome",
     "CaseTiming",
+    "GroupedProblem",
+    "Grouping",
     "InstallationValue",
     "JobRow",
     "Judging",
+    "MistakeGroup",
     "PersonalMapsJob",
     "Problem",
     "ProblemKind",

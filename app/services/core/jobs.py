@@ -17,6 +17,7 @@ from sqlalchemy.orm import Session
 from app.db.database import after_commit
 from app.db.models import (
     CaseTiming,
+    Grouping,
     JobRow,
     Judging,
     PersonalMapsJob,
@@ -52,6 +53,7 @@ JOB_TYPES: Mapping[JobKind, JobType] = {
     JobKind.PREPARE_PROBLEM: JobType(Preparation, say("Preparing a problem")),
     JobKind.PERSONAL_MAPS: JobType(PersonalMapsJob, say("Personal maps"), priority=1000),
     JobKind.LEARN_INPUTS: JobType(StoredInputModel, say("Learning inputs"), priority=2000),
+    JobKind.GROUP: JobType(Grouping, say("Grouping mistakes"), priority=3000),
     JobKind.STRESS: JobType(StressTrial, say("Looking for stronger tests"), priority=LAST_PRIORITY),
 }
 _KIND_OF = {job_type.table: kind for kind, job_type in JOB_TYPES.items()}

@@ -1,10 +1,11 @@
 """For instructors: how strong a problem's cases are, and which mistakes the class makes."""
 
 from pydantic import BaseModel, Field
-from sqlalchemy import Select, distinct, func, select
+from sqlalchemy import Select, Subquery, distinct, func, select, union
+from sqlalchemy.orm import Session
 
 from app.db import blobs
-from app.db.models import StoredExplanation, StoredHint, Submission, User
+from app.db.models import Grouping, MistakeGroup, StoredExplanation, StoredHint, Submission, User
 from app.domain.permissions import Actor, Permission, Role
 from app.domain.submissions import SubmissionKind
 from app.domain.verdicts import Verdict
@@ -12,6 +13,8 @@ from app.explain.strength import StoredCase, measure_strength
 from app.problems.child import in_child
 from app.services.core.context import Context
 from app.services.problems import kinds, revisions
+from app.services.submissions.explanation_jobs import RUN_FAILURES
+from app.services.submissions.grouping_jobs import TAUGHT_CODE
 
 
 class CoverageView(BaseModel):
@@ -74,9 +77,10 @@ def strength(context: Context, actor: Actor, slug: str) -> StrengthView:
 def class_mistakes(context: Context, actor: Actor, slug: str) -> MistakesView:
     actor.require(Permission.VIEW_REPORTS)
     with context.database.read() as session:
-        rejected = _rejected(revisions.find_problem(session, slug).id).subquery()
+        problem_id = revisions.find_problem(session, slug).id
+        rejected = rejected_programs(problem_id).subquery()
         hinted = (
-            select(StoredHint.code, StoredHint.explanation_id, StoredHint.position, rejected)
+            select(StoredHint.code, StoredHint.explanation_id, rejected)
             .join_from(StoredHint, StoredExplanation)
             .join(rejected, rejected.c.id == StoredExplanation.submission_id)
             .where(rejected.c.verdict == StoredExplanation.verdict)
@@ -88,25 +92,43 @@ def class_mistakes(context: Context, actor: Actor, slug: str) -> MistakesView:
             submissions,
             func.count(distinct(hinted.c.user_id)),
             func.max(hinted.c.explanation_id),
-            # Of a submission's explanations of one verdict, only one has hints.
-            func.count().filter(hinted.c.position == 0),
         )
-        items, with_hint = [], 0
-        for code, times, students, newest, as_first_hint in session.execute(
+        items = []
+        for code, times, students, newest in session.execute(
             counts.group_by(hinted.c.code).order_by(submissions.desc(), hinted.c.code)
         ).all():
-            with_hint += as_first_hint
             example = select(StoredHint.message).filter_by(explanation_id=newest, code=code)
             message = session.scalars(example.limit(1)).one().in_language(actor.language)
             items.append(
                 HintCountView(code=code, message=message, submissions=times, students=students)
             )
+        taught = (
+            select(MistakeGroup.hint, rejected)
+            .join_from(MistakeGroup, Grouping, Grouping.group_id == MistakeGroup.id)
+            .join(rejected, rejected.c.id == Grouping.submission_id)
+            .where(MistakeGroup.problem_id == problem_id, MistakeGroup.hint.is_not(None))
+            .where(rejected.c.verdict.in_(RUN_FAILURES))
+            .subquery()
+        )
+        items += _taught_counts(session, taught)
+        items.sort(key=lambda item: -item.submissions)
+        helped = union(select(hinted.c.id), select(taught.c.id)).subquery()
+        with_hint = session.execute(select(func.count()).select_from(helped)).scalar_one()
         total = session.execute(select(func.count()).select_from(rejected)).scalar_one()
     return MistakesView(rejected=total, without_hint=total - with_hint, items=items)
 
 
-def _rejected(problem_id: int) -> Select[int, int, Verdict | None]:
-    """In terms that the gradebook's index answers alone."""
+def _taught_counts(session: Session, taught: Subquery) -> list[HintCountView]:
+    counts = select(taught.c.hint, func.count(), func.count(distinct(taught.c.user_id)))
+    rows = session.execute(counts.group_by(taught.c.hint).order_by(taught.c.hint))
+    return [
+        HintCountView(code=TAUGHT_CODE, message=hint, submissions=times, students=students)
+        for hint, times, students in rows
+    ]
+
+
+def rejected_programs(problem_id: int) -> Select[int, int, Verdict | None]:
+    """The students', in terms that the gradebook's index answers alone."""
     return select(Submission.id, Submission.user_id, Submission.verdict).where(
         Submission.problem_id == problem_id,
         Submission.user_id.in_(select(User.id).filter_by(role=Role.STUDENT)),

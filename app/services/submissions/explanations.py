@@ -18,7 +18,7 @@ from app.pictures import draw_text
 from app.problems.folder import GridProblem
 from app.services.core.context import Context
 from app.services.problems import availability, input_models, kinds, revisions
-from app.services.submissions import explanation_jobs
+from app.services.submissions import explanation_jobs, grouping_jobs
 from app.services.submissions.history import visible_submission
 
 MOST_CELLS_DRAWN_INLINE = 1600
@@ -93,6 +93,19 @@ class ExplanationView(BaseModel):
 
 def get_explanation(context: Context, actor: Actor, submission_id: int) -> ExplanationView:
     """Asks for one if there is none, as when explanations were off at the time of the verdict."""
+    view = _found_by_judge(context, actor, submission_id)
+    if view.state in ("searching", "turned_off", "not_needed"):
+        return view
+    taught = grouping_jobs.taught_hint(context, submission_id)
+    if taught.is_pending:
+        view.state, view.message = "searching", MESSAGES["searching"].in_language(actor.language)
+    elif taught.hint:
+        hint = HintView(code=grouping_jobs.TAUGHT_CODE, message=taught.hint, line=None, detail="")
+        view.hints.insert(0, hint)
+    return view
+
+
+def _found_by_judge(context: Context, actor: Actor, submission_id: int) -> ExplanationView:
     with context.database.read() as session:
         submission = visible_submission(session, actor, submission_id)
         if state := _why_none(context, session, actor, submission):

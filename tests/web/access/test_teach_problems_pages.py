@@ -4,6 +4,7 @@ import pytest
 
 from tests.support import packages
 from tests.support.api import case_ids
+from tests.support.explaining import learned_model
 from tests.support.programs import SLUG
 from tests.web.support import LOGIN, assert_page_access
 
@@ -51,6 +52,10 @@ ACCESS = {
     "POST /teach/problems/{slug}/stress": teachers(422),
     "GET /teach/problems/{slug}/stress/{run_id}": teachers(404),
     "POST /teach/problems/{slug}/stress/{run_id}": teachers(404),
+    "GET /teach/problems/{slug}/mistakes": teachers(),
+    "POST /teach/problems/{slug}/mistakes": teachers(303),
+    "POST /teach/problems/{slug}/mistakes/forget": teachers(303),
+    "POST /teach/problems/{slug}/mistakes/{group_id}": teachers(404),
     "GET /teach/problems/{slug}/rejudges": teachers(),
     "POST /teach/problems/{slug}/rejudges": teachers(303),
     "GET /teach/problems/{slug}/rejudges/{rejudge_id}": teachers(),
@@ -64,12 +69,14 @@ NEED_MAPS = ("/generate", "/thumbnail", "/paint", "/answer", "/strength")
 @pytest.fixture(scope="module")
 def things(site, readers):
     slug = packages.imported(site.admin, "guarded", packages.modern())["slug"]
+    learned_model(site.admin, slug)
     return {
         "slug": slug,
         "case_id": packages.cases_of(site.admin, slug)["secret/1"]["id"],
         "rejudge_id": site.admin.post(f"/problems/{slug}/rejudge").json()["id"],
         "role": "generator",
         "run_id": 10**6,
+        "group_id": 10**6,
         "source": site.new_user().judged(slug, language="python", source=packages.SUM)["id"],
     }
 

@@ -6,6 +6,7 @@ from app.web.teaching.problems import (
     adding,
     cases,
     input_model,
+    mistakes,
     overview,
     packages,
     painter,
@@ -26,6 +27,7 @@ for module in (
     painter,
     input_model,
     strength,
+    mistakes,
     rejudges,
     similarity,
 ):

@@ -1,6 +1,7 @@
 """Works out, from a package alone, how to make valid inputs and what their answers are."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from itertools import cycle
@@ -27,9 +28,10 @@ from app.judge.validating import open_validators
 TESTS_CHECKED = 4
 MOST_REFERENCES, MOST_REFERENCES_TRIED = 2, 5
 MOST_GROUPS = 3
+LINES_GARBLED = 3
 MODEL_TRIALS = 10
-# A model with this share of valid inputs is good enough to look no further.
-MOSTLY_VALID = 0.8
+# Shares of a model's inputs.
+OFTEN_VALID, MOSTLY_VALID = 0.5, 0.8
 POOL_SIZE, POOL_SECONDS = 30, 1.5
 # If valid inputs are rare, this long is spent on the first few.
 LEAST_POOL_SIZE, LONGEST_POOL_SECONDS = 3, 10
@@ -210,8 +212,10 @@ class _Learner:
         self._use(validators=tuple(working))
         test = self._small_tests[-1]
         data = test.input.read_bytes()
-        garbled, *others = (not self._jury.is_valid(each, test.group) for each in _corrupted(data))
-        if working and not (garbled and any(others)):
+        if working and any(
+            all(self._jury.is_valid(each, test.group) for each in corrupted)
+            for corrupted in (_garbled(data), _miscounted(data))
+        ):
             self._faults.append(say("The input validator accepts corrupted inputs."))
             return ()
         return tuple(working)
@@ -225,7 +229,7 @@ class _Learner:
         return False
 
     def _choose_model(self) -> None:
-        """Of the candidates, the one whose inputs the validators accept most."""
+        """Of the candidates whose inputs are often valid, the one that covers the most."""
         material = self._material
         if material.written_model:
             models = [InputModel.from_text(material.written_model)]
@@ -238,16 +242,19 @@ class _Learner:
                 mostly_valid=bool(models or material.generator),
             )
             return
-        shares: dict[str, float] = {}
-        for model in models:
-            texts = [model.generate(self._rng, size) for size in TINY_SIZES[:MODEL_TRIALS]]
-            shares[model.text] = sum(
-                bool(text and self._jury.group_of(text)) for text in texts
-            ) / len(texts)
-            if shares[model.text] >= MOSTLY_VALID:
-                break
-        best = max(shares, key=shares.__getitem__)
-        self._use(model=best, mostly_valid=shares[best] >= MOSTLY_VALID)
+        valid = {model.text: self._valid_inputs(model) for model in models}
+        all_valid = {text for texts in valid.values() for text in texts}
+
+        def merit(model: InputModel) -> tuple[float, int, float]:
+            share = len(valid[model.text]) / MODEL_TRIALS
+            return min(share, OFTEN_VALID), sum(map(model.accepts, all_valid)), share
+
+        best = max(models, key=merit)
+        self._use(model=best.text, mostly_valid=merit(best)[-1] >= MOSTLY_VALID)
+
+    def _valid_inputs(self, model: InputModel) -> list[str]:
+        texts = (model.generate(self._rng, size) for size in TINY_SIZES[:MODEL_TRIALS])
+        return [text for text in texts if text and self._jury.group_of(text)]
 
     def _make_pool(self) -> tuple[Example, ...]:
         jury, pool = self._jury, dict[str, Example]()
@@ -273,13 +280,18 @@ class _Learner:
         return tuple(pool[text] for text in sorted(pool, key=size_of))
 
 
-def _corrupted(data: bytes) -> list[bytes]:
-    """Inputs that are still tidy text. A real validator refuses the first, and some other."""
-    first, *_ = data.split() or [b""]
+def _garbled(data: bytes) -> Iterator[bytes]:
+    """With nonsense for a line's first token. Some line may be free text, so there are several."""
     lines = data.splitlines(keepends=True)
+    for index, line in enumerate(lines[:LINES_GARBLED]):
+        changed = re.sub(rb"\S+", b"~?" * 20_000, line, count=1)
+        yield b"".join([*lines[:index], changed, *lines[index + 1 :]])
+
+
+def _miscounted(data: bytes) -> list[bytes]:
+    """With a number out of range, too many lines or too few. These too are still tidy text."""
     return [
-        data.replace(first, b"~?" * 20_000, 1),
-        data.replace(first, b"-" + b"9" * 30, 1),
+        re.sub(rb"\S+", b"-" + b"9" * 30, data, count=1),
         data + data,
-        b"".join(lines[:-1]),
+        b"".join(data.splitlines(keepends=True)[:-1]),
     ]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
 from random import Random
 
@@ -45,6 +46,8 @@ class TextSpace(InputSpace[str]):
         self._samples = small
         self._known = sorted({*(each.input for each in jury.setup.pool), *small}, key=size_of)
         self._most_characters = MAX_INPUT_BYTES
+        # Each shrinking pass asks about the same text.
+        self._accepts = lru_cache(maxsize=1)(lambda text: self._model and self._model.accepts(text))
 
     def generate(self, rng: Random, size: int, *, largest: bool = False) -> str | None:
         if self._jury.setup.generator:
@@ -83,7 +86,7 @@ class TextSpace(InputSpace[str]):
         self, failing: Trial[str], step: int, rng: Random
     ) -> Iterable[Sequence[str]] | None:
         text = failing.value
-        if self._model and self._model.accepts(text):
+        if self._model and self._accepts(text):
             candidates = self._model.simpler(text, step)
         else:
             candidates = _with_lower_numbers(text) if self._is_checked and step == 0 else None

@@ -14,6 +14,7 @@ from app.http.bodies import attachment
 from app.http.parameters import Id
 from app.services.core.moments import Moment
 from app.services.core.paging import Page
+from app.services.grading import revealing
 from app.services.submissions import history, progress
 from app.services.submissions.history_filters import HistoryFilter
 from app.services.submissions.submission_views import FileView, JudgingView, SubmissionView
@@ -44,7 +45,7 @@ def list_submissions(
 
 @router.get("/submissions/{submission_id}")
 def get_submission(context: AppContext, caller: Caller, submission_id: Id) -> SubmissionView:
-    return history.get_submission(context, caller, submission_id)
+    return revealing.get_submission(context, caller, submission_id)
 
 
 @router.get("/submissions/{submission_id}/source", response_class=FileResponse)

@@ -51,6 +51,13 @@ def is_open_to(user_id: BindParameter[int], moment: BindParameter[datetime]) -> 
     )
 
 
+def has_yet_to_close(moment: BindParameter[datetime]) -> ColumnElement[bool]:
+    """A condition on `Assignment`: it is open to somebody, or has yet to open."""
+    return or_(
+        Assignment.closes_at >= moment, Assignment.extensions.any(Extension.closes_at >= moment)
+    )
+
+
 def has_problem(problem_id: int | BindParameter[int]) -> ColumnElement[bool]:
     """A condition on `Assignment`."""
     return Assignment.problems.any(AssignmentProblem.problem_id == problem_id)

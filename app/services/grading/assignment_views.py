@@ -32,6 +32,10 @@ class NewAssignment(BaseModel, extra="forbid"):
     explanations: bool = Field(default=True, description="False turns them off while it is open.")
     hide_problems: bool = Field(default=False, description="Keeps them unseen until it opens.")
     personal_maps: bool = Field(default=False, description="Each student's own open cases.")
+    reveal_failed_case: bool = Field(
+        default=False,
+        description="Shows a student their first failed hidden case once it has closed for all.",
+    )
 
 
 class AssignmentChange(BaseModel):
@@ -52,6 +56,7 @@ class AssignmentChange(BaseModel):
     explanations: bool | None = None
     hide_problems: bool | None = None
     personal_maps: bool | None = None
+    reveal_failed_case: bool | None = None
 
 
 class ScoreView(BaseModel):
@@ -88,9 +93,13 @@ class AssignmentView(BaseModel):
     explanations: bool
     hide_problems: bool
     personal_maps: bool
+    reveal_failed_case: bool
     max_total: int = Field(description="100 for each problem.")
     scores: list[ScoreView] | None = Field(
         default=None, description="A student's own, in the order of `problems`."
     )
     total: float | None = Field(default=None, description="A student's own.")
     students: int | None = Field(default=None, description="For instructors: how many have it.")
+    revealed_to: int | None = Field(
+        default=None, description="For instructors: how many students it has shown a hidden case."
+    )

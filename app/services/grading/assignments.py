@@ -127,6 +127,7 @@ def _view(
         explanations=assignment.explanations,
         hide_problems=assignment.hide_problems,
         personal_maps=assignment.personal_maps,
+        reveal_failed_case=assignment.reveal_failed_case,
         max_total=scores.POINTS_PER_PROBLEM * len(assignment.problems),
     )
     if member:
@@ -135,6 +136,7 @@ def _view(
         view.total = scores.total_of(cell.score for cell in own)
     else:
         view.students = len(enrolment.members(session, assignment))
+        view.revealed_to = len({each.user_id for each in assignment.revealed_cases})
     return view
 
 

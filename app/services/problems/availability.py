@@ -8,6 +8,13 @@ A student sees a problem if either holds:
 
 A problem that they may not see is refused exactly like one that does not exist. Which of its
 cases they may read is in cases.py, and how much of a result in submissions/disclosure.py.
+
+A hidden case that an assignment has revealed to a student (grading/revealing.py) is shown while:
+
+- That assignment still reveals cases, still has the problem, and is still the student's.
+- The case is still a hidden case of the problem.
+- Every assignment that has the problem, or another problem with the same case, has closed for
+  everybody. That goes for all sections, and for those that have yet to open.
 """
 
 from collections.abc import Sequence
@@ -17,6 +24,7 @@ from sqlalchemy import (
     ColumnElement,
     Row,
     Select,
+    and_,
     bindparam,
     select,
     true,
@@ -24,8 +32,9 @@ from sqlalchemy import (
 from sqlalchemy.orm import Session
 
 from app.db.base import ID, UtcDateTime, now
-from app.db.models import Problem
-from app.db.models.assignments import Assignment, AssignmentProblem
+from app.db.models import Case, Problem
+from app.db.models.assignments import Assignment, AssignmentProblem, RevealedCase
+from app.domain.cases import Visibility
 from app.domain.permissions import Actor, Permission
 from app.services.courses import enrolment
 from app.services.problems import revisions
@@ -55,6 +64,23 @@ _ALL_PROBLEMS = select(Problem.id, Problem.slug, Problem.titles).order_by(Proble
 _ALL_SEEN = _ALL_PROBLEMS.where(_student_sees(_USER))
 _WITHOUT_EXPLANATIONS = _open_assignment_where(~Assignment.explanations)
 _WITH_PERSONAL_MAPS = _open_assignment_where(Assignment.personal_maps.is_(True))
+_REVEALS = and_(
+    Assignment.reveal_failed_case, enrolment.has_problem(_PROBLEM), enrolment.is_assigned_to(_USER)
+)
+_TO_REVEAL = select(Assignment).where(
+    _REVEALS,
+    ~enrolment.has_yet_to_close(_NOW),
+    ~Assignment.revealed_cases.any(user_id=_USER, problem_id=_PROBLEM),
+)
+_REVEALED = (
+    select(RevealedCase)
+    .filter_by(user_id=_USER, problem_id=_PROBLEM)
+    .join(Assignment)
+    .where(_REVEALS)
+)
+_NEEDED_PROBLEMS = (
+    select(AssignmentProblem.problem_id).join(Assignment).where(enrolment.has_yet_to_close(_NOW))
+)
 
 
 def visible_problem(session: Session, actor: Actor, slug: str) -> Problem:
@@ -93,6 +119,30 @@ def explanations_allowed(session: Session, user_id: int, problem: Problem) -> bo
 def has_personal_maps(session: Session, user_id: int, problem_id: int) -> bool:
     """Whether an assignment that is open to the student gives them maps of their own."""
     return _has_row(session, _WITH_PERSONAL_MAPS, user_id, problem_id)
+
+
+def assignments_to_reveal(session: Session, user_id: int, problem_id: int) -> Sequence[Assignment]:
+    """The student's closed assignments that have yet to reveal a case of the problem to them."""
+    return session.scalars(_TO_REVEAL, {_USER.key: user_id, _PROBLEM.key: problem_id}).all()
+
+
+def revealed_cases(session: Session, user_id: int, problem_id: int) -> list[RevealedCase]:
+    """Those that the student may read now, with their answers."""
+    chosen = session.scalars(_REVEALED, {_USER.key: user_id, _PROBLEM.key: problem_id}).all()
+    today = revisions.current_visibilities(session, problem_id) if chosen else {}
+    return [
+        each
+        for each in chosen
+        if today.get(each.case_id) is Visibility.HIDDEN and not is_still_needed(session, each.case)
+    ]
+
+
+def is_still_needed(session: Session, case: Case) -> bool:
+    """Whether an assignment that has yet to close has the case, or a copy in another problem."""
+    copies = select(Case.id).filter_by(
+        input_sha256=case.input_sha256, expected_sha256=case.expected_sha256, retired_at=None
+    )
+    return session.scalar(copies.where(Case.problem_id.in_(_NEEDED_PROBLEMS)).limit(1)) is not None
 
 
 def _has_row(session: Session, query: Select[int], user_id: int, problem_id: int) -> bool:

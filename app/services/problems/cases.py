@@ -125,6 +125,9 @@ def visible_case(session: Session, actor: Actor, case_id: int) -> tuple[Case, bo
         entry = session.get(RevisionCase, (revision.id, case_id))
         if entry and entry.visibility is not Visibility.HIDDEN:
             return case, entry.visibility is Visibility.SAMPLE
+        revealed = availability.revealed_cases(session, actor.id, case.problem_id)
+        if any(each.case_id == case_id for each in revealed):
+            return case, True
     raise NotFoundError("no-case", "There is no case {id}.", id=case_id)
 
 

@@ -1,7 +1,7 @@
 """Decides how much of a judging a caller sees. Every result that leaves the judge passes here.
 
 A program can spell its input with anything that it controls: output, exit code, time or memory.
-So of a hidden case, a student gets the verdict alone.
+So of a hidden case, a student gets the verdict alone, unless a closed assignment has revealed it.
 """
 
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ from app.domain.text import excerpt
 from app.domain.verdicts import Verdict
 from app.domain.wording import Wording, say
 from app.judge.results import KEPT_OUTPUT_BYTES, Scoresheet
-from app.services.problems import revisions
+from app.services.problems import availability, revisions
 from app.services.submissions.outcomes import CaseFacts, Outcome, outcomes_of
 from app.services.submissions.submission_views import CaseResultView, ResultView
 
@@ -31,6 +31,7 @@ IN_GENERAL = {
     Verdict.OLE: say("The program printed too much."),
     Verdict.RE: say("The program crashed, or exited with a code other than 0."),
 }
+FAILURES = frozenset(IN_GENERAL)
 ACCEPTED = say("Accepted.")
 PARTLY = say("Accepted with a score of {score:g} out of 100. {rest}")
 AT_CASE = say("Case {number} of {total} ({name}): {cause}")
@@ -53,8 +54,13 @@ class Disclosure:
         return [self._result(judging, outcomes[judging.id]) for judging in judgings]
 
     def _result(self, judging: Judging, outcomes: Sequence[Outcome]) -> ResultView:
-        texts = self._texts(outcomes)
-        cases = [self._case(outcome, texts) for outcome in outcomes]
+        revealed = self._revealed(judging, outcomes)
+        treated = [
+            (each, Visibility.SAMPLE if each.case.id in revealed else self._treated_as(each))
+            for each in outcomes
+        ]
+        texts = self._texts([each.case for each, how in treated if how is not Visibility.HIDDEN])
+        cases = [self._case(outcome, how, texts) for outcome, how in treated]
         exact = self._actor.may(Permission.VIEW_TEST_DATA)
         sheet = Scoresheet.model_validate(judging.scoresheet) if judging.scoresheet else NO_SHEET
         return ResultView(
@@ -78,6 +84,23 @@ class Disclosure:
     def _say(self, wording: Wording | None) -> str | None:
         return wording.in_language(self._actor.language) if wording else None
 
+    def _revealed(self, judging: Judging, outcomes: Sequence[Outcome]) -> set[int]:
+        """The ids of the failed hidden cases that this submission shows. Lists show none."""
+        if not self._with_texts:
+            return set()
+        failed = {
+            each.case.id
+            for each in outcomes
+            if each.verdict in FAILURES and self._treated_as(each) is Visibility.HIDDEN
+        }
+        if not failed:
+            return set()
+        problem_id = outcomes[0].case.problem_id
+        revealed = availability.revealed_cases(self._session, self._actor.id, problem_id)
+        return failed & {
+            each.case_id for each in revealed if each.submission_id == judging.submission_id
+        }
+
     def _treated_as(self, outcome: Outcome) -> Visibility:
         key = (outcome.case.id, outcome.visibility)
         if key not in self._treatments:
@@ -94,22 +117,21 @@ class Disclosure:
         today = listed or revisions.last_visibility(self._session, case.id)
         return max(when_run, today, key=lambda visibility: visibility.secrecy)
 
-    def _texts(self, outcomes: Sequence[Outcome]) -> dict[str, str]:
-        if not self._with_texts or not outcomes:
+    def _texts(self, shown: Sequence[CaseFacts]) -> dict[str, str]:
+        if not self._with_texts or not shown:
             return {}
-        shown = [each.case for each in outcomes if self._treated_as(each) is not Visibility.HIDDEN]
         hashes = [each for case in shown for each in (case.input_sha256, case.expected_sha256)]
         found = blobs.beginnings(self._session, hashes, KEPT_OUTPUT_BYTES + 1)
         return {sha256: excerpt(data, KEPT_OUTPUT_BYTES) for sha256, data in found.items()}
 
-    def _case(self, outcome: Outcome, texts: dict[str, str]) -> CaseResultView:
-        treated_as = self._treated_as(outcome)
-        visibility = (
-            outcome.visibility if self._actor.may(Permission.VIEW_TEST_DATA) else treated_as
-        )
+    def _case(
+        self, outcome: Outcome, treated_as: Visibility, texts: dict[str, str]
+    ) -> CaseResultView:
         case, verdict = outcome.case, outcome.verdict
         if treated_as is Visibility.HIDDEN:
             return self._verdict_alone(case.id, verdict)
+        sees_all = self._actor.may(Permission.VIEW_TEST_DATA)
+        visibility = outcome.visibility if sees_all else self._treated_as(outcome)
         knows_answer = treated_as is Visibility.SAMPLE
         # Saying where an output differs would give an open case's answer away, token by token.
         may_say = knows_answer or verdict is not Verdict.WA
@@ -130,7 +152,7 @@ class Disclosure:
             view.input = texts[case.input_sha256]
             view.expected = texts[case.expected_sha256] if knows_answer else None
             view.output, view.stderr = outcome.output, outcome.stderr
-            if self._actor.may(Permission.VIEW_TEST_DATA):
+            if sees_all:
                 view.judge_message = self._say(outcome.fault) or outcome.judge_message
         return view
 

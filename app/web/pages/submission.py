@@ -14,6 +14,7 @@ from app.domain.submissions import Status, SubmissionKind
 from app.domain.wording import say
 from app.http.bodies import attachment
 from app.http.parameters import Id
+from app.services.grading import revealing
 from app.services.grids import inline_drawings, picture_files
 from app.services.problems import catalog, input_figures
 from app.services.submissions import explanations, history, progress, rejudging
@@ -89,7 +90,7 @@ def rejudge(visit: CurrentVisit, submission_id: Id) -> Response:
 
 def _values(visit: Visit, submission_id: int) -> dict[str, Any]:
     context, actor = visit.context, visit.actor
-    submission = history.get_submission(context, actor, submission_id)
+    submission = revealing.get_submission(context, actor, submission_id)
     is_done = submission.status is Status.DONE
     is_program = submission.kind is SubmissionKind.SOURCE
     explanation = explanations.get_explanation(context, actor, submission_id) if is_done else None

@@ -16,7 +16,7 @@ from app.web.visit import MENDABLE, Visit
 
 router = APIRouter(prefix="/teach/assignments")
 
-SWITCHES = ("explanations", "hide_problems", "personal_maps")
+SWITCHES = ("explanations", "hide_problems", "personal_maps", "reveal_failed_case")
 PENALTY = "late_penalty_percent_per_day"
 
 

@@ -6,7 +6,7 @@ from random import Random
 from app.domain.verdicts import Verdict
 from app.explain.budget import BackgroundSandbox
 from app.explain.explanation import Counterexample
-from app.explain.inquiry import GridInquiry, open_inquiry
+from app.explain.inquiry import PackageInquiry, open_inquiry
 from app.explain.search import find_failure
 from app.explain.shrinking import shrink
 from app.explain.subject import Subject
@@ -38,7 +38,9 @@ def stress(sandbox: BackgroundSandbox, subject: Subject, seed: int) -> Weakness 
         if found.verdict not in (Verdict.TLE, Verdict.OLE):
             oracle.budget.allow(SHRINK_SECONDS)
             smallest = shrink(oracle, space, found, rng)
-        maps = len(found.value) if isinstance(inquiry, GridInquiry) else None
-        return Weakness(
-            Counterexample.of(found), maps, Counterexample.of(smallest), found.answer.like_case
-        )
+        whole, shrunk = Counterexample.of(found), Counterexample.of(smallest)
+        if not isinstance(inquiry, PackageInquiry):
+            return Weakness(whole, len(found.value), shrunk)
+        # Not the answer's own, which is chosen before the input is validated.
+        group = inquiry.jury.group_of(whole.input)
+        return Weakness(whole, None, shrunk, group.like_case) if group else None

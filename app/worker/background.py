@@ -24,7 +24,7 @@ from app.languages.toolchain import Toolchain
 from app.services.core.context import Context
 from app.services.core.jobs import Attempt
 from app.services.core.stored_bytes import read_blob
-from app.services.problems import case_timings, kinds, personal_maps
+from app.services.problems import case_timings, input_models, kinds, personal_maps
 from app.services.reports import stress as stress_runs
 from app.services.submissions import explanation_jobs, tasks
 from app.services.submissions.source_files import read_program
@@ -75,12 +75,17 @@ class BackgroundWork:
             language, revision = job.submission.language or "", job.revision
             files = read_program(session, job.submission.files)
             terms = terms_of(context, session, revision, shown_to=None)
+            origin = None
+            if kinds.capabilities(context, revision.problem).learns_inputs:
+                if not (terms and terms.model_id):
+                    return setting(gave_up=True)
+                origin = input_models.origin_of(session, revision.problem_id)
         build = self.compile(language, files, revision)
         if build is None or terms is None:
             raise RuntimeError("An accepted program no longer compiles, or its problem is gone.")
         subject = terms.subject_for(build)
         weakness = self._assistants.call(stress, subject, secrets.randbits(128))
-        return partial(stress_runs.record, weakness=weakness)
+        return partial(stress_runs.record, weakness=weakness, origin=origin)
 
     def time_case(self, attempt: Attempt) -> Record:
         context = self._context

@@ -1,18 +1,18 @@
 """For instructors: finding and closing the gaps in a problem's cases."""
 
-from anyio import to_thread
 from fastapi import APIRouter
 
 from app.api.dependencies import AppContext, Caller, Paging, Slug
-from app.http.limiters import solvers
+from app.http.limiters import importers, solvers
 from app.http.parameters import Id
 from app.services.core.paging import Page
 from app.services.grids import map_generation, map_uploads
 from app.services.grids.map_generation import Generation, GeneratorView
 from app.services.grids.map_uploads import UploadView
-from app.services.reports import mistakes, stress
+from app.services.reports import adoption, mistakes, stress
+from app.services.reports.adoption import Adoption
 from app.services.reports.mistakes import MistakesView, StrengthView
-from app.services.reports.stress import Adoption, StressSummary, StressView
+from app.services.reports.stress import StressSummary, StressView
 
 router = APIRouter(tags=["stronger tests"])
 
@@ -47,7 +47,7 @@ async def generate_case(
 
 @router.post("/problems/{slug}/stress", status_code=202)
 def start_stress(context: AppContext, caller: Caller, slug: Slug) -> StressView:
-    """Tries every accepted program on fresh maps, behind all other work."""
+    """Tries every accepted program on fresh inputs, behind all other work."""
     return stress.start(context, caller, slug)
 
 
@@ -65,8 +65,8 @@ def get_stress_run(context: AppContext, caller: Caller, run_id: Id) -> StressVie
 
 @router.post("/stress/{run_id}/adopt", status_code=201)
 async def adopt(
-    context: AppContext, caller: Caller, run_id: Id, adoption: Adoption | None = None
+    context: AppContext, caller: Caller, run_id: Id, wanted: Adoption | None = None
 ) -> UploadView:
     """Makes hidden cases of the failing inputs. Verdicts change only with a rejudge."""
-    made = await to_thread.run_sync(stress.adopt, context, caller, run_id, adoption or Adoption())
+    made = await importers.run(adoption.adopt, context, caller, run_id, wanted or Adoption())
     return await map_uploads.with_warnings(context, caller, made)

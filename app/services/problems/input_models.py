@@ -1,6 +1,7 @@
 """Keeps each package's input model: when it is learned, and whether students may see its inputs."""
 
 import hashlib
+import json
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -8,11 +9,15 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from app.db.models import Problem, StoredInputModel
+from app.db.models.packages import PackageFile
 from app.explain.learning import Learned
 from app.explain.setup import Disagreement, InputSetup, Programs
 from app.jobs.queue import FIRST_PRIORITY
 from app.judge.rules import PackageProgram, Plain
 from app.judge.task import Data
+from app.packages.cases import CASE_FILE
+from app.packages.statements import FOLDERS as STATEMENT_FOLDERS
+from app.packages.supplement import SUPPLEMENT_FILE
 from app.services.core import jobs
 from app.services.core.context import Context
 from app.services.core.stored_bytes import blob_path
@@ -111,6 +116,25 @@ def setup_of(model: StoredInputModel) -> InputSetup:
 def maker_of(setup: InputSetup) -> str:
     """Names what makes the inputs, which is what an approval is for."""
     return _sha256(setup.generator.model_dump_json() if setup.generator else setup.model)
+
+
+def origin_of(session: Session, problem_id: int) -> str:
+    """Names all but the tests that decides which inputs are valid, and what their answers are.
+
+    Unlike a model's id, it stays when tests are added or limits change.
+    """
+    package, model = package_store.current_package(session, problem_id), stored(session, problem_id)
+    assert package
+    choices = choices_of(model) if model else Choices()
+    files = select(PackageFile.path, PackageFile.sha256).filter_by(package_id=package.id)
+    deciding = sorted(
+        (path, sha256)
+        for path, sha256 in session.execute(files)
+        if not CASE_FILE.fullmatch(path)
+        and path.partition("/")[0] not in (SUPPLEMENT_FILE, *STATEMENT_FOLDERS)
+    )
+    supplied = choices.model_dump(mode="json", exclude={"approval"})
+    return _sha256(json.dumps([supplied, choices.approval is None, deciding], sort_keys=True))
 
 
 def approval_of(session: Session, problem_id: int, setup: InputSetup) -> Approval:

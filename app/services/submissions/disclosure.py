@@ -1,7 +1,8 @@
 """Decides how much of a judging a caller sees. Every result that leaves the judge passes here.
 
 A program can spell its input with anything that it controls: output, exit code, time or memory.
-So of a hidden case, a student gets the verdict alone, unless a closed assignment has revealed it.
+So of a hidden case, a student gets the verdict alone. If a closed assignment reveals one, they also
+get its name, input and answer, but nothing of the run: that followed other hidden cases.
 """
 
 from collections.abc import Sequence
@@ -55,12 +56,11 @@ class Disclosure:
 
     def _result(self, judging: Judging, outcomes: Sequence[Outcome]) -> ResultView:
         revealed = self._revealed(judging, outcomes)
-        treated = [
-            (each, Visibility.SAMPLE if each.case.id in revealed else self._treated_as(each))
+        texts = self._texts(outcomes, revealed)
+        cases = [
+            _revealed_case(each, texts) if each.case.id in revealed else self._case(each, texts)
             for each in outcomes
         ]
-        texts = self._texts([each.case for each, how in treated if how is not Visibility.HIDDEN])
-        cases = [self._case(outcome, how, texts) for outcome, how in treated]
         exact = self._actor.may(Permission.VIEW_TEST_DATA)
         sheet = Scoresheet.model_validate(judging.scoresheet) if judging.scoresheet else NO_SHEET
         return ResultView(
@@ -84,6 +84,22 @@ class Disclosure:
     def _say(self, wording: Wording | None) -> str | None:
         return wording.in_language(self._actor.language) if wording else None
 
+    def _treated_as(self, outcome: Outcome) -> Visibility:
+        key = (outcome.case.id, outcome.visibility)
+        if key not in self._treatments:
+            self._treatments[key] = self._choose_treatment(outcome.case, outcome.visibility)
+        return self._treatments[key]
+
+    def _choose_treatment(self, case: CaseFacts, when_run: Visibility) -> Visibility:
+        """The more secret of what the case was when it ran, and what it is now."""
+        if self._actor.may(Permission.VIEW_TEST_DATA):
+            return Visibility.SAMPLE
+        if case.owner_id is not None:
+            return when_run
+        listed = self._cases_now(case.problem_id).get(case.id)
+        today = listed or revisions.last_visibility(self._session, case.id)
+        return max(when_run, today, key=lambda visibility: visibility.secrecy)
+
     def _revealed(self, judging: Judging, outcomes: Sequence[Outcome]) -> set[int]:
         """The ids of the failed hidden cases that this submission shows. Lists show none."""
         if not self._with_texts:
@@ -101,37 +117,26 @@ class Disclosure:
             each.case_id for each in revealed if each.submission_id == judging.submission_id
         }
 
-    def _treated_as(self, outcome: Outcome) -> Visibility:
-        key = (outcome.case.id, outcome.visibility)
-        if key not in self._treatments:
-            self._treatments[key] = self._choose_treatment(outcome.case, outcome.visibility)
-        return self._treatments[key]
-
-    def _choose_treatment(self, case: CaseFacts, when_run: Visibility) -> Visibility:
-        """The more secret of what the case was when it ran, and what it is now."""
-        if self._actor.may(Permission.VIEW_TEST_DATA):
-            return Visibility.SAMPLE
-        if case.owner_id is not None:
-            return when_run
-        listed = self._cases_now(case.problem_id).get(case.id)
-        today = listed or revisions.last_visibility(self._session, case.id)
-        return max(when_run, today, key=lambda visibility: visibility.secrecy)
-
-    def _texts(self, shown: Sequence[CaseFacts]) -> dict[str, str]:
-        if not self._with_texts or not shown:
+    def _texts(self, outcomes: Sequence[Outcome], revealed: set[int]) -> dict[str, str]:
+        if not self._with_texts or not outcomes:
             return {}
+        shown = [
+            each.case
+            for each in outcomes
+            if each.case.id in revealed or self._treated_as(each) is not Visibility.HIDDEN
+        ]
         hashes = [each for case in shown for each in (case.input_sha256, case.expected_sha256)]
         found = blobs.beginnings(self._session, hashes, KEPT_OUTPUT_BYTES + 1)
         return {sha256: excerpt(data, KEPT_OUTPUT_BYTES) for sha256, data in found.items()}
 
-    def _case(
-        self, outcome: Outcome, treated_as: Visibility, texts: dict[str, str]
-    ) -> CaseResultView:
+    def _case(self, outcome: Outcome, texts: dict[str, str]) -> CaseResultView:
+        treated_as = self._treated_as(outcome)
+        visibility = (
+            outcome.visibility if self._actor.may(Permission.VIEW_TEST_DATA) else treated_as
+        )
         case, verdict = outcome.case, outcome.verdict
         if treated_as is Visibility.HIDDEN:
             return self._verdict_alone(case.id, verdict)
-        sees_all = self._actor.may(Permission.VIEW_TEST_DATA)
-        visibility = outcome.visibility if sees_all else self._treated_as(outcome)
         knows_answer = treated_as is Visibility.SAMPLE
         # Saying where an output differs would give an open case's answer away, token by token.
         may_say = knows_answer or verdict is not Verdict.WA
@@ -152,7 +157,7 @@ class Disclosure:
             view.input = texts[case.input_sha256]
             view.expected = texts[case.expected_sha256] if knows_answer else None
             view.output, view.stderr = outcome.output, outcome.stderr
-            if sees_all:
+            if self._actor.may(Permission.VIEW_TEST_DATA):
                 view.judge_message = self._say(outcome.fault) or outcome.judge_message
         return view
 
@@ -170,6 +175,12 @@ def _verdict_alone(case_id: int, verdict: Verdict | None) -> CaseResultView:
     return CaseResultView(
         case_id=case_id, visibility=Visibility.HIDDEN, verdict=verdict, skipped=verdict is None
     )
+
+
+def _revealed_case(outcome: Outcome, texts: dict[str, str]) -> CaseResultView:
+    case = outcome.case
+    data = {"input": texts[case.input_sha256], "expected": texts[case.expected_sha256]}
+    return _verdict_alone(case.id, outcome.verdict).model_copy(update={"name": case.name, **data})
 
 
 def _summary(judging: Judging, cases: Sequence[CaseResultView]) -> Wording | None:

@@ -49,7 +49,7 @@ ACCESS = {
     "POST /teach/problems/{slug}/input-model/programs/{role}/remove": teachers(303),
     "GET /teach/problems/{slug}/strength": teachers(),
     "GET /teach/problems/{slug}/stress": teachers(),
-    "POST /teach/problems/{slug}/stress": teachers(422),
+    "POST /teach/problems/{slug}/stress": teachers(409),
     "GET /teach/problems/{slug}/stress/{run_id}": teachers(404),
     "POST /teach/problems/{slug}/stress/{run_id}": teachers(404),
     "GET /teach/problems/{slug}/mistakes": teachers(),
@@ -85,6 +85,10 @@ def things(site, readers):
 def test_who_may_use_a_page(site, readers, things, route):
     if route.endswith(NEED_MAPS):
         things = things | {"slug": SLUG, "case_id": case_ids(site, "sample")[0]}
+    if route == "POST /teach/problems/{slug}/stress":
+        # Without a reference its model is never ready, so no run starts.
+        unsolved = packages.modern({"submissions/accepted/sum.py": None})
+        things = things | {"slug": packages.imported(site.admin, "unready", unsolved)["slug"]}
     query = "?left={source}&right={source}" if route.endswith("/pair") else ""
     data = {"version": 0} if route.endswith("/approve") else None
 

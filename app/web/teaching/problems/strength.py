@@ -7,13 +7,14 @@ from fastapi import APIRouter, Response
 
 from app.domain.errors import GridjudgeError, NotFoundError
 from app.http.errors import validated
-from app.http.limiters import solvers
+from app.http.limiters import importers, solvers
 from app.http.parameters import Id
 from app.services.core.paging import PageRequest, page_of_list
 from app.services.grids import inline_drawings
 from app.services.problems import cases, kinds
-from app.services.reports import mistakes, stress
-from app.services.reports.stress import Adoption, StressView
+from app.services.reports import adoption, mistakes, stress
+from app.services.reports.adoption import Adoption
+from app.services.reports.stress import StressView
 from app.web.dependencies import CurrentVisit, Paging, every
 from app.web.teaching.problems import adding
 from app.web.teaching.problems.frame import address, problem_page
@@ -64,11 +65,12 @@ def stress_run_page(
 
 
 @router.post("/stress/{run_id}")
+@importers.limit
 def adopt_inputs(visit: CurrentVisit, slug: str, run_id: Id) -> Response:
     _find(visit, slug, run_id)
     try:
-        adoption = validated(Adoption, submissions=visit.form.texts("submission") or None)
-        added = stress.adopt(visit.context, visit.actor, run_id, adoption)
+        wanted = validated(Adoption, submissions=visit.form.texts("submission") or None)
+        added = adoption.adopt(visit.context, visit.actor, run_id, wanted)
     except MENDABLE as error:
         return _run(visit, slug, run_id, None, error)
     return adding.added_page(visit, slug, added)

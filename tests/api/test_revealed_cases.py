@@ -209,3 +209,16 @@ def test_an_interactive_problem_shows_none(server):
     assert [case["verdict"] for case in submission["cases"]] == ["AC", "AC", "WA"]
     course.close()
     assert course.revealed(submission) == []
+
+
+def test_only_the_revealed_map_is_drawn(server):
+    student, path = server.new_user(), assign(server, reveal_failed_case=True)
+    submission = student.judged(SLUG, language="python", source="print(0)")
+    hidden = [each["case_id"] for each in submission["cases"] if each["visibility"] == "hidden"]
+    moment = datetime.now(UTC)
+    change(server, path, due_at=moment, closes_at=moment)
+
+    student.get(f"/submissions/{submission['id']}").raise_for_status()
+
+    pictures = {each: student.get(f"/cases/{each}/picture?format=text") for each in hidden}
+    assert [each for each in hidden if pictures[each].is_success] == hidden[:1]

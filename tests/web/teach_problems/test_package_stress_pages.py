@@ -4,13 +4,13 @@ from tests.support import packages
 from tests.support.explaining import finished_stress_run, learned_model
 from tests.web.support import Document
 
-UNEQUAL_ONLY = "a, b = map(int, input().split())\nprint(a + b + (a == b))\n"
+KNOWS_THE_TESTS = "a, b = map(int, input().split())\nprint(a + b if a in (1, 3, 20) else -1)\n"
 
 
 def test_a_failure_is_shown_and_adopted(site, instructor):
     packages.imported(site.admin, "stressed", packages.modern())
     learned_model(site.admin, "stressed")
-    assert packages.outcome(site.admin, "stressed", UNEQUAL_ONLY)[0] == "AC"
+    assert packages.outcome(site.admin, "stressed", KNOWS_THE_TESTS)[0] == "AC"
     here = "/teach/problems/stressed"
     assert instructor.page(here).find("a", href=f"{here}/stress")
 

@@ -68,8 +68,8 @@ class Stressed:
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory, database_kind):
-    with Server(tmp_path_factory.mktemp("own"), database=database_kind, languages="python") as own:
+def server(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("own"), languages="python") as own:
         yield own
 
 

@@ -19,7 +19,7 @@ function showProgress({ status, verdicts }) {
 
 // A long output scrolls inside its box, and the page stays where it is.
 function showDifferences() {
-  for (const mark of result.querySelectorAll("pre > mark")) {
+  for (const mark of result.querySelectorAll("#counterexample mark")) {
     const box = mark.parentElement;
     const [inner, outer] = [mark.getClientRects()[0], box.getBoundingClientRect()];
     if (inner.bottom > outer.bottom) box.scrollTop += inner.top - outer.top - outer.height / 2;

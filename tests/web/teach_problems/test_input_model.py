@@ -1,9 +1,11 @@
 """The input model's page, and what students then see, without scripts."""
 
+import html
 import re
 
 import pytest
 
+from app.inputs.model import InputModel
 from tests.support.explaining import explanation_of, learned_model
 from tests.support.packages import ANY_SIGN, ASKER, SMALL_SUMS, SUM, imported, modern
 from tests.support.programs import SLUG
@@ -25,6 +27,10 @@ class Problem:
 
     def model(self):
         return learned_model(self.author.api, self.slug)
+
+    def choice(self, field):
+        """One that is known without waiting for the model to be learned."""
+        return self.author.api.get(f"/problems{self.path}").json()[field]
 
     def page(self):
         return self.author.page(PROBLEMS + self.path)
@@ -64,8 +70,15 @@ def test_a_model_is_noticed_and_approved(problem):
     assert "until you approve" not in problem.overview()
 
 
+def test_the_notation_that_the_page_teaches_is_valid(problem):
+    problem.add(NO_REFERENCE)
+    page = problem.author.get(PROBLEMS + problem.path).text
+    examples = re.findall("<dt><pre>(.*?)</pre>", page, re.DOTALL)
+    assert InputModel.from_text(html.unescape("\n".join(examples)))
+
+
 def test_a_refused_text_stays_in_its_box(problem):
-    version = problem.add()["version"]
+    version = problem.add(NO_REFERENCE)["version"]
     faulty = problem.send(status=422, version=version, text=MARKUP)
     assert MARKUP in faulty.text
     assert len(faulty.find(role="alert")) == 1
@@ -75,10 +88,10 @@ def test_a_refused_text_stays_in_its_box(problem):
     for part in ("", "/approve"):
         older_tab = problem.send(part, 409, version=version, text="x: int(1..2)")
         assert all(each in older_tab.text for each in ("has changed", "x: int(1..2)", WRITTEN))
-    assert problem.model()["text"] == WRITTEN
+    assert problem.choice("text") == WRITTEN
 
     problem.send("/forget")
-    assert problem.model()["source"] == "learned"
+    assert problem.choice("source") == "learned"
 
 
 def test_a_generator_is_read_in_its_encoding_and_removed(problem):
@@ -89,7 +102,7 @@ def test_a_generator_is_read_in_its_encoding_and_removed(problem):
     assert "Remove main.py" in problem.page().text
 
     problem.send("/programs/generator/remove")
-    assert problem.model()["own_generator"] is None
+    assert problem.choice("own_generator") is None
 
 
 def test_a_reference_is_named_or_pasted(problem):
@@ -104,7 +117,7 @@ def test_a_reference_is_named_or_pasted(problem):
 
     accepted = problem.judged(SUM)["id"]
     problem.send("/programs/reference", submission=accepted)
-    assert problem.model()["references"] == [f"#{accepted}"]
+    assert problem.choice("own_reference") == f"#{accepted}"
     problem.send("/programs/reference", reference_source=SUM, reference_language="python")
     assert problem.model()["references"] == ["main.py"]
 

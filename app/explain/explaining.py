@@ -47,7 +47,7 @@ def explain(
     with open_inquiry(sandbox, subject) as inquiry:
         found = _explain(
             inquiry,
-            partial(_code_hints, sandbox, subject, rejection),
+            partial(hints_from_code, sandbox, subject, rejection),
             rejection.verdict,
             Random(seed),
         )
@@ -65,10 +65,10 @@ def _explain(
     hints: list[Hint] = []
     if space and _may_be_slow(verdict, failing):
         oracle.budget.allow(SLOWNESS_SECONDS)
-        if slowness := inquiry.slowness(rng):
-            hints.append(slowness[0])
-            if failing is None:
-                return _too_slow(oracle, space, *slowness)
+        hint, too_slow = inquiry.slowness(rng)
+        hints += filter(None, [hint])
+        if failing is None and (hint or too_slow):
+            return _too_slow(oracle, space, tuple(hints), too_slow)
     if failing is None:
         oracle.budget.allow(HINT_SECONDS)
         if sample := inquiry.failed_sample():
@@ -138,7 +138,10 @@ def failure_signature(trial: Trial[Value]) -> object:
 
 
 def _too_slow(
-    oracle: Oracle[Value], space: InputSpace[Value], hint: Hint, trial: Trial[Value] | None
+    oracle: Oracle[Value],
+    space: InputSpace[Value],
+    hints: tuple[Hint, ...],
+    trial: Trial[Value] | None,
 ) -> Explanation:
     # A run near the limit may pass the second time. That is slow, not non-deterministic.
     if (
@@ -146,11 +149,11 @@ def _too_slow(
         and space.may_show(trial.value)
         and oracle.try_answered(trial.value, trial.answer).verdict is Verdict.TLE
     ):
-        return Explanation(Finding.FOUND, (hint,), Counterexample.of(trial))
-    return Explanation(Finding.NOT_FOUND, (hint,))
+        return Explanation(Finding.FOUND, hints, Counterexample.of(trial))
+    return Explanation(Finding.NOT_FOUND, hints)
 
 
-def _code_hints(
+def hints_from_code(
     sandbox: BackgroundSandbox, subject: Subject, rejection: Rejection, failing: Trial[Value]
 ) -> list[Hint]:
     if len(rejection.files) > 1 or subject.rules.included_for(subject.build.toolchain.language.id):

@@ -10,9 +10,8 @@ from typing import Any
 from app.domain.limits import KIB
 from app.domain.verdicts import Verdict
 from app.explain.budget import BackgroundSandbox
-from app.explain.code_hints import run_hints
 from app.explain.common_inputs import MOST_CHARACTERS, CommonInputs
-from app.explain.explaining import Rejection
+from app.explain.explaining import Rejection, hints_from_code
 from app.explain.explanation import Counterexample
 from app.explain.inquiry import RUNAWAY, GridInquiry, Inquiry, PackageInquiry, open_inquiry
 from app.explain.oracle import Answer, Trial
@@ -204,21 +203,6 @@ def _crash_codes(
     sandbox: BackgroundSandbox, subject: Subject, rejection: Rejection, trial: Trial[Any]
 ) -> tuple[str, ...]:
     """Tells a division by zero from a bad index, say, in any language."""
-    language = subject.build.toolchain.language
-    is_one_file = len(rejection.files) == 1 and not subject.rules.included_for(language.id)
-    if trial.verdict is not Verdict.RE or not is_one_file:
-        return ()
-    [source] = rejection.files.values()
-    sandbox.give_way()
-    hints = run_hints(
-        sandbox.host,
-        subject.build,
-        source,
-        rejection.compile_output,
-        trial.input.encode(),
-        trial.run,
-        trial.verdict,
-        subject.limits,
-        sandbox.compiler_cache,
-    )
+    is_crash = trial.verdict is Verdict.RE
+    hints = hints_from_code(sandbox, subject, rejection, trial) if is_crash else []
     return tuple(hint.code for hint in hints)

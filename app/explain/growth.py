@@ -55,8 +55,8 @@ def growth_hint(
     if comparison is None:
         return None
     for last in (points[-3:], finished[-3:]):
-        if _is_explosive(last):
-            small, large = last[1:]
+        if _is_explosive(last) or (cut_off and last[-1] is finished[-1] and _leaps(last)):
+            small, large = last[-2:]
             sizes = {"small": small.size, "large": large.size}
             words = EXPLOSIVE.format(
                 small_ms=small.ms, large_ms=large.ms, reference=comparison, **sizes
@@ -110,6 +110,14 @@ def _is_explosive(points: Sequence[_Point]) -> bool:
         large.work_ms >= 2.5 * small.work_ms and _exponent(small, large) >= MIN_EXPLOSIVE
         for small, large in pairwise(points)
     )
+
+
+def _leaps(points: Sequence[_Point]) -> bool:
+    """One very steep step between measurable runs. The run after it must have been stopped."""
+    if len(points) < 2 or not points[-2].is_measurable:
+        return False
+    small, large = points[-2:]
+    return large.work_ms >= 10 * small.work_ms and _exponent(small, large) >= 2 * MIN_EXPLOSIVE
 
 
 def _steady_exponent(finished: Sequence[_Point], stopped: _Point | None) -> float | None:

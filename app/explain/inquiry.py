@@ -1,5 +1,6 @@
 """Sets a program up to be tried on a problem's inputs, with the hints that its kind allows."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -21,6 +22,7 @@ from app.explain.jury import PackageJury, open_jury
 from app.explain.lab import Lab
 from app.explain.lab import Trial as MapTrial
 from app.explain.oracle import Answer, Oracle, Trial, Value
+from app.explain.search import find_failure
 from app.explain.setup import Disagreement, InputSetup
 from app.explain.slowness import find_slowness
 from app.explain.space import InputSpace
@@ -36,7 +38,8 @@ FORMAT_PROBES = 8
 # Of an input on which no approach is slow, if its numbers are small too.
 SMALL_TOKENS = 12
 # Small steps first, where exponential time takes off.
-GROWING_SIZES = (4, 8, 12, 15, 18, 21, 24, 27, 32, 40, *(2**power for power in range(6, 19)))
+GROWING_SIZES = (*range(2, 32, 2), 36, 42, 50, *(2**power for power in range(6, 19)))
+NUMERAL = re.compile(r"-?[0-9]{1,19}(\.[0-9]+)?")
 ENDLESS_OUTPUT = say("On this input your program never stops printing.")
 
 
@@ -47,8 +50,8 @@ class Inquiry(ABC, Generic[Value]):
     space: InputSpace[Value] | None
 
     @abstractmethod
-    def slowness(self, rng: Random) -> tuple[Hint, Trial[Value] | None] | None:
-        """For a program that is too slow: a hint, and perhaps an input that shows it."""
+    def slowness(self, rng: Random) -> tuple[Hint | None, Trial[Value] | None]:
+        """For a program that is too slow: perhaps a hint, and perhaps an input that shows it."""
 
     @abstractmethod
     def behaviour_hints(self, failing: Trial[Value], rng: Random) -> list[Hint]:
@@ -66,9 +69,9 @@ class Inquiry(ABC, Generic[Value]):
 class GridInquiry(Inquiry[Maps]):
     lab: Lab
 
-    def slowness(self, rng: Random) -> tuple[Hint, Trial[Maps]] | None:
+    def slowness(self, rng: Random) -> tuple[Hint | None, Trial[Maps] | None]:
         found = find_slowness(self.lab, rng)
-        return (found.hint, found.trial) if found else None
+        return (found.hint, found.trial) if found else (None, None)
 
     def behaviour_hints(self, failing: Trial[Maps], rng: Random) -> list[Hint]:
         lab, trial = self.lab, MapTrial(**vars(failing))
@@ -98,30 +101,41 @@ class PackageInquiry(Inquiry[str]):
         trials = self._trials([Answer(**dict(each)) for each in self.subject.samples])
         return next((each for each in trials if each.failed), None)
 
-    def slowness(self, rng: Random) -> tuple[Hint, None] | None:
+    def slowness(self, rng: Random) -> tuple[Hint | None, Trial[str] | None]:
         """Times the program and the reference on ever larger inputs."""
         own: list[tuple[int, int]] = []
         reference: list[tuple[int, int]] = []
-        verdict = Verdict.AC
-        for size in GROWING_SIZES if self.space else ():
-            if verdict is not Verdict.AC or not self.oracle.budget.has_time:
+        too_slow = None
+        for items, answer in self._growing_inputs(rng):
+            trial = self.oracle.try_answered(answer.input, answer)
+            if trial.verdict in (Verdict.AC, Verdict.TLE):
+                own.append((items, trial.run.cpu_ms))
+                reference.append((items, answer.reference_ms))
+            if trial.failed:
+                too_slow = trial if trial.verdict is Verdict.TLE else None
                 break
-            text = self.space.generate(rng, size, largest=True) if self.space else None
-            tokens = len(text.split()) if text else 0
-            has_grown = tokens >= 1.1 * (own[-1][0] if own else 1)
-            if (
-                text
-                and has_grown
-                and self.jury.group_of(text)
-                and (answer := self.jury.answer(text))
-            ):
-                trial = self.oracle.try_answered(text, answer)
-                verdict = trial.verdict
-                if verdict in (Verdict.AC, Verdict.TLE):
-                    own.append((tokens, trial.run.cpu_ms))
-                    reference.append((tokens, answer.reference_ms))
-        hint = growth_hint(own, reference, cut_off=verdict is Verdict.TLE)
-        return (hint, None) if hint else None
+        hint = growth_hint(own, reference, cut_off=too_slow is not None)
+        if too_slow is None and self.space:
+            found = find_failure(self.oracle, self.space, rng, timeouts_count=True)
+            too_slow = found if found and found.verdict is Verdict.TLE else None
+        # A valid input can be harder than any test, even for a right program.
+        spare_ms = self.subject.limits.time_ms / 2
+        if too_slow and too_slow.answer.reference_ms <= spare_ms:
+            return hint, too_slow if self.jury.vouches_for(too_slow.answer) else None
+        return hint, None
+
+    def _growing_inputs(self, rng: Random) -> Iterator[tuple[int, Answer]]:
+        """Each with its number of items: a number is one, and so is each letter of a word."""
+        before = 0
+        for size in GROWING_SIZES:
+            if not (self.space and self.oracle.budget.has_time):
+                break
+            text = self.space.generate(rng, size, largest=True) or ""
+            items = sum(1 if NUMERAL.fullmatch(each) else len(each) for each in text.split())
+            is_usable = items > 1.05 * before and self.jury.group_of(text)
+            if is_usable and (answer := self.jury.answer(text)):
+                before = items
+                yield items, answer
 
     def behaviour_hints(self, failing: Trial[str], rng: Random) -> list[Hint]:
         if failing.verdict is Verdict.WA and not self.subject.rules.validators:

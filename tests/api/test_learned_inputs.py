@@ -287,3 +287,23 @@ def test_a_grid_problem_has_its_own_generators(own_server):
     model = own_server.admin.get(path).json()
     assert (model["state"], model["source"]) == ("ready", "grid")
     assert "grid problem" in refusal(own_server.admin.put(path, json={"text": ""}), 409)
+
+
+def test_a_quadratic_program_gets_a_large_input(problem):
+    def test(name, count):
+        values = [index * 7919 % 1000 for index in range(count)]
+        given = f"{count}\n{' '.join(map(str, values))}\n"
+        return {f"data/{name}.in": given, f"data/{name}.ans": f"{sum(values)}\n"}
+
+    read = "input()\nvalues = list(map(int, input().split()))\n"
+    files = {"submissions/accepted/sum.py": read + "print(sum(values))"}
+    for name, count in {"sample/1": 1, "secret/1": 7, "secret/2": 50_000}.items():
+        files |= test(name, count)
+    problem.add(NO_VALIDATOR | files)
+    problem.change("POST", "/approve")
+    explanation = problem.explained(
+        read + "for a in values:\n    for b in values:\n        pass\nprint(sum(values))"
+    )
+    assert explanation["counterexample"]["verdict"] == "TLE"
+    # Timings decide whether the growth is clear enough to name, but never another hint.
+    assert set(codes(explanation)) <= {"polynomial-growth"}

@@ -72,6 +72,10 @@ class PackageJury:
         self._vouched = dict.fromkeys(self._known, True)
         self._groups: dict[str, InputGroup | None] = {}
 
+    def restart_references(self) -> None:
+        """In new sandboxes, so that nothing they saw of a hidden test can reach an answer."""
+        self._references.clear()
+
     def answer(self, value: str) -> Answer | None:
         if value in self._known:
             return self._known[value]

@@ -135,6 +135,7 @@ class _Learner:
         if not (references := self._working_references()):
             return Learned(reason=joined([*self._faults, NO_REFERENCE]))
         self._faults.clear()
+        self._jury.restart_references()
         validators = self._real_validators()
         secret = [each for each in self._tests if not each.is_sample] or self._tests
         # The group of the largest test is likely to have the loosest flags.

@@ -17,9 +17,12 @@ from app.explain.search import find_failure, find_tiny_failure
 from app.explain.shrinking import shrink
 from app.explain.space import InputSpace
 from app.explain.subject import Subject
+from app.explain.text_space import TextSpace
 
 # Seconds of work. A phase ends at its first chance after these are spent.
 SEARCH_SECONDS = 6
+# A package takes one input to a run, and its reference and validator have to run too.
+PACKAGE_SEARCH_SECONDS = 14
 SHRINK_SECONDS = 4
 HINT_SECONDS = 4
 SLOWNESS_SECONDS = 10
@@ -102,7 +105,7 @@ def _smallest_failure(
             return trial
         if verdict is Verdict.TLE:
             return None
-    oracle.budget.allow(SEARCH_SECONDS)
+    oracle.budget.allow(PACKAGE_SEARCH_SECONDS if isinstance(space, TextSpace) else SEARCH_SECONDS)
     found = find_failure(oracle, space, rng)
     return found and (_shrunk(oracle, space, found, rng) or found)
 

@@ -34,7 +34,7 @@ MODEL_TRIALS = 10
 OFTEN_VALID, MOSTLY_VALID = 0.5, 0.8
 POOL_SIZE, POOL_SECONDS = 30, 1.5
 # If valid inputs are rare, this long is spent on the first few.
-LEAST_POOL_SIZE, LONGEST_POOL_SECONDS = 3, 10
+LEAST_POOL_SIZE, LONGEST_POOL_SECONDS = 6, 8
 MOST_EXAMPLE_CHARACTERS = 8 * KIB
 
 INTERACTIVE = say("The problem is interactive, so an input alone does not decide what is right.")
@@ -169,32 +169,31 @@ class _Learner:
         self._jury.use(self._jury.setup.model_copy(update=changes))
 
     def _working_references(self) -> tuple[PackageProgram, ...]:
-        tests = self._tests if self._material.doubts_reference else self._small_tests
-        working: list[PackageProgram] = []
+        """The quickest first, since it answers every input that is tried."""
+        working: list[tuple[int, PackageProgram]] = []
         for variants in self._material.references[:MOST_REFERENCES_TRIED]:
             if len(working) == MOST_REFERENCES:
                 break
             for reference in variants:
                 try:
-                    failed = next(
-                        (
-                            each
-                            for each in tests
-                            if self._jury.judge_reference(reference, each.as_case()).ruling.verdict
-                            is not Verdict.AC
-                        ),
-                        None,
-                    )
+                    working.append((self._check_reference(reference), reference))
+                    break
                 except PackageProgramError as error:
                     fault = error.message
-                    continue
-                if failed is None:
-                    working.append(reference)
-                    break
-                fault = say("{name} fails the test {case}.", name=reference.name, case=failed.name)
             else:
                 self._faults.append(fault)
-        return tuple(working)
+        return tuple(each for _, each in sorted(working, key=lambda pair: pair[0]))
+
+    def _check_reference(self, reference: PackageProgram) -> int:
+        """Returns its least time on a test, in ms."""
+        times = []
+        for test in self._tests if self._material.doubts_reference else self._small_tests:
+            attempt = self._jury.judge_reference(reference, test.as_case())
+            if attempt.ruling.verdict is not Verdict.AC:
+                cause = say("{name} fails the test {case}.", name=reference.name, case=test.name)
+                raise PackageProgramError("reference-failed", cause)
+            times.append(attempt.run.cpu_ms)
+        return min(times)
 
     def _real_validators(self) -> tuple[PackageProgram, ...]:
         """None unless all of them run and accept the tests, and together they refuse nonsense.

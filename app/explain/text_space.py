@@ -103,7 +103,9 @@ class TextSpace(InputSpace[str]):
         rounds = 0
         while True:
             sizes = [size for size, count in ROUND for _ in range(count)]
-            sizes += [0] * RELATIVES_PER_ROUND + [LARGE_SIZES[rounds % len(LARGE_SIZES)]]
+            # Where the model misses a constraint, few of its larger inputs are valid.
+            relatives = RELATIVES_PER_ROUND * (1 if self._jury.setup.mostly_valid else 4)
+            sizes += [0] * relatives + [LARGE_SIZES[rounds % len(LARGE_SIZES)]]
             rounds += 1
             for size in sizes:
                 if not self._jury.budget.has_time:

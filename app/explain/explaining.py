@@ -106,7 +106,8 @@ def _smallest_failure(
         if verdict is Verdict.TLE:
             return None
     oracle.budget.allow(PACKAGE_SEARCH_SECONDS if isinstance(space, TextSpace) else SEARCH_SECONDS)
-    found = find_failure(oracle, space, rng)
+    preferred = verdict if verdict is Verdict.WA and space.keeps_wrong_answers else None
+    found = find_failure(oracle, space, rng, preferred=preferred)
     return found and (_shrunk(oracle, space, found, rng) or found)
 
 

@@ -245,12 +245,14 @@ class _Learner:
         valid = {model.text: self._valid_inputs(model) for model in models}
         all_valid = {text for texts in valid.values() for text in texts}
 
-        def merit(model: InputModel) -> tuple[float, int, float]:
+        def merit(model: InputModel) -> tuple[bool, bool, int, bool]:
+            # Coarse, so that chance does not displace an earlier and likelier candidate.
             share = len(valid[model.text]) / MODEL_TRIALS
-            return min(share, OFTEN_VALID), sum(map(model.accepts, all_valid)), share
+            covered = sum(map(model.accepts, all_valid))
+            return share > 0, share >= OFTEN_VALID, covered, share >= MOSTLY_VALID
 
         best = max(models, key=merit)
-        self._use(model=best.text, mostly_valid=merit(best)[-1] >= MOSTLY_VALID)
+        self._use(model=best.text, mostly_valid=merit(best)[-1])
 
     def _valid_inputs(self, model: InputModel) -> list[str]:
         texts = (model.generate(self._rng, size) for size in TINY_SIZES[:MODEL_TRIALS])

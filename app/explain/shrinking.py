@@ -23,6 +23,7 @@ class _Shrinker(Generic[Value]):
     ) -> None:
         self._oracle, self._space, self._best = oracle, space, failing
         self._tight_limits = failing.verdict in (Verdict.TLE, Verdict.OLE)
+        self._keeps_verdict = space.keeps_wrong_answers and failing.verdict is Verdict.WA
         self._passed: set[Value] = set()
 
     def run(self, rng: Random) -> Trial[Value]:
@@ -65,7 +66,12 @@ class _Shrinker(Generic[Value]):
         if value in self._passed or not self._oracle.budget.has_time:
             return None
         trial = self._oracle.try_input(value, tight_limits=self._tight_limits)
-        if trial and trial.failed and (self._tight_limits or trial.verdict is not Verdict.TLE):
+        if trial and self._counts(trial.verdict):
             return trial
         self._passed.add(value)
         return None
+
+    def _counts(self, verdict: Verdict) -> bool:
+        if self._keeps_verdict:
+            return verdict is Verdict.WA
+        return verdict is not Verdict.AC and (self._tight_limits or verdict is not Verdict.TLE)

@@ -9,6 +9,10 @@ from app.explain.oracle import Trial, Value
 
 
 class InputSpace(ABC, Generic[Value]):
+    # Whether a wrong answer is to be shown as one. The very smallest inputs can make a program
+    # crash for a reason that has nothing to do with its verdict.
+    keeps_wrong_answers = False
+
     @abstractmethod
     def fresh(self, rng: Random) -> Iterator[Value]:
         """Inputs without end, the cheapest and most telling first."""

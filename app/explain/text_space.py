@@ -36,6 +36,8 @@ def size_of(text: str) -> tuple[int, int, str]:
 
 
 class TextSpace(InputSpace[str]):
+    keeps_wrong_answers = True
+
     def __init__(self, jury: PackageJury, samples: Sequence[str], withheld: Withheld) -> None:
         self._jury, self._withheld, self._model = jury, withheld, jury.model
         # Only a validator can tell whether what the model makes of a generator's input is valid.

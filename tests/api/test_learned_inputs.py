@@ -307,3 +307,11 @@ def test_a_quadratic_program_gets_a_large_input(problem):
     assert explanation["counterexample"]["verdict"] == "TLE"
     # Timings decide whether the growth is clear enough to name, but never another hint.
     assert set(codes(explanation)) <= {"polynomial-growth"}
+
+
+def test_a_wrong_answer_is_not_traded_for_a_crash(problem):
+    problem.add()
+    explanation = problem.explained(
+        READ + "assert a != 0 and b != 1\nprint(a + b if a < 10 else 0)"
+    )
+    assert (explanation["counterexample"]["verdict"], numbers(explanation)[0]) == ("WA", 10)

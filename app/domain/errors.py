@@ -78,6 +78,10 @@ class ConflictError(GridjudgeError):
     """The request clashes with what is stored."""
 
 
+class StaleEditError(ConflictError):
+    """The edit was made from an older state of the record."""
+
+
 class RateLimitedError(GridjudgeError):
     """The caller has used up a quota. The value `seconds` says how long to wait."""
 

@@ -14,6 +14,7 @@ from app.domain.errors import (
     InvalidInputError,
     NotAuthenticatedError,
     RateLimitedError,
+    StaleEditError,
     TooLargeError,
 )
 from app.domain.permissions import Actor
@@ -119,6 +120,7 @@ class Visit:
         if error is None:
             return self.page(template, status=200, **values)
         status = next((code for kind, code in STATUSES if isinstance(error, kind)), 422)
+        values["is_stale"] = isinstance(error, StaleEditError)
         return self.page(template, status=status, error=self.explain(error), **values)
 
     def redirect(self, address: str, flash: str = "") -> RedirectResponse:

@@ -9,8 +9,10 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from app.domain.errors import NotAuthenticatedError
 from app.domain.permissions import Actor
+from app.domain.text import shown
 from app.domain.wording import say
 from app.files.encoding import Decoding
+from app.http.filters import unknown_filter_notes
 from app.services.accounts import users
 from app.services.core.context import Context
 from app.services.core.paging import DEFAULT_LIMIT, MAX_LIMIT, PageRequest
@@ -52,11 +54,21 @@ async def _decoding(
     return context.settings.decoding(language, encoding)
 
 
+async def _filter_notes(
+    request: Request, language: Annotated[str, Depends(_reader_language)]
+) -> list[str]:
+    return shown(unknown_filter_notes(request), language)
+
+
+FilterNotes = Annotated[list[str], Depends(_filter_notes)]
+
+
 async def _paging(
+    notes: FilterNotes,
     limit: Annotated[int, Query(ge=1, le=MAX_LIMIT)] = DEFAULT_LIMIT,
     cursor: Annotated[str | None, Query(description="`next` of the previous page.")] = None,
 ) -> PageRequest:
-    return PageRequest(limit, cursor)
+    return PageRequest(limit, cursor, notes)
 
 
 Caller = Annotated[Actor, Depends(_caller)]

@@ -92,5 +92,5 @@ def history(
     from app.client.results import show_history
 
     with logged_in(lang) as (judge, terminal):
-        wanted = {"problem": problem, "verdict": verdict, "user": user}
+        wanted = {"problem": problem, "verdict": verdict, "user": user, "cases": False}
         show_history(terminal, judge.items("/submissions", most=limit, **wanted))

@@ -1,10 +1,10 @@
 """What page routes ask FastAPI for, and the guards that site.py puts before them."""
 
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import replace
 from typing import Annotated, TypeVar, TypeVarTuple
 
-from fastapi import Depends, Request
+from fastapi import Depends, Request, params
 
 from app.domain.permissions import Permission
 from app.services.accounts import sessions
@@ -49,7 +49,17 @@ async def check_form(visit: CurrentVisit) -> AsyncIterator[None]:
         yield
 
 
-async def _paging(cursor: str | None = None) -> PageRequest:
+def filtered_by(*names: str) -> Sequence[params.Depends]:
+    """The `dependencies` of a list that reads these filters itself. Others get a note."""
+
+    async def declare(visit: CurrentVisit) -> None:
+        visit.filters = names
+
+    return [Depends(declare)]
+
+
+async def _paging(visit: CurrentVisit, cursor: str | None = None) -> PageRequest:
+    visit.filters = visit.filters or ()
     return PageRequest(PAGE_SIZE, cursor)
 
 

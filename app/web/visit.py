@@ -18,9 +18,11 @@ from app.domain.errors import (
     TooLargeError,
 )
 from app.domain.permissions import Actor
+from app.domain.text import shown
 from app.domain.wording import LANGUAGES, say
 from app.files.encoding import Decoding
 from app.files.uploads import Upload
+from app.http.filters import unknown_filter_notes
 from app.http.languages import preferred_language
 from app.services.core.context import Context
 from app.web import cookies, security, templating, times
@@ -51,6 +53,8 @@ class Visit:
         # What was posted; empty for a GET.
         self.form = Form()
         self.user: Actor | None = None
+        # For a list: the filters that it reads from the address, besides its route's parameters.
+        self.filters: tuple[str, ...] | None = None
 
     @property
     def actor(self) -> Actor:
@@ -73,6 +77,12 @@ class Visit:
     def files(self, field: str) -> list[Upload]:
         """Those of the posted form, to be read in the encoding that it names, if any."""
         return [replace(each, decoding=self.decoding) for each in self.form.uploads.get(field, ())]
+
+    @property
+    def filter_notes(self) -> list[str]:
+        if self.filters is None:
+            return []
+        return shown(unknown_filter_notes(self.request, self.filters), self.language)
 
     @property
     def client_address(self) -> str:

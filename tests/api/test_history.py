@@ -93,3 +93,35 @@ def test_a_new_submission_does_not_shift_the_next_page(student):
     student.submit(SLUG, answers={"3": "1"})
     page = student.get(f"/submissions?limit=1&cursor={cursor}").json()
     assert (ids(page["items"]), page["next"]) == ([older["id"]], None)
+
+
+def test_the_user_filter_takes_a_name_unless_it_is_a_user_name(server):
+    first, second, third = (server.new_user() for _ in range(3))
+    names = {first: "Íñigo Peña", second: "Peña, Zoë", third: first.username}
+    sent = {}
+    for user, name in names.items():
+        server.admin.patch(f"/users/{user.username}", json={"name": name}).raise_for_status()
+        sent[user] = user.submit(SLUG, answers={"3": "1"})["id"]
+
+    def found(text, reader=server.admin):
+        return ids(all_items(reader, "/submissions", user=text))
+
+    assert found("PEÑA") == [sent[second], sent[first]]
+    assert found(" zoë  peña") == [sent[second]]
+    assert found(first.username) == [sent[first]]
+    assert found("Peña", first) == [sent[first]]
+    assert found("Peñ") == found(",") == found("%") == []
+
+
+@pytest.mark.parametrize("as_instructor", [False, True])
+def test_without_cases_all_else_stays(server, author, made, as_instructor):
+    reader = server.admin if as_instructor else author
+    for path, filters in [
+        ("/submissions", {"user": author.username}),
+        (f"/submissions/{made[0]['id']}/judgings", {}),
+    ]:
+        whole = all_items(reader, path, **filters)
+        assert whole[-1]["cases"]
+        assert whole[-1]["message"].startswith("Case ")
+        brief = all_items(reader, path, cases=False, **filters)
+        assert brief == [each | {"cases": []} for each in whole]

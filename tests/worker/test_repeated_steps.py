@@ -62,7 +62,11 @@ def submission_id(context):
 
 
 def judgings_of(context, submission_id):
-    return history.list_judgings(context, ADMIN, submission_id, PageRequest()).items
+    return (
+        history.list_judgings(context, ADMIN, submission_id, PageRequest(), with_cases=True)
+        .whole()
+        .items
+    )
 
 
 def assert_superseded(context, attempt):

@@ -4,10 +4,11 @@ from collections.abc import AsyncIterable
 from typing import Annotated
 
 from anyio import to_thread
-from fastapi import APIRouter, Depends, Response
+from fastapi import APIRouter, Depends, Query, Response
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
 from app.api.dependencies import AppContext, Caller, Paging
+from app.api.streaming import streamed
 from app.domain.submissions import Status
 from app.domain.verdicts import Verdict
 from app.http.bodies import attachment
@@ -21,26 +22,29 @@ from app.services.submissions.submission_views import FileView, JudgingView, Sub
 
 router = APIRouter(tags=["submissions"])
 
+WithCases = Annotated[bool, Query(description="With `false`, each item's `cases` is empty.")]
+
 
 class FileResponse(Response):
     media_type = "application/octet-stream"
 
 
-@router.get("/submissions")
+@router.get("/submissions", response_model=Page[SubmissionView])
 def list_submissions(
     context: AppContext,
     caller: Caller,
     page: Paging,
-    user: str | None = None,
+    user: Annotated[str | None, Query(description="A user name, or else a name.")] = None,
     problem: str | None = None,
     verdict: Verdict | None = None,
     language: str | None = None,
     since: Moment | None = None,
     until: Moment | None = None,
-) -> Page[SubmissionView]:
+    cases: WithCases = True,
+) -> Response:
     """Newest first. Students get their own. `since` and `until` need a zone, and are included."""
     wanted = HistoryFilter(user, problem, verdict, language, since, until)
-    return history.list_submissions(context, caller, wanted, page)
+    return streamed(history.list_submissions(context, caller, wanted, page, with_cases=cases))
 
 
 @router.get("/submissions/{submission_id}")
@@ -71,12 +75,12 @@ def get_submitted_file(
     return attachment(file_name.rpartition("/")[2], content)
 
 
-@router.get("/submissions/{submission_id}/judgings")
+@router.get("/submissions/{submission_id}/judgings", response_model=Page[JudgingView])
 def list_judgings(
-    context: AppContext, caller: Caller, submission_id: Id, page: Paging
-) -> Page[JudgingView]:
+    context: AppContext, caller: Caller, submission_id: Id, page: Paging, cases: WithCases = True
+) -> Response:
     """Oldest first."""
-    return history.list_judgings(context, caller, submission_id, page)
+    return streamed(history.list_judgings(context, caller, submission_id, page, with_cases=cases))
 
 
 def _visible_id(context: AppContext, caller: Caller, submission_id: Id) -> int:

@@ -1,9 +1,9 @@
 """Lists in pages. A cursor is the key of the last item, so new rows never shift a page."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Generic, TypeVar
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Annotated, Generic, TypeVar
 
 from pydantic import BaseModel, Field
 from sqlalchemy import Select
@@ -18,16 +18,39 @@ Row = TypeVar("Row")
 DEFAULT_LIMIT = 50
 MAX_LIMIT = 200
 
+Notes = Annotated[
+    list[str],
+    Field(
+        description="Names unknown filters. Absent if empty.", exclude_if=lambda notes: not notes
+    ),
+]
+
 
 class Page(BaseModel, Generic[Item]):
     items: list[Item]
     next: str | None = Field(description="Pass it as `cursor` for the next page; null on the last.")
+    notes: Notes = []
+
+
+@dataclass(frozen=True)
+class BatchedPage(Generic[Item]):
+    """A page whose items are read only when their batch is asked for."""
+
+    batches: Iterator[list[Item]]
+    next: str | None
+    notes: list[str]
+
+    def whole(self) -> Page[Item]:
+        items = [item for batch in self.batches for item in batch]
+        return Page(items=items, next=self.next, notes=self.notes)
 
 
 @dataclass(frozen=True)
 class PageRequest:
     limit: int = DEFAULT_LIMIT
     cursor: str | None = None
+    # What was wrong with the request, short of an error. The page repeats it.
+    notes: list[str] = field(default_factory=list)
 
     @property
     def last_key(self) -> int | None:
@@ -59,11 +82,12 @@ def page_of_query(
         query = query.where(key < last if newest_first else key > last)
     query = query.order_by(key.desc() if newest_first else key).limit(request.limit + 1)
     shown, cursor = request.cut(session.scalars(query).all(), lambda row: getattr(row, key.key))
-    return Page(items=[present(row) for row in shown], next=cursor)
+    return Page(items=[present(row) for row in shown], next=cursor, notes=request.notes)
 
 
 def page_of_list(items: Sequence[Item], request: PageRequest) -> Page[Item]:
     """For short lists that do not change while the server runs."""
     start = request.last_key or 0
     end = start + request.limit
-    return Page(items=list(items[start:end]), next=str(end) if end < len(items) else None)
+    cursor = str(end) if end < len(items) else None
+    return Page(items=list(items[start:end]), next=cursor, notes=request.notes)

@@ -67,7 +67,7 @@ def list_assignments(
         shown, cursor = page.cut(listed, lambda pair: pair[0].id)
         visible = _visible_problems(session, actor) if shown else set()
         views = [_view(session, actor, each, member, visible) for each, member in shown]
-        return Page(items=views, next=cursor)
+        return Page(items=views, next=cursor, notes=page.notes)
 
 
 def get_assignment(context: Context, actor: Actor, slug: str) -> AssignmentView:

@@ -75,7 +75,8 @@ def assignment_rows(
     members = {member.user.id: member for member in enrolment.members(session, assignment)}
     user_ids, cursor = _one_page(list(members), page)
     earned = scores.scores_of(session, assignment, [members[each] for each in user_ids])
-    return Page(items=[_grade_row(members[each], earned[each]) for each in user_ids], next=cursor)
+    rows = [_grade_row(members[each], earned[each]) for each in user_ids]
+    return Page(items=rows, next=cursor, notes=page.notes if page else [])
 
 
 def course_rows(
@@ -93,7 +94,8 @@ def course_rows(
         for member in shown:
             user_id = member.user.id
             totals[user_id].append(_assignment_total(assignment, member, earned[user_id]))
-    return Page(items=[_course_row(users[each], totals[each]) for each in user_ids], next=cursor)
+    rows = [_course_row(users[each], totals[each]) for each in user_ids]
+    return Page(items=rows, next=cursor, notes=page.notes if page else [])
 
 
 def _one_page(user_ids: list[int], page: PageRequest | None) -> tuple[Sequence[int], str | None]:

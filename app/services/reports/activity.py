@@ -15,6 +15,7 @@ from app.domain.errors import InvalidInputError
 from app.domain.permissions import Actor, Permission
 from app.domain.verdicts import Verdict
 from app.services.core.context import Context
+from app.services.core.paging import Notes
 from app.services.problems import revisions
 
 DEFAULT_DAYS = 28
@@ -32,6 +33,7 @@ class ActivityView(BaseModel):
     pending: int = Field(description="Those that have no verdict yet.")
     time_zone: str = Field(description="In which the days begin.", examples=["Asia/Shanghai"])
     days: list[DayCount] = Field(description="Oldest first. The last is today.")
+    notes: Notes = []
 
 
 def get_activity(

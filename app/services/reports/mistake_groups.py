@@ -105,7 +105,9 @@ def list_groups(context: Context, actor: Actor, slug: str, page: PageRequest) ->
             _view(context, session, actor, session.get_one(MistakeGroup, each), sizes)
             for each in shown.items
         ]
-        return GroupsView(items=items, next=shown.next, progress=_progress(session, problem_id))
+        return GroupsView(
+            items=items, next=shown.next, notes=page.notes, progress=_progress(session, problem_id)
+        )
 
 
 def set_hint(

@@ -5,7 +5,7 @@ So of a hidden case, a student gets the verdict alone. If a closed assignment re
 get its name, input and answer, but nothing of the run: that followed other hidden cases.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache, partial
 
 from sqlalchemy.orm import Session
@@ -20,7 +20,13 @@ from app.domain.verdicts import Verdict
 from app.domain.wording import Wording, say
 from app.judge.results import KEPT_OUTPUT_BYTES, Scoresheet
 from app.services.problems import availability, revisions
-from app.services.submissions.outcomes import CaseFacts, Outcome, outcomes_of
+from app.services.submissions.outcomes import (
+    CaseFacts,
+    Outcome,
+    case_counts,
+    first_outcomes_of,
+    outcomes_of,
+)
 from app.services.submissions.submission_views import CaseResultView, ResultView
 
 TIME_STEP_MS = 100
@@ -41,18 +47,33 @@ NO_SHEET = Scoresheet()
 
 
 class Disclosure:
-    def __init__(self, session: Session, actor: Actor, *, with_texts: bool) -> None:
+    def __init__(
+        self, session: Session, actor: Actor, *, with_texts: bool, with_cases: bool = True
+    ) -> None:
         self._session = session
         self._actor = actor
         self._with_texts = with_texts
+        self._with_cases = with_cases
         self._cases_now = cache(partial(revisions.current_visibilities, session))
         # A page of history has the same cases fifty times.
         self._treatments: dict[tuple[int, Visibility], Visibility] = {}
         self._verdict_alone = cache(_verdict_alone)
 
     def results(self, judgings: Sequence[Judging]) -> list[ResultView]:
+        if not self._with_cases:
+            return self._results_without_cases(judgings)
         outcomes = outcomes_of(self._session, judgings, with_streams=self._with_texts)
         return [self._result(judging, outcomes[judging.id]) for judging in judgings]
+
+    def _results_without_cases(self, judgings: Sequence[Judging]) -> list[ResultView]:
+        """Reads only the cases that a message could name."""
+        failures = first_outcomes_of(self._session, judgings, FAILURES)
+        totals = case_counts(self._session, [judging.id for judging in judgings])
+        views = []
+        for judging in judgings:
+            failed = {at: self._case(each, {}) for at, each in failures[judging.id].items()}
+            views.append(self._view(judging, _summary(judging, failed, totals[judging.id]), []))
+        return views
 
     def _result(self, judging: Judging, outcomes: Sequence[Outcome]) -> ResultView:
         revealed = self._revealed(judging, outcomes)
@@ -61,13 +82,18 @@ class Disclosure:
             _revealed_case(each, texts) if each.case.id in revealed else self._case(each, texts)
             for each in outcomes
         ]
+        return self._view(judging, _summary(judging, dict(enumerate(cases)), len(cases)), cases)
+
+    def _view(
+        self, judging: Judging, summary: Wording | None, cases: list[CaseResultView]
+    ) -> ResultView:
         exact = self._actor.may(Permission.VIEW_TEST_DATA)
         sheet = Scoresheet.model_validate(judging.scoresheet) if judging.scoresheet else NO_SHEET
         return ResultView(
             status=judging.status,
             verdict=judging.verdict,
             score=shown_score(judging.score),
-            message=self._say(judging.message or _summary(judging, cases)),
+            message=self._say(judging.message or summary),
             time_ms=shown_time(self._actor, judging.time_ms),
             memory_kb=_round_up(judging.memory_kb, 1 if exact else MEMORY_STEP_KB),
             compile_output=judging.compile_output,
@@ -183,11 +209,12 @@ def _revealed_case(outcome: Outcome, texts: dict[str, str]) -> CaseResultView:
     return _verdict_alone(case.id, outcome.verdict).model_copy(update={"name": case.name, **data})
 
 
-def _summary(judging: Judging, cases: Sequence[CaseResultView]) -> Wording | None:
+def _summary(judging: Judging, cases: Mapping[int, CaseResultView], total: int) -> Wording | None:
+    """`cases` are by position, and hold at least the first with each verdict of failure."""
     verdict, score = judging.verdict, shown_score(judging.score) or 0
     if verdict is None:
         return None
-    failure = _first_failure(cases, verdict)
+    failure = _first_failure(cases, total, verdict)
     if verdict is not Verdict.AC:
         return failure or IN_GENERAL.get(verdict)
     if score == 100:
@@ -196,17 +223,19 @@ def _summary(judging: Judging, cases: Sequence[CaseResultView]) -> Wording | Non
     return Wording(partly.en.strip(), partly.zh)
 
 
-def _first_failure(cases: Sequence[CaseResultView], verdict: Verdict) -> Wording | None:
+def _first_failure(
+    cases: Mapping[int, CaseResultView], total: int, verdict: Verdict
+) -> Wording | None:
     """A grader may choose another verdict than the first; a case that has it goes first."""
     failed = [
-        (case.verdict is not verdict, number, case.message or IN_GENERAL[case.verdict], case.name)
-        for number, case in enumerate(cases, start=1)
+        (case.verdict is not verdict, at + 1, case.message or IN_GENERAL[case.verdict], case.name)
+        for at, case in cases.items()
         if case.verdict in IN_GENERAL
     ]
     if not failed:
         return None
     _, number, cause, name = min(failed)
-    return AT_CASE.format(number=number, total=len(cases), name=name or UNNAMED, cause=cause)
+    return AT_CASE.format(number=number, total=total, name=name or UNNAMED, cause=cause)
 
 
 def _round_up(value: int | None, step: int) -> int | None:

@@ -2,7 +2,7 @@
 
 import io
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 
 from sqlalchemy import bindparam, select
@@ -15,9 +15,10 @@ from app.domain.permissions import Actor, Permission
 from app.domain.text import quoted, shown
 from app.domain.wording import say
 from app.services.core.context import Context
-from app.services.core.paging import Page, PageRequest, page_of_list, page_of_query
+from app.services.core.paging import BatchedPage, Page, PageRequest, page_of_list, page_of_query
 from app.services.submissions.disclosure import Disclosure, shown_score, shown_time
 from app.services.submissions.history_filters import HistoryFilter, page_of_ids
+from app.services.submissions.outcomes import case_counts
 from app.services.submissions.source_files import encoding_notes, read_program
 from app.services.submissions.submission_views import (
     FileView,
@@ -25,6 +26,8 @@ from app.services.submissions.submission_views import (
     SubmissionLine,
     SubmissionView,
 )
+
+CASES_PER_BATCH = 4000
 
 _WITH_RESULTS = select(Submission).options(
     joinedload(Submission.user, innerjoin=True).load_only(User.username),
@@ -35,6 +38,11 @@ _WITH_RESULTS = select(Submission).options(
 )
 _ONE = _WITH_RESULTS.filter_by(id=bindparam("id")).options(joinedload(Submission.files))
 _SEVERAL = _WITH_RESULTS.where(Submission.id.in_(bindparam("ids"))).order_by(Submission.id.desc())
+_CURRENT_JUDGINGS = (
+    select(Judging.id)
+    .join(Submission, Submission.current_judging_id == Judging.id)
+    .where(Submission.id.in_(bindparam("ids")))
+)
 _LINES = (
     select(Submission.id, Submission.kind, Submission.language, Submission.created_at)
     .add_columns(User.username.label("user"), Problem.slug.label("problem"))
@@ -70,13 +78,23 @@ def get_submission(context: Context, actor: Actor, submission_id: int) -> Submis
 
 
 def list_submissions(
-    context: Context, actor: Actor, wanted: HistoryFilter, page: PageRequest
-) -> Page[SubmissionView]:
+    context: Context, actor: Actor, wanted: HistoryFilter, page: PageRequest, *, with_cases: bool
+) -> BatchedPage[SubmissionView]:
+    """Each batch has a transaction of its own, so a slow reader holds no connection."""
     with context.database.read() as session:
         ids, cursor = page_of_ids(session, actor, wanted, page)
-        submissions = session.scalars(_SEVERAL, {"ids": ids}).all()
-        views = _views(submissions, Disclosure(session, actor, with_texts=False))
-    return Page(items=views, next=cursor)
+        batches = [ids]
+        if with_cases:
+            judging_ids = session.scalars(_CURRENT_JUDGINGS, {"ids": ids}).all()
+            batches = _batches(ids, case_counts(session, judging_ids))
+
+    def read(batch: Sequence[int]) -> list[SubmissionView]:
+        with context.database.read() as session:
+            submissions = session.scalars(_SEVERAL, {"ids": batch}).all()
+            disclosure = Disclosure(session, actor, with_texts=False, with_cases=with_cases)
+            return _views(submissions, disclosure)
+
+    return BatchedPage(map(read, batches), cursor, page.notes)
 
 
 def list_lines(
@@ -93,7 +111,7 @@ def list_lines(
         )
         for row in rows
     ]
-    return Page(items=lines, next=cursor)
+    return Page(items=lines, next=cursor, notes=page.notes)
 
 
 def get_program(context: Context, actor: Actor, submission_id: int) -> dict[str, bytes]:
@@ -137,24 +155,40 @@ def get_download(context: Context, actor: Actor, submission_id: int) -> tuple[st
 
 
 def list_judgings(
-    context: Context, actor: Actor, submission_id: int, page: PageRequest
-) -> Page[JudgingView]:
+    context: Context, actor: Actor, submission_id: int, page: PageRequest, *, with_cases: bool
+) -> BatchedPage[JudgingView]:
     with context.database.read() as session:
-        submission = visible_submission(session, actor, submission_id)
-        disclosure = Disclosure(session, actor, with_texts=False)
-
-        def present(judging: Judging) -> JudgingView:
-            return JudgingView(
-                id=judging.id,
-                current=judging.id == submission.current_judging_id,
-                created_at=judging.created_at,
-                started_at=_moment(judging.started_at, actor),
-                finished_at=_moment(judging.finished_at, actor),
-                **dict(disclosure.results([judging])[0]),
-            )
-
+        current_id = visible_submission(session, actor, submission_id).current_judging_id
         query = select(Judging).filter_by(submission_id=submission_id)
-        return page_of_query(session, query, Judging.id, page, present)
+        listed = page_of_query(session, query, Judging.id, page, lambda judging: judging.id)
+        ids = listed.items
+        batches = _batches(ids, case_counts(session, ids)) if with_cases else [ids]
+
+    def read(batch: Sequence[int]) -> list[JudgingView]:
+        with context.database.read() as session:
+            judgings = session.scalars(
+                query.where(Judging.id.in_(batch)).order_by(Judging.id)
+            ).all()
+            disclosure = Disclosure(session, actor, with_texts=False, with_cases=with_cases)
+            return [
+                JudgingView(
+                    id=judging.id,
+                    current=judging.id == current_id,
+                    created_at=judging.created_at,
+                    started_at=_moment(judging.started_at, actor),
+                    finished_at=_moment(judging.finished_at, actor),
+                    **vars(result),
+                )
+                for judging, result in zip(judgings, disclosure.results(judgings), strict=True)
+            ]
+
+    return BatchedPage(map(read, batches), listed.next, page.notes)
+
+
+def _batches(ids: Sequence[int], cases: Mapping[int, int]) -> list[Sequence[int]]:
+    """Splits the ids so that a batch has at most `CASES_PER_BATCH` cases, or a single id."""
+    size = max(1, CASES_PER_BATCH // max([1, *cases.values()]))
+    return [ids[start : start + size] for start in range(0, len(ids), size)]
 
 
 def _moment(time: datetime | None, actor: Actor) -> datetime | None:

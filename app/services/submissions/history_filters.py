@@ -13,7 +13,7 @@ from app.db.base import ID
 from app.db.models import Problem, Submission, User
 from app.db.models.submissions import BLOCK, IDS_PER_BLOCK
 from app.db.planning import without_index
-from app.domain.people import username_key
+from app.domain.people import tidy, username_key
 from app.domain.permissions import Actor, Permission
 from app.domain.text import printable
 from app.domain.verdicts import Verdict
@@ -25,6 +25,7 @@ EARLIEST, LATEST = datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo
 
 @dataclass(frozen=True)
 class HistoryFilter:
+    # A user name, or else words of people's names.
     user: str | None = None
     problem: str | None = None
     verdict: Verdict | None = None
@@ -38,7 +39,11 @@ def page_of_ids(
     session: Session, actor: Actor, wanted: HistoryFilter, page: PageRequest
 ) -> tuple[Sequence[int], str | None]:
     """Newest first, and the next page's cursor."""
-    owners, properties, period = _owners(actor, wanted), _properties(wanted), _period(wanted)
+    owners, properties, period = (
+        _owners(session, actor, wanted),
+        _properties(wanted),
+        _period(wanted),
+    )
     # One user has few submissions, so their index is the best. Each mix of the rest has its own.
     indexed, checked = (owners, properties + period) if owners else (properties, period)
     query = select(Submission.id).where(*indexed, *map(without_index, checked))
@@ -54,14 +59,27 @@ def page_of_ids(
     return page.cut(session.connection().scalars(query).all(), int)
 
 
-def _owners(actor: Actor, wanted: HistoryFilter) -> list[ColumnElement[bool]]:
+def _owners(session: Session, actor: Actor, wanted: HistoryFilter) -> list[ColumnElement[bool]]:
     conditions = (
         [] if actor.may(Permission.VIEW_ALL_SUBMISSIONS) else [Submission.user_id == actor.id]
     )
     if wanted.user:
-        user = select(User.id).filter_by(username_key=username_key(wanted.user))
-        conditions.append(Submission.user_id == user.scalar_subquery())
+        conditions.append(Submission.user_id.in_(_users_called(session, wanted.user)))
     return conditions
+
+
+def _users_called(session: Session, text: str) -> Sequence[int]:
+    """The id of whoever has this user name. Else, of all whose name has each of its words."""
+    if found := session.scalars(select(User.id).filter_by(username_key=username_key(text))).all():
+        return found
+    words = _words(text)
+    # SQLite folds the case of ASCII letters only.
+    names = session.execute(select(User.id, User.name).where(User.name != ""))
+    return [user_id for user_id, name in names if words and words <= _words(name)]
+
+
+def _words(name: str) -> set[str]:
+    return set(username_key(tidy(name)).replace(",", " ").split())
 
 
 def _properties(wanted: HistoryFilter) -> list[ColumnElement[bool]]:

@@ -14,13 +14,15 @@ from app.services.submissions import history
 from app.services.submissions.history_filters import HistoryFilter
 from app.services.submissions.submission_views import SubmissionLine
 from app.services.workers import languages
-from app.web.dependencies import CurrentVisit, Paging, every
+from app.web.dependencies import CurrentVisit, Paging, every, filtered_by
 from app.web.visit import Visit
 
 router = APIRouter()
 
+FILTERS = filtered_by("problem", "verdict", "language", "since", "until")
 
-@router.get("/submissions")
+
+@router.get("/submissions", dependencies=FILTERS)
 def history_page(visit: CurrentVisit, page: Paging) -> Response:
     return filtered_page(visit, page, "history.html", visit.actor.username)
 

@@ -2,7 +2,6 @@
 
 from collections.abc import AsyncIterable
 from contextlib import suppress
-from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Response
@@ -14,10 +13,12 @@ from app.domain.submissions import Status, SubmissionKind
 from app.domain.wording import say
 from app.http.bodies import attachment
 from app.http.parameters import Id
+from app.services.core.paging import Page, PageRequest
 from app.services.grading import revealing
 from app.services.grids import inline_drawings, picture_files
 from app.services.problems import catalog, input_figures
 from app.services.submissions import explanations, history, progress, rejudging
+from app.services.submissions.submission_views import JudgingView
 from app.web.dependencies import CurrentVisit, every
 from app.web.pages import sending
 from app.web.pages.painting import WantedMap, picture
@@ -88,6 +89,11 @@ def rejudge(visit: CurrentVisit, submission_id: Id) -> Response:
     )
 
 
+def _judgings(visit: Visit, submission_id: int, page: PageRequest) -> Page[JudgingView]:
+    context, actor = visit.context, visit.actor
+    return history.list_judgings(context, actor, submission_id, page, with_cases=False).whole()
+
+
 def _values(visit: Visit, submission_id: int) -> dict[str, Any]:
     context, actor = visit.context, visit.actor
     submission = revealing.get_submission(context, actor, submission_id)
@@ -99,7 +105,6 @@ def _values(visit: Visit, submission_id: int) -> dict[str, Any]:
     # It may have been hidden since, for an assignment that has not opened.
     with suppress(NotFoundError):
         problem = catalog.get_problem(context, actor, submission.problem)
-    judgings = partial(history.list_judgings, context, actor, submission_id)
     return {
         "submission": submission,
         "problem": problem,
@@ -113,5 +118,5 @@ def _values(visit: Visit, submission_id: int) -> dict[str, Any]:
         "fits_editor": example and fits_editor(example),
         "files": history.get_program(context, actor, submission_id) if is_program else {},
         "answers": {} if is_program else sending.sent_answers(visit, submission_id),
-        "judgings": every(judgings) if actor.may(Permission.REJUDGE) else [],
+        "judgings": every(_judgings, visit, submission_id) if actor.may(Permission.REJUDGE) else [],
     }

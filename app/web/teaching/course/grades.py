@@ -12,7 +12,7 @@ from app.services.grading import assignments, gradebook, gradebook_files
 from app.services.grading.assignment_views import ScoreView
 from app.services.grading.gradebook import AssignmentTotal, CourseRow, GradeRow, StudentRow
 from app.services.grading.gradebook_files import FileFormat
-from app.web.dependencies import CurrentVisit
+from app.web.dependencies import CurrentVisit, filtered_by
 from app.web.teaching.course import choices
 from app.web.visit import Visit
 
@@ -20,6 +20,7 @@ Row = TypeVar("Row", bound=StudentRow)
 
 router = APIRouter(prefix="/teach/assignments")
 
+FILTERS = filtered_by("search", "section", "show", "order")
 BANDS = 5
 ORDERS: dict[str, Callable[[StudentRow], float]] = {
     "highest": lambda row: -row.total,
@@ -35,7 +36,7 @@ COURSE_GROUPS: dict[str, Callable[[CourseRow], bool]] = {
 }
 
 
-@router.get("/_gradebook")
+@router.get("/_gradebook", dependencies=FILTERS)
 def course_page(visit: CurrentVisit) -> Response:
     rows = gradebook.course_page(visit.context, visit.actor).items
     return visit.page(
@@ -50,7 +51,7 @@ def download_course(visit: CurrentVisit, format: FileFormat = FileFormat.XLSX) -
     return attachment(*gradebook_files.course_file(visit.context, visit.actor, format))
 
 
-@router.get("/{slug}")
+@router.get("/{slug}", dependencies=FILTERS)
 def assignment_page(visit: CurrentVisit, slug: str) -> Response:
     assignment = assignments.get_assignment(visit.context, visit.actor, slug)
     rows = gradebook.assignment_page(visit.context, visit.actor, slug).items

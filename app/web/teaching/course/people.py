@@ -7,7 +7,7 @@ from app.domain.permissions import Role
 from app.http.errors import validated
 from app.services.accounts import directory, users
 from app.services.accounts.directory import UserChange, UserFilter
-from app.web.dependencies import CurrentVisit, Paging
+from app.web.dependencies import CurrentVisit, Paging, filtered_by
 from app.web.teaching.course import choices
 from app.web.visit import MENDABLE, Visit
 
@@ -17,7 +17,7 @@ DETAILS = ("name", "section", "email")
 STATES = {"active": True, "deactivated": False}
 
 
-@router.get("")
+@router.get("", dependencies=filtered_by("role", "state"))
 def people_page(visit: CurrentVisit, page: Paging, search: str = "", section: str = "") -> Response:
     database, actor = visit.context.database, visit.actor
     role = choices.chosen(visit, "role", list(Role))

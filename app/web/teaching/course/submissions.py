@@ -3,11 +3,11 @@
 from fastapi import APIRouter, Response
 
 from app.web.dependencies import CurrentVisit, Paging
-from app.web.pages.history import filtered_page
+from app.web.pages.history import FILTERS, filtered_page
 
 router = APIRouter(prefix="/teach/submissions")
 
 
-@router.get("")
+@router.get("", dependencies=FILTERS)
 def submissions_page(visit: CurrentVisit, page: Paging, user: str = "") -> Response:
     return filtered_page(visit, page, "teaching/course/submissions.html", user.strip())

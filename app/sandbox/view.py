@@ -1,13 +1,12 @@
 """The part of the file system that a sandbox sees, in Landlock's terms and in bubblewrap's."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-# Links into /usr on most systems, folders of their own on the rest.
-TOP_LEVEL = tuple(map(Path, ("/bin", "/lib", "/lib64")))
 SYSTEM = (
-    *TOP_LEVEL,
+    # Links into /usr on most systems, folders of their own on the rest.
+    *map(Path, ("/bin", "/lib", "/lib64")),
     *map(Path, ("/usr/bin", "/usr/lib", "/usr/lib64", "/usr/libexec")),
     *map(Path, ("/etc/ld.so.cache", "/etc/alternatives")),
 )
@@ -23,16 +22,19 @@ class View:
     # Folders inside readable ones that stay hidden all the same.
     masked: tuple[Path, ...]
     scratch: Path
+    # The links that led to readable paths, with their targets. Libraries are loaded by such names.
+    links: Mapping[Path, Path]
 
     @classmethod
     def of(cls, *, readable: Iterable[Path], private: Iterable[Path], scratch: Path) -> "View":
-        roots = _outermost(path.resolve() for path in (*SYSTEM, *readable) if path.exists())
+        present = [path for path in (*SYSTEM, *readable) if path.exists()]
+        roots = _outermost(path.resolve() for path in present)
         inside = (
             path
             for path in private
             if path.is_dir() and any(path.is_relative_to(root) for root in roots)
         )
-        return cls(roots, _outermost(inside), scratch)
+        return cls(roots, _outermost(inside), scratch, _links_outside(roots, present))
 
     def landlock_options(self, *, runs_scratch: bool = False) -> Iterator[str]:
         for root in self.readable:
@@ -58,18 +60,26 @@ class View:
     def bubblewrap_options(self, launcher: Path) -> Iterator[str]:
         for path in (*self.readable, launcher):
             yield from ("--ro-bind", str(path), str(path))
-        for link in TOP_LEVEL:
-            if link.is_symlink():
-                yield from ("--symlink", str(link.readlink()), str(link))
+        for link, target in self.links.items():
+            yield from ("--symlink", str(target), str(link))
         for path in self.masked:
             yield from ("--tmpfs", str(path), "--remount-ro", str(path))
         # Not --dev, whose /dev/shm is writable.
         for device in DEVICES:
             yield from ("--dev-bind", device, device)
+        # Bash names the pipe of <(…) so.
+        yield from ("--symlink", "/proc/self/fd", "/dev/fd")
         for number, stream in enumerate(STREAMS):
             yield from ("--symlink", f"/proc/self/fd/{number}", f"/dev/{stream}")
         yield from ("--bind", str(self.scratch), str(self.scratch))
         yield from ("--proc", "/proc", "--remount-ro", "/")
+
+
+def _links_outside(roots: Iterable[Path], paths: Iterable[Path]) -> dict[Path, Path]:
+    """A link inside a readable folder is there already."""
+    folders = set(roots)
+    links = (path.parent.resolve() / path.name for path in paths if path.is_symlink())
+    return {link: link.resolve() for link in links if folders.isdisjoint(link.parents)}
 
 
 def _outermost(paths: Iterable[Path]) -> tuple[Path, ...]:

@@ -119,3 +119,33 @@ def test_a_case_brings_arguments_and_files_for_itself_alone(bench):
     task = ruled_task({"a": ("", "-x y z 7"), "b": ("", "")}, cases={"a": own})
     source = "import glob, sys\nprint(*sys.argv[1:], *(open(n).read() for n in glob.glob('*/*')))"
     assert verdicts(bench.judge("python", source, task)) == ["AC", "AC"]
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        'diff <(sort) <(sort "$2")',
+        'cmp /dev/fd/0 "$2"',
+        'read -r got <<< "$(cat /dev/stdin)"; [ "$got" = a ]',
+        'kept=$(mktemp); tee >(wc -c) > "$kept"; cmp "$kept" "$2"',
+        "timeout 20 awk '{ exit $1 != \"a\" }'",
+    ],
+)
+def test_a_bash_validator_has_its_usual_means(judge_echo, test):
+    validator = script(
+        f"#!/bin/bash\nif {{ {test}; }} > judgemessage.txt; then exit 42; fi\nexit 43"
+    )
+    task = ruled_task({"right": ("a", "a"), "wrong": ("b", "a")}, validators=[validator])
+    assert verdicts(judge_echo(task)) == ["AC", "WA"]
+
+
+@pytest.mark.parametrize("command", ["make", "make -j2 -C ."])
+def test_a_build_script_may_call_make(judge_echo, command):
+    files = {
+        "build": command,
+        "Makefile": "run: a.o libb.a\n\t$(CC) $^ -o $@ && strip $@\nlibb.a: b.o\n\tar rcs $@ $^\n",
+        "a.c": "int b(void); int main() { return b(); }",
+        "b.c": "int b(void) { return 42; }",
+    }
+    judgement = judge_echo(ruled_task(ONE, validators=[program(None, files)]))
+    assert judgement.verdict == "AC", judgement.cases[0].judge_message

@@ -64,3 +64,16 @@ def test_a_file_name_cannot_leave_its_folder(tmp_path, name):
     with pytest.raises(ValueError, match="not a name inside"):
         write_tree(tmp_path / "build", {name: b""})
     assert not (tmp_path / "outside").exists()
+
+
+def test_a_readable_link_keeps_its_name(judge, parent):
+    """Libraries are found by names such as libz.so.1, which are links to their files."""
+    (parent / "lib").mkdir(mode=0o755)
+    (parent / "lib/libz.so.1.3").write_text("code")
+    (parent / "lib/libz.so.1").symlink_to("libz.so.1.3")
+    (parent / "lib/libz.so").symlink_to("libz.so.1")
+    (parent / "lib64").symlink_to("lib")
+    names = [parent / "lib/libz.so", parent / "lib/libz.so.1"]
+    box = judge.open(readable=[*names, parent / "lib64/libz.so"])
+    for name in names:
+        assert box.attempt("read", name) == judge.unconfined("read", name)

@@ -73,6 +73,8 @@ static const int WHEN_SPAWNING[] = {
 static const int IGNORED[] = {SYS_setrlimit, SYS_fsync, SYS_fdatasync, SYS_msync};
 static const int IGNORED_WHEN_SPAWNING[] = {
     SYS_fchmod, SYS_fchmodat, SYS_utimensat, SYS_flock,
+    /* posix_spawn calls these for make, to take on the ids that the process has already. */
+    SYS_setresuid, SYS_setresgid,
 #ifdef __x86_64__
     SYS_chmod,
 #endif

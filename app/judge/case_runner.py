@@ -93,22 +93,31 @@ class CaseRunner:
             return self._interact(case)
         with self._start(case, case.input()) as started:
             run = self._program.finish(started, self._task.limits)
-        return Attempt(run, self._failure(run) or self._validators.check(case, run.stdout))
+        ruling = self._validators.check(case, run.stdout) if run.succeeded else None
+        return Attempt(run, self._final(run, ruling))
 
     def _interact(self, case: Case) -> Attempt:
+        attempt = self._converse(case, lambda run: run.succeeded)
+        rejected = attempt.run.succeeded and attempt.ruling.verdict is Verdict.WA
+        if rejected and self._failure(attempt.run):
+            # A thread's crash may have caused the rejection, or followed from it. Taking the
+            # crash for a failure from the start tells which.
+            return self._converse(case, lambda run: not self._failure(run))
+        return attempt
+
+    def _converse(self, case: Case, ended_well: Callable[[RunResult], bool]) -> Attempt:
         validator = self._validators.programs[0]
         ended, said = interact(
             lambda pipes: self._start(case, pipes),
             validator,
             self._validators.arguments(validator, case),
             wall_limit_ms(self._cpu_ms) + self._extra_wall_ms,
+            ended_well,
         )
         run = self._program.finish(ended, self._task.limits)
         ruling = None if said.interrupted else ruling_of(validator, said)
         if ruling is None or ruling.verdict is Verdict.AC:
-            ruling = self._failure(run) or ruling
-        if ruling is None:
-            raise AssertionError("A validator is only interrupted after a failure.")
+            ruling = self._final(run, ruling if run.succeeded else None)
         return Attempt(run, ruling, said.cpu_ms)
 
     def _start(self, case: Case, stdin: Data | Pipes) -> AbstractContextManager[Run]:
@@ -121,6 +130,15 @@ class CaseRunner:
             overtime_ms=self._overtime_ms,
             extra_wall_ms=self._extra_wall_ms,
         )
+
+    def _final(self, run: RunResult, on_output: Ruling | None) -> Ruling:
+        """`on_output` is None for a run that failed. A thread's crash explains a wrong output."""
+        if on_output and on_output.verdict is not Verdict.WA:
+            return on_output
+        ruling = self._failure(run) or on_output
+        if ruling is None:
+            raise AssertionError("Only the output of a run that failed goes unchecked.")
+        return ruling
 
     def _failure(self, run: RunResult) -> Ruling | None:
         failure = diagnose(run, self._program.build.toolchain.language, self._task.limits)

@@ -29,7 +29,7 @@ SPARE_DISK_BYTES = 1024 * MIB
 # Making a file costs about as much as using it three times saves.
 WISHES_BEFORE_MAKING = 2
 REMEMBERED_WISHES = 1000
-MAKING_SECONDS = 60
+MAKING_SECONDS = 180
 
 # A language's id with any extra flags, and the headers that the file holds, if any.
 Key = tuple[str, frozenset[str]]
@@ -45,7 +45,9 @@ class Recipe:
     files: Mapping[str, bytes]
     # Given that folder, the command that leaves `product` in its working directory.
     command: Callable[[Path], list[str]]
+    # A file or a folder.
     product: str
+    wishes_before_making: int = WISHES_BEFORE_MAKING
 
 
 @dataclass(frozen=True)
@@ -94,7 +96,7 @@ class CompilerCache:
     def _wish_for(self, recipe: Recipe) -> None:
         wishes = self._wishes.pop(recipe.key, 0) + 1
         is_busy = self._closed or (self._maker is not None and self._maker.is_alive())
-        if wishes >= WISHES_BEFORE_MAKING and not is_busy:
+        if wishes >= recipe.wishes_before_making and not is_busy:
             # If it fails, the next try is far off.
             wishes = -REMEMBERED_WISHES
             self._maker = threading.Thread(target=self._add, args=(recipe,), daemon=True)
@@ -139,10 +141,12 @@ class CompilerCache:
             if not result.succeeded:
                 raise SandboxError("build-failed", joined([excerpt(result.stderr, 400)]))
             product = (sandbox.scratch_dir / recipe.product).rename(folder / recipe.product)
-        with suppress(PermissionError):
-            os.chown(product, os.geteuid(), os.getegid())
-        product.chmod(0o444)
-        return product.stat().st_size
+        parts = [product, *product.rglob("*")]
+        for part in parts:
+            with suppress(PermissionError):
+                os.chown(part, os.geteuid(), os.getegid())
+            part.chmod(0o755 if part.is_dir() else 0o444)
+        return sum(part.stat().st_size for part in parts)
 
     def _set_abort(self, abort: Callable[[], None] | None) -> None:
         with self._lock:

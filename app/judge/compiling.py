@@ -31,6 +31,7 @@ BUILD_TOO_LARGE = say(
 )
 NO_MAIN = say("No class has a method public static void main(String[] args).")
 BAD_FILES = say("The files do not make a program.")
+REPLACED = say("The problem's own files took the place of yours of the same name: {names}.")
 NO_PROGRAM = say("The compiler made no program from this source.")
 
 
@@ -85,7 +86,13 @@ def compile_files(
         project = lay_out(toolchain.language, files, included or {}, entry_point)
     except InvalidInputError as error:
         return Compilation(str(error), message=joined([BAD_FILES, error.message]))
-    return _compile(host, toolchain, project, limits, cache)
+    compilation = _compile(host, toolchain, project, limits, cache)
+    if not project.replaced:
+        return compilation
+    note = REPLACED.format(names=", ".join(project.replaced))
+    if compilation.message:
+        return replace(compilation, message=joined([compilation.message, note]))
+    return replace(compilation, output=f"{note.en}\n{compilation.output}".strip())
 
 
 def compile_submission(
@@ -109,14 +116,15 @@ def _compile(
     stated: ProgramLimits,
     cache: CompilerCache | None = None,
 ) -> Compilation:
-    """A shortcut only counts if it succeeds. The plain command has the last word on any error."""
+    """The plain command has the last word on any error that a shortcut may have changed."""
     limits = compiler_limits(toolchain.language.compile_seconds, stated)
     shortcut = shortcut_for(toolchain, project, cache)
     if shortcut.flags:
         result, compilation = _run_compiler(host, toolchain, project, limits, shortcut)
         if result.stopped_for in (StopReason.CPU, StopReason.WALL):
             return compilation
-        if compilation.build and not shortcut.shows_in(compilation.output):
+        counts = compilation.build or shortcut.same_errors
+        if counts and not shortcut.shows_in(compilation.output):
             return replace(compilation, shortcut_flags=shortcut.flags)
     return _run_compiler(host, toolchain, project, limits, Shortcut())[1]
 
@@ -125,7 +133,7 @@ def _run_compiler(
     host: SandboxHost, toolchain: Toolchain, project: Project, limits: RunLimits, shortcut: Shortcut
 ) -> tuple[RunResult, Compilation]:
     language = toolchain.language
-    command = [*toolchain.compile_command(project.sources), *shortcut.flags]
+    command = shortcut.command(toolchain, project.sources)
     files = {**project.files, **shortcut.files}
     with host.open(Profile.COMPILE, files, (*toolchain.readable, *shortcut.readable)) as sandbox:
         result = sandbox.run(command, limits, environment=language.environment)

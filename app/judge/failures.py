@@ -9,11 +9,11 @@ from app.domain.text import printable
 from app.domain.verdicts import Verdict
 from app.domain.wording import Wording, say
 from app.judge.checking import Checker
+from app.judge.crash_reports import CrashReport, last_report, last_words, lost_a_thread
 from app.judge.running import STDERR_BYTES, Program, wall_limit_ms
 from app.languages.catalog import Language
 from app.sandbox import Profile, RunResult, StopReason
 
-LAST_WORDS_BYTES = 256 * KIB
 UNCAUGHT_CPP = re.compile(r"terminate called after throwing an instance of '([^'\n]+)'")
 
 STOPS = {
@@ -43,12 +43,13 @@ STOPS = {
     ),
 }
 STACK_FULL = say(
-    "The stack outgrew the memory limit of {limit} MiB: the recursion is endless or too deep, "
-    "or a local array is too large."
+    "The stack outgrew the memory limit of {limit} MiB, or the size that its thread was given: "
+    "the recursion is endless or too deep, or a local array is too large."
 )
 USED_TOO_MUCH = say("The program used more than the memory limit of {limit} MiB.")
 ASKED_TOO_MUCH = say("The program asked for more than the memory limit of {limit} MiB.")
 STOPPED_WITH_ERROR = say("The program stopped with an error: {error}")
+THREAD_STOPPED = say("A thread of the program stopped with an error: {error}")
 THREW = say("The program threw {error}, and nothing caught it.")
 CRASHED = say("The program crashed with {cause} ({name}).")
 SIGNALLED = say("The program was ended by signal {number}.")
@@ -82,23 +83,25 @@ def assess(
     program: Program, run: RunResult, expected: bytes, limits: Limits, checker: Checker
 ) -> Failure | None:
     """None if the run is accepted."""
-    if failure := diagnose(run, program.build.toolchain.language, limits):
-        return failure
-    mismatch = checker.mismatch(run.stdout, expected)
-    return Failure(Verdict.WA, mismatch) if mismatch else None
+    mismatch = checker.mismatch(run.stdout, expected) if run.succeeded else None
+    if run.succeeded and not mismatch:
+        return None
+    failure = diagnose(run, program.build.toolchain.language, limits)
+    return failure or (Failure(Verdict.WA, mismatch) if mismatch else None)
 
 
 def diagnose(result: RunResult, language: Language, limits: Limits) -> Failure | None:
-    """None if the program ended normally within its limits."""
-    if result.succeeded:
+    """None if the program and all its threads ended normally within its limits.
+
+    A thread's crash only explains a wrong output, so first check that of a run that succeeded.
+    """
+    if result.succeeded and not lost_a_thread(result, language):
         return None
     if result.stopped_for in (None, StopReason.MEMORY):
-        # The JVM reports a full heap on standard output.
-        last_words = result.stderr[-LAST_WORDS_BYTES:] + b"\n" + result.stdout[-200:]
-        said = last_words.decode(errors="replace")
-        if shortage := _out_of_memory(result, language, said):
+        report = last_report(result, language)
+        if shortage := _out_of_memory(result, report):
             return Failure(Verdict.MLE, shortage.format(limit=limits.memory_mb))
-        return Failure(Verdict.RE, _crash(result, language, said))
+        return Failure(Verdict.RE, _crash(result, report))
     verdict, message = STOPS[result.stopped_for]
     cpu_ms, confinement = language.allowance.apply(limits).time_ms, Profile.RUN.value
     return Failure(
@@ -115,21 +118,21 @@ def diagnose(result: RunResult, language: Language, limits: Limits) -> Failure |
     )
 
 
-def _out_of_memory(result: RunResult, language: Language, said: str) -> Wording | None:
-    if result.stack_overflow or (language.stack_overflow and language.stack_overflow.search(said)):
+def _out_of_memory(result: RunResult, report: CrashReport | None) -> Wording | None:
+    if result.stack_overflow or (report and report.stack_overflow):
         return STACK_FULL
     if result.stopped_for is StopReason.MEMORY:
         return USED_TOO_MUCH
-    runtime_says_so = language.out_of_memory and language.out_of_memory.search(said)
+    runtime_says_so = report and report.out_of_memory
     return ASKED_TOO_MUCH if result.allocation_refused or runtime_says_so else None
 
 
-def _crash(result: RunResult, language: Language, said: str) -> Wording:
-    # Cut into short lines: the program chose this text, and could make a pattern slow with it.
-    lines = "\n".join(line[:400] for line in said.splitlines()[-3000:])
-    if language.crash_summary and (summaries := language.crash_summary.findall(lines)):
-        return STOPPED_WITH_ERROR.format(error=_one_line(summaries[-1]))
-    if result.signal == signal.SIGABRT and (thrown := UNCAUGHT_CPP.search(lines)):
+def _crash(result: RunResult, report: CrashReport | None) -> Wording:
+    if result.succeeded:
+        return THREAD_STOPPED.format(error=_one_line(report.error) if report else "…")
+    if report:
+        return STOPPED_WITH_ERROR.format(error=_one_line(report.error))
+    if result.signal == signal.SIGABRT and (thrown := UNCAUGHT_CPP.search(last_words(result))):
         return THREW.format(error=_one_line(thrown[1]))
     if result.signal in SIGNAL_CAUSES:
         number = signal.Signals(result.signal)

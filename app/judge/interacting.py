@@ -30,6 +30,7 @@ def interact(
     validator: OpenPackageProgram,
     arguments: Sequence[str],
     submission_wall_ms: int,
+    ended_well: Callable[[RunResult], bool],
 ) -> tuple[Run, RunResult]:
     """The submission's finished run, and the validator's result. One may be `interrupted`."""
     with ExitStack() as stack:
@@ -49,7 +50,7 @@ def interact(
             return ours, said
         result = ours.wait()
         ending = _Ending(theirs, to_validator, submission_in, result)
-        if result.succeeded:
+        if ended_well(result):
             ending.serve(theirs.limits.wall_ms / 1000, then_close=True)
         else:
             ending.hear_last_word()

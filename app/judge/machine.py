@@ -9,6 +9,7 @@ from app.domain.errors import SetupError
 from app.domain.wording import Wording, say
 from app.judge.compiler_cache import CompilerCache
 from app.judge.self_test import LanguageStatus, check_languages
+from app.judge.shortcuts import prepare_shortcuts
 from app.languages.catalog import Language, all_languages, language_named
 from app.languages.toolchain import Toolchain
 from app.sandbox import SandboxHost, SandboxUnavailableError
@@ -56,7 +57,11 @@ def open_machine(settings: Settings, cache_dir: Path | None = None) -> Machine:
     except SandboxUnavailableError as error:
         return Machine(None, error.message, {})
     statuses = {status.language.id: status for status in check_languages(host, wanted)}
-    return Machine(host, None, statuses, CompilerCache(host))
+    cache = CompilerCache(host)
+    machine = Machine(host, None, statuses, cache)
+    for toolchain in machine.toolchains.values():
+        prepare_shortcuts(toolchain, cache)
+    return machine
 
 
 def open_host(settings: Settings, cache_dir: Path | None) -> SandboxHost:

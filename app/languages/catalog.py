@@ -33,6 +33,14 @@ class Allowance(BaseModel, frozen=True, extra="forbid"):
         )
 
 
+class Symptom(BaseModel, frozen=True, extra="forbid"):
+    """How a runtime reports one cause of a crash."""
+
+    # Matches from the start of the report's error, and may go on into its stack trace.
+    error: re.Pattern[str]
+    exit_code: int | None = None
+
+
 class Language(BaseModel, frozen=True, extra="forbid"):
     id: str
     name: str
@@ -60,7 +68,7 @@ class Language(BaseModel, frozen=True, extra="forbid"):
     # Likewise, but they only save time: if the compiler fails with them, it runs again without.
     quick_flags: tuple[str, ...] = ()
     # What a machine may keep to make the compiler faster.
-    cached: Literal["nothing", "headers", "classes"] = "nothing"
+    cached: Literal["nothing", "headers", "classes", "packages"] = "nothing"
     compile_seconds: int = 20
     # Take the place of the optional flags in a build that only serves to find a crash's line.
     sanitizer_flags: tuple[str, ...] = ()
@@ -75,10 +83,13 @@ class Language(BaseModel, frozen=True, extra="forbid"):
     allowance: Allowance = Allowance()
     # What the linker says of globals too large to address.
     too_large: re.Pattern[str] | None = None
-    # What the runtime says as it dies.
-    out_of_memory: re.Pattern[str] | None = None
-    stack_overflow: re.Pattern[str] | None = None
-    crash_summary: re.Pattern[str] | None = None
+    # The runtime's report of an uncaught error. Its one group is the error.
+    crash_report: re.Pattern[str] | None = None
+    # Only where the launcher cannot see it, because the runtime keeps a limit of its own.
+    out_of_memory: tuple[Symptom, ...] = ()
+    stack_overflow: tuple[Symptom, ...] = ()
+    # The start of such a report for a thread whose death does not end the program.
+    thread_crash: re.Pattern[str] | None = None
     self_test: str
 
 

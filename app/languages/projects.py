@@ -25,6 +25,8 @@ class Project:
     sources: tuple[str, ...]
     # The files that are not code. The program finds them in its working directory.
     resources: Mapping[str, bytes] = field(default_factory=dict)
+    # The program's own files that an included file with other content has overwritten.
+    replaced: tuple[str, ...] = ()
 
 
 def single_file(language: Language, data: bytes) -> Project:
@@ -45,15 +47,26 @@ def lay_out(
     files: dict[str, bytes] = {}
     resources: dict[str, bytes] = {}
     saved_as = {}
-    for name, data in (*own.items(), *included.items()):
+    replaced = []
+    for position, (name, data) in enumerate((*own.items(), *included.items())):
         saved_as[name], content = _prepared(language, name, data)
+        if position >= len(own) and files.get(saved_as[name], content) != content:
+            replaced.append(saved_as[name])
         files[saved_as[name]] = content
         if not is_code(language, name):
             resources[name] = content
     check_names(files)
+    own_sources = {saved_as[name] for name in own if is_source(language, name)}
+    if own_sources and own_sources <= set(replaced):
+        cause = say(
+            "The problem brings its own {name}, which would take the place of yours. Give your "
+            "file, or its public class, the name that the statement asks for."
+        )
+        raise InvalidInputError("name-included", cause, name=min(own_sources))
     main = saved_as[choose_main(language, own, included, entry_point)]
     sources = sorted(name for name in files if is_source(language, name))
-    return Project(files, main, tuple(sources) if language.compiles_all else (main,), resources)
+    compiled = tuple(sources) if language.compiles_all else (main,)
+    return Project(files, main, compiled, resources, tuple(replaced))
 
 
 def is_safe_name(name: str) -> bool:

@@ -89,7 +89,7 @@ class RunResult:
     peak_kb: int
     # The kernel refused it a large block of memory.
     allocation_refused: bool
-    # The first thread's stack grew to the memory limit.
+    # The first thread's stack grew to the memory limit, or it died of another's being full.
     stack_overflow: bool
     # Its last segmentation fault was at an address in the first page.
     null_pointer: bool

@@ -132,3 +132,12 @@ def test_what_the_rules_do_not_allow_is_refused(ruled):
     ruled(languages=["java"])
     short = {"language": "c", "source": "x"}
     assert "It takes: java." in refusal(server.admin.post(SUBMIT, json=short), 422)
+
+
+def test_a_file_with_the_name_of_an_included_one_is_judged(ruled):
+    student = ruled().new_user()
+    files = {"file": ("main.c", b"int mark(void) { return 'a'; }")}
+    sent = student.post(SUBMIT, params={"wait": True}, files=files).json()
+    assert sent["verdict"] == "AC"
+    names = [file["name"] for file in all_items(student, f"/submissions/{sent['id']}/files")]
+    assert names == ["solution.c"]

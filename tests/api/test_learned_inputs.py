@@ -315,3 +315,13 @@ def test_a_wrong_answer_is_not_traded_for_a_crash(problem):
         READ + "assert a != 0 and b != 1\nprint(a + b if a < 10 else 0)"
     )
     assert (explanation["counterexample"]["verdict"], numbers(explanation)[0]) == ("WA", 10)
+
+
+@pytest.mark.parametrize("changes", [None, NO_REFERENCE], ids=["model", "samples"])
+def test_slips_in_c_get_the_hints_that_a_grid_problem_gives(own_server, changes):
+    problem = Sums(own_server, f"slips-{bool(changes):d}")
+    problem.add(changes)
+    void_main = '#include <stdio.h>\nvoid main() { printf("3\\n"); }'
+    assert codes(problem.explained(void_main, "c")) == ["exit-code"]
+    own_files = SUM_IN_C.replace("{", '{ freopen("a.in", "r", stdin);', 1)
+    assert codes(problem.explained(own_files, "c")) == ["freopen"]

@@ -123,3 +123,17 @@ try: print(open(path).read())
 except OSError: print("closed", file=open("/dev/stdout", "w"))"""
     teller = script('echo "$1"; read said; [ "$said" = closed ] && exit 42')
     assert play(teller, source=("python", spy)).verdict == "AC"
+
+
+@pytest.mark.parametrize(
+    ("body", "verdict"),
+    [
+        ("1 / 0", "RE"),
+        ("print(7, flush=True); input()", "WA"),
+        ("print(42, flush=True); 1 / 0", "AC"),
+    ],
+)
+def test_a_threads_crash_counts_unless_the_validator_has_decided(play, body, verdict):
+    source = f"import threading\ndef f(): {body}\nthreading.Thread(target=f).start()"
+    validator = script('read said; [ "$said" = 42 ] && exit 42; exit 43')
+    assert play(validator, source=("python", source)).verdict == verdict

@@ -70,3 +70,20 @@ def test_a_problems_limit_on_compiling_holds(bench):
     task = ruled_task(ANSWER, limits=ProgramLimits(compilation_memory_mb=2))
     judgement = judge_files(bench, "c", PROGRAMS["c"], task)
     assert judgement.message.en == "Compiling took more than 2 MiB of memory."
+
+
+def test_a_file_that_an_included_one_replaces_is_named(bench):
+    task = ruled_task(ANSWER, included={"python": stored({"main.py": "import mine"})})
+    own = {"main.py": "print(0)", "mine.py": "print(42)"}
+    assert "same name: main.py." in judge_files(bench, "python", own, task).compile_output
+    broken = judge_files(bench, "python", own | {"mine.py": "def"}, task)
+    assert "same name: main.py." in broken.message.en
+    copied = judge_files(bench, "python", own | {"main.py": "import mine\r\n"}, task)
+    assert (copied.verdict, copied.compile_output) == ("AC", "")
+
+
+def test_a_program_that_would_be_replaced_whole_is_told_so(bench):
+    task = ruled_task(ANSWER, included={"java": stored({"Main.java": "public class Main {}"})})
+    judgement = judge_files(bench, "java", {"solution.java": "public class Main { int n; }"}, task)
+    assert judgement.verdict == "CE"
+    assert "brings its own Main.java" in judgement.message.en

@@ -10,6 +10,7 @@ import pytest
 from app.judge.compiler_cache import WISHES_BEFORE_MAKING, CompilerCache
 from app.judge.compiling import compile_files
 from app.judge.grading import judge_program
+from app.judge.shortcuts import prepare_shortcuts
 from app.sandbox.runtime_dir import remove_tree
 from tests.support.judging import make_task
 
@@ -172,3 +173,25 @@ def test_javac_uses_its_class_archive(compiler):
     assert "SharedArchiveFile" in quick.shortcut_flags[-1]
     assert quick.output == ""
     assert quick.build.files == compiler.plainly("java", JAVA).build.files
+
+
+def test_go_does_not_compile_its_standard_packages_again(bench):
+    """Before version 1.20 they come compiled, and since then they are cached."""
+    toolchain = bench.toolchain("go")
+    source = b'package main\nimport ("fmt"; "sort")\nfunc main() { sort.Ints(nil); fmt.Print(42) }'
+    with closing(CompilerCache(bench.host)) as cache:
+        prepare_shortcuts(toolchain, cache)
+        cache.settle()
+        # With -v, go names each package that it compiles.
+        verbose = (*toolchain.language.compile[:2], "-v", *toolchain.language.compile[2:])
+        language = toolchain.language.model_copy(update={"compile": verbose})
+        right, wrong = (
+            compile_files(
+                bench.host, replace(toolchain, language=language), {"a": text}, cache=cache
+            )
+            for text in (source, source.replace(b"42", b"nothing"))
+        )
+    assert right.output.split() == ["command-line-arguments"]
+    assert judge_program(bench.host, right, make_task([("", "42")])).verdict == "AC"
+    assert wrong.output.startswith("command-line-arguments")
+    assert "undefined: nothing" in wrong.output

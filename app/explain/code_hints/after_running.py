@@ -51,9 +51,7 @@ def run_hints(
 def _runtime_hint(attempt: Attempt, verdict: Verdict) -> Hint | None:
     if verdict is Verdict.MLE:
         return recursion_hint(attempt)
-    # A thread that dies leaves the exit code at 0, and the answers unprinted.
-    thread_died = verdict is Verdict.WA and b"Exception in thread " in attempt.run.stderr
-    if verdict is Verdict.RE or thread_died:
+    if verdict is Verdict.RE:
         return traceback_hint(attempt.listing, attempt.run.stderr)
     return None
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from app.domain.limits import KIB, MIB
 from app.explain.code_hints.attempt import Attempt
+from app.explain.code_hints.sanitizer_reports import read_reports
 from app.judge.compiling import compile_source
 from app.judge.running import STDERR_BYTES, open_program, wall_limit_ms
 from app.sandbox import Profile, RunLimits, RunResult
@@ -20,7 +21,7 @@ STACK_FACTOR = 4
 
 
 def sanitized_run(attempt: Attempt, source_text: str) -> RunResult | None:
-    """None if this machine cannot build with sanitizers."""
+    """None if this machine cannot build with sanitizers, or if they may have crashed themselves."""
     toolchain, limits = attempt.build.toolchain, attempt.limits
     language = toolchain.language
     if not language.sanitizer_flags:
@@ -51,4 +52,9 @@ def sanitized_run(attempt: Attempt, source_text: str) -> RunResult | None:
             stdin=attempt.stdin,
             environment={**language.environment, **SANITIZER_ENVIRONMENT},
         )
-        return replace(run, stderr=sandbox.without_folders(run.stderr))
+        run = replace(run, stderr=sandbox.without_folders(run.stderr))
+    crashed = run.signal or (not run.succeeded and b"Sanitizer" in run.stderr)
+    # The sanitizer traces a crash of the program's own to one of its lines.
+    if crashed and not any(report.line for report in read_reports(attempt.listing, run.stderr)):
+        return None
+    return run

@@ -41,7 +41,8 @@ static void make_room_for_sanitizer(const struct sandbox *sandbox)
     static const char *const OWN[] = {"/proc/self/maps", "/proc/self/environ", "/proc/self/cmdline"};
     for (size_t i = 0; sandbox->landlock_abi && i < COUNT(OWN); i++)
         landlock_allow(sandbox->ruleset, sandbox->landlock_abi, OWN[i], PATH_READ);
-    /* Wide address randomisation can put a library where the sanitizer needs its shadow. */
+    /* Wide address randomisation can put a library where the sanitizer needs its shadow.
+     * Docker refuses this call, so sanitizing.py does not count on it. */
     personality(ADDR_NO_RANDOMIZE);
 }
 

@@ -14,6 +14,9 @@
 
 #define CHECK_INTERVAL_US 5000
 #define CHECKS_TO_BE_IDLE 3
+/* Less than the C library keeps above a thread's stack, which an overrun array must cross. */
+#define TOP_FRAME_BYTES (2 * KIB)
+#define LARGEST_PROBE_BYTES (64 * KIB)
 #define CALL_RETURNED (SIGTRAP | 0x80)
 #define TRACE_OPTIONS                                                                          \
     (PTRACE_O_EXITKILL | PTRACE_O_TRACECLONE | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK |      \
@@ -29,7 +32,7 @@ struct run {
     uint64_t stack_top;
     int64_t started_us;
     int idle_checks;
-    bool loaded, killing, killed_itself, stop_when_idle;
+    bool loaded, killing, killed_itself, stop_when_idle, thread_stack_full;
 };
 
 static int64_t larger(int64_t a, int64_t b)
@@ -99,14 +102,21 @@ static void on_loaded(struct run *run, int signal)
 static void on_segmentation_fault(struct run *run, pid_t task, const siginfo_t *info)
 {
     struct registers registers;
-    if (task != run->program || info->si_code <= 0 || !read_registers(task, &registers))
+    if (info->si_code <= 0 || !read_registers(task, &registers))
         return;
     uint64_t address = (uint64_t)info->si_addr, pointer = registers.stack_pointer;
+    run->report.null_pointer = info->si_code != SI_KERNEL && address < 4096;
+    if (task != run->program) {
+        /* Another thread's stack has a fixed size, and ends in a page that may not be touched. */
+        run->thread_stack_full = info->si_code == SEGV_ACCERR &&
+                                 address < pointer + TOP_FRAME_BYTES &&
+                                 address + LARGEST_PROBE_BYTES > pointer;
+        return;
+    }
     uint64_t depth = run->stack_top - pointer;
     /* A stack pointer that an overrun array has garbled lies much further off than any frame. */
     bool deep = depth + MIB > (uint64_t)run->request->stack_bytes && depth < (1ULL << 40);
     run->report.stack_overflow = deep && address + MIB > pointer && address < run->stack_top;
-    run->report.null_pointer = info->si_code != SI_KERNEL && address < 4096;
 }
 
 /* Returns the signal to deliver. */
@@ -197,6 +207,9 @@ static void on_program_end(struct run *run, int status, const struct rusage *usa
     report->peak_kb = larger(report->peak_kb, usage->ru_maxrss);
     report->exit_code = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
     report->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    /* The JVM recovers from such a fault; Rust aborts. */
+    if (report->signal == SIGSEGV || report->signal == SIGABRT)
+        report->stack_overflow |= run->thread_stack_full;
     if (report->signal == SIGKILL && !run->killing && !run->killed_itself)
         report->killed_from_outside = true;
     kill_everything(run);

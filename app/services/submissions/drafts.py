@@ -136,8 +136,9 @@ def fit_to_rules(draft: Draft, rules: Rules, slug: str) -> Draft:
 
 
 def _name_of_only_file(name: str, language: Language, included: Mapping[str, str]) -> str:
-    """Beside included files the name counts, and one that we choose must not be overwritten."""
-    if name and (not included or (is_safe_name(name) and is_source(language, name))):
+    """Beside included files the name counts, and none of them may overwrite the program."""
+    is_usable = is_safe_name(name) and is_source(language, name) and name not in included
+    if name and (not included or is_usable):
         return name
     if any(main in included for main in (language.source_name, *language.main_names)):
         return f"solution{language.source_endings[0]}"

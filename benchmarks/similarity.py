@@ -4,12 +4,13 @@ python -m benchmarks.similarity [--students 300] [--versions 1] [--seed 1]
 """
 
 import argparse
-import time
+import resource
+from functools import partial
 from itertools import combinations
 from random import Random
 
-from app.problems.child import in_child
-from app.services.reports.similarity import DEFAULT_THRESHOLD
+from app.children import call_once
+from app.services.reports.similarity import DEFAULT_THRESHOLD, MAX_SECONDS
 from app.similarity.ranking import rank
 from app.similarity.sources import Source
 from benchmarks.generated_class import disguised, solution, written
@@ -44,9 +45,12 @@ def main() -> None:
                 Source(f"{author}.{version}", author, "cpp", (("a.cpp", each.encode()),))
             )
 
-    started = time.perf_counter()
-    pairs = in_child(rank, sources).pairs
-    print(f"{len(sources)} sources in {time.perf_counter() - started:.1f} s")
+    pairs = call_once(partial(rank, sources), MAX_SECONDS).pairs
+    used = resource.getrusage(resource.RUSAGE_CHILDREN)
+    print(
+        f"{len(sources)} sources: {used.ru_utime + used.ru_stime:.1f} s of CPU, "
+        f"{used.ru_maxrss * 1024 / 10**6:.0f} MB at the peak"
+    )
     ranked = [
         (planted.get(frozenset(int(float(key)) for key in (pair.left, pair.right))), place, pair)
         for place, pair in enumerate(pairs, 1)

@@ -6,14 +6,15 @@ import threading
 from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from functools import cache
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
-from pygments.lexer import Lexer, include
+from pygments.lexer import Lexer, include, inherit
 from pygments.lexers import find_lexer_class_by_name
 from pygments.lexers.c_cpp import CppLexer
-from pygments.token import Keyword, Name, Number, Operator, Punctuation, String
+from pygments.lexers.jvm import JavaLexer
+from pygments.lexers.python import PythonLexer
+from pygments.token import Keyword, Name, Number, Operator, Punctuation, String, Whitespace
 from pygments.util import ClassNotFound
 
 from app.languages.catalog import language_of_file
@@ -46,18 +47,34 @@ ROLES = {
     Operator.Word: "word",
     Punctuation: "signs",
 }
+# Pygments tries dozens of patterns in turn. These come first, and match most tokens.
+QUICK_RULES = [(r"(?<=\S)[ \t]+", Whitespace), (r"[][(){},;=<>+&|]+", Punctuation)]
 
 
 class FlatCppLexer(CppLexer):
     """Without the search for functions, which takes most of the time and only colours names."""
 
     tokens: ClassVar[dict[str, list[Any]]] = {
-        "root": [include("whitespace"), include("statements"), (r"[{};]", Punctuation)]
+        "root": [*QUICK_RULES, include("whitespace"), include("statements")]
     }
 
 
-@dataclass(frozen=True, slots=True)
-class Token:
+class QuickJavaLexer(JavaLexer):
+    tokens: ClassVar[dict[str, list[Any]]] = {"root": [*QUICK_RULES, inherit]}
+
+
+class QuickPythonLexer(PythonLexer):
+    tokens: ClassVar[dict[str, list[Any]]] = {"root": [*QUICK_RULES, inherit]}
+
+
+OWN_LEXERS: dict[str, type[Lexer]] = {
+    "cpp": FlatCppLexer,
+    "java": QuickJavaLexer,
+    "python": QuickPythonLexer,
+}
+
+
+class Token(NamedTuple):
     text: str
     # Chosen by the author, so only its pattern of use counts.
     is_name: bool
@@ -138,9 +155,9 @@ def role_of(kind: Any) -> str | None:
 
 @cache
 def lexer_for(family: str) -> Lexer:
-    lexer_class: type[Lexer] = FlatCppLexer
+    lexer_class: type[Lexer] = OWN_LEXERS.get(family, FlatCppLexer)
     with suppress(ClassNotFound):
-        if family != "cpp":
+        if family not in OWN_LEXERS:
             lexer_class = find_lexer_class_by_name(family)
     return lexer_class()
 

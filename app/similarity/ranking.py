@@ -1,11 +1,15 @@
 """Ranks the pairs of authors whose sources share the most uncommon code."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
+from itertools import groupby
 
-from app.similarity.fingerprints import Document
+from app.similarity.fingerprints import RUN, Document
+from app.similarity.shared_runs import shared_runs
 from app.similarity.sources import Source, family_of
+from app.similarity.starter import StarterFile, starter_runs
 from app.similarity.tiling import tiles_of
 from app.similarity.weights import Rarity
 
@@ -17,7 +21,7 @@ NEIGHBOURS = 15
 INDEX_ENTRIES_PER_SOURCE = 30_000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Pair:
     # From 0 to 100: of the two sources, the larger share of uncommon code found in the other.
     score: float
@@ -32,9 +36,10 @@ class Ranking:
     incomplete: Sequence[str]
 
 
-def rank(sources: Sequence[Source]) -> Ranking:
+def rank(sources: Sequence[Source], starter: Sequence[StarterFile] = ()) -> Ranking:
     """One pair for any two authors, highest first. Within a pair, sources keep their order."""
-    documents = [Document.of(source) for source in sources]
+    handed_out = cache(partial(starter_runs, starter))
+    documents = [Document.of(source, handed_out(family_of(source.language))) for source in sources]
     class_size = len({source.author for source in sources} - {None})
     families: defaultdict[str, list[Document]] = defaultdict(list)
     for document in documents:
@@ -50,14 +55,20 @@ def rank(sources: Sequence[Source]) -> Ranking:
 
 
 def scored_pairs(documents: Sequence[Document], class_size: int) -> Iterator[Pair]:
-    rarity = Rarity(documents, class_size)
+    holders = shared_runs(documents)
+    rarity = Rarity(documents, holders, class_size)
     weights = [rarity.running_weights(document) for document in documents]
-    for left, right in sorted(candidates(documents, rarity)):
-        tiles = tiles_of(documents[left], documents[right])
-        score = max(
-            share(weights[left], [(tile.left, tile.length) for tile in tiles]),
-            share(weights[right], [(tile.right, tile.length) for tile in tiles]),
-        )
+    by_right = sorted((right, left) for left, right in candidates(documents, holders, rarity))
+    scores = {}
+    for right, pairs in groupby(by_right, lambda pair: pair[0]):
+        places = documents[right].places()
+        for _, left in pairs:
+            tiles = tiles_of(documents[left], documents[right], places)
+            scores[left, right] = max(
+                share(weights[left], [(tile.left, tile.length) for tile in tiles]),
+                share(weights[right], [(tile.right, tile.length) for tile in tiles]),
+            )
+    for (left, right), score in sorted(scores.items()):
         if score >= LOWEST_SCORE:
             yield Pair(score, documents[left].source.key, documents[right].source.key)
 
@@ -67,17 +78,20 @@ def share(running: Sequence[float], spans: Sequence[tuple[int, int]]) -> float:
     return round(100 * covered / max(running[-1], SMALLEST_WEIGHT), 1)
 
 
-def candidates(documents: Sequence[Document], rarity: Rarity) -> set[tuple[int, int]]:
-    holders: defaultdict[int, list[int]] = defaultdict(list)
-    for index, document in enumerate(documents):
-        for value in document.places:
-            if rarity.authors[value] <= rarity.most:
-                holders[value].append(index)
+def candidates(
+    documents: Sequence[Document], holders: Mapping[int, Sequence[int]], rarity: Rarity
+) -> set[tuple[int, int]]:
     pairs = set()
     for index, document in enumerate(documents):
         shared: Counter[int] = Counter()
         entries = 0
-        for others in sorted((holders.get(value, []) for value in document.places), key=len):
+        telling = {
+            value: holders[value]
+            for start, value in enumerate(document.hashes)
+            if value in holders and rarity.authors[value] <= rarity.most
+            if document.is_starter.find(0, start, start + RUN) >= 0
+        }
+        for others in sorted(telling.values(), key=len):
             entries += len(others)
             if entries > INDEX_ENTRIES_PER_SOURCE:
                 break

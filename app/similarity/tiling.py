@@ -1,16 +1,19 @@
 """Greedy tiling: the longest shared stretches first, in any order, and each token only once."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
 from app.similarity.fingerprints import RUN, Document
-from app.similarity.lexing import Token
+from app.similarity.lexing import Token, tokens_of
 from app.similarity.sources import Source
+from app.similarity.starter import StarterFile, starter_runs
 
 # For what is left of a stretch once longer ones have taken their tokens.
 SHORTEST_REMNANT = RUN // 2
+
+Places = Mapping[int, Sequence[int]]
 
 
 class Tile(NamedTuple):
@@ -34,10 +37,13 @@ class Match:
     tokens: int
 
 
-def tiles_of(left: Document, right: Document) -> list[Tile]:
-    left_taken, right_taken = bytearray(len(left.tokens)), bytearray(len(right.tokens))
+def tiles_of(left: Document, right: Document, places: Places) -> list[Tile]:
+    """`places` are those of `right`. Starter code is in no tile."""
+    left_taken, right_taken = bytearray(left.is_starter), bytearray(right.is_starter)
     tiles = []
-    for length, x, y in sorted(stretches(left, right), key=lambda tile: (-tile.length, tile)):
+    for length, x, y in sorted(
+        stretches(left, right, places), key=lambda tile: (-tile.length, tile)
+    ):
         if left_taken.find(0, x, x + length) < 0 or right_taken.find(0, y, y + length) < 0:
             continue
         taken = map(max, left_taken[x : x + length], right_taken[y : y + length])
@@ -51,8 +57,8 @@ def tiles_of(left: Document, right: Document) -> list[Tile]:
     return tiles
 
 
-def stretches(left: Document, right: Document) -> Iterator[Tile]:
-    ours, theirs, places = left.hashes, right.hashes, right.places
+def stretches(left: Document, right: Document, places: Places) -> Iterator[Tile]:
+    ours, theirs = left.hashes, right.hashes
     # By the shift between the two sources: how far it has been followed.
     reached: dict[int, int] = {}
     for x, value in enumerate(ours):
@@ -65,12 +71,18 @@ def stretches(left: Document, right: Document) -> Iterator[Tile]:
                 yield Tile(count + RUN - 1, x, y)
 
 
-def matching_lines(left: Source, right: Source) -> list[Match]:
+def matching_lines(left: Source, right: Source, starter: Sequence[StarterFile] = ()) -> list[Match]:
     """In the left source's order."""
-    ours, theirs = Document.of(left), Document.of(right)
+
+    def read(source: Source) -> tuple[list[Token], Document]:
+        tokens, complete = tokens_of(source)
+        runs = starter_runs(starter, source.language)
+        return tokens, Document.of_tokens(source, tokens, complete, runs)
+
+    (our_tokens, ours), (their_tokens, theirs) = read(left), read(right)
     matches = []
-    for length, x, y in sorted(tiles_of(ours, theirs), key=lambda tile: tile.left):
-        pairs = zip(ours.tokens[x : x + length], theirs.tokens[y : y + length], strict=True)
+    for length, x, y in sorted(tiles_of(ours, theirs, theirs.places()), key=lambda tile: tile.left):
+        pairs = zip(our_tokens[x : x + length], their_tokens[y : y + length], strict=True)
         for _, part in groupby(pairs, lambda pair: (pair[0].file, pair[1].file)):
             on_left, on_right = zip(*part, strict=True)
             matches.append(Match(lines_of(on_left), lines_of(on_right), len(on_left)))

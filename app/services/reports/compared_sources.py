@@ -1,15 +1,16 @@
 """Which of a problem's sources the similarity report compares."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import groupby
 from pathlib import Path
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session, contains_eager, selectinload
 
 from app.db.models import Problem, Submission, User
+from app.domain.deadlines import Window
 from app.domain.errors import InvalidInputError
 from app.domain.permissions import Role
 from app.domain.submissions import SubmissionKind
@@ -26,6 +27,7 @@ from app.services.reports.similarity_views import Side
 from app.similarity.sources import Source
 
 SOURCES_PER_STUDENT = 5
+READ_AT_ONCE = 500
 EXAMPLE = "example:"
 
 
@@ -87,15 +89,15 @@ def submissions(
         .where(Submission.problem_id == problem.id, Submission.kind == SubmissionKind.SOURCE)
         .where(User.role == Role.STUDENT)
         .options(contains_eager(Submission.user), selectinload(Submission.files))
-        .order_by(Submission.id)
+        .order_by(Submission.user_id, Submission.id)
+        # Only the chosen ones stay in memory.
+        .execution_options(yield_per=READ_AT_ONCE)
     )
-    sent = session.scalars(query.where(Submission.created_at >= since) if since else query).all()
-    if assignment:
-        sent = _counting_for(session, assignment, problem, sent)
-    histories: defaultdict[int, list[Submission]] = defaultdict(list)
-    for submission in sent:
-        histories[submission.user_id].append(submission)
-    chosen = (submission for history in histories.values() for submission in _telling(history))
+    windows = _windows(session, assignment, problem) if assignment else None
+    sent = session.scalars(query.where(Submission.created_at >= since) if since else query)
+    counting = (each for each in sent if windows is None or _is_in(windows.get(each.user_id), each))
+    histories = groupby(counting, lambda submission: submission.user_id)
+    chosen = (submission for _, history in histories for submission in _telling(list(history)))
     return sorted(chosen, key=lambda submission: submission.id)
 
 
@@ -108,20 +110,17 @@ def _example(
     )
 
 
-def _counting_for(
-    session: Session, slug: str, problem: Problem, sent: Sequence[Submission]
-) -> list[Submission]:
+def _windows(session: Session, slug: str, problem: Problem) -> dict[int, Window]:
+    """By user id."""
     assignment = assignments.find(session, slug)
     if problem.id not in {entry.problem_id for entry in assignment.problems}:
         cause = say("The assignment {slug} does not have {problem}.")
         raise InvalidInputError("no-problem", cause, slug=assignment.slug, problem=problem.slug)
-    windows = {each.user.id: each.window for each in enrolment.members(session, assignment)}
-    return [
-        submission
-        for submission in sent
-        if (window := windows.get(submission.user_id))
-        and window.opens_at <= submission.created_at <= window.closes_at
-    ]
+    return {each.user.id: each.window for each in enrolment.members(session, assignment)}
+
+
+def _is_in(window: Window | None, submission: Submission) -> bool:
+    return window is not None and window.opens_at <= submission.created_at <= window.closes_at
 
 
 def _telling(history: Sequence[Submission]) -> list[Submission]:

@@ -29,6 +29,7 @@ from app.services.reports.similarity_views import (
     SimilarPair,
     SourceText,
 )
+from app.services.reports.starter_code import StarterCode
 from app.similarity.ranking import Ranking, rank
 from app.similarity.sources import Source
 from app.similarity.tiling import matching_lines
@@ -40,7 +41,7 @@ KEPT_RANKINGS = 8
 MAX_SECONDS = 120
 
 # So that the next page or another threshold needs no second run. One is computed at a time.
-_rankings: dict[tuple[Entry, ...], Ranking] = {}
+_rankings: dict[tuple[tuple[Entry, ...], StarterCode], Ranking] = {}
 _ranking_lock = threading.Lock()
 
 
@@ -58,16 +59,18 @@ def report(
         problem = revisions.find_problem(session, slug)
         sent = compared_sources.submissions(session, problem, assignment, since)
         students = list(map(compared_sources.of_submission, sent))
+        starter = StarterCode.of(session, problem)
     compared = [*compared_sources.examples(context, slug), *students]
-    ranking = _ranking_of(context, tuple(entry for entry, _ in compared))
+    ranking = _ranking_of(context, tuple(entry for entry, _ in compared), starter)
     sides = {side.key: side for _, side in compared}
-    pairs = [
-        SimilarPair(score=each.score, left=sides[each.left], right=sides[each.right])
-        for each in ranking.pairs
-        if each.score >= threshold
-    ]
+    listed = page_of_list([each for each in ranking.pairs if each.score >= threshold], page)
     return SimilarityReport(
-        **dict(page_of_list(pairs, page)),
+        items=[
+            SimilarPair(score=each.score, left=sides[each.left], right=sides[each.right])
+            for each in listed.items
+        ],
+        next=listed.next,
+        notes=listed.notes,
         students=len({entry.author for entry, _ in compared} - {None}),
         sources=len(compared),
         incomplete=[sides[key] for key in ranking.incomplete],
@@ -80,22 +83,26 @@ def pair(context: Context, actor: Actor, slug: str, left: str, right: str) -> Pa
     left_entry, left_side = _find(context, slug, left)
     right_entry, right_side = _find(context, slug, right)
     left_source, right_source = left_entry.read(context), right_entry.read(context)
+    with context.database.read() as session:
+        starter = StarterCode.of(session, revisions.find_problem(session, slug))
     return PairView(
         left=_with_files(left_side, left_source),
         right=_with_files(right_side, right_source),
-        matches=_apart(partial(matching_lines, left_source, right_source)),
+        matches=_apart(partial(matching_lines, left_source, right_source, starter.read(context))),
     )
 
 
-def _ranking_of(context: Context, entries: tuple[Entry, ...]) -> Ranking:
-    if ranking := _rankings.get(entries):
+def _ranking_of(context: Context, entries: tuple[Entry, ...], starter: StarterCode) -> Ranking:
+    key = entries, starter
+    if ranking := _rankings.get(key):
         return ranking
     with _ranking_lock:
-        if entries not in _rankings:
-            _rankings[entries] = _apart(partial(rank, [entry.read(context) for entry in entries]))
+        if key not in _rankings:
+            sources = [entry.read(context) for entry in entries]
+            _rankings[key] = _apart(partial(rank, sources, starter.read(context)))
             if len(_rankings) > KEPT_RANKINGS:
                 del _rankings[next(iter(_rankings))]
-        return _rankings[entries]
+        return _rankings[key]
 
 
 def _apart(function: Callable[[], Result]) -> Result:

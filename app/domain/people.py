@@ -7,7 +7,7 @@ from app.domain.errors import InvalidInputError
 from app.domain.text import UNSAFE, printable, quoted
 from app.domain.wording import say
 
-USERNAME = re.compile(r"[^\W_][\w.@-]{0,63}")
+USERNAME = re.compile(r"[^\W_][\w.@+'-]{0,63}")
 EMAIL = re.compile(r"[^\s@,;<>]+@[^\s@,;<>]+\.[^\s@,;<>]+")
 MAX_DETAIL_LENGTH = 200
 DETAIL_NAMES = {"name": say("name"), "section": say("section"), "email": say("email")}
@@ -19,12 +19,18 @@ def username_key(username: str) -> str:
     return unicodedata.normalize("NFKC", printable(username)).strip().casefold()
 
 
+def search_key(*texts: str) -> str:
+    """For searching: without case, width or accents. Databases fold only ASCII alike."""
+    letters = unicodedata.normalize("NFKD", printable(tidy(" ".join(texts))).casefold())
+    return "".join(each for each in letters if not unicodedata.combining(each))
+
+
 def checked_username(given: str) -> str:
     username = unicodedata.normalize("NFKC", given).strip()
     if not USERNAME.fullmatch(username):
         cause = say(
-            "{name} cannot be a user name: use 1 to 64 letters, digits and . _ @ -, starting with "
-            "a letter or digit."
+            "{name} cannot be a user name: use 1 to 64 letters, digits and . _ @ + ' -, starting "
+            "with a letter or digit."
         )
         raise InvalidInputError("username-invalid", cause, name=quoted(given))
     return username

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice, pairwise
@@ -13,6 +14,7 @@ from app.files.encoding import Decoding
 from app.sheets import headings
 from app.sheets.tables import MAX_COLUMNS, MAX_ROWS, Row, Table, UnreadableError, too_many_rows
 
+USUAL_SEPARATORS = ",\t;|"
 SEPARATORS = ",\t;|，；、: "
 # The header is among these first rows, as far as choosing the separator goes.
 HEAD_ROWS = 100
@@ -37,7 +39,10 @@ def read_delimited(data: bytes, decoding: Decoding) -> Table:
         separator, text = declared[1], text[declared.end() :]
     else:
         head = text[:HEAD_CHARACTERS]
-        separator = max(SEPARATORS, key=lambda each: _fit(head, each))
+        fits = {each: _fit(head, each) for each in SEPARATORS}
+        if not any(fits.values()):
+            fits = {each: _even_rows(head, each) for each in USUAL_SEPARATORS}
+        separator = max(fits, key=fits.__getitem__)
     rows = list(islice(_rows(text, separator, strict=True), MAX_ROWS + 1))
     if len(rows) > MAX_ROWS:
         raise too_many_rows()
@@ -52,6 +57,15 @@ def _fit(head: str, separator: str) -> int:
             if known > best and not (separator == " " and _splits_a_heading(row)):
                 best = known
     return best
+
+
+def _even_rows(head: str, separator: str) -> int:
+    """How many rows it cuts into the same number of cells. For headings that we do not know."""
+    widths: Counter[int] = Counter()
+    with suppress(UnreadableError):
+        rows = islice(_rows(head, separator, strict=False), HEAD_ROWS)
+        widths.update(len(row.cells) for row in rows if len(row.cells) > 1)
+    return max(widths.values(), default=0)
 
 
 def _splits_a_heading(row: Row) -> bool:

@@ -1,5 +1,7 @@
 """Reads a list of students as registrars export it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from app.domain.errors import InvalidFileError, SizeLimitError
@@ -10,9 +12,18 @@ from app.domain.wording import Wording, say
 from app.files.encoding import DEFAULT, Decoding
 from app.files.magic import is_zip, kind_of
 from app.sheets import headings
+from app.sheets.chosen_columns import ChosenColumns
 from app.sheets.delimited import read_delimited
 from app.sheets.headings import Columns
-from app.sheets.students import Fault, Place, Student, is_remark, read_student
+from app.sheets.students import (
+    Fault,
+    Place,
+    Student,
+    is_remark,
+    is_student_role,
+    is_test_account,
+    read_student,
+)
 from app.sheets.tables import Row, Table, UnreadableError, wrong_kind
 from app.sheets.workbooks import read_workbook
 
@@ -27,6 +38,9 @@ class Roster:
     faults: list[Fault] = field(default_factory=list)
     # What was passed over or assumed.
     notes: list[Wording] = field(default_factory=list)
+    # Of the first list: each field's column, from 0, and the first row below the header.
+    columns: Columns = field(default_factory=dict)
+    first_row: int = 1
 
     def add(self, student: Student) -> None:
         earlier = self.students.setdefault(username_key(student.username), student)
@@ -47,13 +61,28 @@ class Roster:
             self.faults.append(Fault(student.place, "student-id-twice", message))
 
 
-def read_roster(data: bytes, file_name: str, decoding: Decoding = DEFAULT) -> Roster:
+def read_roster(
+    data: bytes, file_name: str, decoding: Decoding = DEFAULT, chosen: ChosenColumns | None = None
+) -> Roster:
     """Raises if the file as a whole is unusable. Faults of single rows are in the result."""
+    with _reading(data, file_name):
+        tables = _tables(data, decoding)
+        return _read_chosen(tables, chosen) if chosen and chosen.by_field else _read_tables(tables)
+
+
+def first_rows(data: bytes, file_name: str, decoding: Decoding, count: int) -> list[Row]:
+    """Those of the first sheet, for picking columns from."""
+    with _reading(data, file_name):
+        return next((table.rows[:count] for table in _tables(data, decoding) if table.rows), [])
+
+
+@contextmanager
+def _reading(data: bytes, file_name: str) -> Iterator[None]:
     if len(data) > MAX_BYTES:
         cause = say("{file} is larger than {limit}.")
         raise SizeLimitError("file-too-large", cause, MAX_BYTES, file=file_name)
     try:
-        return _read_tables(_tables(data, decoding))
+        yield
     except UnreadableError as error:
         raise InvalidFileError(error.code, error.message, file=file_name) from error
 
@@ -73,15 +102,43 @@ def _read_tables(tables: list[Table]) -> Roster:
         raise _no_header(tables)
     several = sum(bool(table.rows) for table in tables) > 1
     for table, start in zip(tables, starts, strict=True):
-        if table.encoding and not table.encoding.startswith("UTF"):
-            note = say("Read the file as {encoding}. Check that the names look right.")
-            roster.notes.append(note.format(encoding=table.encoding))
+        _note_encoding(roster, table)
         if start is not None:
             _read_table(roster, table, start, table.sheet if several else None)
         elif table.hidden or table.rows:
             why = say("is hidden") if table.hidden else say("has no column of student ids")
             name = quoted(table.sheet or "")
             roster.notes.append(say("Skipped the sheet {name}, which {why}.", name=name, why=why))
+    return _finished(roster)
+
+
+def _read_chosen(tables: list[Table], chosen: ChosenColumns) -> Roster:
+    filled = [table for table in tables if table.rows]
+    if not filled:
+        raise _no_header(tables)
+    table, *others = filled
+    columns, rows = chosen.locate(table)
+    roster = Roster(columns=columns, first_row=rows[0].number if rows else 1)
+    _note_encoding(roster, table)
+    for other in others:
+        why = say("is not the first, whose columns were chosen")
+        name = quoted(other.sheet or "")
+        roster.notes.append(say("Skipped the sheet {name}, which {why}.", name=name, why=why))
+    above = table.rows[: len(table.rows) - len(rows)]
+    header = above[-1] if above else table.rows[0]
+    for row in rows:
+        if not above or row.cells != header.cells:
+            _read_row(roster, row, Place(row.number), header, [columns], table.separator)
+    return _finished(roster)
+
+
+def _note_encoding(roster: Roster, table: Table) -> None:
+    if table.encoding and not table.encoding.startswith("UTF"):
+        note = say("Read the file as {encoding}. Check that the names look right.")
+        roster.notes.append(note.format(encoding=table.encoding))
+
+
+def _finished(roster: Roster) -> Roster:
     if not roster.students and not roster.faults:
         raise UnreadableError("roster-empty", "it has a header, but no students below it.")
     roster.notes = list(dict.fromkeys(roster.notes))
@@ -90,14 +147,16 @@ def _read_tables(tables: list[Table]) -> Roster:
 
 def _header_index(rows: list[Row]) -> int | None:
     """A title may hold one word such as "ID", so a row with two known headings goes first."""
-    lone = None
+    lone, by_email = None, None
     for index, row in enumerate(rows):
-        known = headings.known_fields(row.cells)
-        if known > 1:
+        lists, known = headings.lists_in(row.cells), headings.known_fields(row.cells)
+        if lists and lists[0]["id"] == lists[0].get("email"):
+            by_email = index if by_email is None else by_email
+        elif known > 1:
             return index
-        if known and lone is None:
+        elif known and lone is None:
             lone = index
-    return lone
+    return by_email if lone is None else lone
 
 
 def _no_header(tables: list[Table]) -> UnreadableError:
@@ -108,7 +167,8 @@ def _no_header(tables: list[Table]) -> UnreadableError:
     return UnreadableError(
         "roster-no-header",
         'no column is headed "student id" or "学号". '
-        'Add a header row such as "student id,name,section,email". Row {row} has {cells}.',
+        'Add a header row such as "student id,name,section,email", or choose the columns. '
+        "Row {row} has {cells}.",
         row=widest.number,
         cells=_listed(widest.filled),
     )
@@ -123,21 +183,46 @@ def _read_table(roster: Roster, table: Table, start: int, sheet: str | None) -> 
         if not lists or _is_another_header(row, lists[0]):
             header, lists = row, _lists_under(row, unfilled)
             _note_columns(roster, header, lists)
-            continue
-        if row.cells in titles:
-            continue
-        occupied = [columns for columns in lists if not is_remark(row, columns)]
-        if not occupied:
-            note = say("Skipped {place}, which is no student: {text}.")
-            roster.notes.append(note.format(place=place.wording, text=quoted(" ".join(row.filled))))
-        elif message := _misalignment(row, header, table.separator):
-            roster.faults.append(Fault(place, "row-misaligned", message))
-        else:
-            for columns in occupied:
-                student, faults = read_student(row, columns, place)
-                roster.faults += faults
-                if student.username:
-                    roster.add(student)
+            if not roster.columns:
+                roster.columns, roster.first_row = lists[0], row.number + 1
+        elif row.cells not in titles:
+            _read_row(roster, row, place, header, lists, table.separator)
+
+
+def _read_row(
+    roster: Roster, row: Row, place: Place, header: Row, lists: list[Columns], separator: str | None
+) -> None:
+    occupied = [
+        columns
+        for columns in lists
+        if not (is_remark(row, columns) or is_test_account(row, columns, header))
+    ]
+    if not occupied:
+        _note_skipped(roster, row, place)
+    elif message := _misalignment(row, header, separator):
+        roster.faults.append(Fault(place, "row-misaligned", message))
+    else:
+        for columns in occupied:
+            role = row.cell(columns["role"]) if "role" in columns else ""
+            if is_student_role(role) is False:
+                note = say("Skipped {id} in {place}, whose role is {role}.")
+                given_id = quoted(row.cell(columns["id"]))
+                roster.notes.append(
+                    note.format(id=given_id, place=place.wording, role=quoted(role))
+                )
+                continue
+            if role and not is_student_role(role):
+                note = say("Read those with the role {role} as students.")
+                roster.notes.append(note.format(role=quoted(role)))
+            student, faults = read_student(row, columns, place)
+            roster.faults += faults
+            if student.username:
+                roster.add(student)
+
+
+def _note_skipped(roster: Roster, row: Row, place: Place) -> None:
+    note = say("Skipped {place}, which is no student: {text}.")
+    roster.notes.append(note.format(place=place.wording, text=quoted(" ".join(row.filled))))
 
 
 def _unfilled_ids(header: Row, rows: list[Row]) -> set[tuple[int, str]]:
@@ -164,13 +249,15 @@ def _is_another_header(row: Row, columns: Columns) -> bool:
     given_id = row.cell(columns["id"])
     if given_id and not headings.field_of(given_id):
         return False
-    return headings.known_fields(row.cells) >= min(2, len(columns))
+    return headings.known_fields(row.cells) >= min(2, len(set(columns.values())))
 
 
 def _note_columns(roster: Roster, header: Row, lists: list[Columns]) -> None:
     used = {column for columns in lists for column in columns.values()}
     if unused := [cell for column, cell in enumerate(header.cells) if cell and column not in used]:
         roster.notes.append(say("Ignored these columns: {names}.", names=_listed(unused)))
+    if lists[0]["id"] == lists[0].get("email"):
+        roster.notes.append(say("There are no student ids, so the email addresses are user names."))
     if not lists[0].keys() & {"name", "first", "last"}:
         roster.notes.append(say('No column is headed "name" or "姓名", so no names were read.'))
 

@@ -23,8 +23,15 @@ _REMARK = re.compile(
     r"|[制製]表|打印|列印|[导導]出|[备備][注註]|[说說]明|[注註]:|第 ?\d+ ?[页頁]|.{0,4}[签簽][名字]"
     r"|((任[课課])?教[师師]|日期) ?:|# |[-=_*]{3}"
 )
-# Canvas lists the account with which an instructor tries the students' view.
-_TEST_STUDENT = {"Test Student", "Student, Test"}
+# The logins with which instructors try the students' view in Canvas, and in Blackboard.
+_CANVAS_TEST_LOGIN = re.compile(r"[0-9a-f]{40}")
+_PREVIEW_SUFFIX = "_previewuser"
+_STUDENT_ROLE = re.compile(r"(?i)^s$|student|learner|studier|teilnehm|[学學][生员員]|[科究]生")
+_OTHER_ROLE = re.compile(
+    r"(?i)\b(ta|gsi)\b|^(ta)?enrollment|teach|instructor|lecturer|professor|assistant|tutor|grader"
+    r"|designer|builder|observer|manager|admin|staff|faculty|guest|dozent|trainer|lehre"
+    r"|[教老][师師]|助教|管理[员員]|[观觀]察"
+)
 _DATE = re.compile(r"(19|20)\d\d[-/.]\d\d?[-/.]\d\d?($|[ T])")
 _SCIENTIFIC = re.compile(r"(?i)\d[.,]\d+E\+?\d+|\dE\+\d+")
 _FORMULA_ERROR = re.compile(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|#+)")
@@ -69,16 +76,36 @@ def is_remark(row: Row, columns: Columns) -> bool:
     if _TOTAL.match(first) or _TOTAL.match(given_id) or _REMARK.match(given_id or first):
         return True
     if not given_id:
-        return first in _TEST_STUDENT or not any(
-            row.cell(columns[field]) for field in columns.keys() - {"section"}
-        )
-    if len(row.filled) > 1 or len(columns) == 1:
+        return not any(row.cell(columns[field]) for field in columns.keys() - {"section"})
+    if len(row.filled) > 1 or len(set(columns.values())) == 1:
         return False
     # Alone in its row. What might be a mistyped id must be reported, not passed over.
     might_be_id = given_id.isascii() and (
         USERNAME.fullmatch(given_id) or sum(map(str.isdigit, given_id)) * 2 >= len(given_id)
     )
     return not might_be_id or bool(_DATE.match(given_id))
+
+
+def is_test_account(row: Row, columns: Columns, header: Row) -> bool:
+    """The account that a learning platform adds for previews, whatever language names it."""
+    given_id, name = row.cell(columns["id"]), row.filled[0]
+    logins = [row.cell(column) for column, each in enumerate(header.cells) if "Login" in each]
+    return (
+        "Student, Test" in row.cells
+        or (name == "Test Student" and (not given_id or bool(_CANVAS_TEST_LOGIN.match(given_id))))
+        or any(map(_CANVAS_TEST_LOGIN.fullmatch, logins))
+        or any(cell.casefold().endswith(_PREVIEW_SUFFIX) for cell in row.cells)
+    )
+
+
+def is_student_role(role: str) -> bool | None:
+    """None for a role that we do not know. Somebody with several is a student if one says so."""
+    known = [
+        not _OTHER_ROLE.search(each)
+        for each in map(str.strip, re.split("[,;/，、]", role))
+        if _OTHER_ROLE.search(each) or _STUDENT_ROLE.search(each)
+    ]
+    return any(known) if known else None
 
 
 def read_student(row: Row, columns: Columns, place: Place) -> tuple[Student, list[Fault]]:

@@ -17,6 +17,7 @@ from jinja2.runtime import Context
 from markupsafe import Markup
 
 from app import __version__
+from app.db.base import now
 from app.domain.permissions import Permission
 from app.domain.text import printable
 from app.domain.wording import LANGUAGES, Wording, say
@@ -89,6 +90,7 @@ environment.globals |= {
     "_": _say,
     "static": assets.static_url,
     "highlighted_lines": highlighting.highlighted_lines,
+    "now": now,
     "LANGUAGES": LANGUAGES,
     "Permission": Permission,
     "VERSION": __version__,

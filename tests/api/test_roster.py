@@ -128,3 +128,32 @@ def test_a_lost_list_is_reissued_only_to_those_who_never_logged_in(server):
 
     assert (kept["password"], instructor["password"]) == (None, None)
     assert [can_log_in(server, each) for each in (used, unused, reissued)] == [True, False, True]
+
+
+def test_a_reissue_leaves_out_the_deactivated_and_those_reset_after_a_login(server):
+    data = "student id\nreset1\ngone1\nfresh1\n"
+    used, _, _ = imported(server, data)["items"]
+    assert can_log_in(server, used)
+    after_reset = server.admin.post("/users/reset1/password-reset").json()
+    server.admin.patch("/users/gone1", json={"active": False})
+
+    items = imported(server, data, reissue=True)["items"]
+
+    assert [each["username"] for each in items if each["password"]] == ["fresh1"]
+    assert can_log_in(server, after_reset)
+
+
+def test_columns_are_picked_in_the_query(server):
+    result = imported(server, "Nimi;Tunnus\nA B;picked1\n", column=["id=Tunnus", "name=1"])
+
+    assert (result["columns"], result["first_row"]) == ({"id": 2, "name": 1}, 2)
+    assert server.admin.get("/users/picked1").json()["name"] == "A B"
+
+
+@pytest.mark.parametrize("search", ["NÚÑEZ", "nunez", "núñez ZOË"])
+def test_a_search_ignores_case_accents_and_the_order_of_words(server, search):
+    imported(server, "id,name\naccents1,Zoë Núñez\n")
+
+    found = server.admin.get("/users", params={"search": search}).json()["items"]
+
+    assert [each["username"] for each in found] == ["accents1"]

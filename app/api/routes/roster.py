@@ -14,8 +14,9 @@ from app.http import bodies
 from app.http.errors import ProblemResponse
 from app.http.limiters import roster_readers
 from app.services.courses import roster
-from app.services.courses.roster import RosterError, RosterView
+from app.services.courses.roster import RosterError, RosterOptions, RosterView
 from app.services.grading.gradebook_files import CSV_TYPE, XLSX_TYPE
+from app.sheets.chosen_columns import ChosenColumns
 
 router = APIRouter(tags=["accounts"])
 
@@ -26,7 +27,7 @@ ROSTER_BODY = bodies.documented_body(
         **bodies.multipart_schema(),
     }
 )
-PARAMETERS = {"dry_run", "section", "reissue", "format", "encoding", "lang"}
+PARAMETERS = {"dry_run", "section", "reissue", "format", "encoding", "lang", "column", "first_row"}
 
 
 @router.post(
@@ -46,6 +47,13 @@ async def import_roster(
     reissue: Annotated[
         bool, Query(description="New first passwords for the students who never logged in.")
     ] = False,
+    column: Annotated[
+        list[str] | None,
+        Query(description="Picks a column by heading or number: `id=Kennung`, `name=2`."),
+    ] = None,
+    first_row: Annotated[
+        int | None, Query(ge=1, description="With `column`: where the students begin.")
+    ] = None,
     format: Literal["json", "csv", "excel-csv"] = "json",
 ) -> RosterView | Response:
     """For instructors. If rows have faults, nothing is stored and `errors` lists them all."""
@@ -54,10 +62,12 @@ async def import_roster(
     if stray := request.query_params.keys() - PARAMETERS:
         cause = say("{name} would be ignored. Give `dry_run` and `section` in the URL.")
         raise InvalidInputError("field-unknown", cause, name=quoted(min(stray)))
+    chosen = ChosenColumns.parse(column or [], first_row)
+    options = RosterOptions(dry_run, section, reissue, chosen=chosen)
     async with bodies.spooled_file(context, request, decoding) as sent:
         try:
             view = await roster_readers.run(
-                roster.import_roster, context.database, caller, sent, dry_run, section, reissue
+                roster.import_roster, context.database, caller, sent, options
             )
         except RosterError as error:
             rows = [row.model_dump() for row in error.rows(caller.language)]

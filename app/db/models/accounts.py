@@ -2,10 +2,11 @@
 
 from datetime import datetime
 
-from sqlalchemy import ForeignKey, String, false, text
+from sqlalchemy import ForeignKey, String, event, false, text
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from app.db.base import Base, CreatedAt, PrimaryKey
+from app.domain.people import search_key
 from app.domain.permissions import Role
 
 
@@ -25,10 +26,21 @@ class User(Base):
     password_hash: Mapped[str | None]
     # Counts new passwords. The hash cannot tell: it also changes when it is upgraded.
     password_version: Mapped[int] = mapped_column(default=0, server_default=text("0"))
+    password_set_at: Mapped[datetime | None]
+    # With any password, so a reset leaves it true.
+    has_logged_in: Mapped[bool] = mapped_column(default=False, server_default=false())
+    # The user name, name and email, folded for searching.
+    search_key: Mapped[str] = mapped_column(default="", server_default=text("''"))
 
     @property
     def active(self) -> bool:
         return self.deactivated_at is None
+
+
+@event.listens_for(User, "before_insert")
+@event.listens_for(User, "before_update")
+def _fill_search_key(_mapper: object, _connection: object, user: User) -> None:
+    user.search_key = search_key(user.username, user.name or "", user.email or "")
 
 
 class Token(Base):

@@ -3,20 +3,21 @@
 from dataclasses import dataclass
 
 from pydantic import BaseModel, Field
-from sqlalchemy import Select, delete, func, or_, select
+from sqlalchemy import Select, delete, func, select
 from sqlalchemy.orm import Session
 
 from app.db.base import now
 from app.db.database import Database
 from app.db.models.accounts import BrowserSession, User
 from app.domain.errors import ConflictError
-from app.domain.people import checked_detail, tidy, username_key
+from app.domain.people import checked_detail, search_key, tidy
 from app.domain.permissions import Actor, Permission, Role
 from app.domain.text import printable
 from app.domain.wording import say
 from app.services.accounts import users
 from app.services.accounts.users import UserView
 from app.services.core.paging import Page, PageRequest, page_of_list, page_of_query
+from app.services.core.versions import VERSION_HELP, require_unchanged
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class UserChange(BaseModel, extra="forbid"):
     email: str | None = None
     role: Role | None = None
     active: bool | None = None
+    version: str | None = Field(default=None, description=VERSION_HELP)
 
 
 class SectionView(BaseModel):
@@ -75,10 +77,13 @@ def list_sections(database: Database, actor: Actor, page: PageRequest) -> Page[S
 
 def change_user(database: Database, actor: Actor, username: str, change: UserChange) -> UserView:
     actor.require(Permission.MANAGE_ACCOUNTS)
-    given = change.model_dump(exclude={"role", "active"}, exclude_none=True)
+    given = change.model_dump(exclude={"role", "active", "version"}, exclude_none=True)
     details = {field: checked_detail(field, text) for field, text in given.items()}
     with database.write() as session:
         user = users.visible_user(session, actor, username)
+        users.lock_user(session, user.id)
+        session.refresh(user)
+        require_unchanged(change.version, users.user_view(user).version)
         if change.active is False or change.role is Role.STUDENT:
             _require_another_instructor(session, user)
         for field, text in details.items():
@@ -98,14 +103,8 @@ def _matching(wanted: UserFilter) -> Select[User]:
         query = query.filter_by(role=wanted.role)
     if wanted.active is not None:
         query = query.where(User.deactivated_at.is_(None) == wanted.active)
-    if text := printable(tidy(wanted.search or "")):
-        query = query.where(
-            or_(
-                User.username_key.contains(username_key(text), autoescape=True),
-                User.name.icontains(text, autoescape=True),
-                User.email.icontains(text, autoescape=True),
-            )
-        )
+    for word in search_key(wanted.search or "").split():
+        query = query.where(User.search_key.contains(word, autoescape=True))
     return query
 
 

@@ -32,11 +32,6 @@ def random_password() -> tuple[str, str]:
     return password, _QUICK.hash(password)
 
 
-def was_never_used(stored: str | None) -> bool:
-    """A random password keeps its quick hash only until the first login."""
-    return stored is None or not _QUICK.check_needs_rehash(stored)
-
-
 def normalised(password: str) -> str:
     """The same password, whichever keyboard or input method typed it."""
     return unicodedata.normalize("NFKC", password).strip()

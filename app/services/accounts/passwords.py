@@ -1,7 +1,8 @@
 """Checking, changing and resetting passwords."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from datetime import datetime
 
 from pydantic import BaseModel, Field
 from sqlalchemy import delete, update
@@ -10,7 +11,7 @@ from sqlalchemy.orm import Session
 from app.db.base import now
 from app.db.database import Database
 from app.db.models.accounts import BrowserSession, Token, User
-from app.domain.errors import InvalidInputError, NotAuthenticatedError
+from app.domain.errors import ConflictError, InvalidInputError, NotAuthenticatedError
 from app.domain.people import username_key
 from app.domain.permissions import Actor, Permission
 from app.domain.text import UNSAFE
@@ -52,8 +53,8 @@ def proven(
             raise wrong
         if not user.active:
             raise NotAuthenticatedError("deactivated", users.DEACTIVATED)
-        user.password_hash = kept_hash
-        throttling.forget(session, username, address)
+        user.password_hash, user.has_logged_in = kept_hash, True
+        throttling.forget(session, [username], address)
         yield session, user
 
 
@@ -65,22 +66,37 @@ def change_password(
     new_hash = hashing.hash_password(new)
     try:
         with proven(database, actor.username, old, address) as (session, user):
-            replace_password(session, user, new_hash, keep)
+            replace_passwords(session, {user: new_hash}, keep)
     except WrongPasswordError as error:
         # Not 401, which would tell a client that its token is bad.
         raise InvalidInputError("password-wrong", "The current password is wrong.") from error
 
 
-def reset_password(database: Database, actor: Actor, username: str) -> NewPasswordView:
-    """Sets a random password, ends all logins and lifts any wait."""
+def reset_password(
+    database: Database, actor: Actor, username: str, asked_at: datetime | None = None
+) -> NewPasswordView:
+    """Sets a random password, ends all logins and lifts any wait.
+
+    `asked_at` is when the form was shown. A password set since then is kept, so a reload is safe.
+    """
     actor.require(Permission.MANAGE_ACCOUNTS)
     password, new_hash = hashing.random_password()
     with database.write() as session:
         user = users.visible_user(session, actor, username)
         users.lock_user(session, user.id)
         session.refresh(user)
-        replace_password(session, user, new_hash)
+        if was_set_since(user, asked_at):
+            raise ConflictError(
+                "password-newer",
+                "The password was set after you opened this page, and it still holds. Reset it "
+                "again only if it is lost.",
+            )
+        replace_passwords(session, {user: new_hash})
         return NewPasswordView(username=user.username, password=password)
+
+
+def was_set_since(user: User, moment: datetime | None) -> bool:
+    return moment is not None and (user.password_set_at or user.created_at) > moment
 
 
 def _check_strength(password: str, username: str) -> None:
@@ -98,17 +114,18 @@ def _check_strength(password: str, username: str) -> None:
         )
 
 
-def replace_password(session: Session, user: User, new_hash: str, keep: str = "") -> None:
-    user.password_hash = new_hash
-    user.password_version += 1
-    kept = hashing.digest(keep)
-    session.execute(
-        delete(BrowserSession).filter_by(user_id=user.id).where(BrowserSession.sha256 != kept)
-    )
+def replace_passwords(session: Session, new_hashes: Mapping[User, str], keep: str = "") -> None:
+    """Ends these users' logins but `keep`, in a few statements however many they are."""
+    ids, kept = [user.id for user in new_hashes], hashing.digest(keep)
+    ended = delete(BrowserSession).where(BrowserSession.user_id.in_(ids))
+    session.execute(ended.where(BrowserSession.sha256 != kept))
     session.execute(
         update(Token)
-        .filter_by(user_id=user.id, from_login=True, revoked_at=None)
-        .where(Token.sha256 != kept)
+        .filter_by(from_login=True, revoked_at=None)
+        .where(Token.user_id.in_(ids), Token.sha256 != kept)
         .values(revoked_at=now())
     )
-    throttling.forget(session, user.username)
+    throttling.forget(session, [user.username for user in new_hashes])
+    for user, new_hash in new_hashes.items():
+        user.password_hash, user.password_set_at = new_hash, now()
+        user.password_version += 1

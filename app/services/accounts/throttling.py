@@ -49,9 +49,9 @@ def begin_attempt(database: Database, username: str, address: str) -> None:
         session.add(PasswordAttempt(account=account, address=network, made_at=moment))
 
 
-def forget(session: Session, username: str, address: str | None = None) -> None:
-    """Forgets an account's wrong passwords from one address, or from all."""
-    attempts = delete(PasswordAttempt).filter_by(account=_account(username))
+def forget(session: Session, usernames: list[str], address: str | None = None) -> None:
+    """Forgets these accounts' wrong passwords from one address, or from all."""
+    attempts = delete(PasswordAttempt).where(PasswordAttempt.account.in_(map(_account, usernames)))
     session.execute(attempts if address is None else attempts.filter_by(address=_network(address)))
 
 

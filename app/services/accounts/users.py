@@ -3,7 +3,7 @@
 import secrets
 from datetime import datetime
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, computed_field
 from sqlalchemy import Select, bindparam, func, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
@@ -22,6 +22,7 @@ from app.domain.text import printable, quoted
 from app.domain.wording import say
 from app.services.accounts import hashing
 from app.services.core.paging import Page, PageRequest, page_of_query
+from app.services.core.versions import version_of
 
 MAX_LIVE_TOKENS = 50
 # Whoever runs a command on the data folder can read all of it anyway.
@@ -42,6 +43,11 @@ class UserView(BaseModel):
     email: str = Field(examples=["student1@example.edu"])
     active: bool
     created_at: datetime
+
+    @computed_field(description="Send it with an edit, to refuse overwriting a newer one.")  # type: ignore[prop-decorator]
+    @property
+    def version(self) -> str:
+        return version_of(self.role, self.name, self.section, self.email)
 
 
 class NewUserView(UserView):

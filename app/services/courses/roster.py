@@ -1,7 +1,8 @@
 """Importing a class: all of its students, or none."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
 from enum import StrEnum
 
 from pydantic import BaseModel, Field
@@ -19,10 +20,11 @@ from app.domain.wording import Wording, joined, plural, say
 from app.files.names import listing
 from app.files.uploads import Upload
 from app.services.accounts import hashing
-from app.services.accounts.passwords import replace_password
-from app.services.accounts.users import lock_user
+from app.services.accounts.passwords import replace_passwords, was_set_since
 from app.sheets import roster
+from app.sheets.chosen_columns import ChosenColumns
 from app.sheets.students import Fault, Student
+from app.sheets.tables import Row
 from app.sheets.writing import write_csv
 
 MAX_BYTES = roster.MAX_BYTES
@@ -31,6 +33,7 @@ DETAILS = ("name", "section", "email")
 MAX_FAULTS_IN_MESSAGE = 100
 MAX_NOTES = 100
 MAX_NAMES_IN_NOTE = 20
+ROWS_TO_PICK = 8
 
 LOST_ZEROS = say(
     "These accounts differ from new ids only by leading zeros, which a spreadsheet may have "
@@ -64,6 +67,20 @@ class RosterView(BaseModel):
     unchanged: int
     items: list[ImportedStudent]
     notes: list[str] = Field(description="What was passed over, or deserves a look.")
+    columns: dict[str, int] = Field(description="The column that each field came from, from 1.")
+    first_row: int = Field(description="The first below the header.")
+
+
+@dataclass(frozen=True)
+class RosterOptions:
+    dry_run: bool = False
+    # For the students whose row names none.
+    section: str = ""
+    # Makes up for a lost list: active students who never logged in get new first passwords.
+    reissue: bool = False
+    # When the preview was shown. Passwords set since then are kept, so a reload is safe.
+    asked_at: datetime | None = None
+    chosen: ChosenColumns | None = None
 
 
 class RowFault(BaseModel):
@@ -94,16 +111,13 @@ class RosterError(InvalidInputError):
 
 
 def import_roster(
-    database: Database, actor: Actor, upload: Upload, dry_run: bool, section: str, reissue: bool
+    database: Database, actor: Actor, upload: Upload, options: RosterOptions
 ) -> RosterView:
-    """`section` is for the students whose row names none.
-
-    `reissue` makes up for a lost list: students who never logged in get new first passwords.
-    """
+    """Creates and updates the accounts of a roster file, or with `dry_run` only lists that."""
     actor.require(Permission.MANAGE_ACCOUNTS)
-    section = checked_detail("section", section)
-    file_name = printable(tidy(upload.name[:200])) or say("The roster").in_language(actor.language)
-    read = roster.read_roster(upload.data, file_name, upload.decoding)
+    section, dry_run = checked_detail("section", options.section), options.dry_run
+    file_name = _file_name(actor, upload)
+    read = roster.read_roster(upload.data, file_name, upload.decoding, options.chosen)
     if read.faults:
         raise RosterError("roster-faults", file=file_name, faults=read.faults)
     students = {
@@ -113,7 +127,9 @@ def import_roster(
     with database.read() as session:
         users = _users(session)
     notes = _notes(students, users) + read.notes
-    reissued = {key for key in students.keys() & users.keys() if reissue and _is_unused(users[key])}
+    reissued = {
+        key for key in students.keys() & users.keys() if _gets_new_password(users[key], options)
+    }
     if reissued:
         names = _names([users[key] for key in reissued])
         note = say("These students never logged in, and get a new first password: {names}.")
@@ -123,14 +139,31 @@ def import_roster(
     else:
         in_need = (students.keys() - users.keys()) | reissued
         passwords = {key: hashing.random_password() for key in in_need}
-        items = _store(database, students, passwords, reissued)
+        items = _store(database, students, passwords, options)
     if len(notes) > MAX_NOTES:
         more = len(notes) - MAX_NOTES
         notes[MAX_NOTES:] = [
             plural("{count:,} more note left out.", "{count:,} more notes left out.", more)
         ]
     counts = {action.value: sum(item.action is action for item in items) for action in Action}
-    return RosterView(dry_run=dry_run, items=items, notes=shown(notes, actor.language), **counts)
+    return RosterView(
+        dry_run=dry_run,
+        items=items,
+        notes=shown(notes, actor.language),
+        columns={name: column + 1 for name, column in read.columns.items()},
+        first_row=read.first_row,
+        **counts,
+    )
+
+
+def first_rows(actor: Actor, upload: Upload) -> list[Row]:
+    """The top of the file, for picking columns from."""
+    actor.require(Permission.MANAGE_ACCOUNTS)
+    return roster.first_rows(upload.data, _file_name(actor, upload), upload.decoding, ROWS_TO_PICK)
+
+
+def _file_name(actor: Actor, upload: Upload) -> str:
+    return printable(tidy(upload.name[:200])) or say("The roster").in_language(actor.language)
 
 
 def as_csv(view: RosterView, *, for_excel: bool = False) -> bytes:
@@ -140,7 +173,10 @@ def as_csv(view: RosterView, *, for_excel: bool = False) -> bytes:
     return write_csv([columns, *rows], guard_numbers=for_excel)
 
 
-def _users(session: Session) -> dict[str, User]:
+def _users(session: Session, locked: Collection[str] = ()) -> dict[str, User]:
+    if locked:
+        rows = select(User.id).where(User.username_key.in_(locked)).order_by(User.id)
+        session.execute(rows.with_for_update(key_share=True))
     return {user.username_key: user for user in session.scalars(select(User))}
 
 
@@ -169,13 +205,14 @@ def _store(
     database: Database,
     students: dict[str, Student],
     passwords: dict[str, tuple[str, str]],
-    reissued: set[str],
+    options: RosterOptions,
 ) -> list[ImportedStudent]:
     items = []
     try:
         with database.write() as session:
             # Again, as another request may have made some of the accounts since.
-            users = _users(session)
+            users = _users(session, locked=students.keys() & passwords.keys())
+            new_hashes = {}
             for key, student in students.items():
                 user = users.get(key)
                 item = _plan(student, user)
@@ -183,11 +220,12 @@ def _store(
                     user = User(username=student.username, username_key=key, role=Role.STUDENT)
                     item.password, user.password_hash = passwords[key]
                     session.add(user)
-                elif key in reissued:
-                    item.password = _reissue(session, user, *passwords[key])
+                elif key in passwords and _gets_new_password(user, options):
+                    item.password, new_hashes[user] = passwords[key]
                 for field in DETAILS:
                     setattr(user, field, getattr(item, field))
                 items.append(item)
+            replace_passwords(session, new_hashes)
     except IntegrityError as error:
         raise ConflictError(
             "user-exists",
@@ -197,18 +235,9 @@ def _store(
     return items
 
 
-def _is_unused(user: User) -> bool:
-    return user.role is Role.STUDENT and hashing.was_never_used(user.password_hash)
-
-
-def _reissue(session: Session, user: User, password: str, new_hash: str) -> str | None:
-    """None if the student has just logged in."""
-    lock_user(session, user.id)
-    session.refresh(user)
-    if not _is_unused(user):
-        return None
-    replace_password(session, user, new_hash)
-    return password
+def _gets_new_password(user: User, options: RosterOptions) -> bool:
+    is_unused = user.role is Role.STUDENT and user.active and not user.has_logged_in
+    return options.reissue and is_unused and not was_set_since(user, options.asked_at)
 
 
 def _notes(students: dict[str, Student], users: dict[str, User]) -> list[Wording]:

@@ -16,12 +16,13 @@ from app.domain.submissions import SubmissionKind
 from app.domain.text import printable, quoted
 from app.domain.wording import say
 from app.services.core.context import Context
+from app.services.core.versions import require_unchanged
 from app.services.grading import assignments
 from app.services.grading.assignment_views import AssignmentChange, AssignmentView, NewAssignment
 from app.services.problems import personal_maps, revisions
 
 SLUG = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}")
-NOT_COLUMNS = {"title", "problems", "sections", "accepts"}
+NOT_COLUMNS = {"title", "problems", "sections", "accepts", "version"}
 
 
 def create_assignment(context: Context, actor: Actor, new: NewAssignment) -> AssignmentView:
@@ -52,6 +53,7 @@ def change_assignment(
     actor.require(Permission.MANAGE_ASSIGNMENTS)
     with context.database.write() as session:
         assignment = assignments.find(session, slug, to_change=True)
+        require_unchanged(change.version, assignments.version(assignment))
         # One that takes no late work goes on closing when it is due.
         if change.due_at and assignment.closes_at == assignment.due_at:
             assignment.closes_at = change.due_at

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from app.domain.deadlines import AssignmentState
 from app.domain.submissions import SubmissionKind
 from app.services.core.moments import Moment
+from app.services.core.versions import VERSION_HELP
 
 Title = Annotated[str, Field(max_length=200, examples=["Week 3: shortest paths"])]
 Problems = Annotated[list[str], Field(min_length=1, max_length=100, examples=[["battle-city"]])]
@@ -57,6 +58,7 @@ class AssignmentChange(BaseModel):
     hide_problems: bool | None = None
     personal_maps: bool | None = None
     reveal_failed_case: bool | None = None
+    version: str | None = Field(default=None, description=VERSION_HELP)
 
 
 class ScoreView(BaseModel):
@@ -102,4 +104,8 @@ class AssignmentView(BaseModel):
     students: int | None = Field(default=None, description="For instructors: how many have it.")
     revealed_to: int | None = Field(
         default=None, description="For instructors: how many students it has shown a hidden case."
+    )
+    version: str | None = Field(
+        default=None,
+        description="For instructors. Send it with an edit, to overwrite no newer one.",
     )

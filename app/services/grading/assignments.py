@@ -21,6 +21,7 @@ from app.domain.submissions import SubmissionKind
 from app.domain.text import printable, quoted
 from app.services.core.context import Context
 from app.services.core.paging import Page, PageRequest
+from app.services.core.versions import version_of
 from app.services.courses import enrolment
 from app.services.courses.enrolment import Member
 from app.services.grading import scores
@@ -88,6 +89,14 @@ def find(session: Session, slug: str, *, to_change: bool = False) -> Assignment:
     return assignment
 
 
+def version(assignment: Assignment) -> str:
+    return version_of(
+        [getattr(assignment, column.key) for column in Assignment.__table__.columns],
+        [entry.problem_id for entry in assignment.problems],
+        [entry.section for entry in assignment.sections],
+    )
+
+
 def _visible_problems(session: Session, actor: Actor) -> set[int]:
     return {problem.id for problem in availability.visible_problems(session, actor)}
 
@@ -135,6 +144,7 @@ def _view(
         view.scores = [cell for cell in own if cell.problem in titles]
         view.total = scores.total_of(cell.score for cell in own)
     else:
+        view.version = version(assignment)
         view.students = len(enrolment.members(session, assignment))
         view.revealed_to = len({each.user_id for each in assignment.revealed_cases})
     return view

@@ -50,7 +50,9 @@ def settings_page(visit: CurrentVisit, slug: str) -> Response:
 def change_assignment(visit: CurrentVisit, slug: str) -> Response:
     stored = assignments.get_assignment(visit.context, visit.actor, slug)
     try:
-        change = validated(AssignmentChange, **_posted(visit, stored))
+        change = validated(
+            AssignmentChange, version=visit.form.text("version"), **_posted(visit, stored)
+        )
         assignment_editing.change_assignment(visit.context, visit.actor, slug, change)
     except MENDABLE as error:
         return _form_page(visit, stored, error)

@@ -59,7 +59,11 @@ def add_account(visit: CurrentVisit) -> Response:
 
 
 def posted_details(visit: Visit) -> UserChange:
-    sent = {field: visit.form.text(field) for field in (*DETAILS, "role") if field in visit.form}
+    sent = {
+        field: visit.form.text(field)
+        for field in (*DETAILS, "role", "version")
+        if field in visit.form
+    }
     return validated(UserChange, **sent)
 
 

@@ -12,7 +12,7 @@ from app.services.submissions import history
 from app.services.submissions.history_filters import HistoryFilter
 from app.web.dependencies import CurrentVisit, every
 from app.web.pages.account import LONGEST_LABEL
-from app.web.teaching.course import choices
+from app.web.teaching.course import choices, time_fields
 from app.web.teaching.course.people import posted_details
 from app.web.visit import MENDABLE, Visit
 
@@ -49,7 +49,11 @@ def set_active(visit: CurrentVisit, username: str) -> Response:
 
 @router.post("/password")
 def reset_password(visit: CurrentVisit, username: str) -> Response:
-    made = passwords.reset_password(visit.context.database, visit.actor, username)
+    try:
+        asked_at = time_fields.shown_at(visit)
+        made = passwords.reset_password(visit.context.database, visit.actor, username, asked_at)
+    except MENDABLE as error:
+        return _page(visit, username, error)
     return _page(visit, username, new_password=made.password)
 
 

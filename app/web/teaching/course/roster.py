@@ -13,8 +13,11 @@ from app.domain.wording import say
 from app.files.uploads import Upload
 from app.http.limiters import roster_readers
 from app.services.courses import roster
-from app.services.courses.roster import RosterError
+from app.services.courses.roster import RosterError, RosterOptions
+from app.sheets.chosen_columns import ChosenColumns
+from app.sheets.headings import FIELDS
 from app.web.dependencies import CurrentVisit
+from app.web.teaching.course import time_fields
 from app.web.visit import MENDABLE, Visit
 
 router = APIRouter(prefix="/teach/people/_import")
@@ -25,24 +28,24 @@ MOST_FAULTS_SHOWN = 500
 
 @router.get("")
 def roster_page(visit: CurrentVisit) -> Response:
-    return visit.page(UPLOAD_PAGE, faults=[])
+    return visit.page(UPLOAD_PAGE, faults=[], top=[])
 
 
 # With room for the file in base64.
 @router.post("", max_body_size=2 * roster.MAX_BYTES)
 @roster_readers.limit
 def import_roster(visit: CurrentVisit) -> Response:
-    is_confirmed = "previewed" in visit.form
+    form = visit.form
+    is_confirmed = "previewed" in form
     try:
-        file = _previewed(visit) if is_confirmed else _uploaded(visit)
-        view = roster.import_roster(
-            visit.context.database,
-            visit.actor,
-            file,
-            dry_run=not is_confirmed,
-            section=visit.form.text("section"),
-            reissue="reissue" in visit.form,
-        )
+        file = _carried(visit) if is_confirmed or "carried" in form else _uploaded(visit)
+        top = roster.first_rows(visit.actor, file)
+    except MENDABLE as error:
+        return visit.form_page(UPLOAD_PAGE, error, faults=[], top=[])
+    carried = {"top": top, "file_name": file.name, "content": b64encode(file.data).decode()}
+    try:
+        options = _options(visit, dry_run=not is_confirmed)
+        view = roster.import_roster(visit.context.database, visit.actor, file, options)
     except RosterError as error:
         summary = InvalidInputError(
             error.code,
@@ -50,22 +53,29 @@ def import_roster(visit: CurrentVisit) -> Response:
             count=len(error.faults),
         )
         faults = error.rows(visit.language)[:MOST_FAULTS_SHOWN]
-        return visit.form_page(UPLOAD_PAGE, summary, faults=faults)
+        return visit.form_page(UPLOAD_PAGE, summary, faults=faults, **carried)
     except MENDABLE as error:
-        return visit.form_page(UPLOAD_PAGE, error, faults=[])
+        return visit.form_page(UPLOAD_PAGE, error, faults=[], **carried)
     if not is_confirmed:
-        return visit.page(
-            "teaching/course/roster_preview.html",
-            roster=view,
-            file_name=file.name,
-            content=b64encode(file.data).decode(),
-        )
+        return visit.page("teaching/course/roster_preview.html", roster=view, **carried)
     new = view.model_copy(update={"items": [item for item in view.items if item.password]})
     return visit.page(
         "teaching/course/roster_done.html",
         roster=new,
         for_excel=b64encode(roster.as_csv(new, for_excel=True)).decode(),
         plain=b64encode(roster.as_csv(new)).decode(),
+    )
+
+
+def _options(visit: Visit, *, dry_run: bool) -> RosterOptions:
+    form = visit.form
+    picked = [f"{name}={column}" for name in FIELDS if (column := form.text(f"column_{name}"))]
+    return RosterOptions(
+        dry_run=dry_run,
+        section=form.text("section"),
+        reissue="reissue" in form,
+        asked_at=None if dry_run else time_fields.shown_at(visit),
+        chosen=ChosenColumns.parse(picked, form.integer("first_row")),
     )
 
 
@@ -76,9 +86,9 @@ def _uploaded(visit: Visit) -> Upload:
     return files[0]
 
 
-def _previewed(visit: Visit) -> Upload:
+def _carried(visit: Visit) -> Upload:
     try:
-        data = b64decode(visit.form.text("previewed"), validate=True)
+        data = b64decode(visit.form.text("previewed") or visit.form.text("carried"), validate=True)
     except ValueError as error:
         cause = say("The preview is damaged. Send the file again.")
         raise InvalidInputError("form-invalid", cause) from error

@@ -42,3 +42,9 @@ def due_and_closing(
     if closing and closing < due:
         raise InvalidInputError("time-order", "It cannot close before it is due.")
     return due, closing
+
+
+def shown_at(visit: Visit) -> datetime | None:
+    """When the posted form was shown, if it says so."""
+    text = visit.form.text("shown_at")
+    return times.read_time(text, visit.zone) if text else None

@@ -1,15 +1,19 @@
 """The Markdown of statements: CommonMark, tables, footnotes, maths and a little HTML."""
 
 import re
+import unicodedata
+from collections.abc import Callable
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, html_block, table
-from markdown_it.rules_inline import StateInline, html_inline
+from markdown_it.rules_inline import StateInline, emphasis, html_inline, strikethrough
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
+from mdit_py_plugins.dollarmath.index import math_block_dollar
 from mdit_py_plugins.footnote import footnote_plugin
 
 from app.domain.text import printable
+from app.statements.formula_marks import marked_formula
 
 MAX_CHARACTERS = 100_000
 # Short text can stand for a great deal: ragged tables are filled up, and references repeat URLs.
@@ -26,6 +30,9 @@ BLOCK_TAGS |= {"figure", "h1", "h2", "h3", "h4", "h5", "h6", "li", "ol", "p", "p
 BLOCK_TAGS |= {"table", "tbody", "td", "tfoot", "th", "thead", "tr", "ul"}
 TAG = re.compile(r"</?([a-zA-Z][a-zA-Z0-9]*)(?=[\s/>])")
 CLOSING_TAG = re.compile(r"</([a-z0-9]+)>")
+
+InlineRule = Callable[[StateInline, bool], bool]
+MATH_BLOCK = math_block_dollar(allow_labels=False)
 
 
 def parse(text: str) -> list[Token] | None:
@@ -73,6 +80,36 @@ def bounded_table(state: StateBlock, line: int, end_line: int, silent: bool) -> 
     return len(state.tokens) < MAX_BLOCK_TOKENS and table(state, line, end_line, silent)
 
 
+def lone_math_block(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
+    """A line such as `$$$a$$$` or `$$a$$ or $$b$$` is a paragraph, not one block."""
+    text = state.src[state.bMarks[line] : state.eMarks[line]].strip()
+    return "$$" not in text[1:-1] and MATH_BLOCK(state, line, end_line, silent)
+
+
+def beside_wide_characters(rule: InlineRule) -> InlineRule:
+    """Lets `**` and `~~` open and close next to Chinese, Japanese and Korean text.
+
+    After punctuation, CommonMark wants a space behind the mark, and those scripts have none.
+    """
+
+    def relaxed(state: StateInline, silent: bool) -> bool:
+        start, known = state.pos, len(state.delimiters)
+        if not rule(state, silent):
+            return False
+        before, after = (
+            state.src[start - 1 : start] or " ",
+            state.src[state.pos : state.pos + 1] or " ",
+        )
+        is_wide = any(unicodedata.east_asian_width(each) in "WF" for each in (before, after))
+        # A single asterisk is too often a symbol on a map.
+        if is_wide and state.src.startswith(("**", "~~"), start):
+            for delimiter in state.delimiters[known:]:
+                delimiter.open, delimiter.close = not after.isspace(), not before.isspace()
+        return True
+
+    return relaxed
+
+
 def build_parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"maxNesting": 20}).enable(["table", "strikethrough"])
     # As in Pandoc, "from $5 to $6" is not a formula.
@@ -84,6 +121,10 @@ def build_parser() -> MarkdownIt:
         allow_blank_lines=False,
         double_inline=True,
     )
+    parser.inline.ruler.before("math_inline", "marked_formula", marked_formula)
+    parser.block.ruler.at("math_block", lone_math_block)
+    parser.inline.ruler.at("emphasis", beside_wide_characters(emphasis.tokenize))
+    parser.inline.ruler.at("strikethrough", beside_wide_characters(strikethrough.tokenize))
     footnote_plugin(parser, inline=False)
     parser.inline.ruler.at("html_inline", inline_html)
     interrupts = ["paragraph", "reference"]

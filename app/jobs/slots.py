@@ -2,7 +2,8 @@
 
 A queue that is registered with DBOS has one `worker_concurrency`, in the database, for every
 process. Machines differ, and a worker that stops must take no more jobs, so each process polls
-through DBOS's in-memory queues. Those are not public: this is the only file that reaches for them.
+through DBOS's in-memory queues. Those are not public: this is the only file that reaches for them,
+and tests/worker/test_dbos_contract.py fails if they change.
 """
 
 import threading

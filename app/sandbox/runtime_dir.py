@@ -3,7 +3,6 @@
 It lies outside the data folder, which the sandbox user must not be able to enter.
 """
 
-import fcntl
 import os
 import secrets
 import shutil
@@ -13,20 +12,15 @@ from contextlib import suppress
 from pathlib import Path
 
 from app.domain.wording import joined, say
+from app.held_folders import HeldFolder
 from app.sandbox.process import SandboxUnavailableError
 
 PREFIX = "gridjudge-run-"
 
 
-class RuntimeDir:
+class RuntimeDir(HeldFolder):
     def __init__(self, parent: Path | None = None) -> None:
-        parent = _choose_parent(parent)
-        _remove_abandoned(parent)
-        unlocked = Path(tempfile.mkdtemp(prefix="gridjudge-new-", dir=parent))
-        # The lock tells later starts, and systemd-tmpfiles, that the folder is in use.
-        self._lock = os.open(unlocked, os.O_RDONLY | os.O_DIRECTORY)
-        fcntl.flock(self._lock, fcntl.LOCK_EX)
-        self.path = unlocked.rename(parent / f"{PREFIX}{secrets.token_hex(8)}")
+        super().__init__(_choose_parent(parent), PREFIX, remove_tree)
         # Passable but not listable, so that one sandbox cannot find another's folder.
         self.path.chmod(0o711)
 
@@ -34,10 +28,6 @@ class RuntimeDir:
         folder = self.path / secrets.token_hex(16)
         folder.mkdir(mode=0o700)
         return folder
-
-    def close(self) -> None:
-        remove_tree(self.path)
-        os.close(self._lock)
 
 
 def remove_tree(path: Path) -> None:
@@ -76,15 +66,3 @@ def _choose_parent(wanted: Path | None) -> Path:
         "There is no folder to run programs in: {why}. Set GRIDJUDGE_RUNTIME_DIR to one that works."
     )
     raise SandboxUnavailableError("no-runtime-folder", cause, why=joined(faults, "; "))
-
-
-def _remove_abandoned(parent: Path) -> None:
-    for folder in parent.glob(f"{PREFIX}*"):
-        with suppress(OSError):
-            lock = os.open(folder, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
-            try:
-                if os.fstat(lock).st_uid == os.geteuid():
-                    fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                    remove_tree(folder)
-            finally:
-                os.close(lock)

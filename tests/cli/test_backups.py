@@ -1,7 +1,9 @@
 """gridjudge backup, restore and copy-database."""
 
+import signal
 import sqlite3
 import stat
+import subprocess
 import sys
 from contextlib import closing
 
@@ -15,7 +17,7 @@ from tests.support.databases import POSTGRESQL, empty_database, run_sql
 from tests.support.operating import verdicts
 from tests.support.processes import allow_long_waits, gated_program, release
 from tests.support.programs import ACCEPTED, BROKEN, GATED, SLUG
-from tests.support.server import Server, run_command
+from tests.support.server import ROOT, Server, run_command
 
 
 def succeeds(*arguments, **settings):
@@ -119,6 +121,41 @@ def test_a_bad_backup_is_refused(original, tmp_path, spoil, cause):
     with pytest.raises(SetupError, match=cause):
         backups.restore(settings_of(tmp_path / "data"), tmp_path / "bad.db")
     assert list((tmp_path / "data").iterdir()) == []
+
+
+def test_an_index_that_disagrees_with_its_table_fails_the_backup(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "gridjudge.db")) as database:
+        database.executescript(
+            """CREATE TABLE pairs (a, b); CREATE INDEX by_a ON pairs (a);
+            INSERT INTO pairs VALUES (1, 2); PRAGMA writable_schema=ON;
+            UPDATE sqlite_master SET sql = replace(sql, '(a)', '(b)') WHERE name = 'by_a';"""
+        )
+    with pytest.raises(SetupError, match=r"is damaged: .*by_a"):
+        backups.back_up(settings_of(tmp_path), tmp_path / "backup.db")
+    assert not (tmp_path / "backup.db").exists()
+
+
+# Backs up, and waits for its input just before the copy would get its name.
+UNFINISHED_BACKUP = """import sys, pathlib
+from app.services.operations import backups
+from app.settings import Settings
+backups._publish = lambda *_: input("copied\\n")
+backups.back_up(Settings(data_dir=sys.argv[1], database_url=None), pathlib.Path(sys.argv[2]))
+"""
+
+
+def test_the_next_backup_removes_a_killed_ones_copy_but_not_a_running_ones(original, tmp_path):
+    command = [sys.executable, "-c", UNFINISHED_BACKUP, original.data_dir, tmp_path]
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=ROOT
+    ) as other:
+        assert other.stdout.readline() == b"copied\n"
+        [draft] = tmp_path.glob(".*/*/draft.db")
+        first = backups.back_up(settings_of(original.data_dir), tmp_path / "first.db")
+        other.send_signal(signal.SIGKILL)
+    assert draft.exists()
+    second = backups.back_up(settings_of(original.data_dir), tmp_path / "second.db")
+    assert sorted(tmp_path.iterdir()) == [first, second]
 
 
 def test_a_wrong_data_folder_gives_no_empty_backup(tmp_path):

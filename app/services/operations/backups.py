@@ -2,10 +2,11 @@
 
 import fcntl
 import os
+import shutil
 import sqlite3
-import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 
 from sqlalchemy import URL, delete, func, select
@@ -18,9 +19,12 @@ from app.db.models import Submission, User
 from app.db.models.workers import Worker
 from app.domain.errors import SetupError
 from app.domain.wording import plural, say
+from app.held_folders import HeldFolder
 from app.services.operations import startup
 from app.services.operations.startup import naming_failures
 from app.settings import Settings
+
+DRAFT_PREFIX = ".gridjudge-partial-"
 
 
 def mark_in_use(database: Database) -> None:
@@ -111,7 +115,7 @@ def _snapshot(source: Path, draft: Path) -> None:
         closing(sqlite3.connect(draft)) as writer,
     ):
         reader.backup(writer)
-        [verdict] = writer.execute("PRAGMA quick_check(1)").fetchone()
+        [verdict] = writer.execute("PRAGMA integrity_check(1)").fetchone()
     if verdict != "ok":
         cause = say("{path} is damaged: {why}")
         raise SetupError("database-damaged", cause, path=source, why=" ".join(verdict.split()))
@@ -119,8 +123,12 @@ def _snapshot(source: Path, draft: Path) -> None:
 
 @contextmanager
 def _draft_in(folder: Path) -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(prefix=".gridjudge-partial-", dir=folder) as private:
-        draft = Path(private, "draft.db")
+    """Also removes the drafts that killed commands have left there."""
+    remove = partial(shutil.rmtree, ignore_errors=True)
+    with closing(HeldFolder(folder, DRAFT_PREFIX, remove)) as private:
+        # One level down, because migrating a database locks its folder too.
+        draft = private.path / "database" / "draft.db"
+        draft.parent.mkdir()
         draft.touch(mode=0o600)
         yield draft
 

@@ -144,3 +144,26 @@ def test_the_failures_of_the_class_are_counted_by_hint(own_server):
         ("compile-error", 3, 2),
         ("no-output", 1, 1),
     ]
+
+
+def test_a_hint_counts_only_once_its_student_can_have_it(own_server):
+    problem = f"/problems/{SLUG}"
+
+    def hinted():
+        report = own_server.admin.get(f"{problem}/mistakes").json()
+        counted = sum(each["submissions"] for each in report["items"])
+        return counted, report["rejected"] - report["without_hint"]
+
+    def allow(explanations):
+        own_server.admin.patch(problem, json={"explanations": explanations}).raise_for_status()
+
+    before, student = hinted(), own_server.new_user()
+    allow(False)
+    submission = student.judged(SLUG, **BROKEN)
+    assert explanation_of(own_server.admin, submission)["hints"]
+    assert explanation_of(student, submission)["state"] == "turned_off"
+    assert hinted() == before
+    allow(True)
+    assert hinted() == before
+    assert explanation_of(student, submission)["hints"]
+    assert hinted() == (before[0] + 1, before[1] + 1)

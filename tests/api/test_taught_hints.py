@@ -103,6 +103,12 @@ def test_one_hint_reaches_all_who_fail_that_way_and_nobody_else(own_server):
     assert mistakes["items"][0] | {"students": 3, "message": HINT} == mistakes["items"][0]
     assert mistakes["without_hint"] == 1
 
+    course.admin.patch("/problems/taught", json={"explanations": False}).raise_for_status()
+    _, in_exam = course.submit(in_c("a - b - 0"))
+    assert course.taught(course.admin, in_exam) == [HINT]
+    assert course.admin.get("/problems/taught/mistakes").json()["items"] == mistakes["items"]
+    course.admin.patch("/problems/taught", json={"explanations": True}).raise_for_status()
+
     course.teach(largest, "Mind the sign.")
     assert course.taught(*first) == ["Mind the sign."]
     refusal(course.admin.put(f"{course.path}/{largest['id']}/hint", json={"text": " "}), 422)

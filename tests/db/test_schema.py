@@ -22,6 +22,17 @@ def test_the_migrations_produce_the_models_schema(database):
         assert compare_metadata(context, Base.metadata) == []
 
 
+@pytest.mark.parametrize("parent", ["blobs", "cases", "revisions"])
+def test_rows_that_are_deleted_in_numbers_are_referred_to_through_indexes(parent):
+    """Or the database would scan the referring table for each one, while other writers wait."""
+    for table in Base.metadata.tables.values():
+        indexed = {each.columns[0].name for each in (table.primary_key, *table.indexes)}
+        referring = {
+            key.parent.name for key in table.foreign_keys if key.column.table.name == parent
+        }
+        assert referring <= indexed, table.name
+
+
 def test_a_newer_schema_is_refused(database):
     with database.write() as session:
         session.execute(text("UPDATE alembic_version SET version_num = '9999'"))

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import JSON, ForeignKey, String
+from sqlalchemy import JSON, ForeignKey, String, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from app.db.base import ID, Base, CreatedAt, PrimaryKey, StoredWordings
@@ -17,7 +17,7 @@ class BackgroundJob(JobRow):
     __abstract__ = True
 
     # The revision whose limits apply.
-    revision_id: Mapped[int] = mapped_column(ForeignKey("revisions.id"))
+    revision_id: Mapped[int] = mapped_column(ForeignKey("revisions.id"), index=True)
     # True if it ended without a result, through the judge's fault.
     gave_up: Mapped[bool] = mapped_column(default=False)
 
@@ -52,6 +52,8 @@ class StoredExplanation(BackgroundJob):
 
     submission_id: Mapped[int] = mapped_column(ForeignKey("submissions.id"), index=True)
     verdict: Mapped[Verdict]
+    # True if only an instructor asked for it, while its student could not have it.
+    is_withheld: Mapped[bool] = mapped_column(default=False, server_default=false())
     finding: Mapped[str | None]
     # The input model that was searched with, which may be gone. Null if there was none.
     model_id: Mapped[int | None] = mapped_column(ID)
@@ -92,15 +94,19 @@ class StressTrial(BackgroundJob):
 
     run_id: Mapped[int] = mapped_column(ForeignKey("stress_runs.id"), index=True)
     submission_id: Mapped[int] = mapped_column(ForeignKey("submissions.id"))
-    input_sha256: Mapped[str | None] = mapped_column(String(64), ForeignKey("blobs.sha256"))
-    expected_sha256: Mapped[str | None] = mapped_column(String(64), ForeignKey("blobs.sha256"))
+    input_sha256: Mapped[str | None] = mapped_column(
+        String(64), ForeignKey("blobs.sha256"), index=True
+    )
+    expected_sha256: Mapped[str | None] = mapped_column(
+        String(64), ForeignKey("blobs.sha256"), index=True
+    )
     map_count: Mapped[int | None]
     # For a package: a test of the group that the input is valid in.
     like_case: Mapped[str | None]
     # For a package: see `input_models.origin_of`.
     origin_sha256: Mapped[str | None] = mapped_column(String(64))
     smallest: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
-    adopted_case_id: Mapped[int | None] = mapped_column(ForeignKey("cases.id"))
+    adopted_case_id: Mapped[int | None] = mapped_column(ForeignKey("cases.id"), index=True)
 
     submission: Mapped[Submission] = relationship()
     revision: Mapped[Revision] = relationship()

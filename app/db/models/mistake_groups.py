@@ -36,7 +36,7 @@ class MistakeGroup(Base):
     model_id: Mapped[int | None] = mapped_column(ID)
     # Its first program, and that program's counterexample.
     submission_id: Mapped[int] = mapped_column(ForeignKey("submissions.id"))
-    input_sha256: Mapped[BlobHash]
+    input_sha256: Mapped[BlobHash] = mapped_column(index=True)
     counterexample: Mapped[dict[str, Any]] = mapped_column(JSON, deferred=True)
     hint: Mapped[str | None]
 

@@ -46,8 +46,8 @@ class Case(Base):
     id: Mapped[PrimaryKey]
     problem_id: Mapped[int] = mapped_column(ForeignKey("problems.id"), index=True)
     name: Mapped[str]
-    input_sha256: Mapped[BlobHash]
-    expected_sha256: Mapped[BlobHash]
+    input_sha256: Mapped[BlobHash] = mapped_column(index=True)
+    expected_sha256: Mapped[BlobHash] = mapped_column(index=True)
     map_count: Mapped[int | None]
     # Set for a student's personal case, which nobody else is judged on.
     owner_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
@@ -89,7 +89,7 @@ class RevisionCase(Base):
     __tablename__ = "revision_cases"
 
     revision_id: Mapped[int] = mapped_column(ForeignKey("revisions.id"), primary_key=True)
-    case_id: Mapped[int] = mapped_column(ForeignKey("cases.id"), primary_key=True)
+    case_id: Mapped[int] = mapped_column(ForeignKey("cases.id"), primary_key=True, index=True)
     position: Mapped[int]
     visibility: Mapped[Visibility]
     # The name by which the rules know the case and its group. Renaming the case leaves it.

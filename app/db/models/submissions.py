@@ -78,7 +78,7 @@ class SubmissionFile(Base):
     position: Mapped[int] = mapped_column(primary_key=True)
     name: Mapped[str]
     # The bytes as they were sent.
-    sha256: Mapped[BlobHash]
+    sha256: Mapped[BlobHash] = mapped_column(index=True)
     # Chosen once, so that a rejudge reads the same text. Null if the bytes are used as they are.
     encoding: Mapped[str | None]
 
@@ -87,7 +87,7 @@ class Judging(JobRow):
     __tablename__ = "judgings"
 
     submission_id: Mapped[int] = mapped_column(ForeignKey("submissions.id"), index=True)
-    revision_id: Mapped[int] = mapped_column(ForeignKey("revisions.id"))
+    revision_id: Mapped[int] = mapped_column(ForeignKey("revisions.id"), index=True)
     status: Mapped[Status] = mapped_column(default=Status.QUEUED, index=True)
     # While it runs: the verdicts so far, in running order.
     progress: Mapped[list[str]] = mapped_column(JSON, default=list)
@@ -132,7 +132,7 @@ class CaseOutcome(Base):
 
     judging_id: Mapped[int] = mapped_column(ForeignKey("judgings.id"), primary_key=True)
     position: Mapped[int] = mapped_column(primary_key=True)
-    case_id: Mapped[int] = mapped_column(ForeignKey("cases.id"))
+    case_id: Mapped[int] = mapped_column(ForeignKey("cases.id"), index=True)
     # As it was when the program ran.
     visibility: Mapped[Visibility]
     # Null for a skipped case.

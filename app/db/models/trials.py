@@ -21,7 +21,7 @@ class TrialRun(JobRow):
 
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), index=True)
     # The revision whose limits apply.
-    revision_id: Mapped[int] = mapped_column(ForeignKey("revisions.id"))
+    revision_id: Mapped[int] = mapped_column(ForeignKey("revisions.id"), index=True)
     language: Mapped[str]
     entry_point: Mapped[str | None]
     input: Mapped[bytes] = mapped_column(LargeBinary, deferred=True)

@@ -1,7 +1,7 @@
 """For instructors: how strong a problem's cases are, and which mistakes the class makes."""
 
 from pydantic import BaseModel, Field
-from sqlalchemy import Select, Subquery, distinct, func, select, union
+from sqlalchemy import Select, Subquery, distinct, exists, func, select, union
 from sqlalchemy.orm import Session
 
 from app.db import blobs
@@ -83,7 +83,7 @@ def class_mistakes(context: Context, actor: Actor, slug: str) -> MistakesView:
             select(StoredHint.code, StoredHint.explanation_id, rejected)
             .join_from(StoredHint, StoredExplanation)
             .join(rejected, rejected.c.id == StoredExplanation.submission_id)
-            .where(rejected.c.verdict == StoredExplanation.verdict)
+            .where(rejected.c.verdict == StoredExplanation.verdict, ~StoredExplanation.is_withheld)
             .subquery()
         )
         submissions = func.count(distinct(hinted.c.id))
@@ -102,12 +102,16 @@ def class_mistakes(context: Context, actor: Actor, slug: str) -> MistakesView:
             items.append(
                 HintCountView(code=code, message=message, submissions=times, students=students)
             )
+        # An instructor's hint reaches a student as part of an explanation.
+        is_explained = exists().where(
+            StoredExplanation.submission_id == rejected.c.id, ~StoredExplanation.is_withheld
+        )
         taught = (
             select(MistakeGroup.hint, rejected)
             .join_from(MistakeGroup, Grouping, Grouping.group_id == MistakeGroup.id)
             .join(rejected, rejected.c.id == Grouping.submission_id)
             .where(MistakeGroup.problem_id == problem_id, MistakeGroup.hint.is_not(None))
-            .where(rejected.c.verdict.in_(RUN_FAILURES))
+            .where(rejected.c.verdict.in_(RUN_FAILURES), is_explained)
             .subquery()
         )
         items += _taught_counts(session, taught)

@@ -54,12 +54,20 @@ def latest(session: Session, submission: Submission) -> StoredExplanation | None
     return session.scalar(query.order_by(StoredExplanation.id.desc()).limit(1))
 
 
-def schedule(context: Context, session: Session, submission: Submission, revision_id: int) -> None:
+def schedule(
+    context: Context,
+    session: Session,
+    submission: Submission,
+    revision_id: int,
+    *,
+    is_withheld: bool = False,
+) -> None:
     """Unless there is one already that has not been given up and is not outdated."""
     if needs_model(context, submission):
         input_models.ask_for(context, session, submission.problem_id)
     earlier = latest(session, submission)
     if earlier and not earlier.gave_up and not is_outdated(context, session, earlier):
+        earlier.is_withheld &= is_withheld
         return
     waiting = (
         select(func.count())
@@ -68,7 +76,10 @@ def schedule(context: Context, session: Session, submission: Submission, revisio
         .where(StoredExplanation.finished_at.is_(None), Submission.user_id == submission.user_id)
     )
     job = StoredExplanation(
-        submission_id=submission.id, verdict=submission.verdict, revision_id=revision_id
+        submission_id=submission.id,
+        verdict=submission.verdict,
+        revision_id=revision_id,
+        is_withheld=is_withheld,
     )
     jobs.enqueue(context, session, job, 1 + session.execute(waiting).scalar_one())
 

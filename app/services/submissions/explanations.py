@@ -106,6 +106,7 @@ def get_explanation(context: Context, actor: Actor, submission_id: int) -> Expla
 
 
 def _found_by_judge(context: Context, actor: Actor, submission_id: int) -> ExplanationView:
+    view = _view("searching", actor)
     with context.database.read() as session:
         submission = visible_submission(session, actor, submission_id)
         if state := _why_none(context, session, actor, submission):
@@ -115,16 +116,24 @@ def _found_by_judge(context: Context, actor: Actor, submission_id: int) -> Expla
             model = input_models.current(session, submission.problem_id)
         if not needs_model or input_models.is_under_way(model):
             if model and not model.finished_at:
-                return _view("searching", actor)
+                return view
             stored = explanation_jobs.latest(session, submission)
             if stored and not explanation_jobs.is_outdated(context, session, stored):
-                return _stored_view(context, session, stored, actor)
+                view = _stored_view(context, session, stored, actor)
+                # Its student's first look at a withheld one is recorded.
+                if not (stored.is_withheld and actor.id == submission.user_id):
+                    return view
     with context.database.write() as session:
         submission = session.get_one(Submission, submission_id, with_for_update=True)
         if explanation_jobs.can_be_explained(context, submission):
             revision_id = submission.current_judging.revision_id
-            explanation_jobs.schedule(context, session, submission, revision_id)
-    return _view("searching", actor)
+            allowed = availability.explanations_allowed(
+                session, submission.user_id, submission.problem
+            )
+            explanation_jobs.schedule(
+                context, session, submission, revision_id, is_withheld=not allowed
+            )
+    return view
 
 
 async def wait_for_explanation(

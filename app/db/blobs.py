@@ -3,7 +3,6 @@
 import hashlib
 import io
 import math
-import time
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
@@ -22,7 +21,6 @@ CHUNK_BYTES = 1 * MIB
 CHUNKS_PER_TRANSACTION = 4
 BYTES_PER_TRANSACTION = CHUNKS_PER_TRANSACTION * CHUNK_BYTES
 BLOBS_PER_TRANSACTION = 100
-PAUSE_SECONDS = 0.01
 
 _SIZE = select(Blob.size).filter_by(sha256=bindparam("sha256"))
 _POSITIONS = select(BlobChunk.position).filter_by(sha256=bindparam("sha256"))
@@ -65,7 +63,7 @@ def put_file(database: Database, path: Path, sha256: str) -> str:
             with database.write() as session:
                 declare(session, sha256, size)
                 _add_chunks(session, sha256, file, missing[start : start + CHUNKS_PER_TRANSACTION])
-            _let_others_write(database)
+            database.let_others_write()
     return sha256
 
 
@@ -133,7 +131,7 @@ def discard(database: Database, sizes: Mapping[str, int]) -> None:
                 session.execute(delete(BlobChunk).where(*last))
                 if start == 0:
                     session.execute(delete(Blob).where(Blob.sha256.in_(unused)))
-            _let_others_write(database)
+            database.let_others_write()
 
 
 def _unused(session: Session, hashes: list[str]) -> set[str]:
@@ -144,12 +142,6 @@ def _unused(session: Session, hashes: list[str]) -> set[str]:
             if key.column.table is Blob.__table__ and table is not BlobChunk.__table__:
                 unused -= set(session.scalars(select(key.parent).where(key.parent.in_(unused))))
     return unused
-
-
-def _let_others_write(database: Database) -> None:
-    """Other processes poll for SQLite's lock, and would miss it if it were taken again at once."""
-    if database.is_sqlite:
-        time.sleep(PAUSE_SECONDS)
 
 
 def _insert(session: Session, table: type[Blob | BlobChunk], **values: object) -> None:

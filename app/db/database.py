@@ -4,11 +4,11 @@ import fcntl
 import os
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, func, select
 from sqlalchemy.engine import ExceptionContext
@@ -27,8 +27,12 @@ NETWORK_TIMEOUTS = {
     "keepalives_count": 3,
     "tcp_user_timeout": 30_000,
 }
+ITEMS_PER_WRITE = 25
+PAUSE_SECONDS = 0.01
 AFTER_COMMIT = "after commit"
 SETUP_LOCK = int.from_bytes(b"gridjudg")
+
+Item = TypeVar("Item")
 
 
 class Database:
@@ -72,6 +76,20 @@ class Database:
             yield session
         for action in session.info.get(AFTER_COMMIT, ()):
             action()
+
+    def write_in_batches(
+        self, items: Sequence[Item], write: Callable[[Session, Sequence[Item]], None]
+    ) -> None:
+        """Calls `write` on a few items at a time, each time in a transaction of its own."""
+        for start in range(0, len(items), ITEMS_PER_WRITE):
+            self.let_others_write()
+            with self.write() as session:
+                write(session, items[start : start + ITEMS_PER_WRITE])
+
+    def let_others_write(self) -> None:
+        """SQLite's lock is not fair: others would miss it if it were taken again at once."""
+        if self.is_sqlite:
+            time.sleep(PAUSE_SECONDS)
 
     @contextmanager
     def exclusively(self) -> Iterator[None]:

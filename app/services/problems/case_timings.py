@@ -1,11 +1,13 @@
 """Warns of cases on which an accepted example program lacks time to spare."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 from anyio import move_on_after, sleep, to_thread
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from app.db.database import ITEMS_PER_WRITE, after_commit
 from app.db.models import CaseTiming, Revision
 from app.domain.limits import Limits
 from app.domain.text import shown
@@ -26,12 +28,20 @@ NOT_TIMED = say("The example programs could not be timed on it; the judge's log 
 def schedule(
     context: Context, session: Session, revision: Revision, case_ids: Iterable[int]
 ) -> None:
+    """Most of a long list is queued after the commit, so that the transaction stays short."""
     if not kinds.capabilities(context, revision.problem).reference:
         return
-    # A few cases go first, since an instructor waits; a long list takes turns with explanations.
-    for position, case_id in enumerate(case_ids):
-        job = CaseTiming(case_id=case_id, revision_id=revision.id)
-        jobs.enqueue(context, session, job, 1 + position // 5)
+
+    def enqueue(session: Session, batch: Sequence[tuple[int, int]]) -> None:
+        # A few go first, since an instructor waits; a long list takes turns with explanations.
+        for position, case_id in batch:
+            job = CaseTiming(case_id=case_id, revision_id=revision.id)
+            jobs.enqueue(context, session, job, 1 + position // 5)
+
+    numbered = list(enumerate(case_ids))
+    enqueue(session, numbered[:ITEMS_PER_WRITE])
+    later = partial(context.database.write_in_batches, numbered[ITEMS_PER_WRITE:], enqueue)
+    after_commit(session, later)
 
 
 def warnings_about(timings: Sequence[Timing], limits: Limits) -> list[Wording]:

@@ -108,6 +108,7 @@ def add_files(database: Database, package_id: int, files: Files) -> None:
                     blobs.put(session, file.read())
             replaced |= _remove_files(session, package_id, [str(row["path"]) for row in rows])
             session.execute(insert(PackageFile), rows)
+        database.let_others_write()
         if is_large:
             blobs.put_file(database, by_hash[batch[0]].locate(), batch[0])
     blobs.discard(database, replaced)

@@ -1,5 +1,6 @@
 """For instructors: the groups of wrong programs that fail alike, and one hint for each."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
@@ -19,7 +20,6 @@ from app.services.submissions import explanation_jobs, grouping_jobs
 from app.services.submissions.explanations import CounterexampleView, counterexample_view
 from app.services.submissions.source_files import read_program
 
-BATCH = 100
 MOST_HINT_CHARACTERS = 2000
 
 
@@ -69,12 +69,15 @@ def start(context: Context, actor: Actor, slug: str) -> GroupingProgress:
         problem_id = revisions.find_problem(session, slug, to_change=True).id
         if session.get(GroupedProblem, problem_id) is None:
             session.add(GroupedProblem(problem_id=problem_id))
+    with context.database.read() as session:
         untried = _programs(problem_id).where(_is_untried(session, problem_id))
         ids = session.scalars(untried.order_by(Submission.id.desc())).all()
-    for first in range(0, len(ids), BATCH):
-        with context.database.write() as session:
-            for submission_id in ids[first : first + BATCH]:
-                grouping_jobs.schedule(context, session, submission_id, in_bulk=True)
+
+    def schedule(session: Session, batch: Sequence[int]) -> None:
+        for submission_id in batch:
+            grouping_jobs.schedule(context, session, submission_id, in_bulk=True)
+
+    context.database.write_in_batches(ids, schedule)
     with context.database.read() as session:
         return _progress(session, problem_id)
 

@@ -1,5 +1,6 @@
 """Tries accepted programs on fresh inputs. adoption.py makes cases of those that break them."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from pydantic import BaseModel, Field
@@ -7,6 +8,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from app.db import blobs
+from app.db.database import ITEMS_PER_WRITE
 from app.db.models import Problem, StressRun, StressTrial, Submission
 from app.domain.errors import ConflictError, NotFoundError
 from app.domain.permissions import Actor, Permission
@@ -21,8 +23,6 @@ from app.services.problems import kinds, revisions
 from app.services.reports import model_review
 from app.services.submissions import explanation_jobs
 from app.services.submissions.explanations import CounterexampleView, counterexample_view
-
-BATCH = 100
 
 
 class StressSummary(BaseModel):
@@ -66,18 +66,16 @@ def start(context: Context, actor: Actor, slug: str) -> StressView:
         )
         submission_ids = session.scalars(accepted.order_by(Submission.id.desc())).all()
 
-        def enqueue_batch(session: Session, first: int) -> None:
-            for submission_id in submission_ids[first : first + BATCH]:
+        def enqueue_batch(session: Session, batch: Sequence[int]) -> None:
+            for submission_id in batch:
                 job = StressTrial(
                     run_id=run.id, submission_id=submission_id, revision_id=revision_id
                 )
                 jobs.enqueue(context, session, job)
 
         # With the run itself, which would otherwise look finished for a moment.
-        enqueue_batch(session, 0)
-    for first in range(BATCH, len(submission_ids), BATCH):
-        with context.database.write() as session:
-            enqueue_batch(session, first)
+        enqueue_batch(session, submission_ids[:ITEMS_PER_WRITE])
+    context.database.write_in_batches(submission_ids[ITEMS_PER_WRITE:], enqueue_batch)
     return get_run(context, actor, run.id)
 
 

@@ -1,10 +1,11 @@
 """Judges stored submissions again, on the problem's current revision."""
 
-import time
 from collections.abc import Sequence
+from functools import partial
 
 from pydantic import BaseModel, Field
 from sqlalchemy import select
+from sqlalchemy.orm import Session
 
 from app.db.models import Submission
 from app.db.models.assignments import Rejudge, RejudgedSubmission
@@ -14,10 +15,6 @@ from app.services.core.context import Context
 from app.services.problems import revisions
 from app.services.submissions import judgings
 from app.services.submissions.history import visible_submission
-
-# Per transaction. The lock is not fair, so without the pause other writers might never get it.
-BATCH = 50
-PAUSE_SECONDS = 0.02
 
 
 class RejudgeView(BaseModel):
@@ -46,31 +43,33 @@ def rejudge_problem(context: Context, actor: Actor, slug: str) -> RejudgeView:
     )
     with context.database.write() as session:
         session.add(rejudge)
-    for start in range(0, len(submission_ids), BATCH):
-        _queue_again(context, rejudge.id, problem_id, submission_ids[start : start + BATCH])
-        time.sleep(PAUSE_SECONDS)
+    queue_again = partial(_queue_again, context, rejudge.id, problem_id)
+    context.database.write_in_batches(submission_ids, queue_again)
     return RejudgeView(queued=len(submission_ids), id=rejudge.id)
 
 
 def _queue_again(
-    context: Context, rejudge_id: int, problem_id: int, submission_ids: Sequence[int]
+    context: Context,
+    rejudge_id: int,
+    problem_id: int,
+    session: Session,
+    submission_ids: Sequence[int],
 ) -> None:
     standing = select(Submission.id, Submission.current_judging_id).where(
         Submission.id.in_(submission_ids)
     )
-    with context.database.write() as session:
-        # Read for each batch: the newest judging stands, so it must never have an older revision.
-        revision_id = revisions.current_revision(session, problem_id).id
-        session.add_all(
-            [
-                RejudgedSubmission(
-                    rejudge_id=rejudge_id,
-                    submission_id=submission_id,
-                    before_id=before_id,
-                    after_id=judgings.schedule(
-                        context, session, submission_id, revision_id, LAST_PRIORITY
-                    ).id,
-                )
-                for submission_id, before_id in session.execute(standing).all()
-            ]
-        )
+    # Read for each batch: the newest judging stands, so it must never have an older revision.
+    revision_id = revisions.current_revision(session, problem_id).id
+    session.add_all(
+        [
+            RejudgedSubmission(
+                rejudge_id=rejudge_id,
+                submission_id=submission_id,
+                before_id=before_id,
+                after_id=judgings.schedule(
+                    context, session, submission_id, revision_id, LAST_PRIORITY
+                ).id,
+            )
+            for submission_id, before_id in session.execute(standing).all()
+        ]
+    )

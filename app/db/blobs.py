@@ -1,9 +1,8 @@
 """Stores bytes once, under their SHA-256, in chunks."""
 
 import hashlib
-import io
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import BinaryIO
@@ -24,6 +23,9 @@ BLOBS_PER_TRANSACTION = 100
 
 _SIZE = select(Blob.size).filter_by(sha256=bindparam("sha256"))
 _POSITIONS = select(BlobChunk.position).filter_by(sha256=bindparam("sha256"))
+_CHUNK_KEYS = select(BlobChunk.sha256, BlobChunk.position).where(
+    BlobChunk.sha256.in_(bindparam("hashes"))
+)
 _PARTS = select(BlobChunk.data).filter_by(sha256=bindparam("sha256")).order_by(BlobChunk.position)
 _BEGINNINGS = select(
     BlobChunk.sha256,
@@ -39,16 +41,30 @@ class DamagedBlobError(LookupError):
 
 
 def put(session: Session, data: bytes) -> str:
-    sha256 = hashlib.sha256(data).hexdigest()
+    return put_all(session, [data])[0]
+
+
+def put_all(session: Session, contents: Sequence[bytes]) -> list[str]:
+    """The hash of each. Takes three statements, however many there are."""
+    hashes = [hashlib.sha256(data).hexdigest() for data in contents]
+    # Sorted, so that two transactions never wait for each other.
+    distinct = sorted(dict(zip(hashes, contents, strict=True)).items())
+    _insert(session, Blob, [{"sha256": sha256, "size": len(data)} for sha256, data in distinct])
     # A known blob may still lack chunks, if a file with the same content is being stored.
-    declare(session, sha256, len(data))
-    _add_chunks(session, sha256, io.BytesIO(data), _missing_chunks(session, sha256, len(data)))
-    return sha256
+    stored = set(session.connection().execute(_CHUNK_KEYS, {"hashes": hashes}))
+    missing = [
+        {"sha256": sha256, "position": position, "data": data[start : start + CHUNK_BYTES]}
+        for sha256, data in distinct
+        for position, start in enumerate(range(0, len(data), CHUNK_BYTES))
+        if (sha256, position) not in stored
+    ]
+    _insert(session, BlobChunk, missing)
+    return hashes
 
 
 def declare(session: Session, sha256: str, size: int) -> None:
     """Lets rows refer to a blob, which keeps `discard` from it while `put_file` fills it."""
-    _insert(session, Blob, sha256=sha256, size=size)
+    _insert(session, Blob, [{"sha256": sha256, "size": size}])
 
 
 def put_file(database: Database, path: Path, sha256: str) -> str:
@@ -144,9 +160,12 @@ def _unused(session: Session, hashes: list[str]) -> set[str]:
     return unused
 
 
-def _insert(session: Session, table: type[Blob | BlobChunk], **values: object) -> None:
-    connection = session.connection()
-    connection.execute(_inserting(connection.dialect.name, table.__tablename__), values)
+def _insert(
+    session: Session, table: type[Blob | BlobChunk], rows: Sequence[Mapping[str, object]]
+) -> None:
+    if rows:
+        connection = session.connection()
+        connection.execute(_inserting(connection.dialect.name, table.__tablename__), rows)
 
 
 @cache
@@ -164,4 +183,5 @@ def _missing_chunks(session: Session, sha256: str, size: int) -> list[int]:
 def _add_chunks(session: Session, sha256: str, file: BinaryIO, positions: Iterable[int]) -> None:
     for position in positions:
         file.seek(position * CHUNK_BYTES)
-        _insert(session, BlobChunk, sha256=sha256, position=position, data=file.read(CHUNK_BYTES))
+        chunk = {"sha256": sha256, "position": position, "data": file.read(CHUNK_BYTES)}
+        _insert(session, BlobChunk, [chunk])

@@ -24,6 +24,16 @@ def test_bytes_are_stored_once_in_chunks_and_come_back(database, size, chunks):
         assert session.scalar(select(func.count()).select_from(BlobChunk)) == chunks
 
 
+def test_many_are_stored_at_once_and_one_that_lacks_a_chunk_is_completed(database):
+    contents = [b"b", bytes(CHUNK_BYTES + 1), b"", b"a", b"b"]
+    with database.write() as session:
+        blobs.put(session, contents[1])
+        session.execute(delete(BlobChunk).filter_by(position=1))
+        hashes = blobs.put_all(session, contents)
+        assert [blobs.get(session, each) for each in hashes] == contents
+        assert blobs.put_all(session, []) == []
+
+
 def test_damaged_data_is_never_returned(database):
     with database.write() as session:
         sha256 = blobs.put(session, bytes(CHUNK_BYTES + 1))

@@ -55,7 +55,10 @@ class StarterCode:
             .where(or_(path.startswith("attachments/"), path.startswith("include/")))
         )
         files = session.execute(query.distinct().order_by(Blob.size, path, Blob.sha256))
-        return cls(tuple(problem.statements.values()), tuple(map(tuple, files)))
+        return cls(
+            tuple(problem.statements.values()),
+            tuple((name, sha256, size) for name, sha256, size in files),
+        )
 
     def read(self, context: Context) -> list[StarterFile]:
         reader = _Reader()

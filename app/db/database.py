@@ -15,6 +15,7 @@ from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.orm import Session
 
 from app.db.base import UtcDateTime, now
+from app.db.checkpoints import checkpoint_between_writes
 
 BUSY_TIMEOUT_SECONDS = 60
 # A process that is frozen inside a transaction loses its locks after this long.
@@ -145,9 +146,8 @@ def open_engine(url: URL, *, durable: bool) -> Engine:
         connection.execute("PRAGMA journal_mode=WAL")
         connection.execute(f"PRAGMA synchronous={'FULL' if durable else 'NORMAL'}")
         connection.execute("PRAGMA foreign_keys=ON")
-        # Or the log would stay as large as the largest upload.
-        connection.execute(f"PRAGMA journal_size_limit={64 * 2**20}")
 
+    checkpoint_between_writes(engine)
     return engine
 
 

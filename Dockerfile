@@ -5,7 +5,7 @@ FROM debian:bookworm-slim
 RUN mkdir -p /usr/share/man/man1 \
     && apt-get update \
     && DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends \
-        ca-certificates default-jdk-headless g++ gcc libc6-dev python3 python3-venv \
+        ca-certificates default-jdk-headless g++ gcc libc6-dev make python3 python3-venv \
     && rm -rf /var/lib/apt/lists/*
 
 COPY . /tmp/source

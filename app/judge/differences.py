@@ -25,7 +25,7 @@ class Difference(Plain):
 
 
 def first_difference(rules: Rules, output: str, expected: str) -> Difference | None:
-    """By the problem's own comparison. `output` may have been cut short for showing.
+    """By the problem's own comparison. Either text may have been cut short for showing.
 
     None where the place is not certain: an output validator decides, the difference lies in what
     was cut, or the problem's groups compare in ways that give different places.
@@ -38,12 +38,12 @@ def first_difference(rules: Rules, output: str, expected: str) -> Difference | N
 
 
 def _difference(checker: TokenChecker, output: str, expected: str) -> Difference | None:
-    shown = output.removesuffix(CUT_MARK)
-    is_cut, spacing = shown != output, None
+    shown, known = output.removesuffix(CUT_MARK), expected.removesuffix(CUT_MARK)
+    spacing = None
     for got, right in zip(
-        GAP_AND_TOKEN.finditer(shown), GAP_AND_TOKEN.finditer(expected), strict=False
+        GAP_AND_TOKEN.finditer(shown), GAP_AND_TOKEN.finditer(known), strict=False
     ):
-        if is_cut and got.end() == len(shown):
+        if _reaches_cut(got, output) or _reaches_cut(right, expected):
             return None
         if checker.mismatch(got["token"].encode(), right["token"].encode()):
             return Difference(expected=_token_span(right), output=_token_span(got))
@@ -52,6 +52,10 @@ def _difference(checker: TokenChecker, output: str, expected: str) -> Difference
         if not got["token"]:
             break
     return spacing
+
+
+def _reaches_cut(match: re.Match[str], whole: str) -> bool:
+    return match.end() == len(match.string) < len(whole)
 
 
 def _token_span(match: re.Match[str]) -> Span:

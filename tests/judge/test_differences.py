@@ -46,6 +46,8 @@ def test_nothing_is_marked_where_a_validator_decides():
 def test_a_cut_is_no_difference():
     assert marked("10 2" + CUT_MARK, "10 20 30") is None
     assert marked("11 2" + CUT_MARK, "10 20 30")[1] == "[10] 20 30"
+    assert marked("10 20 30", "10 2" + CUT_MARK) is None
+    assert marked("11 20 30", "10 2" + CUT_MARK)[0] == "[11] 20 30"
 
 
 def test_groups_must_agree_on_the_place():

@@ -15,9 +15,11 @@ from app.db.models import Judging
 from app.domain.cases import Visibility
 from app.domain.limits import KIB
 from app.domain.permissions import Actor, Permission
+from app.domain.submissions import SubmissionKind
 from app.domain.text import excerpt
 from app.domain.verdicts import Verdict
 from app.domain.wording import Wording, say
+from app.judge.differences import first_difference
 from app.judge.results import KEPT_OUTPUT_BYTES, Scoresheet
 from app.services.problems import availability, revisions
 from app.services.submissions.outcomes import (
@@ -82,6 +84,7 @@ class Disclosure:
             _revealed_case(each, texts) if each.case.id in revealed else self._case(each, texts)
             for each in outcomes
         ]
+        _mark_differences(judging, cases)
         return self._view(judging, _summary(judging, dict(enumerate(cases)), len(cases)), cases)
 
     def _view(
@@ -207,6 +210,16 @@ def _revealed_case(outcome: Outcome, texts: dict[str, str]) -> CaseResultView:
     case = outcome.case
     data = {"input": texts[case.input_sha256], "expected": texts[case.expected_sha256]}
     return _verdict_alone(case.id, outcome.verdict).model_copy(update={"name": case.name, **data})
+
+
+def _mark_differences(judging: Judging, cases: Sequence[CaseResultView]) -> None:
+    """From the texts that are shown anyway, so that a mark tells nothing more."""
+    for case in cases:
+        if case.verdict is not Verdict.WA or case.expected is None or case.output is None:
+            continue
+        # Typed answers are not compared as they stand: a route can take an answer's place.
+        if judging.submission.kind is SubmissionKind.SOURCE:
+            case.difference = first_difference(judging.revision.rules, case.output, case.expected)
 
 
 def _summary(judging: Judging, cases: Mapping[int, CaseResultView], total: int) -> Wording | None:

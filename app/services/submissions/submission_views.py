@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 from app.domain.cases import Visibility
 from app.domain.submissions import Status, SubmissionKind
 from app.domain.verdicts import Verdict
+from app.judge.differences import Difference
 from app.judge.results import GroupResult
 
 TEXT = "The first 4 KiB. Null in lists, and where the caller may not see it."
@@ -31,6 +32,10 @@ class CaseResultView(BaseModel):
     expected: str | None = Field(default=None, description=TEXT)
     output: str | None = Field(default=None, description=TEXT)
     stderr: str | None = Field(default=None, description=TEXT)
+    difference: Difference | None = Field(
+        default=None,
+        description="Where `output` first differs from `expected`, if that can be told.",
+    )
 
 
 class ResultView(BaseModel):

@@ -19,9 +19,10 @@ function showProgress({ status, verdicts }) {
 
 // A long output scrolls inside its box, and the page stays where it is.
 function showDifferences() {
-  for (const mark of result.querySelectorAll("#counterexample mark")) {
+  for (const mark of result.querySelectorAll(".text-box mark")) {
     const box = mark.parentElement;
     const [inner, outer] = [mark.getClientRects()[0], box.getBoundingClientRect()];
+    if (!inner) continue;
     if (inner.bottom > outer.bottom) box.scrollTop += inner.top - outer.top - outer.height / 2;
     if (inner.right > outer.right) box.scrollLeft += inner.left - outer.left - outer.width / 3;
   }
@@ -39,6 +40,7 @@ async function refresh(announced) {
 const reloadSoon = () => setTimeout(() => location.reload(), RETRY_MILLISECONDS);
 
 showDifferences();
+result.addEventListener("toggle", showDifferences, { capture: true });
 if (address) {
   const events = new EventSource(`${address}/events`);
   events.addEventListener("progress", ({ data }) => showProgress(JSON.parse(data)));

@@ -28,6 +28,18 @@ const CLASSES = HighlightStyle.define([
   { tag: tags.comment, class: "tok-comment" },
 ]);
 
+// Left to itself, Chromium joins the lines around a replaced selection with `style` attributes,
+// which the content security policy forbids.
+function typeOverSelection(event, view) {
+  const { from, to, empty } = view.state.selection.main;
+  if (empty || event.inputType !== "insertText" || !event.data || !event.cancelable) return false;
+  const typed = () => view.state.update(view.state.replaceSelection(event.data), { userEvent: "input.type", scrollIntoView: true });
+  // One of these puts brackets around the selection.
+  const handlers = view.state.facet(EditorView.inputHandler);
+  if (!handlers.some((handle) => handle(view, from, to, event.data, typed))) view.dispatch(typed());
+  return true;
+}
+
 export function createEditor({ text, attributes, nonce, onChange, onSubmit }) {
   const syntax = new Compartment();
   let wanted;
@@ -58,6 +70,7 @@ export function createEditor({ text, attributes, nonce, onChange, onSubmit }) {
         keydown: (event) => (isTyping ||= !["Tab", "Shift", "Escape"].includes(event.key)),
         blur: () => (isTyping = false),
       }),
+      EditorView.domEventHandlers({ beforeinput: typeOverSelection }),
       EditorView.cspNonce.of(nonce),
       EditorView.contentAttributes.of(attributes),
       EditorView.updateListener.of((update) => update.docChanged && onChange(update.state.doc.toString())),

@@ -19,6 +19,7 @@ NO_ANSWER = say("No answer was given.")
 LINE_COUNT = say(
     "With routes, give one line for each map. The case has {maps}, and the answer has {lines}."
 )
+ANSWER_COUNT = say("Give one answer for each map. The case has {maps}, and you gave {answers}.")
 ILLEGAL_STEP = say("Map {map}, step {step}: {reason}")
 WRONG_ENDING = say("Map {map}: {reason}")
 NOT_THE_BEST = say("Map {map}: the route is legal and gives {proven}, but it is not the best.")
@@ -50,6 +51,8 @@ def _grade(answer: str, case: Case, task: Task) -> CaseResult:
     if task.grid_problem and rules and compare() and any(map(split_claim, lines)):
         maps = task.grid_problem.map_format.read(case.read_input().decode())
         feedback = _replace_routes(lines, maps, expected.decode().splitlines(), rules)
+    elif task.grid_problem and lines and compare():
+        feedback = _wrong_count(lines, len(expected.splitlines()))
     mismatch = feedback or compare()
     return CaseResult(
         case.id,
@@ -59,6 +62,14 @@ def _grade(answer: str, case: Case, task: Task) -> CaseResult:
         feedback=feedback,
         output=excerpt(answer.encode(errors="replace"), KEPT_OUTPUT_BYTES),
     )
+
+
+def _wrong_count(lines: Sequence[str], maps: int) -> Wording | None:
+    """The number of maps is in the input, so this gives nothing away. Answers may share a line."""
+    words = sum(len(line.split()) for line in lines)
+    if maps in (len(lines), words):
+        return None
+    return ANSWER_COUNT.format(maps=maps, answers=words if len(lines) == 1 else len(lines))
 
 
 def _replace_routes(

@@ -20,10 +20,10 @@ def header_numbers(map_format: MapFormat, grid: GridMap) -> str:
     return ", ".join(f"{number.name} = {value}" for number, value in pairs)
 
 
-def cell_name(kind: CellKind, grid: GridMap) -> Wording:
+def cell_name(kind: CellKind, grid: GridMap | None) -> Wording:
     """With its place, if there is only one such cell."""
     name = Wording(kind.name, kind.name_zh)
-    if not kind.unique:
+    if grid is None or not kind.unique:
         return name
     row, column = grid.find(kind.symbol)
     return say("{name} (row {row}, column {column})", name=name, row=row + 1, column=column + 1)

@@ -22,7 +22,7 @@ from app.pictures.markup import (
 from app.pictures.styles import CellStyle, styles_of
 from app.pictures.svg_cells import axes, cell_patterns, paint_cells
 from app.pictures.svg_landmarks import landmarks
-from app.pictures.svg_legend import entry_width, legend, legend_entries
+from app.pictures.svg_legend import Entry, entry_width, legend, legend_entries
 from app.pictures.svg_route import hit_pattern, route_lines
 from app.pictures.svg_steps import step_tags
 
@@ -32,7 +32,12 @@ _MOST_CELLS_READ_ALOUD = 100
 
 
 def draw_svg(
-    map_format: MapFormat, grid: GridMap, route: Route | None = None, *, language: str = "en"
+    map_format: MapFormat,
+    grid: GridMap,
+    route: Route | None = None,
+    *,
+    language: str = "en",
+    with_legend: bool = True,
 ) -> str:
     """A document that stands alone and may also be inlined: it has no scripts, styles or links.
 
@@ -47,19 +52,15 @@ def draw_svg(
         heading += label(summary, _MARGIN, 52, 14, fill=FAINT_INK)
 
     panels = lay_out(grid, _MARGIN // 2, 68 if summary else 46)
-    right = max(panel.left + panel.width for panel in panels)
+    right: float = max(panel.left + panel.width for panel in panels)
     bottom: float = max(panel.top + panel.height for panel in panels)
-    entries = legend_entries(styles, grid, route, language)
-    widest_entry = max(map(entry_width, entries))
-    if right <= _WIDEST_MAP_BESIDE_LEGEND:
-        legend_left, legend_top, legend_width = right + 28, float(panels[0].top), 0
-    else:
-        legend_left, legend_top = panels[0].left, bottom + 18
-        legend_width = right - legend_left
-    key, legend_bottom = legend(entries, legend_left, legend_top, legend_width)
+    key = ""
+    if with_legend:
+        entries = legend_entries(styles, grid, route, language)
+        key, right, bottom = _placed_legend(entries, panels[0], right, bottom)
     heading_right = _MARGIN + max(label_width(numbers, 19), label_width(summary, 14))
-    width = math.ceil(max(right, legend_left + widest_entry, heading_right)) + _MARGIN
-    height = math.ceil(max(bottom, legend_bottom)) + _MARGIN
+    width = math.ceil(max(right, heading_right)) + _MARGIN
+    height = math.ceil(bottom) + _MARGIN
 
     document = element(
         "svg",
@@ -81,6 +82,18 @@ def draw_svg(
     )
     digest = hashlib.sha256(document.encode()).hexdigest()[:12]
     return document.replace(ID_PREFIX, f"map-{digest}-") + "\n"
+
+
+def _placed_legend(
+    entries: Sequence[Entry], first: Panel, right: float, bottom: float
+) -> tuple[str, float, float]:
+    """Beside or below a map with these edges. Also gives the right and lower edge of both."""
+    if right <= _WIDEST_MAP_BESIDE_LEGEND:
+        left, top, width = right + 28, float(first.top), 0.0
+    else:
+        left, top, width = first.left, bottom + 18, right - first.left
+    key, key_bottom = legend(entries, left, top, width)
+    return key, max(right, left + max(map(entry_width, entries))), max(bottom, key_bottom)
 
 
 def _panel(

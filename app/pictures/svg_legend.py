@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 
-from app.domain.grid import GridMap
+from app.domain.grid import GridMap, MapFormat
 from app.domain.routes import Direction, Route, Step
 from app.pictures import captions
-from app.pictures.colours import MOVE_COLOUR, SHOT_COLOUR
-from app.pictures.markup import element, label, label_width, placed
-from app.pictures.styles import CellStyle
+from app.pictures.colours import MOVE_COLOUR, PAPER, SHOT_COLOUR
+from app.pictures.markup import element, label, label_width, number, placed
+from app.pictures.styles import CellStyle, styles_of
 from app.pictures.svg_cells import tile
 from app.pictures.svg_route import burst
 from app.pictures.svg_steps import tag
+from app.pictures.textures import TILE
 
 # A drawing of one tile's size, and what it means.
 Entry = tuple[str, str]
@@ -22,7 +23,7 @@ _GAP = 8
 
 
 def legend_entries(
-    styles: Sequence[CellStyle], grid: GridMap, route: Route, language: str
+    styles: Sequence[CellStyle], grid: GridMap | None, route: Route, language: str
 ) -> list[Entry]:
     entries = [
         (tile(style, letter_scale=1.5), captions.cell_name(style.kind, grid)) for style in styles
@@ -38,6 +39,19 @@ def legend_entries(
         entries.append((line + placed(-2, 0, 1.4, sample), captions.SHOT))
         entries.append((placed(0, 0, 1.6, burst()), captions.HIT))
     return [(drawing, meaning.in_language(language)) for drawing, meaning in entries]
+
+
+def loose_legend(
+    map_format: MapFormat, grid: GridMap | None, route: Route, language: str
+) -> list[Entry]:
+    """For a page to lay out: each drawing is an SVG of its own, and each meaning is plain text."""
+    box = {"x": -TILE / 2, "y": -TILE / 2, "width": TILE, "height": TILE}
+    paper = element("rect", **box, fill=PAPER)
+    frame = {"viewBox": " ".join(map(number, box.values())), "aria_hidden": "true"}
+    return [
+        (element("svg", paper, drawing, **frame), meaning)
+        for drawing, meaning in legend_entries(styles_of(map_format), grid, route, language)
+    ]
 
 
 def entry_width(entry: Entry) -> float:

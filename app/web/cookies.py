@@ -12,6 +12,8 @@ VISITOR = "visitor"
 LANGUAGE = "language"
 ZONE = "zone"
 FLASH = "flash"
+# A flash message that is no good news.
+WARNING = "warning"
 YEAR_SECONDS = 365 * 24 * 3600
 
 
@@ -28,6 +30,12 @@ class Cookies:
         if name in self._changes:
             return self._changes[name][0]
         return unquote(self._received.get(self._prefix + name, ""))
+
+    def take(self, name: str) -> str:
+        """Reads it for the last time."""
+        if value := self.get(name):
+            self.delete(name)
+        return value
 
     def set(self, name: str, value: str, seconds: int | None = None) -> None:
         """Without `seconds`, it lasts until the browser closes."""

@@ -110,13 +110,12 @@ class Visit:
         return say(phrase, **values).in_language(self.language)
 
     def page(self, template: str, /, *, status: int = 200, **values: object) -> HTMLResponse:
-        if flash := self.cookies.get(cookies.FLASH):
-            self.cookies.delete(cookies.FLASH)
-        return self.fragment(template, status=status, flash=flash, **values)
+        flash, warning = map(self.cookies.take, (cookies.FLASH, cookies.WARNING))
+        return self.fragment(template, status=status, flash=flash, warning=warning, **values)
 
     def fragment(self, template: str, /, *, status: int = 200, **values: object) -> HTMLResponse:
         """A part that a script puts into a page. It leaves a flash message for the next page."""
-        values = {"visit": self, "error": None, "flash": "", **values}
+        values = {"visit": self, "error": None, "flash": "", "warning": "", **values}
         headers = {"Content-Security-Policy": security.page_policy(self.style_nonce)}
         return self.send(HTMLResponse(templating.render(template, **values), status, headers))
 
@@ -133,10 +132,11 @@ class Visit:
         values["is_stale"] = isinstance(error, StaleEditError)
         return self.page(template, status=status, error=self.explain(error), **values)
 
-    def redirect(self, address: str, flash: str = "") -> RedirectResponse:
-        """The next page shows `flash` once. An address on another site leads home instead."""
-        if flash:
-            self.cookies.set(cookies.FLASH, flash[:LONGEST_FLASH], 60)
+    def redirect(self, address: str, flash: str = "", *, warning: str = "") -> RedirectResponse:
+        """The next page shows each message once. An address on another site leads home instead."""
+        for name, message in ((cookies.FLASH, flash), (cookies.WARNING, warning)):
+            if message:
+                self.cookies.set(name, message[:LONGEST_FLASH], 60)
         encoded = quote(address, safe="/?&=#%+:@,;", errors="replace")
         return self.send(RedirectResponse(security.local_address(encoded), 303))
 

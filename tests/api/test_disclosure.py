@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.api import SUBMIT, all_items, case_ids, events, finished_judgings
+from tests.support.api import SUBMIT, all_items, case_ids, events, finished_judgings, right_answers
 from tests.support.programs import (
     CLASSIC_ANSWER,
     CLASSIC_MAP,
@@ -98,6 +98,7 @@ def test_the_summary_does_not_quote_a_hidden_run(server, author):
 
 
 def test_a_wrong_answer_is_not_told_the_right_one(server, author):
-    done = author.judged(SLUG, answers={str(i): "0" for i in case_ids(server, "open")})
+    zeros = {key: "0\n" * len(text.splitlines()) for key, text in right_answers(server).items()}
+    done = author.judged(SLUG, answers=zeros)
     assert done["message"] == "Case 1 of 4 (open-1): The answer is wrong."
     assert {(case["message"], case["expected"]) for case in done["cases"]} == {(None, None)}

@@ -81,7 +81,11 @@ def browse(chromium):
     def note(message):
         # Chromium also logs each refused form, which is an answer like any other.
         is_refusal = any(f"status of {code}" in message.text for code in (409, 422, 429))
-        if message.type == "error" and not is_refusal:
+        # A script's request may also meet an ended session or a cut network.
+        is_handled = "part=true" in message.location["url"] and any(
+            cause in message.text for cause in ("status of 401", "status of 403", "DISCONNECTED")
+        )
+        if message.type == "error" and not (is_refusal or is_handled):
             faults.append(f"{message.text} ({message.location['url']})")
 
     def open_tab(reader, **options):

@@ -10,10 +10,10 @@ from tests.support import packages
 from tests.support.processes import gated_program, release
 from tests.support.programs import ACCEPTED, BROKEN, CLASSIC_MAP, SLUG
 from tests.support.server import ROOT
+from tests.web.browsing import assert_fits_phone, button, editor, text_box, write_program
 from tests.web.support import assign
 
 BRICKS_COST_ONE = ROOT / "problems" / SLUG / "submissions/wrong_answer/bricks_cost_one.py"
-PHONE = {"width": 360, "height": 740}
 # Waits on the second case until the test writes to its file. Quicker cases are reported in batches.
 GATED_SUM = f"""
 import time
@@ -26,31 +26,6 @@ if a == 3:
         time.sleep(0.01)
 print(a + b)
 """
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def editor(page):
-    return page.locator(".cm-content")
-
-
-def write_program(page, language, source):
-    page.get_by_label("Language").select_option(language)
-    editor(page).click()
-    page.keyboard.press("Control+a")
-    page.keyboard.press("Delete")
-    page.keyboard.insert_text(source)
-
-
-def text_box(place, label):
-    return place.locator(f".text-box:has(figcaption > span:text-is('{label}')) pre")
-
-
-def assert_fits_phone(page):
-    page.set_viewport_size(PHONE)
-    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], page.url
 
 
 def test_from_login_through_a_wrong_answer_to_accepted(site, anonymous, student, browse):
@@ -169,7 +144,7 @@ def test_the_map_follows_the_line_that_is_being_answered(student, browse):
 
     case.locator("textarea").press_sequentially("R R\n")
 
-    expect(case.locator("img")).to_have_attribute("src", re.compile(r"\?map=2$"))
+    expect(case.locator("img")).to_have_attribute("src", re.compile(r"\?map=2&"))
     assert_fits_phone(page)
     button(page, "Submit the answers").click()
     expect(page.locator("#verdict")).to_contain_text("Wrong answer")

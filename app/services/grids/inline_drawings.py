@@ -1,13 +1,14 @@
 """Small maps as SVG to put into a page, each with the steps that play its route."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from app.domain.grid import GridMap
+from app.domain.grid import GridMap, MapFormat
 from app.domain.permissions import Actor
 from app.domain.routes import Cell, Route
 from app.pictures import draw_svg
+from app.pictures.svg_legend import Entry, loose_legend
 from app.problems.folder import GridProblem
 from app.services.core.context import Context
 from app.services.problems import kinds
@@ -23,14 +24,25 @@ Legs = tuple[tuple[str, Cell, Cell], ...]
 class Drawing:
     svg: str
     legs: Legs
+    # Apart from the picture, so that it does not shrink with it.
+    legend: Sequence[Entry]
 
 
 def with_route(problem: GridProblem, grid: GridMap, language: str) -> Drawing | None:
     """Only for a reader who may know the answer. None if the map is too large."""
     if grid.area > MOST_CELLS_DRAWN_INLINE:
         return None
-    route = problem.best_route(grid)
-    return Drawing(draw_svg(problem.map_format, grid, route, language=language), legs_of(route))
+    return drawn(problem.map_format, grid, problem.best_route(grid), language)
+
+
+def drawn(map_format: MapFormat, grid: GridMap, route: Route | None, language: str) -> Drawing:
+    svg = draw_svg(map_format, grid, route, language=language, with_legend=False)
+    return Drawing(svg, legs_of(route), loose_legend(map_format, grid, route or (), language))
+
+
+def legend_of_cells(problem: GridProblem, language: str) -> Sequence[Entry]:
+    """It fits any of the problem's maps that shows no route."""
+    return loose_legend(problem.map_format, None, (), language)
 
 
 def legs_of(route: Route | None) -> Legs:

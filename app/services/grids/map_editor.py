@@ -6,12 +6,12 @@ from app.domain.errors import InvalidInputError
 from app.domain.grid import GridMap, HeaderNumber, MapFormat
 from app.domain.permissions import Actor, Permission
 from app.domain.wording import say
-from app.pictures import captions, draw_svg
+from app.pictures import captions
 from app.pictures.svg_parts import tile_patterns
 from app.problems.child import in_child
 from app.problems.solving import solve_one_map
 from app.services.core.context import Context
-from app.services.grids.inline_drawings import Drawing, Legs, legs_of
+from app.services.grids.inline_drawings import Drawing, Legs, drawn, legs_of
 from app.services.problems import kinds
 from app.services.submissions.explanations import MOST_CELLS_DRAWN_INLINE
 
@@ -51,7 +51,7 @@ def solve(context: Context, actor: Actor, slug: str, text: str) -> Solution:
     grid, route, legs = solved.grid, solved.route, legs_of(solved.route)
     drawing = None
     if grid.area <= MOST_CELLS_DRAWN_INLINE:
-        drawing = Drawing(draw_svg(map_format, grid, route, language=actor.language), legs)
+        drawing = drawn(map_format, grid, route, actor.language)
     summary = captions.route_summary(route).in_language(actor.language) if route else ""
     return Solution(grid, solved.answer, legs, summary, drawing)
 

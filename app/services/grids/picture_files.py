@@ -34,6 +34,8 @@ class PictureRequest:
     map: int | None = None
     # None draws it where that is allowed.
     route: bool | None = None
+    # Of an SVG. A page that shrinks the picture sets the legend beside it instead.
+    legend: bool = True
 
 
 def draw_case(context: Context, actor: Actor, case_id: int, request: PictureRequest) -> str:
@@ -96,6 +98,8 @@ def _draw(
     grid = maps[number - 1]
     route = problem.best_route(grid) if may_see_answer and request.route is not False else None
     if request.format is PictureFormat.SVG:
-        return draw_svg(problem.map_format, grid, route, language=actor.language)
+        return draw_svg(
+            problem.map_format, grid, route, language=actor.language, with_legend=request.legend
+        )
     colour = request.format is PictureFormat.ANSI
     return draw_text(problem.map_format, grid, route, language=actor.language, colour=colour)

@@ -4,17 +4,21 @@ from fastapi import APIRouter, Response
 
 from app.domain.cases import Visibility
 from app.domain.errors import GridjudgeError, InvalidInputError
+from app.domain.submissions import SubmissionKind
+from app.domain.text import quoted
+from app.domain.wording import say
 from app.http.bodies import attachment
 from app.http.limiters import writers
 from app.http.parameters import Id
-from app.services.grids import picture_files
+from app.services.grids import inline_drawings, picture_files
 from app.services.problems import cases
-from app.services.submissions import drafts
-from app.web import highlighting
-from app.web.dependencies import CurrentVisit
+from app.services.submissions import drafts, history
+from app.services.submissions.history_filters import HistoryFilter
+from app.web.dependencies import CurrentVisit, every
 from app.web.pages import sending
 from app.web.pages.painting import WantedMap, picture
 from app.web.pages.problem import cases_of, problem_frame
+from app.web.parts import asks_for_part
 from app.web.visit import MENDABLE, Visit
 
 router = APIRouter()
@@ -24,28 +28,29 @@ FIELD_PREFIX = "answer-"
 
 @router.get("/problems/{slug}/answers")
 def answers_page(visit: CurrentVisit, slug: str, edit: sending.Earlier = None) -> Response:
-    return _page(visit, slug, answers={} if edit is None else sending.sent_answers(visit, edit))
+    """Starts from the latest answers, because each submission must bring them all."""
+    latest = _latest_answers(visit, slug) if edit is None else None
+    start = latest or edit
+    answers = {} if start is None else sending.sent_answers(visit, start)
+    return _page(visit, slug, answers=answers, latest=latest)
 
 
 @router.post("/problems/{slug}/answers", max_body_size=sending.MAX_FORM_BYTES)
 @writers.limit
 def submit_answers(visit: CurrentVisit, slug: str) -> Response:
-    """A case's file wins over its text field."""
-    typed = {name: texts[0] for name, texts in visit.form.fields.items()}
     try:
-        sent = {
-            name: highlighting.readable(visit.decoding.decode(files[0].data).text)
-            for name, files in visit.form.uploads.items()
-        }
+        fields = dict.fromkeys([*visit.form.fields, *visit.form.uploads])
         answers = {
             name.removeprefix(FIELD_PREFIX): text
-            for name, text in (typed | sent).items()
-            if name.startswith(FIELD_PREFIX) and text.strip()
+            for name in fields
+            if name.startswith(FIELD_PREFIX) and (text := _answer(visit, name)).strip()
         }
         if not answers:
             raise InvalidInputError("answers-missing", "Give an answer for at least one case.")
         return sending.submit(visit, slug, drafts.answers_draft(answers))
     except MENDABLE as error:
+        if asks_for_part(visit.request):
+            raise
         return _page(visit, slug, error, answers={})
 
 
@@ -62,12 +67,37 @@ def download_expected(visit: CurrentVisit, case_id: Id) -> Response:
 
 
 @router.get("/cases/{case_id}/picture")
-async def case_picture(visit: CurrentVisit, case_id: Id, wanted: WantedMap = None) -> Response:
-    return await picture(picture_files.draw_case, visit, case_id, wanted)
+async def case_picture(
+    visit: CurrentVisit, case_id: Id, wanted: WantedMap = None, legend: bool = True
+) -> Response:
+    return await picture(picture_files.draw_case, visit, case_id, wanted, legend=legend)
+
+
+def _answer(visit: Visit, field: str) -> str:
+    typed, files = visit.form.text(field), visit.files(field)
+    if not files:
+        return typed
+    text = sending.text_of(files[0])
+    if not text.strip():
+        cause = say("The file {name} holds no answer.")
+        raise InvalidInputError("answers-missing", cause, name=quoted(files[0].name))
+    sending.check_text_is_spare(typed, files)
+    return text
+
+
+def _latest_answers(visit: Visit, slug: str) -> int | None:
+    own = HistoryFilter(user=visit.actor.username, problem=slug)
+    lines = every(history.list_lines, visit.context, visit.actor, own)
+    return next((each.id for each in lines if each.kind is SubmissionKind.ANSWERS), None)
 
 
 def _page(
-    visit: Visit, slug: str, error: GridjudgeError | None = None, *, answers: dict[str, str]
+    visit: Visit,
+    slug: str,
+    error: GridjudgeError | None = None,
+    *,
+    answers: dict[str, str],
+    latest: int | None = None,
 ) -> Response:
     return visit.form_page(
         "answers.html",
@@ -75,4 +105,6 @@ def _page(
         **problem_frame(visit, slug),
         cases=cases_of(visit, slug, Visibility.OPEN),
         answers=answers,
+        latest=latest,
+        legend_of=inline_drawings.legend_of_cells,
     )

@@ -2,6 +2,7 @@
 
 from anyio import to_thread
 from fastapi import APIRouter, Response
+from fastapi.responses import JSONResponse
 
 from app.domain.errors import InvalidInputError, NotAuthenticatedError, RateLimitedError
 from app.domain.text import quoted
@@ -11,12 +12,16 @@ from app.http.limiters import password_checkers
 from app.services.accounts import sessions
 from app.web import cookies, security, times
 from app.web.dependencies import CurrentVisit
+from app.web.parts import asks_for_part
 
 router = APIRouter()
 
 
 @router.get("/login")
-def login_page(visit: CurrentVisit, next: str = "/") -> Response:
+def login_page(visit: CurrentVisit, next: str = "/", username: str = "") -> Response:
+    """A script gets the dialog in which `username` logs in again."""
+    if asks_for_part(visit.request):
+        return visit.fragment("parts/login_dialog.html", username=username)
     destination = security.local_address(next)
     if visit.user:
         return visit.redirect(destination)
@@ -33,11 +38,20 @@ async def log_in(visit: CurrentVisit) -> Response:
             sessions.log_in, context, username, password, visit.client_address
         )
     except (NotAuthenticatedError, RateLimitedError) as error:
+        if asks_for_part(visit.request):
+            raise
         return visit.form_page("login.html", error, next=destination)
     if earlier := visit.cookies.get(cookies.SESSION):
         await to_thread.run_sync(sessions.log_out, context.database, earlier)
     visit.cookies.set(cookies.SESSION, secret, int(sessions.LIFETIME.total_seconds()))
     return visit.redirect(destination)
+
+
+@router.get("/session")
+def current_session(visit: CurrentVisit) -> Response:
+    """Tells a page's script who is logged in now, and the token that forms need."""
+    user = visit.user and visit.user.username
+    return visit.send(JSONResponse({"user": user, security.CSRF_FIELD: visit.csrf_token}))
 
 
 @router.post("/logout")

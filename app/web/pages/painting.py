@@ -19,6 +19,9 @@ async def picture(
     visit: Visit,
     key: int,
     wanted: int | None,
+    *,
+    legend: bool = True,
 ) -> Response:
-    svg = await painters.run(draw, visit.context, visit.actor, key, PictureRequest(map=wanted))
+    request = PictureRequest(map=wanted, legend=legend)
+    svg = await painters.run(draw, visit.context, visit.actor, key, request)
     return Response(svg, media_type="image/svg+xml")

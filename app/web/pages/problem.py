@@ -23,6 +23,7 @@ from app.web.dependencies import CurrentVisit, every
 from app.web.pages import sending
 from app.web.pages.home import own_assignments
 from app.web.pages.statement import statement_of
+from app.web.parts import asks_for_part
 from app.web.visit import MENDABLE, Visit
 
 router = APIRouter(prefix="/problems/{slug}")
@@ -62,6 +63,8 @@ def submit_program(visit: CurrentVisit, slug: str) -> Response:
     try:
         return sending.submit(visit, slug, sending.program_draft(visit))
     except MENDABLE as error:
+        if asks_for_part(visit.request):
+            raise
         return workbench(visit, slug, error)
 
 

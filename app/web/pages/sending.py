@@ -2,18 +2,24 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from typing import Annotated
 
 from fastapi import Query, Response
 
 from app.db.base import MAX_ID
+from app.domain.errors import InvalidInputError
 from app.domain.limits import MIB
 from app.domain.submissions import SubmissionKind
+from app.domain.text import quoted
+from app.domain.wording import say
+from app.files.uploads import Upload
 from app.http import arrival
 from app.languages.catalog import language_of_file
 from app.services.submissions import drafts, history, submitting
 from app.services.submissions.drafts import Draft
-from app.web.highlighting import syntax_of
+from app.web.highlighting import readable, syntax_of
+from app.web.parts import asks_for_part
 from app.web.visit import Visit
 
 # Far above what a submission may be, so that the wrong file gets its error beside the form.
@@ -23,7 +29,7 @@ Earlier = Annotated[int | None, Query(ge=0, le=MAX_ID)]
 
 
 def program_draft(visit: Visit) -> Draft:
-    """Files that were chosen win over the editor's text."""
+    """From the chosen files, or else from the editor's text."""
     language, files = visit.form.text("language") or None, visit.files("file")
     if not files:
         source = visit.form.text("source").encode(errors="replace")
@@ -39,7 +45,22 @@ def program_draft(visit: Visit) -> Draft:
         language = None
     sent = [(file.name, file.data) for file in files]
     main = visit.form.text("entry_point").strip()
-    return drafts.files_draft(visit.context, sent, language, main, visit.decoding)
+    draft = drafts.files_draft(visit.context, sent, language, main, visit.decoding)
+    check_text_is_spare(visit.form.text("source"), files)
+    return draft
+
+
+def check_text_is_spare(typed: str, files: Sequence[Upload]) -> None:
+    """Refuses typed text that the files beside it would displace."""
+    if not files or not typed.strip():
+        return
+    if all(typed.split() != text_of(file).split() for file in files):
+        cause = say("There is typed text and also the file {name}. Send only one of them.")
+        raise InvalidInputError("text-and-file", cause, name=quoted(files[0].name))
+
+
+def text_of(file: Upload) -> str:
+    return readable(file.decoding.decode(file.data).text)
 
 
 def posted_companions(visit: Visit) -> int | None:
@@ -54,7 +75,10 @@ def submit(visit: Visit, slug: str, draft: Draft) -> Response:
         key = hashlib.sha256(repr((form_id, slug, draft)).encode()).hexdigest()
     received_at = arrival.received_at(visit.request)
     submission_id = submitting.submit(visit.context, visit.actor, slug, draft, key, received_at)
-    return visit.redirect(f"/submissions/{submission_id}")
+    address = f"/submissions/{submission_id}"
+    if asks_for_part(visit.request):
+        return Response(status_code=201, headers={"Location": address})
+    return visit.redirect(address)
 
 
 def sent_answers(visit: Visit, submission_id: int) -> dict[str, str]:

@@ -1,23 +1,21 @@
 // Runs a trial without leaving the page, so that the editor and the chosen files stay as they are.
 
+import { Draft } from "./drafts.js";
+import { failureNotice } from "./forms.js";
+import { request } from "./session.js";
+
 const PAUSE_MILLISECONDS = 1000;
 
-function paragraph(text, className) {
-  return Object.assign(document.createElement("p"), { textContent: text, className });
-}
-
 async function show(response, place) {
-  // After a logout, or a login in another tab, the page is out of date. The draft is saved.
-  if (response.redirected || response.status === 403) return location.reload();
-  if (![200, 422].includes(response.status)) throw new Error(response.statusText);
   place.innerHTML = await response.text();
   const again = place.querySelector("[data-again]")?.dataset.again;
   if (!again) return;
   await new Promise((resolve) => setTimeout(resolve, PAUSE_MILLISECONDS));
-  await show(await fetch(`${again}?part=true`), place);
+  await show(await request(again), place);
 }
 
-export function runTrialsInPlace(form) {
+// `content` gives the FormData to send.
+export function runTrialsInPlace(form, content) {
   const place = document.getElementById("trial");
   const button = document.getElementById("try");
   const expected = document.getElementById("trial-expected");
@@ -27,27 +25,30 @@ export function runTrialsInPlace(form) {
   async function run() {
     if (isRunning) return;
     isRunning = true;
-    place.replaceChildren(paragraph(place.dataset.running, "muted"));
+    const waiting = { textContent: place.dataset.running, className: "muted" };
+    place.replaceChildren(Object.assign(document.createElement("p"), waiting));
     try {
-      const address = `${new URL(button.formAction).pathname}?part=true`;
-      await show(await fetch(address, { method: "POST", body: new FormData(form) }), place);
-    } catch {
-      place.replaceChildren(paragraph(document.body.dataset.offline, "notice bad"));
+      await show(await request(button.formAction, content()), place);
+    } catch (error) {
+      place.replaceChildren(failureNotice(error));
     }
     isRunning = false;
     for (const part of [expected, place]) part?.scrollIntoView({ block: "nearest" });
   }
 
-  form.addEventListener("submit", (event) => {
-    if (event.submitter !== button) return;
-    event.preventDefault();
-    run();
-  });
-  if (!expected) return;
   // The answer is the counterexample's, and no other input's.
-  input.addEventListener("input", () => (expected.hidden = input.value !== input.defaultValue));
+  const hideStaleAnswer = () => expected && (expected.hidden = input.value !== input.defaultValue);
+  input.addEventListener("input", hideStaleAnswer);
+  new Draft(`${form.dataset.problem}/input`, input, document.getElementById("input-drafts"), {
+    details: () => ({ isScratch: true }),
+    onShow() {
+      document.getElementById("run").open = true;
+      hideStaleAnswer();
+    },
+  });
+  form.addEventListener("submit", ({ submitter }) => submitter === button && run());
   // Only a link of our own starts a run, and only once.
-  if (location.hash === "#run" && document.referrer.startsWith(`${location.origin}/`)) {
+  if (expected && location.hash === "#run" && document.referrer.startsWith(`${location.origin}/`)) {
     history.replaceState(null, "", location.pathname + location.search);
     run();
   }

@@ -9,6 +9,7 @@ pytestmark = pytest.mark.in_process
 ACCESS = {
     "GET /static/{digest}/{name}": (200, 200, 200, 200),
     "GET /login": (200, 303, 303, 303),
+    "GET /session": (200, 200, 200, 200),
     "POST /login": (422, 422, 422, 422),
     "POST /preferences": (303, 303, 303, 303),
     "GET /": (LOGIN, 200, 200, 200),

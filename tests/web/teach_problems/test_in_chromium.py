@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.support.islands import EIGHT_DIRECTIONS
 from tests.support.programs import CLASSIC_MAP, SLUG
+from tests.web.browsing import end_session, log_in_again
 from tests.web.teach_problems.support import PROBLEMS, cases_of, files_of
 
 pytestmark = pytest.mark.slow
@@ -82,6 +83,39 @@ def test_a_map_with_its_own_number_is_painted_by_keyboard_and_typed(author, brow
     page.fill("#map", "2 2 1\ns d\n. .")
     expect(page.locator("#answer")).to_have_text("YES")
     expect(page.get_by_label("T", exact=True)).to_have_value("1")
+
+
+def test_a_number_out_of_range_is_not_saved_as_another(workshop, author, browse):
+    page = browse(author)
+    open_painter(page, "tempter-of-the-bone", 2, 3, 3)
+    page.get_by_label("Name of the case").fill("out of range")
+    page.get_by_label("T", exact=True).select_text()
+    page.keyboard.type("50")
+    drag(page, "wall", (0, 1))
+
+    page.get_by_role("button", name="Save as a case").click()
+
+    expect(page.locator("#number-faults")).to_contain_text("T must be a whole number from 1 to 49")
+    expect(page.get_by_label("T", exact=True)).to_be_focused()
+    expect(page.locator("#map")).to_have_value("2 3 3\nSX.\n..D\n")
+    page.get_by_label("T", exact=True).fill("49")
+    page.get_by_role("button", name="Save as a case").click()
+    expect(page.locator(".maps")).to_be_visible()
+    stored = cases_of(workshop, "tempter-of-the-bone")["out of range"]
+    assert files_of(workshop, stored)[0].startswith("2 3 49\n")
+
+
+def test_painting_goes_on_after_a_new_login(author, browse):
+    page = browse(author)
+    open_painter(page, SLUG, 3, 4)
+    expect(page.locator("#answer")).to_have_text("5")
+    end_session(author)
+
+    drag(page, "river", (1, 0), (1, 3))
+    log_in_again(page, author.password)
+
+    expect(page.locator("#answer")).to_have_text("-1")
+    expect(page.locator("#map")).to_have_value("3 4\nYEEE\nRRRR\nEEET\n")
 
 
 def test_another_problem_is_painted_by_touch_in_chinese(author, browse):

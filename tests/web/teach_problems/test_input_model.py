@@ -114,6 +114,9 @@ def test_a_reference_is_named_or_pasted(problem):
         assert "open" in refused.find("details", id="reference")[0]
         assert len(refused.find(role="alert")) == 1
     assert SUM in refused.text
+    file = {"file": ("other.py", b"print(0)")}
+    both = problem.send("/programs/reference", 422, file, reference_source=SUM)
+    assert "Send only one" in both.text
 
     accepted = problem.judged(SUM)["id"]
     problem.send("/programs/reference", submission=accepted)

@@ -14,7 +14,7 @@ from app.services.reports.model_review import ProgramUpload, Role, Versioned, Wr
 from app.services.submissions import drafts
 from app.services.workers import languages
 from app.web.dependencies import CurrentVisit, every
-from app.web.pages.sending import MAX_FORM_BYTES
+from app.web.pages.sending import MAX_FORM_BYTES, check_text_is_spare
 from app.web.teaching.problems import sent_files
 from app.web.teaching.problems.frame import address, problem_page
 from app.web.visit import MENDABLE, Visit
@@ -96,6 +96,7 @@ def _program(visit: Visit, role: Role) -> ProgramUpload:
     form = visit.form
     if "submission" in form:
         return validated(ProgramUpload, submission=form.integer("submission"))
+    check_text_is_spare(form.text(f"{role}_source"), visit.files("file"))
     pasted = sent_files.typed("", form.text(f"{role}_source"))
     file = next(iter(visit.files("file")), pasted)
     data, language = file.data, form.text(f"{role}_language") or None

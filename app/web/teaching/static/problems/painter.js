@@ -13,6 +13,7 @@ const [svg, form, text, zoom, undo, place] = ["board", "save", "map", "zoom", "u
 );
 const painter = document.querySelector(".painter");
 const numbers = [...painter.querySelectorAll("[data-header]")];
+const numberFaults = document.getElementById("number-faults");
 const brushes = [...painter.querySelectorAll("[name=brush][data-name]")];
 const ordinary = brushes.filter((brush) => !("unique" in brush.dataset));
 const kinds = {
@@ -30,7 +31,7 @@ const earlier = [];
 // While a pointer is down: its id, and whether it has changed the map yet.
 let stroke = null;
 
-const ask = solver(form, `${form.querySelector("[formaction]").formAction}?part=true`, (solved) => {
+const ask = solver(form, form.querySelector("[formaction]").formAction, (solved) => {
   painter.classList.remove("stale");
   board.showRoute(solved?.legs ?? []);
   document.getElementById("short-answer").textContent = solved?.answer ?? "–";
@@ -38,6 +39,7 @@ const ask = solver(form, `${form.querySelector("[formaction]").formAction}?part=
   if (!solved || (grid && written(solved) === written(grid))) return;
   remember();
   show({ rows: solved.rows, parameters: solved.parameters });
+  showNumbers();
 });
 
 function askAnew() {
@@ -52,16 +54,33 @@ function remember() {
 function show(newer) {
   grid = newer;
   board.showCells(grid.rows);
-  showNumbers();
   undo.disabled = !earlier.length;
   fit();
   moveCursor(board.nearest(...cursor));
 }
 
+const headerOf = ({ rows, parameters }) => [rows.length, rows[0].length, ...parameters];
+
 function showNumbers() {
-  [board.height, board.width, ...grid.parameters].forEach((value, at) => {
-    if (numbers[at].valueAsNumber !== value) numbers[at].value = value;
+  headerOf(grid).forEach((value, at) => {
+    numbers[at].value = value;
+    // From now on, a faulty number keeps the form from being sent.
+    numbers[at].setAttribute("form", form.id);
   });
+  checkNumbers();
+}
+
+// A number that the map did not take stays in its field, with the cause.
+function checkNumbers() {
+  const faults = headerOf(grid).map((value, at) => {
+    const input = numbers[at];
+    input.setCustomValidity("");
+    if (input.valueAsNumber === value) return "";
+    input.setCustomValidity(input.validity.valid ? numberFaults.dataset.tooSmall : input.dataset.range);
+    return input.validationMessage;
+  });
+  numberFaults.textContent = faults.join(" ").trim();
+  numberFaults.hidden = !numberFaults.textContent;
 }
 
 function fit() {
@@ -82,7 +101,7 @@ function moveCursor(cell) {
 function adopt(newer) {
   show(newer);
   text.value = written(grid);
-  askAnew();
+  text.dispatchEvent(new Event("input"));
 }
 
 function change(newer) {
@@ -102,7 +121,9 @@ function paint(cells, symbol) {
 }
 
 function goBack() {
-  if (earlier.length && !stroke) adopt(earlier.pop());
+  if (!earlier.length || stroke) return;
+  adopt(earlier.pop());
+  showNumbers();
 }
 
 svg.addEventListener("pointerdown", (event) => {
@@ -146,18 +167,21 @@ svg.addEventListener("keydown", (event) => {
 });
 
 for (const input of numbers) {
-  // Typing 25 passes through 2, which must not cut the map for good.
+  // Typing 25 passes through 2, which must not cut the map for good, or stand if 25 is refused.
   let before = null;
   input.addEventListener("input", () => {
-    if (!grid || !numbers.every((each) => each.validity.valid)) return;
+    if (!grid) return;
     before ??= grid;
-    const [height, width, ...parameters] = numbers.map((each) => each.valueAsNumber);
+    const [height, width, ...parameters] = numbers.map((each, at) => {
+      each.setCustomValidity("");
+      return each.validity.valid ? each.valueAsNumber : headerOf(before)[at];
+    });
     change({ ...resized(before, height, width, kinds), parameters });
+    checkNumbers();
   });
-  input.addEventListener("blur", () => {
-    before = null;
-    if (grid) showNumbers();
-  });
+  input.addEventListener("blur", () => (before = null));
+  // Enter would save the map.
+  input.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
 }
 
 painter.addEventListener("change", () => svg.classList.toggle("scrolling", !chosenSymbol()));

@@ -1,6 +1,9 @@
 // Asks the judge for the answer of the form's map. One request runs at a time, and the answer to
 // a map that has changed meanwhile is dropped.
 
+import { failureNotice } from "../../forms.js";
+import { request } from "../../session.js";
+
 const PAUSE_MILLISECONDS = 120;
 
 // `onAnswer` gets {rows, parameters, answer, legs}, or null if the map is faulty. Returns how to ask.
@@ -9,31 +12,24 @@ export function solver(form, address, onAnswer) {
   let timer;
   let isAsking = false;
 
-  function show(html) {
-    place.innerHTML = html ?? "";
-    if (html === null) {
-      const words = { className: "notice bad", textContent: document.body.dataset.offline };
-      place.append(Object.assign(document.createElement("p"), words));
-    }
+  // `answer` is markup, or an error.
+  function show(answer) {
+    if (answer instanceof Error) place.replaceChildren(failureNotice(answer));
+    else place.innerHTML = answer;
     document.getElementById("announcer").textContent = place.firstElementChild.textContent;
     onAnswer(JSON.parse(place.querySelector("[data-solved]")?.dataset.solved ?? "null"));
-  }
-
-  async function request() {
-    const response = await fetch(address, { method: "POST", body: new FormData(form) });
-    return !response.redirected && [200, 422].includes(response.status) ? response.text() : null;
   }
 
   async function ask() {
     if (isAsking) return;
     isAsking = true;
-    let asked, html;
+    let asked, answer;
     while (asked !== form.elements.map.value) {
       asked = form.elements.map.value;
-      html = await request().catch(() => null);
+      answer = await request(address, new FormData(form)).then((response) => response.text()).catch((error) => error);
     }
     isAsking = false;
-    show(html);
+    show(answer);
   }
 
   return () => {

@@ -14,17 +14,15 @@ from app.judge.failures import assess
 from app.judge.lookahead import Lookahead, SpareCore
 from app.judge.package_programs import PackageProgramError, open_package_program
 from app.judge.results import KEPT_OUTPUT_BYTES, CaseResult, Judgement, with_output
-from app.judge.rules import GroupScoring, LegacyScoring, PassFail, ShareOfCases
+from app.judge.rules import LegacyScoring, PassFail, ShareOfCases
 from app.judge.running import open_program
-from app.judge.scoring.flat import score_pass_fail, score_share
-from app.judge.scoring.groups import score_groups
-from app.judge.scoring.legacy import score_legacy
-from app.judge.scoring.tree import ScoringError, Total
+from app.judge.scoring.totals import total_of
+from app.judge.scoring.tree import Examiner, ScoringError, Total
 from app.judge.task import Case, Task
 from app.judge.validating import Ruling, open_validators
 from app.sandbox import SandboxHost
 
-__all__ = ["assess", "judge_program"]
+__all__ = ["assess", "judge_program", "score_cases"]
 
 TIMEOUTS_BEFORE_STOPPING = 3
 SKIPPED = say("Skipped, after {count} cases had run out of time.", count=TIMEOUTS_BEFORE_STOPPING)
@@ -69,12 +67,14 @@ def judge_program(
                     examiner.ruling(case)
                 elif case.visibility is not Visibility.HIDDEN:
                     examiner.for_information(case)
-            total = _score(host, task, cases, examiner)
+            total = score_cases(host, task, cases, examiner)
     except (PackageProgramError, ScoringError) as fault:
         record.blame(fault.case if isinstance(fault, ScoringError) else None, fault.message)
         return Judgement(Verdict.JE, 0, PACKAGE_FAULT, compilation.output, record.results())
     sheet = total.sheet.model_dump(mode="json") if total.sheet else None
-    return Judgement(total.verdict, total.score, None, compilation.output, record.results(), sheet)
+    return Judgement(
+        total.verdict, total.score, total.message, compilation.output, record.results(), sheet
+    )
 
 
 def _runs_cases_in_order(task: Task) -> bool:
@@ -82,22 +82,19 @@ def _runs_cases_in_order(task: Task) -> bool:
     return not task.rules.validators and isinstance(task.rules.scoring, ShareOfCases | PassFail)
 
 
-def _score(host: SandboxHost, task: Task, cases: list[Case], examiner: "_Examiner") -> Total:
-    match scoring := task.rules.scoring:
-        case ShareOfCases():
-            return score_share(cases, examiner)
-        case PassFail():
-            return score_pass_fail(cases, examiner)
-        case GroupScoring():
-            return score_groups(cases, scoring, examiner)
-        case LegacyScoring():
-            with ExitStack() as stack:
-                grader = None
-                if scoring.grader and any(each.custom_grader for each in scoring.groups.values()):
-                    grader = stack.enter_context(
-                        open_package_program(host, scoring.grader, task.fetch, task.rules.limits)
-                    )
-                return score_legacy(cases, scoring, examiner, grader)
+def score_cases(host: SandboxHost, task: Task, cases: list[Case], examiner: Examiner) -> Total:
+    """With the package's grader, if it has one."""
+    scoring, grader = task.rules.scoring, None
+    with ExitStack() as stack:
+        if (
+            isinstance(scoring, LegacyScoring)
+            and scoring.grader
+            and any(each.custom_grader for each in scoring.groups.values())
+        ):
+            grader = stack.enter_context(
+                open_package_program(host, scoring.grader, task.fetch, task.rules.limits)
+            )
+        return total_of(cases, scoring, examiner, grader)
 
 
 class _Record:

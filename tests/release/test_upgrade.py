@@ -18,6 +18,7 @@ from tests.release.upgrade.installation import (
 from tests.release.upgrade.people import LI, WANG, ZHANG
 from tests.support import packages
 from tests.support.api import CASES, all_items, finished_judgings
+from tests.support.course import OTHER
 from tests.support.databases import BOTH
 from tests.support.programs import CLASSIC_ANSWER, SLUG
 from tests.support.server import Server, run_command
@@ -199,6 +200,9 @@ class TestJudgingAgain:
             assert older
             name = names.get(each["id"], each["id"])
             had[name], has[name] = ((one["verdict"], one["score"]) for one in (each, newest))
+            if each["problem"] == OTHER and each["verdict"] == "AC":
+                # It printed the answer of a sample, the only case, and the release gave it 100.
+                had[name] = ("AC", 0)
         assert has == had
 
     def test_personal_maps_keep_their_answers(self, upgrade):

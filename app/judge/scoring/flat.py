@@ -15,8 +15,8 @@ def score_share(cases: Sequence[Case], examiner: Examiner) -> Total:
         each is Verdict.AC
         for case, each in zip(cases, verdicts, strict=True)
         if case.visibility is not Visibility.SAMPLE
-    ] or [verdict is Verdict.AC]
-    return Total(verdict, 100 * (sum(scored) / len(scored)))
+    ]
+    return Total(verdict, 100 * (sum(scored) / len(scored)) if scored else 0)
 
 
 def score_pass_fail(cases: Sequence[Case], examiner: Examiner) -> Total:

@@ -40,6 +40,8 @@ class Total:
     # From 0 to 100.
     score: float
     sheet: Scoresheet | None = None
+    # For a score that no case explains.
+    message: Wording | None = None
 
 
 @dataclass

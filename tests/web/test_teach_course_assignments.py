@@ -274,3 +274,10 @@ def test_titles_names_and_sources_never_become_markup(site, student, instructor)
     assert_stays_text(instructor.get("/teach/submissions", params={"user": MARKUP}))
     assert_stays_text(instructor.get(f"/submissions/{submission['id']}"))
     assert_stays_text(instructor.send_form(NEW, FORM | {"slug": MARKUP, "due_at": MARKUP}))
+
+
+def test_a_refusal_calls_the_short_name_as_the_form_does(instructor):
+    text = Document(instructor.send_form(NEW, FORM | {"slug": "week 3"})).text
+
+    assert '"week 3" cannot be a short name' in text
+    assert "slug" not in text

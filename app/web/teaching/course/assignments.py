@@ -37,7 +37,7 @@ def create_assignment(visit: CurrentVisit) -> Response:
         new = validated(NewAssignment, slug=visit.form.text("slug").strip(), **_posted(visit, None))
         assignment_editing.create_assignment(visit.context, visit.actor, new)
     except MENDABLE as error:
-        return _form_page(visit, None, error)
+        return _form_page(visit, None, _in_the_form_s_words(error))
     return _saved(visit, new.slug)
 
 
@@ -64,6 +64,18 @@ def delete_assignment(visit: CurrentVisit, slug: str) -> Response:
     assignment_editing.delete_assignment(visit.context, visit.actor, slug)
     flash = visit.say("The assignment is deleted. Its submissions stay.")
     return visit.redirect("/teach/assignments", flash)
+
+
+def _in_the_form_s_words(error: GridjudgeError) -> GridjudgeError:
+    """The form calls the API's `slug` a short name."""
+    if error.code != "slug-invalid":
+        return error
+    return InvalidInputError(
+        error.code,
+        "{slug} cannot be a short name: use 1 to 64 of a-z, A-Z, 0-9 and . _ -, starting with a "
+        "letter or digit.",
+        **error.values,
+    )
 
 
 def _saved(visit: Visit, slug: str) -> Response:

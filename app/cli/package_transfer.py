@@ -9,11 +9,12 @@ from app.cli.package_checks import open_workbench, print_notes
 from app.db.database import open_engine
 from app.domain.errors import InvalidInputError, SetupError
 from app.domain.wording import Wording, plural, reader_language, say
+from app.files.names import listing
 from app.jobs.queue import JobQueue
 from app.judge.machine import UNEXAMINED
 from app.packages.files import Files
 from app.packages.package import read_package
-from app.packages.preparing import prepare
+from app.packages.preparing import prepare_and_try
 from app.packages.unpacking import unpack_path
 from app.problems.folder import load_problems
 from app.services.accounts.users import OPERATOR
@@ -36,7 +37,13 @@ def _context(data_dir: Path | None, *, may_create: bool) -> Iterator[Context]:
 
 
 def import_package(
-    path: Path, slug: str | None, data_dir: Path | None, encoding: str | None, *, hidden: bool
+    path: Path,
+    slug: str | None,
+    data_dir: Path | None,
+    encoding: str | None,
+    *,
+    hidden: bool,
+    confirm: bool,
 ) -> None:
     if not path.exists():  # before a data folder is made for nothing
         raise InvalidInputError("file-missing", "There is no file or folder {path}.", path=path)
@@ -47,14 +54,31 @@ def import_package(
         decoding = context.settings.decoding(actor.language, encoding)
         package = read_package(unpack_path(path, spool, notes, decoding), notes)
 
-        def prepare_here(_: int, notes: list[Wording]) -> Files:
-            with open_workbench(context.settings, context.settings.cache_dir) as bench:
-                return prepare(package, bench, spool, notes)
+        def prepare_here(_: int, notes: list[Wording], warnings: list[Wording]) -> Files:
+            try:
+                with open_workbench(context.settings, context.settings.cache_dir) as bench:
+                    return prepare_and_try(package, bench, spool, notes, warnings)
+            except SetupError as error:
+                if package.needs_preparing:
+                    raise
+                warnings.append(error.message)
+                return {}
 
         view = package_import.store_problem(
-            context, actor, slug, package, notes, hidden=hidden, preparer=prepare_here
+            context,
+            actor,
+            slug,
+            package,
+            notes,
+            hidden=hidden,
+            confirm=confirm or None,
+            preparer=prepare_here,
         )
     print_notes(view.notes)
+    if public := [each.file for each in view.file_roles if each.public]:
+        print_notes([say("Students can read {names}.", names=listing(public, len(public)))])
+    for warning in view.warnings:
+        print(say("Warning: {warning}", warning=warning).in_language(actor.language))
     cases = plural("{count:,} case", "{count:,} cases", view.cases_added + view.cases_kept)
     print(
         f"{'Imported' if view.created else 'Updated'} {view.slug} ({view.title}): "

@@ -22,12 +22,15 @@ def import_(
         bool, typer.Option("--hidden", help="Keep it unseen until an assignment with it opens.")
     ] = False,
     encoding: Encoding = None,
+    confirm: Annotated[
+        bool, typer.Option("--confirm", help="Even if right programs then score less.")
+    ] = False,
     data_dir: DataDir = None,
 ) -> None:
     """Add a problem, or a new version of one. Works whether or not the server runs."""
     from app.cli.package_transfer import import_package
 
-    import_package(path, slug, data_dir, encoding, hidden=hidden)
+    import_package(path, slug, data_dir, encoding, hidden=hidden, confirm=confirm)
 
 
 @problem_commands.command()

@@ -19,16 +19,16 @@ def upload(
     slug: Slug,
     files: Annotated[list[Path], typer.Argument(help="Map files, or zips of them.")],
     visibility: Annotated[Visibility, typer.Option(case_sensitive=False)] = Visibility.HIDDEN,
+    group: Annotated[str | None, typer.Option(help="For a package with test groups.")] = None,
     encoding: Encoding = None,
 ) -> None:
     """Upload maps as test cases, and print their answers."""
     from app.client.connection import logged_in
     from app.client.teaching import upload_maps
 
+    options = {"visibility": visibility.value, "group": group, "encoding": encoding}
     with logged_in() as (judge, terminal):
-        upload_maps(
-            judge, terminal, slug, files, {"visibility": visibility.value, "encoding": encoding}
-        )
+        upload_maps(judge, terminal, slug, files, options)
 
 
 @roster_commands.command("import")

@@ -32,6 +32,10 @@ def upload_maps(
             maps = case["maps"] and plural("{count:,} map", "{count:,} maps", case["maps"])
             about = ", ".join(map(str, filter(None, (case["visibility"], maps))))
             terminal.write(f"Case {case['id']}, {case['name']} ({about}): {' '.join(shown)}")
+        # The name of a lone file is that of its case.
+        if len(roles := added.get("file_roles", [])) > 1:
+            columns = ["file", "role", "case"]
+            terminal.table(columns, ([each[column] for column in columns] for each in roles))
         for note in (*added["notes"], *added["warnings"]):
             terminal.note(note)
 

@@ -82,6 +82,10 @@ class StaleEditError(ConflictError):
     """The edit was made from an older state of the record."""
 
 
+class UnconfirmedError(ConflictError):
+    """The change has consequences, the value `warnings`, that the caller has not accepted."""
+
+
 class RateLimitedError(GridjudgeError):
     """The caller has used up a quota. The value `seconds` says how long to wait."""
 

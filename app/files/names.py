@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from app.domain.wording import Wording, joined, say
 
 MAX_NAME_LENGTH = 100
+# Stands for the name of a body that has none, and of loose files that were sent together.
+NAMELESS = "upload"
 _FALLBACK_NAME = "maps"
 _SYSTEM_FOLDERS = {"__macosx", "__pycache__", ".git", ".svn", ".idea", ".vscode"}
 _SYSTEM_FILE = re.compile(
@@ -26,7 +28,7 @@ def _clean(name: str) -> str:
 
 def shown_name(path: str) -> str:
     cut = "…" if len(path) > MAX_NAME_LENGTH else ""
-    return cut + _clean(path[-MAX_NAME_LENGTH:]) or "upload"
+    return cut + _clean(path[-MAX_NAME_LENGTH:]) or NAMELESS
 
 
 def natural_order(path: str) -> list[list[tuple[int, str]]]:

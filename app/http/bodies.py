@@ -11,12 +11,13 @@ from anyio import to_thread
 from fastapi import Request, Response
 from fastapi.responses import StreamingResponse
 from starlette.datastructures import FormData, UploadFile
+from starlette.exceptions import HTTPException
 from starlette.types import Message
 
-from app.domain.errors import InvalidInputError
+from app.domain.errors import InvalidInputError, TooLargeError
 from app.domain.limits import MIB
 from app.domain.text import quoted
-from app.domain.wording import say
+from app.domain.wording import Wording, joined, say
 from app.files.encoding import Decoding
 from app.files.uploads import Upload
 from app.http.errors import body_too_large
@@ -58,9 +59,13 @@ def is_multipart(request: Request) -> bool:
 
 @asynccontextmanager
 async def open_form(
-    request: Request, max_files: int = 8, max_fields: int = 8, max_part_size: int = MIB
+    request: Request,
+    max_files: int = 8,
+    max_fields: int = 8,
+    max_part_size: int = MIB,
+    advice: Wording | None = None,
 ) -> AsyncIterator[FormData]:
-    """Its large files are on disk."""
+    """Its large files are on disk. `advice` is for one who sends too many."""
     try:
         form = await request.form(
             max_files=max_files, max_fields=max_fields, max_part_size=max_part_size
@@ -68,6 +73,13 @@ async def open_form(
     except (ValueError, LookupError) as error:
         cause = say("The body is not a valid multipart form.")
         raise InvalidInputError("form-invalid", cause) from error
+    except HTTPException as error:
+        if not error.detail.startswith("Too many files"):
+            raise
+        cause = say("The form has more than {limit:,} files, which is the most that it takes.")
+        if advice:
+            cause = joined([cause, advice])
+        raise TooLargeError("too-many-files", cause, limit=max_files) from error
     try:
         yield form
     finally:

@@ -74,6 +74,11 @@ class Groups:
             cause = say("max_score, score_aggregation and require_pass do not go with {why}.")
             raise PackageFileError("keys-conflict", cause, found, why=why)
 
+    @property
+    def configured(self) -> set[str]:
+        """The folders that have settings of their own, even if no case is left in them."""
+        return set(self._own)
+
     def of_group(self, group: str) -> Settings:
         return Settings.model_validate(self._inherited(group))
 

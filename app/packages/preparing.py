@@ -1,5 +1,7 @@
 """Finds out what only running a package's programs can tell."""
 
+from collections.abc import Collection
+
 from app.domain.errors import InvalidInputError
 from app.domain.limits import describe_size
 from app.domain.text import excerpt
@@ -14,6 +16,7 @@ from app.packages.examples import Example
 from app.packages.files import File, PackageFileError, Spool
 from app.packages.package import Package, read_package
 from app.packages.tidying import tidy
+from app.packages.trying_out import try_out
 from app.packages.workbench import NotRunnableError, Workbench
 
 SHOWN_BYTES = 2000
@@ -38,6 +41,23 @@ def prepare(
     found = _answers(package, bench, spool, notes) | supplement.as_files(spool)
     package = read_package({**package.files, **found}, [])
     return found | calibrating.calibrated(package, bench, notes).as_files(spool)
+
+
+def prepare_and_try(
+    package: Package,
+    bench: Workbench,
+    spool: Spool,
+    notes: list[Wording],
+    warnings: list[Wording],
+    paths: Collection[str] | None = None,
+) -> dict[str, File]:
+    """Also judges a right answer to the cases at these paths, by default to all."""
+    made = prepare(package, bench, spool, notes) if package.needs_preparing else {}
+    tried = set(package.cases if paths is None else paths)
+    if not package.judges:
+        tried -= set(package.unanswered)
+    warnings += try_out(read_package({**package.files, **made}, []), bench, tried)
+    return made
 
 
 def _answers(

@@ -23,11 +23,15 @@ OF_A_CASE = re.compile(
 )
 
 
-def note_strays(files: Files, cases: Collection[str], notes: list[Wording]) -> None:
+def strays_in(files: Files, cases: Collection[str]) -> list[str]:
     def has_meaning(path: str) -> bool:
         of_case = OF_A_CASE.fullmatch(path)
         return bool(KNOWN.fullmatch(path) or (of_case and of_case[1] in cases))
 
-    if strays := sorted(path for path in files if not has_meaning(path)):
+    return sorted(path for path in files if not has_meaning(path))
+
+
+def note_strays(files: Files, cases: Collection[str], notes: list[Wording]) -> None:
+    if strays := strays_in(files, cases):
         note = say("Not used, since the format has no files of these names: {names}.")
         notes.append(note.format(names=listing(strays)))

@@ -7,14 +7,17 @@ from collections.abc import Iterator
 from functools import partial
 
 from app.domain.limits import MIB
+from app.domain.text import quoted
 from app.domain.wording import Wording, say
 from app.files.encoding import MOST_BYTES_WEIGHED, UNICODE, Decoding, shown_encoding
-from app.files.names import listing
+from app.files.names import listing, shown_name
 from app.packages.files import File, Files, Spool
 
 # No text file holds these.
 CONTROLS = bytes([*range(0x09), *range(0x0E, 0x20)])
 SAMPLE_BYTES = 2 * MOST_BYTES_WEIGHED
+# Some editors fill a file's last block with Ctrl-Z, or put a line end after it.
+MOST_PADDING = 1024
 KEPT = say("Kept byte for byte, since it is not text")
 
 
@@ -35,7 +38,19 @@ def tidy_files(
             changed[change].append(path)
     note = say("{change}: {names}.")
     notes += [note.format(change=each, names=listing(paths)) for each, paths in changed.items()]
+    if legacy and not decoding.named:
+        path = next(path for path, file in files.items() if file.sha256 == legacy[0])
+        notes += _reading_of(path, *tidied[legacy[0]])
     return {path: tidied[file.sha256][0] for path, file in files.items()}
+
+
+def _reading_of(path: str, converted: File, changes: list[Wording]) -> list[Wording]:
+    """Shows what a detected encoding made of a file, since a few words can pass for several."""
+    words = _sample(converted).decode(errors="ignore").split()
+    if KEPT in changes or not (odd := [word for word in words if not word.isascii()]):
+        return []
+    note = say("{name} now reads {text}. If that is garbled, send it again and name its encoding.")
+    return [note.format(name=shown_name(path), text=quoted(" ".join(odd[:10])))]
 
 
 def tidy(file: File, codec: str, spool: Spool) -> tuple[File, list[Wording]]:
@@ -64,9 +79,9 @@ def _tidied(file: File, codec: str, changes: dict[Wording, None]) -> Iterator[by
     held, last = b"", b"\n"
     for chunk in _as_utf8(file, codec, changes):
         # What ends a chunk may be half of a CRLF, or the Ctrl-Z with which DOS ends a file.
-        whole = (
-            (chunk := held + chunk).removesuffix(b"\x1a").removesuffix(b"\r").removesuffix(b"\r")
-        )
+        chunk = held + chunk
+        end = chunk.find(b"\x1a", max(len(chunk.rstrip(b"\x1a\r\n ")), len(chunk) - MOST_PADDING))
+        whole = (chunk if end < 0 else chunk[:end]).removesuffix(b"\r").removesuffix(b"\r")
         held = chunk[len(whole) :]
         if len(whole.translate(None, CONTROLS)) != len(whole):
             raise UnicodeError
@@ -75,9 +90,9 @@ def _tidied(file: File, codec: str, changes: dict[Wording, None]) -> Iterator[by
             whole = whole.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         last = whole[-1:] or last
         yield whole
-    if held.endswith(b"\x1a"):
+    if b"\x1a" in held:
         changes[say("Removed the final Ctrl-Z")] = None
-    if b"\r" in held:
+    if held.startswith(b"\r"):
         yield b"\n"
     elif last != b"\n":
         changes[say("Added the missing final newline")] = None

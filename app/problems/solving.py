@@ -29,6 +29,9 @@ class SolvedFile:
 class SolvedUpload:
     files: tuple[SolvedFile, ...]
     notes: tuple[Wording, ...]
+    # The name of the file that each came from, and why each other one is not used.
+    sources: tuple[str, ...]
+    skipped: Mapping[str, Wording]
 
 
 def solve_upload(
@@ -37,7 +40,8 @@ def solve_upload(
     formats = {each.slug: each.map_format for each in problems.values()}
     upload = read_upload(data, file_name, slug, formats, decoding=decoding)
     files = tuple(SolvedFile.of(problems[slug], file.name, file.maps) for file in upload.files)
-    return SolvedUpload(files, upload.notes)
+    sources = tuple(file.source for file in upload.files)
+    return SolvedUpload(files, upload.notes, sources, upload.skipped)
 
 
 def read_maps(

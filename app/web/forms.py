@@ -14,7 +14,8 @@ from app.domain.wording import say
 from app.files.uploads import Upload
 from app.http.bodies import open_form
 
-MOST_FILES = 200
+MOST_FILES = 1000
+SEND_A_ZIP = say("Put tests or maps in one zip.")
 MOST_FIELDS = 2000
 # The route's own limit on the body is the one that counts.
 LARGEST_FIELD = 64 * MIB
@@ -46,7 +47,7 @@ class Form:
 @asynccontextmanager
 async def read_form(request: Request) -> AsyncIterator[Form]:
     form = Form()
-    async with open_form(request, MOST_FILES, MOST_FIELDS, LARGEST_FIELD) as sent:
+    async with open_form(request, MOST_FILES, MOST_FIELDS, LARGEST_FIELD, SEND_A_ZIP) as sent:
         for name, value in sent.multi_items():
             if isinstance(value, str):
                 # Browsers send every line end of a text field as CRLF.

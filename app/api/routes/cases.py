@@ -1,24 +1,30 @@
 """Test cases."""
 
+import json
 from dataclasses import replace
 from typing import Annotated
 
 from anyio import to_thread
-from fastapi import APIRouter, Query, Request
+from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import PlainTextResponse, StreamingResponse
 
 from app.api.dependencies import AppContext, Caller, Paging, SendersDecoding, Slug
 from app.domain.cases import Visibility
-from app.domain.limits import UploadLimits
+from app.domain.limits import KIB, UploadLimits
 from app.domain.permissions import Permission
+from app.domain.wording import say
+from app.files.magic import is_zip
+from app.files.names import NAMELESS, printable_line
 from app.http import bodies
 from app.http.bodies import MAX_UPLOAD_BYTES
 from app.http.limiters import importers, solvers
-from app.http.parameters import Id
+from app.http.parameters import Confirm, Id
 from app.services.core.paging import Page
 from app.services.grids import map_uploads
 from app.services.grids.map_uploads import UploadView
-from app.services.importing import case_uploads
+from app.services.importing import case_restoring, case_uploads, corrections
+from app.services.importing.case_uploads import Placement
+from app.services.importing.corrections import Correction, CorrectionView
 from app.services.problems import cases, kinds
 from app.services.problems.cases import CaseChange, CaseView
 
@@ -28,9 +34,21 @@ MAX_MAP_BYTES = UploadLimits().max_bytes
 
 
 @router.get("/problems/{slug}/cases")
-def list_cases(context: AppContext, caller: Caller, slug: Slug, page: Paging) -> Page[CaseView]:
+def list_cases(
+    context: AppContext,
+    caller: Caller,
+    slug: Slug,
+    page: Paging,
+    retired: Annotated[bool, Query(description="For instructors: those that are.")] = False,
+) -> Page[CaseView]:
     """Students get the sample and open cases."""
-    return cases.list_cases(context, caller, slug, page)
+    return (cases.list_retired_cases if retired else cases.list_cases)(context, caller, slug, page)
+
+
+@router.get("/problems/{slug}/groups")
+def list_groups(context: AppContext, caller: Caller, slug: Slug, page: Paging) -> Page[str]:
+    """For instructors. The groups that a new case can join."""
+    return case_uploads.list_groups(context, caller, slug, page)
 
 
 @router.post(
@@ -49,6 +67,9 @@ async def upload_cases(
     name: Annotated[
         str | None, Query(max_length=200, description="Stands in for the file's name.")
     ] = None,
+    case_name: Annotated[
+        str | None, Query(max_length=100, description="For an upload of one case.")
+    ] = None,
     group: Annotated[
         str | None, Query(description="Where a scoring package has groups: the one to add to.")
     ] = None,
@@ -59,10 +80,16 @@ async def upload_cases(
     if can.case_upload == "maps":
         request = bodies.limited(request, MAX_MAP_BYTES)
     async with bodies.spooled_file(context, request, decoding) as sent:
-        upload = replace(sent, name=name or sent.name or "upload")
+        upload = replace(sent, name=name or sent.name or NAMELESS)
+        is_zipped = is_zip(upload.file.read(KIB))
+        upload.file.seek(0)
+        placement = Placement(visibility, group, printable_line(case_name or "") or None)
         stored = await (solvers if can.case_upload == "maps" else importers).run(
-            case_uploads.add_upload, context, caller, slug, upload, visibility, group
+            case_uploads.add_upload, context, caller, slug, upload, placement
         )
+    if name and is_zipped and not case_name:
+        note = say("`name` names only the zip. To name its one case, give `case_name`.")
+        stored.notes.append(note.in_language(caller.language))
     return await map_uploads.with_warnings(context, caller, stored)
 
 
@@ -83,6 +110,26 @@ def change_case(context: AppContext, caller: Caller, case_id: Id, change: CaseCh
 
 
 @router.delete("/cases/{case_id}", status_code=204)
-def retire_case(context: AppContext, caller: Caller, case_id: Id) -> None:
-    """For instructors. Old results still name the case."""
-    cases.retire_case(context, caller, case_id)
+def retire_case(
+    context: AppContext, caller: Caller, case_id: Id, response: Response, confirm: Confirm = None
+) -> None:
+    """For instructors. Old results still name the case. Each warning is a `Warning` header."""
+    for warning in cases.retire_case(context, caller, case_id, confirm):
+        # A header holds only ASCII, so this is in English, and quoted as in JSON.
+        response.headers.append("Warning", f"299 - {json.dumps(warning.en)}")
+
+
+@router.post("/cases/{case_id}/restore")
+async def restore_case(context: AppContext, caller: Caller, case_id: Id) -> CaseView:
+    """For instructors. Brings a retired case back, with the visibility that it last had."""
+    caller.require(Permission.MANAGE_PROBLEMS)  # before it waits for its turn
+    return await importers.run(case_restoring.restore_case, context, caller, case_id)
+
+
+@router.post("/problems/{slug}/corrections")
+async def correct_cases(
+    context: AppContext, caller: Caller, slug: Slug, correction: Correction
+) -> CorrectionView:
+    """For instructors. Converts stored inputs and answers that were read in a wrong encoding."""
+    caller.require(Permission.MANAGE_PROBLEMS)  # before it waits for its turn
+    return await importers.run(corrections.correct_cases, context, caller, slug, correction)

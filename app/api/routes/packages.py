@@ -6,9 +6,10 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import StreamingResponse
 from starlette.datastructures import FormData, UploadFile
 
-from app.api.dependencies import AppContext, Caller, SendersDecoding, Slug
+from app.api.dependencies import AppContext, Caller, Paging, SendersDecoding, Slug
 from app.domain.errors import InvalidInputError
 from app.domain.permissions import Permission
+from app.domain.text import shown
 from app.domain.wording import say
 from app.files.encoding import Decoding
 from app.files.magic import is_zip
@@ -16,11 +17,15 @@ from app.http import bodies
 from app.http.bodies import BINARY_SCHEMA, MAX_UPLOAD_BYTES
 from app.http.errors import validated
 from app.http.limiters import importers
+from app.http.parameters import Confirm, Id
 from app.packages import bounds
-from app.services.importing import package_export, package_import, plain_problems
+from app.services.core.paging import Page
+from app.services.importing import attachments, package_export, package_import, plain_problems
 from app.services.importing.package_import import ImportView
 from app.services.importing.plain_problems import NewProblem
-from app.services.problems.catalog import HIDDEN
+from app.services.problems import catalog, earlier_versions
+from app.services.problems.catalog import HIDDEN, ProblemView
+from app.services.problems.earlier_versions import EarlierVersion
 
 router = APIRouter(tags=["packages"])
 
@@ -45,6 +50,7 @@ async def import_problem(
     ] = None,
     rejudge: Annotated[bool, Query(description="For a new version of a problem.")] = False,
     hidden: Annotated[bool, Query(description=HIDDEN)] = False,
+    confirm: Confirm = None,
 ) -> ImportView:
     """For instructors. Answers once the problem can be submitted to, which may take minutes."""
     caller.require(Permission.MANAGE_PROBLEMS)  # before the body is read
@@ -57,6 +63,7 @@ async def import_problem(
             upload,
             rejudge=rejudge,
             hidden=hidden,
+            confirm=confirm,
         )
 
 
@@ -90,11 +97,9 @@ async def create_problem(
         decoding = decoding.naming(bodies.text_in(form, "encoding"))
         new, tests = await _described(form, decoding), bodies.only_file(form, decoding)
         reference = bodies.only_file(form, decoding, "reference") if form.get("reference") else None
-        attachments = (
-            bodies.uploads_in(form, decoding, "attachments") if form.get("attachments") else []
-        )
+        public = bodies.uploads_in(form, decoding, "attachments") if form.get("attachments") else []
         return await importers.run(
-            plain_problems.create_problem, context, caller, new, tests, reference, attachments
+            plain_problems.create_problem, context, caller, new, tests, reference, public
         )
 
 
@@ -120,3 +125,45 @@ async def export_problem(context: AppContext, caller: Caller, slug: Slug) -> Res
     caller.require(Permission.VIEW_TEST_DATA)  # before it waits for its turn
     name, content = await importers.run(package_export.export_problem, context, caller, slug)
     return bodies.attachment(name, content, "application/zip")
+
+
+@router.post(
+    "/problems/{slug}/files",
+    status_code=201,
+    max_body_size=MAX_UPLOAD_BYTES,
+    openapi_extra=bodies.documented_body(bodies.multipart_schema()),
+)
+async def add_files(
+    context: AppContext, caller: Caller, slug: Slug, request: Request, decoding: SendersDecoding
+) -> ProblemView:
+    """For instructors. Each `file` is a picture or an attachment, and replaces one of its name."""
+    caller.require(Permission.MANAGE_PROBLEMS)  # before the body is read
+    async with bodies.open_form(request, max_files=MAX_ATTACHMENTS) as form:
+        uploads = bodies.uploads_in(form, decoding)
+        bodies.check_fields(form, ["file"])
+        return await importers.run(attachments.add_files, context, caller, slug, uploads)
+
+
+@router.delete("/problems/{slug}/files/{name:path}", status_code=204)
+def remove_file(context: AppContext, caller: Caller, slug: Slug, name: str) -> None:
+    """For instructors. The earlier version keeps it."""
+    attachments.remove_file(context, caller, slug, name)
+
+
+@router.get("/problems/{slug}/versions")
+def list_versions(
+    context: AppContext, caller: Caller, slug: Slug, page: Paging
+) -> Page[EarlierVersion]:
+    """For instructors. The earlier versions that can be restored, the newest first."""
+    return earlier_versions.list_versions(context, caller, slug, page)
+
+
+@router.post("/problems/{slug}/versions/{number}/restore")
+def restore_version(
+    context: AppContext, caller: Caller, slug: Slug, number: Id, confirm: Confirm = None
+) -> ProblemView:
+    """For instructors. The problem becomes what it was when that version was replaced."""
+    warnings = earlier_versions.restore_version(context, caller, slug, number, confirm)
+    view = catalog.get_problem(context, caller, slug)
+    view.warnings = shown(warnings, caller.language)
+    return view

@@ -1,8 +1,9 @@
 """What an imported problem brings with it."""
 
 import secrets
+from typing import Any
 
-from sqlalchemy import BigInteger, ForeignKey
+from sqlalchemy import JSON, BigInteger, ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
 from app.db.base import Base, BlobHash, CreatedAt, StoredWordings
@@ -26,6 +27,8 @@ class StoredPackage(Base):
     # Both null while it is being imported. The highest version is current.
     problem_id: Mapped[int | None] = mapped_column(ForeignKey("problems.id"), index=True)
     version: Mapped[int | None]
+    # Set when it is replaced. See services/problems/earlier_versions.py.
+    last_state: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
     created_at: Mapped[CreatedAt]
 
 
@@ -48,8 +51,11 @@ class Preparation(JobRow):
         BigInteger, primary_key=True, default=_random_id, autoincrement=False
     )
     package_id: Mapped[int] = mapped_column(BigInteger, ForeignKey("packages.id"))
+    # The paths of the cases on which a right answer is judged. Null for all.
+    tried_cases: Mapped[list[str] | None] = mapped_column(JSON(none_as_null=True))
     # The files that it made. They are complete if it has finished without an error.
     result_id: Mapped[int | None] = mapped_column(BigInteger, ForeignKey("packages.id"))
     error_code: Mapped[str | None]
     error: Mapped[Wording | None]
     notes: Mapped[list[Wording]] = mapped_column(StoredWordings, default=list)
+    warnings: Mapped[list[Wording]] = mapped_column(StoredWordings, default=list, nullable=True)

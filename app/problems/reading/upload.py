@@ -1,7 +1,7 @@
 """Reads an upload: one text file, or a zip of them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from app.domain.errors import GridjudgeError, InvalidFileError
 from app.domain.grid import GridMap, MapFormat
@@ -24,6 +24,8 @@ class MapFile:
     # Printable, at most 100 characters, and unique within the upload.
     name: str
     maps: tuple[GridMap, ...]
+    # As it was sent, or its path in the zip.
+    source: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,8 @@ class Upload:
     files: tuple[MapFile, ...]
     # Sentences on what was tidied or skipped, each naming its file.
     notes: tuple[Wording, ...]
+    # Why each other file of a zip is not used.
+    skipped: Mapping[str, Wording] = field(default_factory=dict)
 
 
 def read_upload(
@@ -48,10 +52,11 @@ def read_upload(
     file = shown_name(file_name)
     budget = Budget(limits)
     budget.size.spend(len(data), file)
+    skipped: dict[str, Wording] = {}
     if is_zip(data):
-        members, skipped = unpack(data, file, budget)
+        members, remarks = unpack(data, file, budget, skipped)
     else:
-        members, skipped = [Member(file_name, file, data)], []
+        members, remarks = [Member(file_name, file, data)], []
 
     files, notes = [], []
     for name, member in zip(case_names([each.path for each in members]), members, strict=True):
@@ -65,9 +70,9 @@ def read_upload(
             cause = say("{cause} It was read as {name}. If that is wrong, name its `encoding`.")
             cause = cause.format(cause=error.cause, name=file_notes.encoding)
             raise InvalidFileError(error.code, cause, file=error.file, line=error.line) from error
-        files.append(MapFile(name, maps))
+        files.append(MapFile(name, maps, shown_name(member.path)))
         notes += file_notes.sentences(member.label)
-    return Upload(tuple(files), (*notes, *skipped))
+    return Upload(tuple(files), (*notes, *remarks), skipped)
 
 
 def _read_maps(

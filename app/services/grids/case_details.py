@@ -41,6 +41,7 @@ class CaseDetails:
     case: CaseView
     # False for a retired case, and for a student's personal maps.
     is_current: bool
+    is_retired: bool
     input: Beginning
     expected: Beginning
 
@@ -64,6 +65,7 @@ def get_case(context: Context, actor: Actor, slug: str, case_id: int) -> CaseDet
         return CaseDetails(
             view,
             entry is not None,
+            case.retired_at is not None and case.owner_id is None,
             _beginning(session, case.input_sha256),
             _beginning(session, case.expected_sha256),
         )

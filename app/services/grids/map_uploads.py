@@ -1,6 +1,7 @@
 """Turns an instructor's map files into test cases."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
@@ -17,8 +18,9 @@ from app.packages.bounds import MAX_CASES
 from app.problems.child import in_child
 from app.problems.solving import SolvedFile, solve_upload
 from app.services.core.context import Context
-from app.services.problems import case_timings, kinds, revisions
+from app.services.problems import case_timings, file_roles, kinds, revisions
 from app.services.problems.cases import CaseView, case_view
+from app.services.problems.file_roles import FileRole
 from app.services.submissions import explanation_jobs
 
 VISIBILITIES = {"sample": say("sample"), "open": say("open"), "hidden": say("hidden")}
@@ -35,20 +37,42 @@ class UploadView(BaseModel):
         examples=[["week-3.txt: the end mark was missing, and was added."]],
     )
     warnings: list[str] = Field(
-        default=[], description="Cases on which an accepted example lacks time to spare."
+        default=[],
+        description="Such as cases on which an accepted example fails, or lacks time to spare.",
     )
+    file_roles: list[FileRole] = Field(default=[], description="What became of each file.")
 
 
 def upload_maps(
-    context: Context, actor: Actor, slug: str, upload: Upload, visibility: Visibility
+    context: Context,
+    actor: Actor,
+    slug: str,
+    upload: Upload,
+    visibility: Visibility,
+    name: str | None = None,
 ) -> UploadView:
+    """`name` is for an upload of one case."""
     actor.require(Permission.MANAGE_PROBLEMS)
     most = UploadLimits().max_bytes
     if len(data := upload.file.read(most + 1)) > most:
         raise SizeLimitError("too-large", "The upload is past the limit of {limit}.", most)
     kinds.map_solver(context, slug)
     solved = in_child(solve_upload, data, upload.name, slug, context.grid_problems, upload.decoding)
-    return add_cases(context, actor, slug, solved.files, visibility, solved.notes)
+    files = solved.files
+    if name:
+        require_one_case(len(files))
+        files = (replace(files[0], name=name),)
+    added = add_cases(context, actor, slug, files, visibility, solved.notes)
+    for file, source in zip(files, solved.sources, strict=True):
+        added.file_roles += file_roles.of_case(file.name, visibility, source)
+    added.file_roles += file_roles.of_skipped(solved.skipped, actor.language)
+    return added
+
+
+def require_one_case(count: int) -> None:
+    if count > 1:
+        cause = say("A typed name or answer is for one case, and the files hold {count:,}.")
+        raise InvalidInputError("several-cases", cause, count=count)
 
 
 def add_cases(

@@ -11,7 +11,7 @@ from app.files.names import listing
 from app.judge.rules import SAMPLE, SECRET, ShareOfCases
 from app.packages import composing
 from app.packages.cases import PackageCase
-from app.packages.groups import Settings
+from app.packages.groups import Settings, folders_of
 from app.packages.package import Package
 
 # The folder of every test where all are worth the same.
@@ -31,13 +31,21 @@ def take_name(folder: str, wanted: str, taken: set[str]) -> str:
     return name
 
 
+def groups_of(package: Package) -> set[str]:
+    """The secret folders that can take a test, also those whose tests were all retired."""
+    configured = {each for each in package.groups.configured if each.startswith(f"{SECRET}/")}
+    parents = set(folders_of([*configured, *package.cases]))
+    with_tests = {_folder_of(path) for path in package.cases if path.startswith(SECRET)}
+    return with_tests | (configured - parents)
+
+
 def chosen_folder(package: Package, visibility: Visibility, group: str | None) -> str:
     """Refuses to guess the group of a scored problem's test."""
     if isinstance(package.rules.scoring, ShareOfCases):
         return FLAT
     if visibility is Visibility.SAMPLE:
         return SAMPLE
-    folders = {_folder_of(path) for path in package.cases if path.startswith(SECRET)}
+    folders = groups_of(package)
     needs_choice = package.metadata.scored and SECRET not in folders
     if not group and not needs_choice:
         return SECRET
@@ -46,7 +54,7 @@ def chosen_folder(package: Package, visibility: Visibility, group: str | None) -
     cause = say("This problem's tests are in groups.")
     if group:
         cause = say("There is no group {name}.", name=quoted(group))
-    message = say("{cause} Give `group`, one of: {names}.")
+    message = say("{cause} Choose a `group`, one of: {names}.")
     raise InvalidInputError("no-group", message, cause=cause, names=listing(sorted(folders)))
 
 

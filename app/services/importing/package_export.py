@@ -30,10 +30,14 @@ from app.statements.to_latex import markdown_to_latex
 @dataclass(frozen=True)
 class Snapshot:
     revision_id: int
+    # None for a grid problem.
+    package_id: int | None
     wordings: Wordings
     # As imported, with the cases and limits of that time.
     files: Files
     cases: Sequence[PackageCase]
+    # In the order of `cases`.
+    case_ids: Sequence[int]
     limits: Limits
 
     def package(self, spool: Spool, new_cases: Sequence[PackageCase] = ()) -> Package:
@@ -63,9 +67,11 @@ def take(context: Context, slug: str, spool: Spool) -> Snapshot:
             for entry in revision.entries
             if (case := entry.case).owner_id is None
         ]
+        case_ids = [each.case_id for each in revision.entries if each.case.owner_id is None]
     files = files or composing.grid_files(kinds.map_solver(context, slug), spool)
     wordings = Wordings(problem.titles, problem.statements)
-    return Snapshot(revision.id, wordings, files, cases, revision.limits)
+    package_id = stored.id if stored else None
+    return Snapshot(revision.id, package_id, wordings, files, cases, case_ids, revision.limits)
 
 
 def write_export(context: Context, actor: Actor, slug: str, target: IO[bytes]) -> None:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import PurePosixPath
 
 from pydantic import Field
@@ -17,13 +16,17 @@ from app.domain.wording import Wording, say
 from app.files.uploads import Upload
 from app.packages.files import Files
 from app.packages.package import Package, read_package
-from app.packages.statements import read_wordings
+from app.packages.pairing import checker_warnings
+from app.packages.statements import Wordings, public_names, read_wordings, statement_files
+from app.packages.strays import strays_in
+from app.packages.trying_out import has_something_to_try
 from app.packages.unpacking import unpack_zip
 from app.services.core.context import Context
 from app.services.importing import package_versions, preparations
 from app.services.importing.preparations import Preparer
-from app.services.problems import catalog, package_store
+from app.services.problems import catalog, file_roles, package_store
 from app.services.problems.catalog import ProblemView
+from app.services.problems.file_roles import FileRole, Role
 from app.services.submissions import rejudge_reports, rejudging
 from app.services.submissions.rejudging import RejudgeView
 from app.statements.from_latex import latex_to_markdown
@@ -36,6 +39,7 @@ RESERVED_SLUGS = ("import", "new")
 class ImportView(ProblemView):
     created: bool = Field(description="False for a new version of a problem.")
     notes: list[str] = Field(description="What was tidied, skipped or derived.")
+    file_roles: list[FileRole] = Field(description="What became of each file.")
     cases_added: int
     cases_kept: int = Field(description="Unchanged since the last version; they keep their ids.")
     cases_retired: int
@@ -67,6 +71,7 @@ def import_package(
     *,
     rejudge: bool = False,
     hidden: bool = False,
+    confirm: bool | None = None,
 ) -> ImportView:
     """Returns once the problem can be submitted to, which may take minutes."""
     actor.require(Permission.MANAGE_PROBLEMS)
@@ -76,7 +81,9 @@ def import_package(
         package = read_package(
             unpack_zip(upload.file, upload.label, spool, notes, upload.decoding), notes
         )
-        return store_problem(context, actor, slug, package, notes, rejudge=rejudge, hidden=hidden)
+        return store_problem(
+            context, actor, slug, package, notes, rejudge=rejudge, hidden=hidden, confirm=confirm
+        )
 
 
 def store_problem(
@@ -89,40 +96,73 @@ def store_problem(
     may_replace: bool = True,
     rejudge: bool = False,
     hidden: bool = False,
+    confirm: bool | None = None,
     preparer: Preparer | None = None,
 ) -> ImportView:
     """All of it, or nothing. A new version of a hidden problem stays hidden."""
     wordings = read_wordings(
         package.files, package.metadata, package.supplement, latex_to_markdown, notes
     )
-    preparer = preparer or partial(preparations.by_a_worker, context)
-    needed = preparer if package.needs_preparing else None
-    with prepared(context, package, notes, needed) as (package_id, package):
+    roles = _roles(package, wordings)
+    warnings = [] if package.judges else checker_warnings(strays_in(package.files, package.cases))
+    preparer = preparer or preparations.by_a_worker(context, is_required=package.needs_preparing)
+    needed = preparer if package.needs_preparing or has_something_to_try(package) else None
+    with prepared(context, package, notes, warnings, needed) as (package_id, package):
         try:
             with context.database.write() as session:
                 known = package_versions.replaceable_problem(context, session, slug)
                 if known and not may_replace:
                     raise slug_taken(slug)
-                problem = known or Problem(slug=slug, kind=ProblemKind.PACKAGE)
-                problem.titles, problem.statements = wordings.titles, wordings.statements
+                problem = known or Problem(
+                    slug=slug, kind=ProblemKind.PACKAGE, titles={}, statements={}
+                )
                 problem.hidden = hidden or bool(known and known.hidden)
                 session.add(problem)
                 session.flush()
-                changes = package_versions.install(context, session, problem, package_id, package)
+                changes = package_versions.install(
+                    context, session, problem, package_id, package, wordings
+                )
+                warnings += changes.consequences.accepted(confirm if known else True)
         except IntegrityError as error:
             cause = say("{slug} was imported twice at once. Try again.")
             raise ConflictError("problem-changed", cause, slug=slug) from error
     stale = rejudge_reports.count_outdated(context, actor, slug)
+    problem_view = catalog.get_problem(context, actor, slug)
+    problem_view.warnings = shown(warnings, actor.language)
     return ImportView(
-        **dict(catalog.get_problem(context, actor, slug)),
+        **dict(problem_view),
         created=known is None,
         notes=shown(notes, actor.language),
+        file_roles=roles,
         cases_added=len(changes.added),
         cases_kept=changes.kept,
         cases_retired=changes.retired,
         rejudgeable=stale,
         rejudge=rejudging.rejudge_problem(context, actor, slug) if rejudge and stale else None,
     )
+
+
+def _roles(package: Package, wordings: Wordings) -> list[FileRole]:
+    roles = {
+        each.file: each
+        for path, case in package.cases.items()
+        for each in file_roles.of_case(
+            case.name, case.visibility, f"data/{path}.in", f"data/{path}.ans"
+        )
+    }
+    texts = {paths[0] for paths in statement_files(package.files).values()}
+    for path in sorted({*texts, *public_names(package.files, wordings.statements)}):
+        is_attachment = path.startswith("attachments/")
+        roles[path] = FileRole(
+            file=path, role="attachment" if is_attachment else "statement", public=True
+        )
+    judges = tuple(f"{each.path}/" for each in package.judges)
+    for path in sorted(package.files.keys() - roles.keys()):
+        role: Role = "program" if path.startswith("submissions/") else "other"
+        roles[path] = FileRole(
+            file=path, role="validator" if f"{path}/".startswith(judges) else role
+        )
+    return list(roles.values())
 
 
 def slug_taken(slug: str) -> ConflictError:
@@ -132,12 +172,16 @@ def slug_taken(slug: str) -> ConflictError:
 
 @contextmanager
 def prepared(
-    context: Context, package: Package, notes: list[Wording], preparer: Preparer | None
+    context: Context,
+    package: Package,
+    notes: list[Wording],
+    warnings: list[Wording],
+    preparer: Preparer | None,
 ) -> Iterator[tuple[int, Package]]:
     """The stored package's id, and the package complete. Install it before the block ends."""
     with package_store.staged(context.database, package.files) as package_id:
         if preparer:
-            made: Files = preparer(package_id, notes)
+            made: Files = preparer(package_id, notes, warnings)
             package_store.add_files(context.database, package_id, made)
             package = read_package({**package.files, **made}, [])
         yield package_id, package

@@ -1,32 +1,39 @@
 """A problem made from a statement and a zip of tests."""
 
 import re
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
 
 from pydantic import BaseModel, Field
 
 from app.domain.cases import Visibility
-from app.domain.errors import InvalidInputError, SizeLimitError, TooLargeError
-from app.domain.limits import KIB, MIB, Limits
+from app.domain.errors import InvalidInputError, TooLargeError
+from app.domain.limits import KIB, Limits
 from app.domain.permissions import Actor, Permission
-from app.domain.text import printable, quoted
+from app.domain.text import printable, quoted, shown
 from app.domain.wording import Wording, say
-from app.files.names import listing, split_path
+from app.files.names import listing
 from app.files.uploads import Upload
 from app.languages.catalog import all_languages
 from app.languages.sources import as_utf8, check_is_source, prepare_source
 from app.packages import bounds, composing, statements
 from app.packages.cases import PackageCase
 from app.packages.examples import ACCEPTED
+from app.packages.file_naming import is_sample, resembles_sample
 from app.packages.files import File, Spool, is_portable
 from app.packages.package import read_package
-from app.packages.pairing import Pair, read_pairs
+from app.packages.pairing import Pair, checker_warnings, read_pairs
 from app.packages.tidying import tidy
 from app.services.core.context import Context
-from app.services.importing import package_import, package_versions
+from app.services.importing import (
+    attachments,
+    case_uploads,
+    package_import,
+    package_versions,
+    plain_versions,
+)
 from app.services.importing.package_import import ImportView
+from app.services.importing.plain_versions import Earlier
 from app.services.problems import package_store
 from app.services.problems.catalog import (
     HIDDEN,
@@ -36,10 +43,12 @@ from app.services.problems.catalog import (
     TimeLimit,
     Title,
 )
+from app.services.problems.consequences import CONFIRM
+from app.services.problems.file_roles import FileRole, Role
 from app.services.submissions.source_files import encoding_notes
 from app.services.workers import languages
 
-SAMPLE_NAME = re.compile("sample|example|样例|示例", re.IGNORECASE)
+MOST_SAMPLES_NAMED = 20
 
 
 class NewProblem(BaseModel, extra="forbid"):
@@ -52,7 +61,7 @@ class NewProblem(BaseModel, extra="forbid"):
     output_limit_kb: OutputLimit = 8 * KIB
     samples: str = Field(
         default="",
-        description="Names of tests, with commas. Default: those with `sample` in their name.",
+        description="Names of tests, with commas. Default: those named with the word `sample`.",
     )
     comparison: str = Field(
         default="case_sensitive",
@@ -65,6 +74,7 @@ class NewProblem(BaseModel, extra="forbid"):
     replace: bool = Field(default=False, description="Allows a new version of a problem.")
     rejudge: bool = False
     hidden: bool = Field(default=False, description=HIDDEN)
+    confirm: bool | None = Field(default=None, description=CONFIRM)
 
 
 def create_problem(
@@ -73,45 +83,67 @@ def create_problem(
     new: NewProblem,
     tests: Upload,
     reference: Upload | None = None,
-    attachments: Sequence[Upload] = (),
+    public_files: Sequence[Upload] = (),
 ) -> ImportView:
     """Returns once the problem can be submitted to, which may take minutes."""
     actor.require(Permission.MANAGE_PROBLEMS)
     slug = package_import.choose_slug(context, new.slug)
     with context.database.read() as session:
-        if package_versions.replaceable_problem(context, session, slug) and not new.replace:
-            raise package_import.slug_taken(slug)
+        exists = package_versions.replaceable_problem(context, session, slug) is not None
+    if exists and not new.replace:
+        raise package_import.slug_taken(slug)
     notes: list[Wording] = []
     with package_store.open_spool(context) as spool:
-        programs, their_languages = {}, {}
+        earlier = plain_versions.read_earlier(context, slug, spool) if exists else Earlier()
+        left_out = {
+            key: earlier.settings[key] for key in earlier.settings.keys() - new.model_fields_set
+        }
+        new = new.model_copy(update=left_out)
+        programs, their_languages = earlier.programs, earlier.languages
         if reference:
-            path, programs[path], their_languages[path] = _reference(
-                context, new, reference, spool, notes
-            )
-        pairs = read_pairs(
-            tests.file, tests.label, spool, notes, tests.decoding, can_solve=bool(reference)
+            path, file, language = _reference(context, new, reference, spool, notes)
+            programs, their_languages = {path: file}, {path: language}
+        can_solve = any(path.startswith(f"submissions/{ACCEPTED}/") for path in programs)
+        found = read_pairs(
+            tests.file, tests.label, spool, notes, tests.decoding, can_solve=can_solve
         )
-        base = composing.plain_files(
-            {new.statement_language: new.title},
-            {new.statement_language: new.statement},
-            new.comparison.split(),
-            spool,
-            their_languages,
+        cases = _cases(found.pairs, new.samples, earlier, notes)
+        titles = earlier.wordings.titles | {new.statement_language: new.title}
+        texts = earlier.wordings.statements | {new.statement_language: new.statement}
+        sent = attachments.spooled(public_files, texts.values(), spool)
+        kept = earlier.files_besides(sent)
+        notes += plain_versions.kept_notes(
+            texts.keys() - {new.statement_language}, [*kept, *([] if reference else programs)]
         )
-        base |= programs | _attachments(attachments, new.statement, spool)
+        base = composing.plain_files(titles, texts, new.comparison.split(), spool, their_languages)
         limits = Limits(new.time_limit_ms, new.memory_limit_mb, new.output_limit_kb)
-        files = composing.with_cases(base, _cases(pairs, new.samples), limits, spool)
-        package = read_package(files, notes, may_lack_answers=True)
-        return package_import.store_problem(
+        files = composing.with_cases({**programs, **kept, **sent, **base}, cases, limits, spool)
+        view = package_import.store_problem(
             context,
             actor,
             slug,
-            package,
+            read_package(files, notes, may_lack_answers=True),
             notes,
             may_replace=new.replace,
             rejudge=new.rejudge,
             hidden=new.hidden,
+            confirm=new.confirm,
         )
+    # The package is of our making, so these name the files that were sent instead.
+    view.file_roles = case_uploads.roles_of(found, cases, actor.language)
+    view.file_roles += _other_roles(reference, sent)
+    view.warnings += shown(
+        checker_warnings([*found.skipped, *map(attachments.name_of, sent)]), actor.language
+    )
+    return view
+
+
+def _other_roles(reference: Upload | None, public_paths: Iterable[str]) -> list[FileRole]:
+    roles = [FileRole(file=reference.label, role="program")] if reference else []
+    for path in public_paths:
+        role: Role = "attachment" if path.startswith("attachments/") else "statement"
+        roles.append(FileRole(file=attachments.name_of(path), role=role, public=True))
+    return roles
 
 
 def _reference(
@@ -138,37 +170,34 @@ def _reference(
     return path, tidy(spool.add([source]), "utf-8", spool)[0], language.id
 
 
-def _attachments(uploads: Sequence[Upload], statement: str, spool: Spool) -> dict[str, File]:
-    files = {}
-    for upload in uploads:
-        name = statements.one_line((split_path(upload.name) or ("",))[-1]).lstrip(".") or "file"
-        is_picture = statements.PICTURE.fullmatch(name) and statements.is_named_in(statement, name)
-        path = f"{'statement' if is_picture else 'attachments'}/{name}"
-        if path in files:
-            cause = say("Two attachments are named {name}.")
-            raise InvalidInputError("name-repeated", cause, name=quoted(name))
-        files[path] = spool.add(iter(partial(upload.file.read, MIB), b""))
-        if files[path].size > bounds.MAX_FILE_BYTES:
-            cause = say("{name} is past the limit of {limit} a file.")
-            raise SizeLimitError("too-large", cause, bounds.MAX_FILE_BYTES, name=upload.label)
-    return files
+def _cases(
+    pairs: Sequence[Pair], samples: str, earlier: Earlier, notes: list[Wording]
+) -> list[PackageCase]:
+    named = _named_samples([pair.name for pair in pairs], samples)
+
+    def visibility_of(pair: Pair) -> Visibility:
+        known = earlier.visibility_of(pair)
+        if pair.name in named or (not named and not known and is_sample(pair.name)):
+            return Visibility.SAMPLE
+        return Visibility.HIDDEN if not known or (named and known is Visibility.SAMPLE) else known
+
+    cases = [
+        PackageCase(each.name, visibility_of(each), each.input, each.answer, place=each.name)
+        for each in pairs
+    ]
+    if public := [each.name for each in cases if each.visibility is Visibility.SAMPLE]:
+        note = say("Public as samples, with their answers: {names}.")
+        notes.append(note.format(names=listing(public, MOST_SAMPLES_NAMED)))
+    hidden = [each.name for each in cases if each.visibility is Visibility.HIDDEN]
+    if not named and (doubtful := list(filter(resembles_sample, hidden))):
+        notes.append(say("Hidden, and not taken for samples: {names}.", names=listing(doubtful)))
+    return cases
 
 
-def _cases(pairs: Sequence[Pair], samples: str) -> list[PackageCase]:
-    names = [pair.name for pair in pairs]
-    chosen = {name for name in names if SAMPLE_NAME.search(name)}
-    if wanted := [each.strip() for each in re.split("[,，\n]", printable(samples)) if each.strip()]:
-        chosen = {each if each in names else each.removesuffix(".in") for each in wanted}
+def _named_samples(names: Sequence[str], samples: str) -> set[str]:
+    wanted = filter(None, map(str.strip, re.split("[,，\n]", printable(samples))))
+    chosen = {each if each in names else each.removesuffix(".in") for each in wanted}
     if unknown := sorted(chosen - set(names)):
         cause = say("No test is named {name}, so it cannot be a sample. The tests are {names}.")
         raise InvalidInputError("no-case", cause, name=quoted(unknown[0]), names=listing(names))
-    return [
-        PackageCase(
-            pair.name,
-            Visibility.SAMPLE if pair.name in chosen else Visibility.HIDDEN,
-            pair.input,
-            pair.answer,
-            place=pair.name,
-        )
-        for pair in pairs
-    ]
+    return chosen

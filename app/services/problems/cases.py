@@ -11,19 +11,22 @@ from app.db.models import Case, Revision, RevisionCase
 from app.domain.cases import Visibility
 from app.domain.errors import InvalidInputError, NotFoundError
 from app.domain.permissions import Actor, Permission
-from app.domain.text import printable
-from app.domain.wording import say
+from app.domain.text import printable, shown
+from app.domain.wording import Wording, say
 from app.services.accounts import users
 from app.services.core.context import Context
 from app.services.core.paging import Page, PageRequest, page_of_query
 from app.services.core.stored_bytes import Download, download
+from app.services.core.versions import VERSION_HELP, require_unchanged, version_of
 from app.services.problems import (
     availability,
     case_selection,
     case_timings,
+    consequences,
     personal_maps,
     revisions,
 )
+from app.services.problems.consequences import CONFIRM
 
 
 class CaseView(BaseModel):
@@ -34,8 +37,10 @@ class CaseView(BaseModel):
     created_at: datetime
     warnings: list[str] | None = Field(
         default=None,
-        description="From timing the accepted examples on it. Null until then, and for students.",
+        description="From timing the accepted examples on it. Null until then, and for students. "
+        "In the answer to a change: its consequences.",
     )
+    version: str = Field(default="", description="Changes with the name and the visibility.")
 
 
 class CaseChange(BaseModel):
@@ -45,6 +50,8 @@ class CaseChange(BaseModel):
 
     name: str | None = Field(default=None, max_length=100)
     visibility: Visibility | None = None
+    version: str | None = Field(default=None, description=VERSION_HELP)
+    confirm: bool | None = Field(default=None, description=CONFIRM)
 
 
 def case_view(case: Case, visibility: Visibility) -> CaseView:
@@ -54,6 +61,7 @@ def case_view(case: Case, visibility: Visibility) -> CaseView:
         visibility=visibility,
         maps=case.map_count,
         created_at=case.created_at,
+        version=version_of(case.name, visibility),
     )
 
 
@@ -65,21 +73,37 @@ def list_cases(context: Context, actor: Actor, slug: str, page: PageRequest) -> 
         revision = revisions.current_revision(
             session, availability.visible_problem(session, actor, slug).id
         )
-        shown = revisions.case_list(revision)
+        listed = revisions.case_list(revision)
         if not actor.may(Permission.VIEW_TEST_DATA):
             entries = case_selection.program_cases(revision, actor.id)
             entries = [each for each in entries if each.visibility is Visibility.SAMPLE]
             entries += case_selection.answerable_cases(revision, actor.id)
-            shown = {each.case_id: each.visibility for each in entries}
+            listed = {each.case_id: each.visibility for each in entries}
 
         def present(case: Case) -> CaseView:
-            view = case_view(case, shown[case.id])
+            view = case_view(case, listed[case.id])
             if actor.may(Permission.VIEW_TEST_DATA):
                 view.warnings = case_timings.current_warnings(session, case.id, actor.language)
             return view
 
-        query = select(Case).where(Case.id.in_(shown))
+        query = select(Case).where(Case.id.in_(listed))
         return page_of_query(session, query, Case.id, page, present)
+
+
+def list_retired_cases(
+    context: Context, actor: Actor, slug: str, page: PageRequest
+) -> Page[CaseView]:
+    """The newest first, each with the visibility that restoring it gives it."""
+    actor.require(Permission.VIEW_TEST_DATA)
+    with context.database.read() as session:
+
+        def present(case: Case) -> CaseView:
+            return case_view(case, revisions.last_visibility(session, case.id))
+
+        problem = revisions.find_problem(session, slug)
+        shared = select(Case).filter_by(problem_id=problem.id, owner_id=None)
+        query = shared.where(Case.retired_at.is_not(None))
+        return page_of_query(session, query, Case.id, page, present, newest_first=True)
 
 
 def list_personal_cases(
@@ -136,24 +160,34 @@ def change_case(context: Context, actor: Actor, case_id: int, change: CaseChange
     with context.database.write() as session:
         case, revision = _case_to_change(session, case_id)
         cases = revisions.case_list(revision)
+        require_unchanged(change.version, version_of(case.name, cases[case_id]))
+        warnings = []
         if change.name is not None:
             case.name = " ".join(printable(change.name).split())
             if not case.name:
                 raise InvalidInputError("name-empty", "A case's name cannot be empty.")
         if change.visibility and change.visibility is not cases[case_id]:
             cases[case_id] = change.visibility
-            revisions.next_revision(session, revision, cases=cases)
-        return case_view(case, cases[case_id])
+            after = revisions.next_revision(session, revision, cases=cases)
+            found = consequences.of_change(session, revision, after, case_id)
+            warnings = found.accepted(change.confirm)
+        view = case_view(case, cases[case_id])
+    view.warnings = shown(warnings, actor.language) or None
+    return view
 
 
-def retire_case(context: Context, actor: Actor, case_id: int) -> None:
+def retire_case(
+    context: Context, actor: Actor, case_id: int, confirm: bool | None = None
+) -> list[Wording]:
+    """Returns warnings. See `CONFIRM`."""
     actor.require(Permission.MANAGE_PROBLEMS)
     with context.database.write() as session:
         case, revision = _case_to_change(session, case_id)
         cases = revisions.case_list(revision)
         del cases[case_id]
         case.retired_at = now()
-        revisions.next_revision(session, revision, cases=cases)
+        after = revisions.next_revision(session, revision, cases=cases)
+        return consequences.of_change(session, revision, after).accepted(confirm)
 
 
 def _case_to_change(session: Session, case_id: int) -> tuple[Case, Revision]:

@@ -1,5 +1,6 @@
 """Reading problems, and changing their limits and wording."""
 
+from collections.abc import Collection
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
@@ -11,22 +12,25 @@ from app.domain.cases import Visibility
 from app.domain.errors import InvalidInputError, InvalidValueError
 from app.domain.limits import KIB, Limits, describe_size
 from app.domain.permissions import Actor, Permission
-from app.domain.text import printable
+from app.domain.text import printable, shown
 from app.domain.wording import say
-from app.judge.rules import GroupScoring, LegacyScoring, Rules
 from app.packages import bounds
 from app.packages.statements import DEFAULT_LANGUAGE, LANGUAGE_CODE, one_line
 from app.services.core.context import Context
 from app.services.core.paging import Page, PageRequest, page_of_query
+from app.services.core.versions import VERSION_HELP, require_unchanged, version_of
 from app.services.problems import (
     availability,
     case_selection,
     case_timings,
+    comparison,
+    consequences,
     kinds,
     package_store,
     problem_files,
     revisions,
 )
+from app.services.problems.consequences import CONFIRM
 from app.services.problems.problem_files import FileView
 
 HIDDEN = "A student sees it only once an assignment of theirs that has it has opened."
@@ -70,6 +74,11 @@ class ProblemView(BaseModel):
     scoring: bool = Field(description="Whether the package's groups or validator give points.")
     languages: list[str] | None = Field(description="The ids of those allowed; null for all.")
     files: list[FileView] = Field(description="Each is at /problems/{slug}/files/{name}.")
+    comparison: str | None = Field(
+        description="A plain problem's flags of the default validator. Null for any other."
+    )
+    version: str | None = Field(description="Changes with all that PATCH sets. For instructors.")
+    warnings: list[str] = Field(default=[], description="Only in the answer to a change.")
 
 
 class ProblemChange(BaseModel):
@@ -89,6 +98,11 @@ class ProblemChange(BaseModel):
     )
     explanations: bool | None = None
     hidden: bool | None = Field(default=None, description=HIDDEN)
+    comparison: str | None = Field(
+        default=None, max_length=200, description="For a plain problem: the validator's flags."
+    )
+    version: str | None = Field(default=None, description=VERSION_HELP)
+    confirm: bool | None = Field(default=None, description=CONFIRM)
 
 
 def list_problems(context: Context, actor: Actor, page: PageRequest) -> Page[ProblemView]:
@@ -125,6 +139,7 @@ def change_problem(context: Context, actor: Actor, slug: str, change: ProblemCha
     with context.database.write() as session:
         problem = revisions.find_problem(session, slug, to_change=True)
         revision = revisions.current_revision(session, problem.id)
+        require_unchanged(change.version, _version(revision))
         limits = Limits(
             time_ms=change.time_limit_ms or revision.time_limit_ms,
             memory_mb=change.memory_limit_mb or revision.memory_limit_mb,
@@ -135,8 +150,13 @@ def change_problem(context: Context, actor: Actor, slug: str, change: ProblemCha
         if longest > limits.output_kb * KIB:
             cause = say("A case's expected output has {size:,} bytes, more than that output limit.")
             raise InvalidInputError("answer-too-long", cause, size=longest)
-        if limits != revision.limits:
-            revision = revisions.next_revision(session, revision, limits=limits)
+        rules, warnings = revision.rules, []
+        if change.comparison is not None:
+            rules = comparison.change_flags(session, revision, change.comparison)
+        if (limits, rules) != (revision.limits, revision.rules):
+            before = revision
+            revision = revisions.next_revision(session, before, limits=limits, rules=rules)
+            warnings = consequences.of_change(session, before, revision).accepted(change.confirm)
             case_timings.schedule(context, session, revision, revisions.case_list(revision))
         if change.explanations is not None:
             problem.explanations = change.explanations
@@ -144,7 +164,20 @@ def change_problem(context: Context, actor: Actor, slug: str, change: ProblemCha
             problem.hidden = change.hidden
         if change.title is not None or change.statement is not None:
             _reword(context, session, problem, change, actor)
-        return _view(session, revision, actor)
+        view = _view(session, revision, actor)
+    view.warnings = shown(warnings, actor.language)
+    return view
+
+
+def _version(revision: Revision) -> str:
+    problem = revision.problem
+    settings = (
+        revision.limits,
+        revision.rules.validator_args,
+        problem.explanations,
+        problem.hidden,
+    )
+    return version_of(*settings, problem.titles, problem.statements)
 
 
 def _reword(
@@ -154,7 +187,7 @@ def _reword(
     if not (kinds.capabilities(context, problem).editable and package):
         cause = say("A grid problem's title and statement come from its folder.")
         raise InvalidInputError("not-editable", cause)
-    language = change.statement_language or _language_for(problem.statements, actor.language)
+    language = change.statement_language or language_for(problem.statements, actor.language)
     if change.title is not None:
         problem.titles = {**problem.titles, language: change.title}
     if change.statement is not None:
@@ -195,24 +228,19 @@ def _view(session: Session, revision: Revision, actor: Actor) -> ProblemView:
         case_counts={visibility: counts[visibility] for visibility in Visibility},
         kind=problem.kind.value,
         interactive=rules.interactive,
-        scoring=_is_scored(rules),
+        scoring=consequences.is_scored(rules),
         languages=None if rules.languages is None else list(rules.languages),
         files=problem_files.listed(session, package.id) if package else [],
-    )
-
-
-def _is_scored(rules: Rules) -> bool:
-    scoring = rules.scoring
-    return (
-        scoring.scored if isinstance(scoring, LegacyScoring) else isinstance(scoring, GroupScoring)
+        comparison=comparison.flags_of(revision),
+        version=_version(revision) if actor.may(Permission.MANAGE_PROBLEMS) else None,
     )
 
 
 def _translation(texts: dict[str, str], language: str) -> str:
-    return texts.get(_language_for(texts, language), "")
+    return texts.get(language_for(texts, language), "")
 
 
-def _language_for(texts: dict[str, str], wanted: str) -> str:
+def language_for(texts: Collection[str], wanted: str) -> str:
     """A reader of pt also gets pt-BR."""
     for language in (wanted, DEFAULT_LANGUAGE):
         if found := [each for each in texts if each.partition("-")[0] == language]:

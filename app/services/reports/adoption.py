@@ -105,7 +105,9 @@ def _adopt_tests(
         chosen = _new_tests(context, problem, snapshot, spool, trials, notes)
         if not chosen:
             return [], notes
-        adding = case_uploads.appending(context, problem.slug, snapshot, spool, [*chosen], notes)
+        adding = case_uploads.appending(
+            context, problem.slug, snapshot, spool, [*chosen], notes, warnings=notes
+        )
         with adding as (session, added):
             # Storing a package takes a while.
             _check_origin(session, problem, trials)

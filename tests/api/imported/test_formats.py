@@ -79,9 +79,9 @@ JUDGED = {
         ),
         {NEGATIVE_SUM: AC},
     ),
-    "validator that crashes": (
-        modern({"output_validator/crash.py": "raise SystemExit(0)\n"}),
-        {SUM: ("JE", 0)},
+    "validator that crashes on a wrong answer": (
+        modern({"output_validator/crash.py": ANY_SIGN.replace("43", "0")}),
+        {DIFFERENCE: ("JE", 0)},
     ),
     "interactive": (
         modern({"output_validator/ask.py": ASKER}, "type: interactive\n"),

@@ -18,11 +18,19 @@ from tests.support.packages import (
     sums,
     unzipped,
 )
-from tests.support.server import wait_until
+from tests.support.server import Server, wait_until
 
 TABLES = ("problems", "cases", "packages", "package_files", "preparations", "blobs", "blob_chunks")
 # Several chunks, in several transactions.
 LARGE = random.Random(1).randbytes(5 << 20)
+
+
+@pytest.fixture(scope="module")
+def quiet(tmp_path_factory, database_kind):
+    """For counting rows. On the shared server, explanations store inputs at any time."""
+    folder = tmp_path_factory.mktemp("quiet")
+    with Server(folder, database=database_kind, languages="c,python") as server:
+        yield server
 
 
 def stored(server):
@@ -42,7 +50,8 @@ def stored(server):
     ],
     ids=["type", "validator", "time limit"],
 )
-def test_a_failed_import_leaves_nothing_behind(server, admin, slug, files, cause):
+def test_a_failed_import_leaves_nothing_behind(quiet, slug, files, cause):
+    server, admin = quiet, quiet.admin
     before, _ = stored(server)
     assert cause in refusal(send_package(admin, slug, files), 422)
     wait_until(lambda: stored(server) == (before, []), "the cleaning up")
@@ -76,7 +85,8 @@ def test_a_slug_must_fit_in_a_url(admin, bad):
     assert "slug" in refusal(send_package(admin, bad, modern()), 422)
 
 
-def test_large_binary_data_comes_back_whole_and_goes_with_its_problem(server, admin, slug):
+def test_large_binary_data_comes_back_whole_and_goes_with_its_problem(quiet, slug):
+    server, admin = quiet, quiet.admin
     before, _ = stored(server)
     imported(admin, slug, modern({"data/secret/1.in": LARGE}))
     assert admin.get(f"/cases/{cases_of(admin, slug)['secret/1']['id']}/input").content == LARGE

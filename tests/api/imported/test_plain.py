@@ -10,8 +10,10 @@ from tests.support.packages import (
     SUM_IN_C,
     cases_of,
     imported,
+    modern,
     outcome,
     scoring,
+    send_package,
     send_plain,
     unzipped,
     zipped,
@@ -103,3 +105,99 @@ def test_a_problem_can_be_hidden_from_the_start_and_stays_so(server, admin, slug
     admin.post(f"/problems/import?slug={copy}&hidden=true", content=package).raise_for_status()
     for each in (slug, copy):
         refusal(student.get(f"/problems/{each}"), 404)
+
+
+def roles(response):
+    return {
+        each["file"]: (each["role"], each["case"], each["public"])
+        for each in response.json()["file_roles"]
+    }
+
+
+def test_each_file_s_role_is_listed_with_what_became_public(admin, student, slug):
+    tests = {"example1.in": "1 2", "example1.out": "3", "spj.cc": ""}
+    tests |= {"counterexample1.in": "2 2", "counterexample1.out": "4"}
+    files = [*reference("sum.py", SUM), ("attachments", ("start.py", b"pass"))]
+
+    made = send_plain(admin, slug, tests, files)
+
+    assert roles(made) == {
+        "counterexample1.in": ("input", "counterexample1", False),
+        "counterexample1.out": ("answer", "counterexample1", False),
+        "example1.in": ("input", "example1", True),
+        "example1.out": ("answer", "example1", True),
+        "spj.cc": ("skipped", None, False),
+        "sum.py": ("program", None, False),
+        "start.py": ("attachment", None, True),
+    }
+    assert list(cases_of(student, slug)) == ["example1"]
+    assert "Public as samples, with their answers: example1." in made.json()["notes"]
+    added = add(admin, slug, {"I.7": "3 4", "O.7": "7", "checker.cpp": ""}, visibility="open")
+    assert roles(added) == {
+        "I.7": ("input", "7", True),
+        "O.7": ("answer", "7", False),
+        "checker.cpp": ("skipped", None, False),
+    }
+    for response, name in ((made, "spj.cc"), (added, "checker.cpp")):
+        [warning] = response.json()["warnings"]
+        assert warning.startswith(f"No checker is in use from {name}.")
+
+
+def test_a_package_s_files_are_listed_too(admin, slug):
+    response = send_package(admin, slug, modern({"check.cpp": ""}))
+    public = {name for name, (_, _, is_public) in roles(response).items() if is_public}
+    assert public == {"data/sample/1.in", "data/sample/1.ans", "statement/problem.en.md"}
+    assert "No checker is in use from check.cpp" in response.json()["warnings"][0]
+
+
+def test_a_name_is_used_or_refused(admin, slug):
+    send_plain(admin, slug, TESTS).raise_for_status()
+    one = {"1.in": "5 5", "1.out": "10"}
+    assert add(admin, slug, one, case_name="第 3 周").json()["items"][0]["name"] == "第 3 周"
+    assert "files hold 2" in refusal(add(admin, slug, TESTS, case_name="both"), 422)
+    assert "give `case_name`" in add(admin, slug, one, name="more").json()["notes"][-1]
+
+
+def test_a_new_version_keeps_what_it_does_not_replace(admin, student, slug):
+    tests = TESTS | {"t/example.in": "0 0", "t/example.out": "0"}
+    files = [("attachments", (name, PNG)) for name in ("a.png", "tool.txt", "old.txt")]
+    fields = {"statement": "![](a.png)", "comparison": "float_tolerance 0.1", "samples": "data1"}
+    send_plain(admin, slug, tests, files + reference("sum.py", SUM), **fields).raise_for_status()
+    path, chinese = f"/problems/{slug}", {"title": "求和", "statement": "![图](a.png)"}
+    admin.patch(path, json=chinese | {"statement_language": "zh"}).raise_for_status()
+
+    newer = [("attachments", ("tool.txt", b"newer"))]
+    made = send_plain(admin, slug, tests | {"t/more.in": "8 8"}, newer, replace=True).json()
+
+    assert (made["comparison"], made["warnings"]) == ("float_tolerance 0.1", [])
+    assert chinese.items() <= student.get(f"{path}?lang=zh").json().items()
+    stored = {each["name"]: student.get(f"{path}/files/{each['name']}") for each in made["files"]}
+    assert {name: each.content for name, each in stored.items()} == {
+        "a.png": PNG,
+        "old.txt": PNG,
+        "tool.txt": b"newer",
+    }
+    assert list(cases_of(student, slug)) == ["data1"]
+    assert admin.get(f"/cases/{cases_of(admin, slug)['more']['id']}/expected").text == "16\n"
+    # Another test under a sample's name is not published.
+    send_plain(admin, slug, TESTS | {"t/data1.in": "2 1"}, replace=True).raise_for_status()
+    assert cases_of(student, slug) == {}
+
+
+def test_the_comparison_and_the_attachments_can_be_changed(admin, slug):
+    send_plain(admin, slug, TESTS, [("attachments", ("old.txt", b"1"))]).raise_for_status()
+    path, nearly = f"/problems/{slug}", SUM.replace("a + b", "a + b + 1e-9")
+
+    assert "loosely" in refusal(admin.patch(path, json={"comparison": "loosely"}), 422)
+    admin.patch(path, json={"comparison": "float_tolerance 1e-6"}).raise_for_status()
+    assert outcome(admin, slug, nearly) == ("AC", 100)
+    admin.post(f"{path}/files", files={"file": ("new.txt", b"2")}).raise_for_status()
+    assert admin.delete(f"{path}/files/old.txt").status_code == 204
+    refusal(admin.delete(f"{path}/files/problem.yaml"), 404)
+    add(admin, slug, {"1.in": "5 5", "1.out": "10"}).raise_for_status()
+
+    copy = imported(admin, f"{slug}-copy", unzipped(admin.get(f"{path}/export").content))
+    for problem in (admin.get(path).json(), copy):
+        assert problem["comparison"] == "float_tolerance 1e-6"
+        assert [each["name"] for each in problem["files"]] == ["new.txt"]
+    refusal(admin.patch("/problems/battle-city", json={"comparison": ""}), 422)

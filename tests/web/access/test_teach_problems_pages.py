@@ -35,6 +35,12 @@ ACCESS = {
     "GET /teach/problems/{slug}/cases/{case_id}": teachers(),
     "POST /teach/problems/{slug}/cases/{case_id}": teachers(303),
     "POST /teach/problems/{slug}/cases/{case_id}/retire": teachers(303),
+    "POST /teach/problems/{slug}/cases/{case_id}/restore": teachers(303),
+    "GET /teach/problems/{slug}/corrections": teachers(),
+    "POST /teach/problems/{slug}/corrections": teachers(),
+    "POST /teach/problems/{slug}/files": teachers(422),
+    "POST /teach/problems/{slug}/files/remove": teachers(404),
+    "POST /teach/problems/{slug}/versions/restore": teachers(404),
     "GET /teach/problems/{slug}/cases/{case_id}/thumbnail": teachers(),
     "GET /teach/problems/{slug}/timings": teachers(),
     "GET /teach/problems/{slug}/paint": teachers(),
@@ -89,6 +95,8 @@ def test_who_may_use_a_page(site, readers, things, route):
         # Without a reference its model is never ready, so no run starts.
         unsolved = packages.modern({"submissions/accepted/sum.py": None})
         things = things | {"slug": packages.imported(site.admin, "unready", unsolved)["slug"]}
+    if route.endswith("{case_id}/restore"):
+        site.admin.delete(f"/cases/{things['case_id']}")
     query = "?left={source}&right={source}" if route.endswith("/pair") else ""
     data = {"version": 0} if route.endswith("/approve") else None
 

@@ -43,7 +43,7 @@ def test_a_refusal_keeps_what_was_typed_and_names_the_line_in_chinese(author):
 
     page = sent(author, UPLOAD, typed, 422, headers={"Accept-Language": "zh"})
 
-    assert "week 3-4.b.txt 第 3 行：有 3 个格子，应为 2 个。" in page.text
+    assert "你的输入 第 3 行：有 3 个格子，应为 2 个。" in page.text
     assert typed["input"] in page.text
     assert page.value_of("name") == typed["name"]
 
@@ -54,7 +54,7 @@ def test_a_refusal_keeps_what_was_typed_and_names_the_line_in_chinese(author):
         ("new", {"input": CLASSIC_MAP}, [("a.txt", CLASSIC_MAP)], "Either choose files or type"),
         ("new", {}, [("a.zip", zipped({"a": CLASSIC_MAP})), ("b", "")], "Send it on its own"),
         ("new", {}, [("a.txt", CLASSIC_MAP)] * 2, 'Two files are named "a.txt"'),
-        ("new", {}, [("x" * 3000, "\0"), ("../", "")], "upload/"),
+        ("new", {}, [("x" * 3000, "\0"), ("../", "")], "xxx: "),
         ("new", {"input": CLASSIC_MAP, "visibility": "secret"}, [], "visibility: Input should"),
         ("generate", {"kind": "maze", "rows": "301"}, [], "rows must be from 2 to 300"),
         ("generate", {"kind": "maze", "maps": "many"}, [], '"many" is not a whole number'),

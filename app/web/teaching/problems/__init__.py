@@ -5,6 +5,7 @@ from fastapi import APIRouter
 from app.web.teaching.problems import (
     adding,
     cases,
+    corrections,
     input_model,
     mistakes,
     overview,
@@ -24,6 +25,7 @@ for module in (
     settings,
     adding,
     cases,
+    corrections,
     painter,
     input_model,
     strength,

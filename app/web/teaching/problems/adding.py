@@ -1,6 +1,5 @@
 """New cases from files, typed text or a generator, and the page that shows what was added."""
 
-import re
 from dataclasses import replace
 
 from anyio import to_thread
@@ -10,7 +9,7 @@ from pydantic import BaseModel, Field
 from app.domain.cases import Visibility
 from app.domain.errors import GridjudgeError, InvalidInputError
 from app.domain.limits import UploadLimits
-from app.files.uploads import Upload
+from app.files.names import printable_line
 from app.http.bodies import MAX_UPLOAD_BYTES
 from app.http.errors import validated
 from app.http.limiters import importers, solvers
@@ -19,8 +18,10 @@ from app.services.grids import case_details, map_generation
 from app.services.grids.map_generation import Generation
 from app.services.grids.map_uploads import UploadView
 from app.services.importing import case_uploads
+from app.services.importing.case_uploads import Placement
 from app.services.problems import cases, kinds
 from app.web.dependencies import CurrentVisit, every
+from app.web.forms import MOST_FILES
 from app.web.teaching.problems import sent_files
 from app.web.teaching.problems.frame import problem_page
 from app.web.visit import MENDABLE, Visit
@@ -32,23 +33,21 @@ MOST_CASES_DRAWN = 10
 MOST_MAPS_DRAWN = 6
 
 
-class Placement(BaseModel):
+class Naming(BaseModel):
     """What every form that adds cases says of them."""
 
     name: str = Field(max_length=100)
     visibility: Visibility
 
     @classmethod
-    def of(cls, visit: Visit) -> "Placement":
+    def of(cls, visit: Visit) -> "Naming":
         visibility = visit.form.text("visibility", Visibility.HIDDEN)
-        # It stands in for a file's name, of which folders are dropped.
-        name = re.sub(r"[/\\]", "-", visit.form.text("name").strip())
-        return validated(cls, name=name, visibility=visibility)
+        return validated(cls, name=printable_line(visit.form.text("name")), visibility=visibility)
 
 
 @router.get("/cases/new")
 def upload_page(visit: CurrentVisit, slug: str) -> Response:
-    return problem_page(visit, slug, "upload")
+    return _upload_form(visit, slug)
 
 
 @router.post("/cases/new", max_body_size=MAX_UPLOAD_BYTES)
@@ -57,7 +56,7 @@ async def upload_cases(visit: CurrentVisit, slug: str) -> Response:
         try:
             return added_page(visit, slug, _store_sent(visit, slug))
         except MENDABLE as error:
-            return problem_page(visit, slug, "upload", error)
+            return _upload_form(visit, slug, error)
 
     has_maps = await to_thread.run_sync(_takes_maps, visit, slug)
     return await (solvers if has_maps else importers).run(work)
@@ -78,7 +77,7 @@ def generate_case(visit: CurrentVisit, slug: str) -> Response:
             kind=visit.form.text("kind"),
             seed=visit.form.text("seed").strip() or None,
             **{name: number for name, number in numbers.items() if number is not None},
-            **dict(Placement.of(visit)),
+            **dict(Naming.of(visit)),
         )
         made = map_generation.generate_case(visit.context, visit.actor, slug, wanted)
     except MENDABLE as error:
@@ -97,10 +96,12 @@ def timings_page(
 
 
 def store_maps(visit: Visit, slug: str, text: str, default_name: str) -> UploadView:
-    placement = Placement.of(visit)
-    # A file's ending is dropped from the case's name, so "week3.b" needs one of its own.
-    upload = sent_files.typed(f"{placement.name or default_name}.txt", text)
-    return _store(visit, slug, upload)
+    placement = _placement(visit)
+    # Errors and notes start with this name.
+    upload = sent_files.typed(visit.say("Your input"), text)
+    named = replace(placement, name=placement.name or default_name)
+    added = case_uploads.add_upload(visit.context, visit.actor, slug, upload, named)
+    return added.model_copy(update={"file_roles": []})
 
 
 def added_page(visit: Visit, slug: str, added: UploadView) -> Response:
@@ -117,26 +118,33 @@ def _takes_maps(visit: Visit, slug: str) -> bool:
     return kinds.capabilities_by_slug(visit.context, slug).case_upload == "maps"
 
 
+def _upload_form(visit: Visit, slug: str, error: GridjudgeError | None = None) -> Response:
+    groups = every(case_uploads.list_groups, visit.context, visit.actor, slug)
+    return problem_page(visit, slug, "upload", error, groups=groups, most_files=MOST_FILES)
+
+
 def _store_sent(visit: Visit, slug: str) -> UploadView:
-    files, name = visit.files("file"), Placement.of(visit).name
-    text, expected = visit.form.text("input"), visit.form.text("expected")
+    context, actor, placement = visit.context, visit.actor, _placement(visit)
+    files, text = visit.files("file"), visit.form.text("input")
     if bool(files) == bool(text.strip()):
         raise InvalidInputError("file-missing", "Either choose files or type an input.")
     has_maps = _takes_maps(visit, slug)
     if has_maps and not files:
         return store_maps(visit, slug, text, "typed")
-    if has_maps and len(files) == 1:
-        return _store(visit, slug, replace(files[0], name=f"{name}.txt") if name else files[0])
     if not files:
-        texts = {"in": text, "ans": expected} if expected.strip() else {"in": text}
-        files = [sent_files.typed(f"{name or 'typed'}.{end}", each) for end, each in texts.items()]
+        return case_uploads.add_typed_test(context, actor, slug, text, placement)
+    if has_maps and len(files) == 1:
+        return case_uploads.add_upload(context, actor, slug, files[0], placement)
     with sent_files.as_zip(visit, files) as upload:
-        return _store(visit, slug, upload)
+        return case_uploads.add_upload(context, actor, slug, upload, placement)
 
 
-def _store(visit: Visit, slug: str, upload: Upload) -> UploadView:
-    visibility, group = Placement.of(visit).visibility, visit.form.text("group").strip() or None
-    return case_uploads.add_upload(visit.context, visit.actor, slug, upload, visibility, group)
+def _placement(visit: Visit) -> Placement:
+    naming, answer = Naming.of(visit), visit.form.text("expected")
+    group = visit.form.text("group").strip() or None
+    return Placement(
+        naming.visibility, group, naming.name or None, answer if answer.strip() else None
+    )
 
 
 def _generators(visit: Visit, slug: str, error: GridjudgeError | None = None) -> Response:

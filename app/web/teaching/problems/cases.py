@@ -3,16 +3,19 @@
 from fastapi import APIRouter, Response
 
 from app.domain.errors import GridjudgeError
+from app.domain.text import shown
 from app.http.errors import validated
-from app.http.limiters import painters
+from app.http.limiters import importers, painters
 from app.http.parameters import Id
 from app.services.core.paging import PageRequest
 from app.services.grids import case_details
+from app.services.importing import case_restoring
 from app.services.problems import cases, kinds
 from app.services.problems.cases import CaseChange
 from app.services.submissions import rejudge_reports
 from app.web import security
 from app.web.dependencies import CurrentVisit, Paging
+from app.web.teaching.problems import confirming
 from app.web.teaching.problems.frame import address, problem_page
 from app.web.visit import MENDABLE, Visit
 
@@ -22,7 +25,10 @@ MAPS_PER_PAGE = 12
 
 
 @router.get("")
-def cases_page(visit: CurrentVisit, slug: str, page: Paging) -> Response:
+def cases_page(visit: CurrentVisit, slug: str, page: Paging, retired: bool = False) -> Response:
+    if retired:
+        listed = cases.list_retired_cases(visit.context, visit.actor, slug, page)
+        return problem_page(visit, slug, "retired", cases=listed)
     return problem_page(
         visit,
         slug,
@@ -47,23 +53,40 @@ def change_case(visit: CurrentVisit, slug: str, case_id: Id) -> Response:
             # A package's case may have a longer name than one can give it here.
             name=None if name == case.name else name,
             visibility=visit.form.text("visibility") or None,
+            version=visit.form.text("version") or None,
+            confirm=confirming.answer(visit),
         )
         changed = cases.change_case(visit.context, visit.actor, case_id, change)
     except MENDABLE as error:
         return _page(visit, slug, case_id, None, error)
     back = security.local_address(visit.form.text("next"), address(slug, f"/cases/{case_id}"))
-    return visit.redirect(back, visit.say("The case {name} is saved.", name=changed.name))
+    flash = visit.say("The case {name} is saved.", name=changed.name)
+    return visit.redirect(back, " ".join([flash, *(changed.warnings or ())]))
 
 
 @router.post("/{case_id}/retire")
 def retire_case(visit: CurrentVisit, slug: str, case_id: Id) -> Response:
     case = case_details.get_case(visit.context, visit.actor, slug, case_id).case
     try:
-        cases.retire_case(visit.context, visit.actor, case_id)
+        warnings = cases.retire_case(visit.context, visit.actor, case_id, confirming.answer(visit))
     except MENDABLE as error:
         return _page(visit, slug, case_id, None, error)
     flash = visit.say("The case {name} is retired.", name=case.name)
-    return visit.redirect(address(slug, "/cases"), flash)
+    return visit.redirect(
+        address(slug, "/cases"), " ".join([flash, *shown(warnings, visit.language)])
+    )
+
+
+@router.post("/{case_id}/restore")
+@importers.limit
+def restore_case(visit: CurrentVisit, slug: str, case_id: Id) -> Response:
+    case_details.get_case(visit.context, visit.actor, slug, case_id)
+    try:
+        case = case_restoring.restore_case(visit.context, visit.actor, case_id)
+    except MENDABLE as error:
+        return _page(visit, slug, case_id, None, error)
+    flash = visit.say("The case {name} is restored.", name=case.name)
+    return visit.redirect(address(slug, "/cases"), " ".join([flash, *(case.warnings or ())]))
 
 
 @router.get("/{case_id}/thumbnail")

@@ -9,6 +9,7 @@ from app.services.grading import assignments
 from app.services.grading.assignment_views import AssignmentView
 from app.services.problems import catalog, kinds
 from app.web.dependencies import every
+from app.web.teaching.problems import confirming
 from app.web.visit import Visit
 
 
@@ -26,6 +27,7 @@ def problem_page(
         error,
         problem=problem,
         here=address(slug),
+        unconfirmed=confirming.question(visit, error),
         can=kinds.capabilities(visit.context, problem),
         **values,
     )

@@ -1,5 +1,7 @@
 """Importing, creating and exporting problems."""
 
+from collections.abc import Mapping
+
 from fastapi import APIRouter, Response
 
 from app.domain.errors import ConflictError, GridjudgeError, InvalidInputError
@@ -16,7 +18,8 @@ from app.services.problems import catalog
 from app.services.reports import model_notices
 from app.services.workers import languages
 from app.web.dependencies import CurrentVisit, every
-from app.web.teaching.problems import sent_files
+from app.web.forms import MOST_FILES
+from app.web.teaching.problems import confirming, sent_files
 from app.web.teaching.problems.frame import problem_page
 from app.web.teaching.problems.settings import LIMITS
 from app.web.visit import MENDABLE, Visit
@@ -24,6 +27,7 @@ from app.web.visit import MENDABLE, Visit
 router = APIRouter(prefix="/problems")
 
 TEXT_FIELDS = ("title", "statement", "samples", "comparison")
+DEFAULTS = {name: NewProblem.model_fields[name].default for name in ("comparison", *LIMITS)}
 
 
 @router.get("/import")
@@ -41,7 +45,12 @@ def import_package(visit: CurrentVisit) -> Response:
             raise InvalidInputError("file-missing", "Choose one zip or .kpp file.")
         slug = _chosen_slug(visit, files[0].name)
         imported = package_import.import_package(
-            visit.context, visit.actor, slug, files[0], hidden="hidden" in visit.form
+            visit.context,
+            visit.actor,
+            slug,
+            files[0],
+            hidden="hidden" in visit.form,
+            confirm=confirming.answer(visit),
         )
     except MENDABLE as error:
         return _form(visit, "import", error)
@@ -49,8 +58,16 @@ def import_package(visit: CurrentVisit) -> Response:
 
 
 @router.get("/new")
-def create_page(visit: CurrentVisit) -> Response:
-    return _form(visit, "create")
+def create_page(visit: CurrentVisit, slug: str = "") -> Response:
+    """With `slug`, for a new version of that problem, and filled in from it."""
+    if not slug:
+        return _form(visit, "create")
+    problem = catalog.get_problem(visit.context, visit.actor, slug)
+    known = problem.model_dump(
+        include={"title", "statement", "comparison", *LIMITS}, exclude_none=True
+    )
+    known["statement_language"] = catalog.language_for(problem.statement_languages, visit.language)
+    return _form(visit, "create", slug=slug, known=known)
 
 
 @router.post("/new", max_body_size=MAX_UPLOAD_BYTES)
@@ -99,20 +116,28 @@ def _described(visit: Visit) -> NewProblem:
         slug=_chosen_slug(visit),
         replace="replace" in form,
         hidden="hidden" in form,
+        confirm=confirming.answer(visit),
         **{name: form.text(name) for name in TEXT_FIELDS if name in form},
         **{name: value for name, value in optional.items() if value is not None},
     )
 
 
 def _form(
-    visit: Visit, name: str, error: GridjudgeError | None = None, *, slug: str = ""
+    visit: Visit,
+    name: str,
+    error: GridjudgeError | None = None,
+    *,
+    slug: str = "",
+    known: Mapping[str, object] | None = None,
 ) -> Response:
     return visit.form_page(
         f"teaching/problems/{name}.html",
         error,
         slug=slug,
         bounds=bounds,
-        defaults={key: field.default for key, field in NewProblem.model_fields.items()},
+        values={**DEFAULTS, **(known or {})},
+        most_files=MOST_FILES,
+        unconfirmed=confirming.question(visit, error),
         languages=every(languages.list_languages, visit.context),
     )
 

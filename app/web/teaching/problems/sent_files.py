@@ -12,7 +12,7 @@ from app.domain.text import quoted
 from app.domain.wording import say
 from app.files.encoding import TYPED
 from app.files.magic import is_zip
-from app.files.names import shown_name
+from app.files.names import NAMELESS, shown_name
 from app.files.uploads import Upload
 from app.services.problems import package_store
 from app.web.visit import Visit
@@ -37,13 +37,13 @@ def as_zip(visit: Visit, files: Sequence[Upload]) -> Iterator[Upload]:
     with tempfile.TemporaryFile(dir=package_store.incoming_folder(visit.context)) as spool:
         with zipfile.ZipFile(spool, "w") as archive:
             for each in files:
-                if (name := shown_name(each.name)) in archive.namelist():
+                if (name := shown_name(each.name)) in archive.NameToInfo:
                     cause = say("Two files are named {name}.")
                     raise InvalidInputError("name-repeated", cause, name=quoted(name))
                 with archive.open(name, "w") as member:
                     copyfileobj(each.file, member)
         spool.seek(0)
-        yield Upload("upload", spool, files[0].decoding)
+        yield Upload(NAMELESS, spool, files[0].decoding)
 
 
 def _is_zip(upload: Upload) -> bool:

@@ -4,22 +4,28 @@ from dataclasses import replace
 
 from fastapi import APIRouter, Response
 
-from app.domain.errors import GridjudgeError
+from app.domain.errors import GridjudgeError, InvalidInputError
 from app.domain.limits import MIB
 from app.domain.wording import LANGUAGES
+from app.http.bodies import MAX_UPLOAD_BYTES
 from app.http.errors import validated
+from app.http.limiters import importers
 from app.packages import bounds
+from app.services.core.paging import PageRequest
 from app.services.grading import assignment_editing
 from app.services.grading.assignment_views import AssignmentChange
-from app.services.problems import catalog, removal
+from app.services.importing import attachments
+from app.services.problems import catalog, earlier_versions, removal
 from app.services.problems.catalog import ProblemChange
 from app.web.dependencies import CurrentVisit
+from app.web.teaching.problems import confirming
 from app.web.teaching.problems.frame import address, assignments_with, problem_page
 from app.web.visit import MENDABLE, Visit
 
 router = APIRouter(prefix="/problems/{slug}")
 
 LIMITS = ("time_limit_ms", "memory_limit_mb", "output_limit_kb")
+MOST_VERSIONS_OFFERED = 50
 
 
 @router.get("/settings")
@@ -31,12 +37,50 @@ def settings_page(visit: CurrentVisit, slug: str) -> Response:
 def change_settings(visit: CurrentVisit, slug: str) -> Response:
     try:
         limits = {name: visit.form.integer(name) for name in LIMITS}
-        switches = {name: visit.form.text(name) or None for name in ("explanations", "hidden")}
-        change = validated(ProblemChange, **limits, **switches)
-        catalog.change_problem(visit.context, visit.actor, slug, change)
+        change = validated(
+            ProblemChange,
+            **limits,
+            **{
+                name: visit.form.text(name) or None
+                for name in ("explanations", "hidden", "version")
+            },
+            comparison=visit.form.text("comparison") if "comparison" in visit.form else None,
+            confirm=confirming.answer(visit),
+        )
+        changed = catalog.change_problem(visit.context, visit.actor, slug, change)
     except MENDABLE as error:
         return _settings(visit, slug, error)
-    return visit.redirect(address(slug, "/settings"), visit.say("The settings are saved."))
+    flash = " ".join([visit.say("The settings are saved."), *changed.warnings])
+    return visit.redirect(address(slug, "/settings"), flash)
+
+
+@router.post("/files", max_body_size=MAX_UPLOAD_BYTES)
+@importers.limit
+def add_files(visit: CurrentVisit, slug: str) -> Response:
+    try:
+        if not (files := visit.files("file")):
+            raise InvalidInputError("file-missing", "Choose the files to add.")
+        attachments.add_files(visit.context, visit.actor, slug, files)
+    except MENDABLE as error:
+        return _settings(visit, slug, error)
+    return visit.redirect(address(slug, "/settings"), visit.say("The files are added."))
+
+
+@router.post("/files/remove")
+def remove_file(visit: CurrentVisit, slug: str) -> Response:
+    attachments.remove_file(visit.context, visit.actor, slug, visit.form.text("name"))
+    return visit.redirect(address(slug, "/settings"), visit.say("The file is removed."))
+
+
+@router.post("/versions/restore")
+def restore_version(visit: CurrentVisit, slug: str) -> Response:
+    try:
+        number, confirm = visit.form.integer("number") or 0, confirming.answer(visit)
+        earlier_versions.restore_version(visit.context, visit.actor, slug, number, confirm)
+    except MENDABLE as error:
+        return _settings(visit, slug, error)
+    flash = visit.say("The earlier version is restored. Old verdicts stand until a rejudge.")
+    return visit.redirect(address(slug, "/settings"), flash)
 
 
 @router.post("/unseen")
@@ -72,7 +116,8 @@ def change_statement(visit: CurrentVisit, slug: str) -> Response:
     language = visit.form.text("statement_language")
     try:
         texts = {name: visit.form.text(name) for name in ("title", "statement")}
-        change = validated(ProblemChange, **texts, statement_language=language)
+        version = visit.form.text("version") or None
+        change = validated(ProblemChange, **texts, statement_language=language, version=version)
         catalog.change_problem(visit.context, visit.actor, slug, change)
     except MENDABLE as error:
         return _statement(visit, slug, language, error)
@@ -81,8 +126,16 @@ def change_statement(visit: CurrentVisit, slug: str) -> Response:
 
 
 def _settings(visit: Visit, slug: str, error: GridjudgeError | None = None) -> Response:
-    assignments = assignments_with(visit, slug)
-    return problem_page(visit, slug, "settings", error, assignments=assignments, bounds=bounds)
+    newest = PageRequest(MOST_VERSIONS_OFFERED)
+    return problem_page(
+        visit,
+        slug,
+        "settings",
+        error,
+        assignments=assignments_with(visit, slug),
+        versions=earlier_versions.list_versions(visit.context, visit.actor, slug, newest).items,
+        bounds=bounds,
+    )
 
 
 def _statement(

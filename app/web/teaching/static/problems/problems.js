@@ -60,3 +60,12 @@ document.addEventListener("click", (event) => {
     source.scrollIntoView({ block: "nearest" });
   }
 });
+
+for (const field of document.querySelectorAll("[data-most]")) {
+  field.form.addEventListener("change", () => {
+    // A file field that is left empty is sent as a file too.
+    const fields = [...field.form.querySelectorAll("[type=file]")];
+    const count = fields.reduce((sum, each) => sum + Math.max(1, each.files.length), 0);
+    field.setCustomValidity(count > Number(field.dataset.most) ? field.dataset.tooMany : "");
+  });
+}

@@ -1,0 +1,159 @@
+"""Checks that a right answer is accepted, before a problem or its new tests are stored."""
+
+import time
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+
+from app.domain.errors import InvalidInputError
+from app.domain.verdicts import Verdict
+from app.domain.wording import Wording, joined, say
+from app.files.names import listing, shown_name
+from app.judge.grading import judge_program, score_cases
+from app.judge.package_programs import PackageProgramError
+from app.judge.results import CaseResult, with_output
+from app.judge.rules import PassFail
+from app.judge.scoring.totals import GivenRulings
+from app.judge.scoring.tree import ScoringError
+from app.judge.task import Case, Task
+from app.judge.validating import Ruling, open_validators
+from app.packages.package import Package
+from app.packages.workbench import NotRunnableError, Workbench
+
+# For the reference program, and again for the answer files.
+MOST_SECONDS = 60
+MOST_PROGRAMS_COMPILED = 3
+MOST_CASES_NAMED = 20
+
+
+class _OutOfTimeError(Exception):
+    pass
+
+
+def has_something_to_try(package: Package) -> bool:
+    return bool(package.judges or package.accepted)
+
+
+def try_out(package: Package, bench: Workbench, paths: Collection[str]) -> list[Wording]:
+    """Warnings on the cases at these paths. Refuses a problem that cannot judge a right answer."""
+    task = _task_with(package, set(paths))
+    if not task.cases:
+        return []
+    names = [case.name for case in package.cases.values()]
+    warnings: list[Wording] = []
+    results = _judge_reference(package, bench, task, names, warnings)
+    verdicts = {result.verdict for result in results}
+    if not package.judges or Verdict.AC in verdicts:
+        return warnings
+    if package.rules.interactive:
+        return [*warnings, say("The output validator has not been seen to accept any program.")]
+    # What a validator wants in an answer file need not be what a program prints.
+    rulings = _judge_answer_files(bench, task, names)
+    if rulings and all(each.verdict is Verdict.WA for each in rulings.values()):
+        case_id, ruling = next(iter(rulings.items()))
+        cause = say("The output validator rejects the answer files themselves.")
+        if verdicts == {Verdict.WA} and len(task.cases) == len(names):
+            said = with_output(cause, ruling.judge_message)
+            raise _cannot_judge(said, names[case_id])
+        warnings.append(cause)
+    return warnings
+
+
+def _task_with(package: Package, paths: set[str]) -> Task:
+    task = package.task(package.limits)
+    cases = [case for case, path in zip(task.cases, package.cases, strict=True) if path in paths]
+    if len(cases) == len(task.cases):
+        return task
+    # The points of a few cases need not lie in any range.
+    return replace(task, cases=cases, rules=task.rules.model_copy(update={"scoring": PassFail()}))
+
+
+def _judge_reference(
+    package: Package, bench: Workbench, task: Task, names: Sequence[str], warnings: list[Wording]
+) -> Sequence[CaseResult]:
+    """The results of the first accepted example that compiles here."""
+    runnable = [each for each in package.accepted if each.program.language]
+    for example in runnable[:MOST_PROGRAMS_COMPILED]:
+        with suppress(NotRunnableError):
+            if (compilation := bench.compile(example, task)).build:
+                break
+    else:
+        if package.accepted:
+            warnings.append(say("The answers are not checked: no reference program compiles here."))
+        return []
+    label, results = shown_name(example.program.name), list[CaseResult]()
+    deadline = time.monotonic() + MOST_SECONDS
+
+    def report(so_far: Sequence[CaseResult]) -> None:
+        results[:] = so_far
+        bench.on_step(f"Running {example.name}: {len(so_far)} of {len(task.cases)}")
+        if time.monotonic() > deadline and len(so_far) < len(task.cases):
+            raise _OutOfTimeError
+
+    try:
+        judgement = judge_program(bench.host, compilation, task, report, run_all=True)
+    except _OutOfTimeError:
+        warning = say("In {seconds} s, {name} was tried on only {done:,} of {count:,} cases.")
+        counts = {"done": len(results), "count": len(task.cases)}
+        warnings.append(warning.format(seconds=MOST_SECONDS, name=label, **counts))
+    else:
+        for result in judgement.cases:
+            if result.fault:
+                raise _cannot_judge(result.fault, names[result.case_id])
+    warnings += _disagreements(label, results, names)
+    return results
+
+
+def _disagreements(
+    program: str, results: Sequence[CaseResult], names: Sequence[str]
+) -> list[Wording]:
+    failed = defaultdict(list)
+    for result in results:
+        if result.verdict is not Verdict.AC:
+            failed[result.verdict].append(result)
+    warnings = []
+    for verdict, (first, *others) in failed.items():
+        warning = say("The reference program {name} gets {verdict} on {cases}.")
+        if verdict is Verdict.WA:
+            warning = say("The reference program {name} disagrees with the answer of {cases}.")
+        cases = listing([names[each.case_id] for each in (first, *others)], MOST_CASES_NAMED)
+        parts = [warning.format(name=program, verdict=verdict, cases=cases)]
+        if first.message:
+            place = shown_name(names[first.case_id])
+            parts.append(say("{place}: {cause}", place=place, cause=first.message))
+        warnings.append(joined(parts))
+    return warnings
+
+
+def _judge_answer_files(bench: Workbench, task: Task, names: Sequence[str]) -> dict[int, Ruling]:
+    """As if a program had printed them. By case id."""
+    rulings: dict[int, Ruling] = {}
+    deadline = time.monotonic() + MOST_SECONDS
+    try:
+        with open_validators(bench.host, task) as validators, suppress(_OutOfTimeError):
+
+            @cache
+            def rule(case: Case) -> Ruling:
+                bench.on_step(f"Checking the answer of {names[case.id]}")
+                if time.monotonic() > deadline:
+                    raise _OutOfTimeError
+                if not (answer := case.read_expected()).strip():
+                    return Ruling(Verdict.WA)
+                ruling = rulings[case.id] = validators.check(case, answer)
+                if ruling.fault:
+                    fault = with_output(ruling.fault, ruling.judge_message)
+                    raise _cannot_judge(fault, names[case.id])
+                return ruling
+
+            score_cases(bench.host, task, list(task.cases), GivenRulings(rule))
+    except (PackageProgramError, ScoringError) as fault:
+        blamed = fault.case if isinstance(fault, ScoringError) else None
+        raise _cannot_judge(fault.message, names[(blamed or task.cases[0]).id]) from fault
+    return rulings
+
+
+def _cannot_judge(fault: Wording, case_name: str) -> InvalidInputError:
+    cause = say("The problem cannot judge a right answer to {case}. {why}")
+    return InvalidInputError("cannot-judge", cause, case=shown_name(case_name), why=fault)

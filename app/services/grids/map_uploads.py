@@ -113,17 +113,16 @@ def store_cases(
                 name=file.name,
                 limit=revision.output_limit_kb,
             )
-        texts = (file.input, file.expected)
-        case = revisions.store_case(session, problem, file.name, texts, file.map_count)
+    stored = revisions.store_cases(session, problem, files)
+    seen = explanation_jobs.shown_among(session, [case.input_sha256 for case in stored])
+    for file, case in zip(files, stored, strict=True):
         cases[case.id] = visibility
         earlier = by_input.setdefault(case.input_sha256, case)
         if earlier is not case:
             note = say("{name}: repeats the maps of the {kind} case {id} ({other}).")
             kind = VISIBILITIES[cases[earlier.id]]
             notes.append(note.format(name=file.name, kind=kind, id=earlier.id, other=earlier.name))
-        if visibility is Visibility.HIDDEN and explanation_jobs.was_shown(
-            session, case.input_sha256
-        ):
+        if visibility is Visibility.HIDDEN and case.input_sha256 in seen:
             notes.append(
                 say("{name}: a student has had this input as a counterexample.", name=file.name)
             )

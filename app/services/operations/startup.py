@@ -19,6 +19,7 @@ from app.domain.permissions import Role
 from app.domain.wording import Wording, say
 from app.judge.rules import GRID_RULES
 from app.problems.folder import GridProblem
+from app.problems.solving import SolvedFile
 from app.services.accounts import users
 from app.services.core.installation_secrets import case_secret
 from app.services.problems import revisions
@@ -89,11 +90,12 @@ def install_problems(database: Database, problems: Iterable[GridProblem]) -> Non
                 continue
             session.add(problem)
             session.flush()
-            cases = {}
-            for each in generated:
-                texts = (each.input, each.expected)
-                case = revisions.store_case(session, problem, each.name, texts, len(each.maps))
-                cases[case.id] = each.visibility
+            files = [
+                SolvedFile(each.name, len(each.maps), each.input, each.expected)
+                for each in generated
+            ]
+            made = revisions.store_cases(session, problem, files)
+            cases = {case.id: each.visibility for case, each in zip(made, generated, strict=True)}
             revisions.first_revision(session, problem, source.limits, GRID_RULES, cases)
 
 

@@ -83,9 +83,7 @@ def _lacking(session: Session, problem: Problem, user_ids: Sequence[int]) -> lis
 
 
 def _store(session: Session, problem: Problem, user_id: int, files: Sequence[SolvedFile]) -> None:
-    for position, file in enumerate(files):
-        texts = (file.input, file.expected)
-        case = revisions.store_case(session, problem, file.name, texts, file.map_count)
+    for position, case in enumerate(revisions.store_cases(session, problem, files)):
         case.owner_id = user_id
         session.add(
             PersonalCase(user_id=user_id, problem_id=problem.id, position=position, case=case)

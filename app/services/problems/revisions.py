@@ -1,6 +1,6 @@
 """Finds a problem's current revision, and makes the next one."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
@@ -12,6 +12,7 @@ from app.domain.errors import NotFoundError
 from app.domain.limits import Limits
 from app.domain.text import printable, quoted
 from app.judge.rules import Rules
+from app.problems.solving import SolvedFile
 
 # Case ids in their order, each with its visibility.
 CaseList = Mapping[int, Visibility]
@@ -59,21 +60,23 @@ def last_visibility(session: Session, case_id: int) -> Visibility:
     return session.scalars(listings.order_by(RevisionCase.revision_id.desc()).limit(1)).one()
 
 
-def store_case(
-    session: Session, problem: Problem, name: str, texts: Iterable[str], map_count: int
-) -> Case:
-    """`texts` are the input and the expected output. The case counts once a revision lists it."""
-    input_sha256, expected_sha256 = (blobs.put(session, text.encode()) for text in texts)
-    case = Case(
-        problem_id=problem.id,
-        name=name,
-        input_sha256=input_sha256,
-        expected_sha256=expected_sha256,
-        map_count=map_count,
-    )
-    session.add(case)
+def store_cases(session: Session, problem: Problem, files: Sequence[SolvedFile]) -> list[Case]:
+    """A case counts once a revision lists it."""
+    texts = [file.input for file in files] + [file.expected for file in files]
+    hashes = blobs.put_all(session, [text.encode() for text in texts])
+    cases = [
+        Case(
+            problem_id=problem.id,
+            name=file.name,
+            input_sha256=given,
+            expected_sha256=expected,
+            map_count=file.map_count,
+        )
+        for file, given, expected in zip(files, hashes, hashes[len(files) :], strict=False)
+    ]
+    session.add_all(cases)
     session.flush()
-    return case
+    return cases
 
 
 def first_revision(

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from pydantic import BaseModel, ConfigDict, Field
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from app.db import blobs
@@ -64,17 +65,25 @@ def adopt(context: Context, actor: Actor, run_id: int, adoption: Adoption) -> Up
 def _adopt_maps(
     context: Context, problem: Problem, wanted: Sequence[StressTrial]
 ) -> tuple[list[NewCaseView], list[Wording]]:
+    with context.database.read() as session:
+        solved = {each.id: _as_file(session, each) for each in wanted if not each.adopted_case_id}
     with context.database.write() as session:
         problem = session.get_one(Problem, problem.id, with_for_update=True)
+        ids = [each.id for each in wanted]
+        today = {
+            each.id: each
+            for each in session.scalars(select(StressTrial).where(StressTrial.id.in_(ids)))
+        }
+        seen = explanation_jobs.shown_among(session, [_hashes(each)[0] for each in wanted])
         trials, left_out = [], []
-        for trial in (session.get_one(StressTrial, each.id) for each in wanted):
+        for trial in (today[each] for each in ids):
             if trial.adopted_case_id is not None:
                 left_out.append(_note(trial, ADOPTED.format(id=trial.adopted_case_id)))
-            elif explanation_jobs.was_shown(session, _hashes(trial)[0]):
+            elif _hashes(trial)[0] in seen:
                 left_out.append(_note(trial, SHOWN))
             else:
                 trials.append(trial)
-        files = [_as_file(session, trial) for trial in trials]
+        files = [solved[trial.id] for trial in trials]
         items, notes = map_uploads.store_cases(context, session, problem, files, Visibility.HIDDEN)
         for trial, case in zip(trials, items, strict=True):
             trial.adopted_case_id = case.id

@@ -1,5 +1,6 @@
 """When a submission gets an explanation, and how one is stored."""
 
+from collections.abc import Collection
 from dataclasses import asdict
 from typing import Any
 
@@ -106,9 +107,10 @@ def withheld(session: Session, judged: Revision, user_id: int, map_format: MapFo
     return Withheld(inputs(Visibility.HIDDEN), frozenset(open_maps))
 
 
-def was_shown(session: Session, sha256: str) -> bool:
-    shown = select(StoredExplanation.id).filter_by(input_sha256=sha256).limit(1)
-    return session.scalar(shown) is not None
+def shown_among(session: Session, hashes: Collection[str]) -> set[str]:
+    """The inputs that somebody has had as a counterexample."""
+    shown = select(StoredExplanation.input_sha256).where(StoredExplanation.input_sha256.in_(hashes))
+    return set(filter(None, session.scalars(shown.distinct())))
 
 
 def record(

@@ -24,6 +24,7 @@ from app.packages.workbench import Workbench
 from app.sandbox import SandboxError
 from app.settings import Settings, load_settings
 from app.statements.from_latex import latex_to_markdown
+from app.statements.notes import statement_notes
 
 SHOWN_DETAILS = 5
 DETAIL_LENGTH = 1000
@@ -55,7 +56,10 @@ def verify_package(path: Path, encoding: str | None) -> bool:
     with tempfile.TemporaryDirectory(prefix="gridjudge-") as folder:
         spool = Spool(Path(folder))
         package = read_package(unpack_path(path, spool, notes, decoding), notes)
-        read_wordings(package.files, package.metadata, package.supplement, latex_to_markdown, notes)
+        wordings = read_wordings(
+            package.files, package.metadata, package.supplement, latex_to_markdown, notes
+        )
+        notes += statement_notes(wordings.statements.values())
         with open_workbench(load_settings(), None) as bench:
             package = read_package({**package.files, **prepare(package, bench, spool, notes)}, [])
             print_notes(notes)

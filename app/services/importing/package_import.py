@@ -30,6 +30,7 @@ from app.services.problems.file_roles import FileRole, Role
 from app.services.submissions import rejudge_reports, rejudging
 from app.services.submissions.rejudging import RejudgeView
 from app.statements.from_latex import latex_to_markdown
+from app.statements.notes import statement_notes
 
 SLUG = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
 # They are words in the paths of routes and pages.
@@ -103,6 +104,7 @@ def store_problem(
     wordings = read_wordings(
         package.files, package.metadata, package.supplement, latex_to_markdown, notes
     )
+    notes += statement_notes(wordings.statements.values())
     roles = _roles(package, wordings)
     warnings = [] if package.judges else checker_warnings(strays_in(package.files, package.cases))
     preparer = preparer or preparations.by_a_worker(context, is_required=package.needs_preparing)

@@ -17,6 +17,7 @@ from app.services.grading.assignment_views import AssignmentChange
 from app.services.importing import attachments
 from app.services.problems import catalog, earlier_versions, removal
 from app.services.problems.catalog import ProblemChange
+from app.statements.notes import statement_notes
 from app.web.dependencies import CurrentVisit
 from app.web.teaching.problems import confirming
 from app.web.teaching.problems.frame import address, assignments_with, problem_page
@@ -122,7 +123,8 @@ def change_statement(visit: CurrentVisit, slug: str) -> Response:
     except MENDABLE as error:
         return _statement(visit, slug, language, error)
     back = address(slug, f"/statement?language={language}")
-    return visit.redirect(back, visit.say("The statement is saved."))
+    notes = (note.in_language(visit.language) for note in statement_notes([texts["statement"]]))
+    return visit.redirect(back, visit.say("The statement is saved."), warning=" ".join(notes))
 
 
 def _settings(visit: Visit, slug: str, error: GridjudgeError | None = None) -> Response:

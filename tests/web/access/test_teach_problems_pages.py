@@ -97,6 +97,9 @@ def test_who_may_use_a_page(site, readers, things, route):
         things = things | {"slug": packages.imported(site.admin, "unready", unsolved)["slug"]}
     if route.endswith("{case_id}/restore"):
         site.admin.delete(f"/cases/{things['case_id']}")
+    if route == "POST /teach/problems/{slug}/mistakes":
+        # The rows before it have changed the cases.
+        learned_model(site.admin, things["slug"])
     query = "?left={source}&right={source}" if route.endswith("/pair") else ""
     data = {"version": 0} if route.endswith("/approve") else None
 

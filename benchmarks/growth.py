@@ -184,8 +184,8 @@ def main() -> None:
     with stored_course.stored_course(options) as (settings, database):
         with database.write() as session:
             name = f"teacher{rng.randrange(10**9)}"
-            session.add(teacher := User(username=name, username_key=name, role=Role.INSTRUCTOR))
-        token = users.add_token(database, users.as_actor(teacher), name, "benchmark").token
+            session.add(User(username=name, username_key=name, role=Role.INSTRUCTOR))
+        token = users.add_token(database, users.OPERATOR, name, "benchmark").token
         place = {"data_dir": settings.data_dir, "database_url": options.database_url}
         with (
             started_judge(**place, workers=0, wait_seconds=0, languages="python") as judge,

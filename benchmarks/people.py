@@ -14,8 +14,10 @@ from sqlalchemy import select
 
 from app.db.base import now
 from app.db.models.accounts import BrowserSession, Token, User
-from app.domain.permissions import Role
+from app.domain.permissions import MAIN_COURSE, CourseRole, Role
 from app.services.accounts import hashing, sessions
+from app.services.accounts.memberships import Enrolments, find_course
+from app.services.accounts.users import OPERATOR
 from app.services.operations import startup
 from app.web import security
 from benchmarks.server import Judge
@@ -92,6 +94,9 @@ def log_in(judge: Judge, names: Iterable[str], role: Role = Role.STUDENT) -> lis
             known = session.scalar(select(User).filter_by(username_key=name))
             session.add(user := known or User(username=name, username_key=name, role=role))
             session.flush()
+            if not known:
+                main = Enrolments(session, find_course(session, MAIN_COURSE), [user.id])
+                main.place(OPERATOR, user, CourseRole.STUDENT, [])
             secret = "gj_" + secrets.token_urlsafe(32)
             owned = {"user_id": user.id, "sha256": hashing.digest(secret)}
             session.add(Token(**owned, label="benchmark"))

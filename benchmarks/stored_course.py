@@ -31,14 +31,17 @@ from app.db.models import (
     User,
 )
 from app.db.models.assignments import Assignment, AssignmentProblem, Extension
-from app.domain.permissions import Role
+from app.domain.permissions import MAIN_COURSE, CourseRole, Role
 from app.domain.wording import Wording
 from app.problems.folder import load_problems
+from app.services.accounts.memberships import Enrolments, find_course
+from app.services.accounts.users import OPERATOR
 from app.services.operations import startup
 from app.settings import Settings
 from benchmarks.workloads import CPP
 
 STUDENTS, EXTENSIONS, BATCH, SCORED_CASES = 300, 30, 20_000, 18
+SECTIONS = 10
 START, TERM = datetime(2026, 3, 1, tzinfo=UTC), timedelta(days=100)
 # Only the oldest submissions have these.
 RARE, RARE_USER, RARE_VERDICT, RARE_LANGUAGE = 5, "student0", "OLE", "c"
@@ -85,6 +88,9 @@ def _store_submissions(session: Session, count: int) -> None:
     ]
     session.add_all(students)
     session.flush()
+    main = Enrolments(session, find_course(session, MAIN_COURSE))
+    for number, student in enumerate(students):
+        main.place(OPERATOR, student, CourseRole.STUDENT, [f"section-{number % SECTIONS}"])
     rare_user, *others = [student.id for student in students]
     problem_ids = session.scalars(select(Problem.id).order_by(Problem.id)).all()[:2]
 
@@ -157,6 +163,7 @@ def _store_assignment(session: Session, number: int, opens_at: datetime, span: t
     times = [closes_at + timedelta(hours=hours) for hours in range(EXTENSIONS)]
     session.add(
         Assignment(
+            course_id=find_course(session, MAIN_COURSE).id,
             slug=f"week-{number}",
             title="",
             opens_at=opens_at,

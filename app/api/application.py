@@ -2,25 +2,31 @@
 
 from collections.abc import Callable
 
-from fastapi import FastAPI
+from fastapi import Depends, FastAPI
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp
 
 from app import __version__
+from app.api.dependencies import names_a_course
 from app.api.routes import (
     accounts,
     activity,
     assignments,
+    audit,
     cases,
+    courses,
     explanations,
     gradebook,
     health,
     history,
     input_models,
+    marking,
+    members,
     mistake_groups,
     operations,
     packages,
     problems,
+    rejudges,
     roster,
     similarity,
     strengthening,
@@ -46,14 +52,15 @@ ROUTE_MODULES = (
     trials,
     explanations,
     strengthening,
-    roster,
     accounts,
     activity,
-    assignments,
-    gradebook,
+    courses,
+    rejudges,
     similarity,
     operations,
 )
+# Each of their routes is there twice: under /courses/{course}, and without it for `main`.
+COURSE_MODULES = (roster, assignments, gradebook, marking, audit)
 
 
 def create_application(
@@ -71,8 +78,15 @@ def create_application(
     api.state.context = context
     install_error_handling(api)
     api.include_router(health.router)
-    for module in ROUTE_MODULES:
+    for module in COURSE_MODULES + ROUTE_MODULES:
         api.include_router(module.router, prefix=PREFIX, responses=DOCUMENTED_ERRORS)
+    for module in (*COURSE_MODULES, members):
+        api.include_router(
+            module.router,
+            prefix=PREFIX + "/courses/{course}",
+            responses=DOCUMENTED_ERRORS,
+            dependencies=[Depends(names_a_course)],
+        )
     add_pages(api)
     return noting_arrival(with_headers(NameTheBodyLimit(api), _add_safe_headers))
 

@@ -8,7 +8,7 @@ from fastapi import Depends, Header, Path, Query, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from app.domain.errors import NotAuthenticatedError
-from app.domain.permissions import Actor
+from app.domain.permissions import MAIN_COURSE, Actor
 from app.domain.text import shown
 from app.domain.wording import say
 from app.files.encoding import Decoding
@@ -37,13 +37,19 @@ async def _reader_language(
 
 def _caller(
     context: AppContext,
+    request: Request,
     given: Annotated[HTTPAuthorizationCredentials | None, Depends(bearer)],
     language: Annotated[str, Depends(_reader_language)],
 ) -> Actor:
     if given is None:
         cause = say("Send your token in the header Authorization: Bearer TOKEN.")
         raise NotAuthenticatedError("token-missing", cause)
-    return replace(users.authenticate(context.database, given.credentials), language=language)
+    actor = replace(users.authenticate(context.database, given.credentials), language=language)
+    return actor.in_course(request.path_params.get("course", MAIN_COURSE))
+
+
+async def names_a_course(course: Annotated[str, Path(examples=[MAIN_COURSE])]) -> None:
+    """Only documents the path parameter, which `Caller` reads."""
 
 
 async def _decoding(

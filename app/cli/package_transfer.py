@@ -49,7 +49,7 @@ def import_package(
         raise InvalidInputError("file-missing", "There is no file or folder {path}.", path=path)
     notes: list[Wording] = []
     with _context(data_dir, may_create=True) as context, package_store.open_spool(context) as spool:
-        slug = package_import.choose_slug(context, slug, path.resolve().name)
+        slug = package_import.choose_slug(context, OPERATOR, slug, path.resolve().name)
         actor = replace(OPERATOR, language=reader_language())
         decoding = context.settings.decoding(actor.language, encoding)
         package = read_package(unpack_path(path, spool, notes, decoding), notes)

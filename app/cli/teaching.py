@@ -9,6 +9,8 @@ from app.cli.client import PANEL
 from app.cli.options import Encoding, Slug
 from app.domain.cases import Visibility
 
+Course = Annotated[str | None, typer.Option(help="Its short name. Default: main.")]
+
 teaching_commands = typer.Typer()
 map_commands = typer.Typer(help="Add test cases to a problem.", no_args_is_help=True)
 roster_commands = typer.Typer(help="Bring a class into the judge.", no_args_is_help=True)
@@ -43,14 +45,35 @@ def import_roster(
         Path | None, typer.Option(help="Write the first passwords to this new .csv or .xlsx.")
     ] = None,
     encoding: Encoding = None,
+    column: Annotated[
+        list[str] | None,
+        typer.Option(help="Pick a column by heading or number: id=Kennung, name=2. Repeat it."),
+    ] = None,
+    first_row: Annotated[
+        int | None, typer.Option(help="With --column: the row in which the students begin.")
+    ] = None,
+    rename_sections: Annotated[
+        bool, typer.Option("--rename-sections", help="Rename those that the file respells.")
+    ] = False,
+    course: Course = None,
 ) -> None:
     """Create and update students' accounts, and give out the first passwords."""
     from app.client import teaching
     from app.client.connection import logged_in
 
-    options = {"dry_run": dry_run, "section": section, "reissue": reissue, "encoding": encoding}
+    options: dict[str, object] = {
+        "dry_run": dry_run,
+        "section": section,
+        "reissue": reissue,
+        "encoding": encoding,
+    }
+    options |= {
+        "column": column,
+        "first_row": first_row,
+        "rename_sections": rename_sections or None,
+    }
     with logged_in() as (judge, terminal):
-        teaching.import_roster(judge, terminal, file, options, passwords)
+        teaching.import_roster(judge, terminal, file, options, passwords, course)
 
 
 @teaching_commands.command(rich_help_panel=PANEL)
@@ -59,10 +82,11 @@ def grades(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="Write a .csv or .xlsx file.")
     ] = None,
+    course: Course = None,
 ) -> None:
     """Print or save a gradebook."""
     from app.client import teaching
     from app.client.connection import logged_in
 
     with logged_in() as (judge, terminal):
-        teaching.grades(judge, terminal, assignment, output)
+        teaching.grades(judge, terminal, assignment, output, course)

@@ -39,6 +39,8 @@ def show_result(judge: Connection, terminal: Terminal, submission: Json) -> int:
     verdict = Verdict(submission["verdict"])
     terminal.out.print(verdict_label(verdict), plain(submission["message"]))
     terminal.write(_summary(terminal, submission))
+    if counts := submission.get("counts_message"):
+        terminal.write(counts)
     if submission["compile_output"].strip():
         terminal.write()
         terminal.block(say("The compiler said"), submission["compile_output"])
@@ -127,8 +129,14 @@ def show_history(terminal: Terminal, submissions: list[Json]) -> None:
             each["language"] or each["kind"],
             verdict_label(each["verdict"]) if each["verdict"] else each["status"],
             None if each["score"] is None else f"{round(each['score'], 2):g}",
+            ", ".join(map(_credit, each.get("counts_for", ()))) or "-",
         )
         for each in submissions
     )
-    headings = terminal.phrase(say("Id,Received,User,Problem,Language,Verdict,Score"))
+    headings = terminal.phrase(say("Id,Received,User,Problem,Language,Verdict,Score,Counts for"))
     terminal.table(headings.split(","), rows)
+
+
+def _credit(credit: Json) -> str:
+    points = "?" if credit["points"] is None else f"{credit['points']:g}"
+    return f"{credit['assignment']} {points}/{credit['max_points']:g}"

@@ -13,6 +13,9 @@ from app.domain.wording import plural
 MOST_ANSWERS_SHOWN = 8
 FLAGS = {
     "moved": "changed section",
+    "excused": "excused",
+    "overridden": "overridden",
+    "dropped": "lowest dropped",
     "older_revision": "judged on an older revision",
     "pending": "not judged yet",
     "judge_errors": "JE, needs a rejudge",
@@ -41,17 +44,23 @@ def upload_maps(
 
 
 def import_roster(
-    judge: Connection, terminal: Terminal, path: Path, options: Json, passwords: Path | None
+    judge: Connection,
+    terminal: Terminal,
+    path: Path,
+    options: Json,
+    passwords: Path | None,
+    course: str | None,
 ) -> None:
+    route = f"{_base(course)}/users/import"
     request = {"params": _given(options), "files": [as_upload(path)]}
     if passwords is None or options["dry_run"]:
-        _show_roster(terminal, judge.json("POST", "/users/import", **request))
+        _show_roster(terminal, judge.json("POST", route, **request))
         return
     kind = sheet_format(passwords)
     # Made first, and never over an earlier one: first passwords are told only once.
     with create_private(passwords, replace=False) as file:
         try:
-            result = judge.json("POST", "/users/import", **request)
+            result = judge.json("POST", route, **request)
         except GridjudgeError:
             file.close()
             passwords.unlink()
@@ -64,6 +73,10 @@ def import_roster(
             raise
     _show_roster(terminal, result, with_passwords=False)
     terminal.note(f"The first passwords are in {passwords}.")
+
+
+def _base(course: str | None) -> str:
+    return f"/courses/{quote(course, safe='')}" if course else ""
 
 
 def _given(options: Json) -> Json:
@@ -93,8 +106,12 @@ def _show_roster(terminal: Terminal, result: Json, *, with_passwords: bool = Tru
     terminal.note(f"Dry run, so nothing was stored: {counts}" if result["dry_run"] else counts)
 
 
-def grades(judge: Connection, terminal: Terminal, slug: str | None, output: Path | None) -> None:
-    route = f"/assignments/{quote(slug, safe='')}/gradebook" if slug else "/gradebook"
+def grades(
+    judge: Connection, terminal: Terminal, slug: str | None, output: Path | None, course: str | None
+) -> None:
+    route = _base(course) + (
+        f"/assignments/{quote(slug, safe='')}/gradebook" if slug else "/gradebook"
+    )
     if output:
         content = judge.send("GET", route, params={"format": sheet_format(output)}).content
         with create_private(output, replace=True) as file:
@@ -102,13 +119,13 @@ def grades(judge: Connection, terminal: Terminal, slug: str | None, output: Path
         terminal.note(f"Wrote {output}.")
         return
     parts, name, points = (
-        ("scores", "problem", "score") if slug else ("assignments", "assignment", "total")
+        ("scores", "problem", "score") if slug else ("assignments", "assignment", "weighted")
     )
     rows = judge.items(route)
     columns = list(dict.fromkeys(part[name] for row in rows for part in row[parts]))
 
     def cells(row: Json) -> list[object]:
-        earned = {part[name]: f"{part[points]:g}" for part in row[parts]}
+        earned = {part[name]: f"{part.get(points, part.get('total')):g}" for part in row[parts]}
         flagged = [row, *row[parts]]
         notes = [] if row["active"] else ["deactivated"]
         notes += [text for flag, text in FLAGS.items() if any(each.get(flag) for each in flagged)]

@@ -6,12 +6,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from sqlalchemy import Connection, LargeBinary, Row, Table, func, inspect, select
+from sqlalchemy import Connection, LargeBinary, Row, Table, delete, func, inspect, select
 from sqlalchemy.exc import DataError
 
 from app.db.base import Base
 from app.db.database import Database
 from app.db.migrate import known_schemas, schema_of, upgrade
+from app.db.models import User
+from app.db.models.courses import Course
 from app.db.models.workers import Worker
 from app.domain.errors import SetupError
 from app.domain.wording import say
@@ -37,7 +39,10 @@ def copy_everything(source: Database, target: Database) -> None:
         writer = session.connection()
         _allow_pauses(writer)
         upgrade(writer)
-        for table in tables:
+        # The migrations made an empty course, and the source has its own.
+        if writer.scalar(select(User.id).limit(1)) is None:
+            writer.execute(delete(Course))
+        for table in sorted(tables, key=lambda each: each.name == Course.__tablename__):
             if writer.scalar(select(1).select_from(table).limit(1)):
                 cause = say("{target} is not empty: it has {name}. Create a new one.")
                 raise SetupError("not-empty", cause, target=target, name=table.name)

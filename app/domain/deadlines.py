@@ -1,8 +1,9 @@
 """When a submission counts, and what lateness costs."""
 
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from enum import StrEnum
+from zoneinfo import ZoneInfo
 
 DAY = timedelta(hours=24)
 
@@ -37,9 +38,26 @@ class Window:
             return AssignmentState.CLOSED
         return AssignmentState.OPEN if moment <= self.due_at else AssignmentState.LATE
 
-    def late_days(self, moment: datetime) -> int:
-        """A started day counts whole."""
-        return max(0, -((self.due_at - moment) // DAY))
+    def holds(self, moment: datetime) -> bool:
+        return self.opens_at <= moment <= self.closes_at
+
+    def late_days(self, moment: datetime, clock: ZoneInfo | None = None) -> int:
+        """A started day counts whole. It has 24 hours, or ends at the due time on this `clock`."""
+        days = max(0, -((self.due_at - moment) // DAY))
+        if clock and days:
+            days = max(1, days - 1)
+            while days_later(self.due_at, days, clock) < moment:
+                days += 1
+        return days
+
+
+def days_later(moment: datetime, days: int, clock: ZoneInfo) -> datetime:
+    """The same time on the clock. Where the clock shows it twice or skips it, the later reading."""
+    try:
+        local = moment.astimezone(clock) + days * DAY
+        return max(local.replace(fold=fold).astimezone(UTC) for fold in (0, 1))
+    except OverflowError:  # within a day of the years 1 and 9999
+        return moment + days * DAY
 
 
 def after_penalty(score: float, late_days: int, percent_per_day: float) -> float:

@@ -65,19 +65,20 @@ def read_roster(
     data: bytes, file_name: str, decoding: Decoding = DEFAULT, chosen: ChosenColumns | None = None
 ) -> Roster:
     """Raises if the file as a whole is unusable. Faults of single rows are in the result."""
-    with _reading(data, file_name):
-        tables = _tables(data, decoding)
+    with reading(data, file_name):
+        tables = tables_in(data, decoding)
         return _read_chosen(tables, chosen) if chosen and chosen.by_field else _read_tables(tables)
 
 
 def first_rows(data: bytes, file_name: str, decoding: Decoding, count: int) -> list[Row]:
     """Those of the first sheet, for picking columns from."""
-    with _reading(data, file_name):
-        return next((table.rows[:count] for table in _tables(data, decoding) if table.rows), [])
+    with reading(data, file_name):
+        return next((table.rows[:count] for table in tables_in(data, decoding) if table.rows), [])
 
 
 @contextmanager
-def _reading(data: bytes, file_name: str) -> Iterator[None]:
+def reading(data: bytes, file_name: str) -> Iterator[None]:
+    """Refuses a large file, and puts the name before the faults of an unusable one."""
     if len(data) > MAX_BYTES:
         cause = say("{file} is larger than {limit}.")
         raise SizeLimitError("file-too-large", cause, MAX_BYTES, file=file_name)
@@ -87,7 +88,7 @@ def _reading(data: bytes, file_name: str) -> Iterator[None]:
         raise InvalidFileError(error.code, error.message, file=file_name) from error
 
 
-def _tables(data: bytes, decoding: Decoding) -> list[Table]:
+def tables_in(data: bytes, decoding: Decoding) -> list[Table]:
     if is_zip(data):
         return read_workbook(data)
     if kind := kind_of(data, common_only=True):

@@ -110,7 +110,7 @@ def is_student_role(role: str) -> bool | None:
 
 def read_student(row: Row, columns: Columns, place: Place) -> tuple[Student, list[Fault]]:
     """A field with a fault is left empty."""
-    cells = {field: _unguarded(row.cell(column)) for field, column in columns.items()}
+    cells = {field: unguarded(row.cell(column)) for field, column in columns.items()}
     faults = []
 
     def checked(check: Callable[[str], str], text: str) -> str:
@@ -137,7 +137,7 @@ def _narrow(text: str) -> str:
     return unicodedata.normalize("NFKC", text[:200])
 
 
-def _unguarded(text: str) -> str:
+def unguarded(text: str) -> str:
     """Exports write ="007" or '007 to keep a spreadsheet from making a number of it."""
     guarded = re.fullmatch(r"=\"([^\"]*)\"|['`‘’]([\d=+@-].*)", text)
     return (guarded[1] or guarded[2] or "").strip() if guarded else text

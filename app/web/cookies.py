@@ -11,6 +11,8 @@ SESSION = "session"
 VISITOR = "visitor"
 LANGUAGE = "language"
 ZONE = "zone"
+# Only where links lead. What a form changes is always named by its address.
+COURSE = "course"
 FLASH = "flash"
 # A flash message that is no good news.
 WARNING = "warning"

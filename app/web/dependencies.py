@@ -1,20 +1,17 @@
 """What page routes ask FastAPI for, and the guards that site.py puts before them."""
 
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Sequence
 from dataclasses import replace
-from typing import Annotated, TypeVar, TypeVarTuple
+from typing import Annotated
 
 from fastapi import Depends, Request, params
 
-from app.domain.permissions import Permission
+from app.domain.permissions import MAIN_COURSE, Permission
 from app.services.accounts import sessions
-from app.services.core.paging import MAX_LIMIT, Page, PageRequest
+from app.services.core.paging import PageRequest
 from app.web import cookies, security
 from app.web.forms import read_form
 from app.web.visit import Visit
-
-Item = TypeVar("Item")
-Given = TypeVarTuple("Given")
 
 PAGE_SIZE = 30
 
@@ -24,7 +21,16 @@ def open_visit(request: Request) -> Visit:
     secret = visit.cookies.get(cookies.SESSION)
     if secret and (actor := sessions.actor_of(visit.context.database, secret)):
         visit.user = replace(actor, language=visit.language)
+        if actor.may(Permission.OPEN_TEACHING_PAGES):
+            visit.enter(_last_course(visit))
     return visit
+
+
+def _last_course(visit: Visit) -> str:
+    """The one that they taught in last, or else their newest that is not archived."""
+    slugs = [each.slug for each in sorted(visit.taught, key=lambda each: not each.archived)]
+    last = visit.cookies.get(cookies.COURSE)
+    return last if last in slugs else slugs[-1]
 
 
 CurrentVisit = Annotated[Visit, Depends(open_visit)]
@@ -36,6 +42,19 @@ async def require_login(visit: CurrentVisit) -> None:
 
 async def require_teaching_access(visit: CurrentVisit) -> None:
     visit.actor.require(Permission.OPEN_TEACHING_PAGES)
+
+
+def enter_course(visit: CurrentVisit) -> None:
+    """For the pages that are there once for each course."""
+    visit.enter(visit.request.path_params.get("course", MAIN_COURSE))
+
+
+def require_staff(visit: CurrentVisit) -> None:
+    """Comes after `enter_course`. The overview itself leads a stranger to a course of their own."""
+    if visit.path != "/teach":
+        visit.actor.require(Permission.VIEW_MEMBERS)
+    if visit.has_several_courses and visit.actor.may(Permission.VIEW_MEMBERS):
+        visit.cookies.set(cookies.COURSE, visit.course.slug, cookies.YEAR_SECONDS)
 
 
 async def check_form(visit: CurrentVisit) -> AsyncIterator[None]:
@@ -64,13 +83,3 @@ async def _paging(visit: CurrentVisit, cursor: str | None = None) -> PageRequest
 
 
 Paging = Annotated[PageRequest, Depends(_paging)]
-
-
-def every(list_page: Callable[[*Given, PageRequest], Page[Item]], *given: *Given) -> list[Item]:
-    """All the items of a service's list, for one that is known to be short."""
-    page = list_page(*given, PageRequest(MAX_LIMIT))
-    items = page.items
-    while page.next is not None:
-        page = list_page(*given, PageRequest(MAX_LIMIT, page.next))
-        items += page.items
-    return items

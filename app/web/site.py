@@ -6,11 +6,19 @@ from fastapi import APIRouter, Depends, FastAPI
 
 from app.http.responses import with_headers
 from app.web import assets, teaching
-from app.web.dependencies import check_form, require_login, require_teaching_access
+from app.web.addresses import COURSE_PREFIX
+from app.web.dependencies import (
+    check_form,
+    enter_course,
+    require_login,
+    require_staff,
+    require_teaching_access,
+)
 from app.web.errors import install_error_pages
 from app.web.pages import (
     account,
     answers,
+    coursework,
     entrance,
     history,
     home,
@@ -20,6 +28,7 @@ from app.web.pages import (
     trial,
 )
 from app.web.security import add_browser_headers
+from app.web.teaching import course
 
 MEMBER_PAGES = (home, problem, statement, trial, answers, history, submission, account)
 
@@ -31,8 +40,15 @@ def add_pages(application: FastAPI) -> None:
         *((module.router, [require_login, check_form]) for module in MEMBER_PAGES),
         (teaching.router, [require_teaching_access, check_form]),
     ]
-    for router, guards in guarded:
-        dependencies = [Depends(guard) for guard in guards]
-        application.include_router(router, dependencies=dependencies, include_in_schema=False)
+    of_a_course: list[tuple[APIRouter, list[Callable[..., object]]]] = [
+        (coursework.router, [require_login, enter_course, check_form]),
+        (course.router, [require_teaching_access, enter_course, require_staff, check_form]),
+    ]
+    for prefix, routers in (("", guarded + of_a_course), (COURSE_PREFIX, of_a_course)):
+        for router, guards in routers:
+            dependencies = [Depends(guard) for guard in guards]
+            application.include_router(
+                router, prefix=prefix, dependencies=dependencies, include_in_schema=False
+            )
     install_error_pages(application)
     application.add_middleware(with_headers, add_browser_headers)

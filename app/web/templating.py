@@ -22,7 +22,7 @@ from app.domain.permissions import Permission
 from app.domain.text import printable
 from app.domain.wording import LANGUAGES, Wording, say
 from app.languages.catalog import all_languages
-from app.web import assets, highlighting, times
+from app.web import addresses, assets, highlighting, times
 
 HERE = Path(__file__).parent
 
@@ -91,6 +91,7 @@ environment.globals |= {
     "static": assets.static_url,
     "highlighted_lines": highlighting.highlighted_lines,
     "now": now,
+    "course_base": addresses.course_base,
     "LANGUAGES": LANGUAGES,
     "Permission": Permission,
     "VERSION": __version__,

@@ -2,6 +2,7 @@
 
 import secrets
 from dataclasses import replace
+from functools import cached_property
 from typing import TypeVar
 from urllib.parse import quote, urlencode
 
@@ -17,7 +18,7 @@ from app.domain.errors import (
     StaleEditError,
     TooLargeError,
 )
-from app.domain.permissions import Actor
+from app.domain.permissions import MAIN_COURSE, Actor, CourseRole
 from app.domain.text import shown
 from app.domain.wording import LANGUAGES, say
 from app.files.encoding import Decoding
@@ -25,7 +26,10 @@ from app.files.uploads import Upload
 from app.http.filters import unknown_filter_notes
 from app.http.languages import preferred_language
 from app.services.core.context import Context
-from app.web import cookies, security, templating, times
+from app.services.core.paging import every
+from app.services.courses import courses
+from app.services.courses.courses import CourseView
+from app.web import addresses, cookies, security, templating, times
 from app.web.forms import Form
 
 AnyResponse = TypeVar("AnyResponse", bound=Response)
@@ -61,6 +65,35 @@ class Visit:
         if self.user is None:
             raise NotAuthenticatedError("not-logged-in", "Log in to go on.")
         return self.user
+
+    @cached_property
+    def courses(self) -> list[CourseView]:
+        """The reader's own."""
+        return every(courses.list_courses, self.context, self.actor)
+
+    @property
+    def taught(self) -> list[CourseView]:
+        return [each for each in self.courses if each.role is not CourseRole.STUDENT]
+
+    @property
+    def has_several_courses(self) -> bool:
+        return [each.slug for each in self.taught] != [MAIN_COURSE]
+
+    @property
+    def course(self) -> CourseView:
+        """The one that the page is about, or else the one that the teaching pages were last in."""
+        found = (each for each in self.courses if each.slug == self.actor.course)
+        return next(found, None) or courses.get_course(self.context, self.actor)
+
+    @property
+    def base(self) -> str:
+        """What the addresses of that course's pages start with."""
+        return addresses.course_base(self.actor.course)
+
+    def enter(self, slug: str) -> None:
+        self.user = self.actor.in_course(slug)
+        own = next((each.time_zone for each in self.courses if each.slug == slug), None)
+        self.zone = times.zone_named(self.cookies.get(cookies.ZONE), own, self.zone.key)
 
     @property
     def csrf_token(self) -> str:

@@ -13,11 +13,12 @@ import pytest
 from tests.support.databases import BOTH, SQLITE
 from tests.support.in_process import InProcessServer
 from tests.support.server import Server
+from tests.support.term import running_term
 
 # The modules whose queries differ most between the databases. They run on both.
 ON_BOTH = re.compile(
     "account|assignment|changing_problems|gradebook|history|odd_input|operations|package"
-    "|password|quota|roster|submitting|trial"
+    "|password|quota|roster|submitting|trial|courses|marking|random_terms"
 )
 
 
@@ -82,3 +83,9 @@ def own_server(request, database_kind):
 @pytest.fixture
 def student(server):
     return server.new_user()
+
+
+@pytest.fixture
+def term(in_process_server, monkeypatch):
+    with running_term(in_process_server, monkeypatch) as running:
+        yield running

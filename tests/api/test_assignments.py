@@ -94,7 +94,9 @@ def test_a_change_keeps_what_it_leaves_out(server):
     after = change(server, path, problems=[OTHER, SLUG], sections=["B", " C ", "C"], title="a\0")
 
     changed = {"problems": [OTHER, SLUG], "sections": ["B", "C"], "title": "a\ufffd"}
-    assert after == before | changed | {"students": after["students"]}
+    assert after == before | changed | {
+        name: after[name] for name in ("students", "version", "warnings")
+    }
 
 
 def test_without_a_closing_time_it_closes_when_it_is_due(server):

@@ -96,7 +96,8 @@ def test_answers_count_only_where_they_are_accepted(server):
 
 def test_a_student_who_moves_keeps_what_was_earned_before(server):
     student, idle = new_student(server, section="A"), new_student(server, section="A")
-    old, new = (assign(server, sections=[each], accepts=["answers"]) for each in "AB")
+    old = assign(server, sections=["A"], accepts=["answers"])
+    new = assign(server, sections=["B"], accepts=["answers"], problems=[OTHER])
     answers = right_answers(server)
     half = student.judged(SLUG, answers=dict(list(answers.items())[:2]))
 
@@ -106,10 +107,10 @@ def test_a_student_who_moves_keeps_what_was_earned_before(server):
 
     [row] = rows(server, old).values()
     assert (row["user"], row["moved"], row["total"]) == (student.username, True, half["score"])
-    assert [each["total"] for each in all_items(student, "/assignments")] == [50, 100]
+    assert [each["total"] for each in all_items(student, "/assignments")] == [50, 0]
     assert rows(server, new)[idle.username]["total"] == 0
     both = rows(server, "")[student.username]["assignments"]
-    assert [(each["total"], each["moved"]) for each in both] == [(50, True), (100, False)]
+    assert [(each["total"], each["moved"]) for each in both] == [(50, True), (0, False)]
     assert "of a former section" in server.admin.get("/gradebook?format=csv").text
     refusal(idle.get(old), 404)
     extend(server, old, student, due_at=in_days(6))

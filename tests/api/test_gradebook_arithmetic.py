@@ -9,6 +9,9 @@ import pytest
 
 from app.db.models import Judging, Submission, User
 from app.db.models.assignments import Assignment, AssignmentProblem, Extension
+from app.db.models.courses import Membership
+from app.services.accounts.users import OPERATOR
+from app.services.core.context import Context
 from app.services.grading import gradebook, scores
 from app.services.operations import startup
 from app.services.problems import revisions
@@ -80,8 +83,9 @@ def test_the_best_score_after_the_penalty_stands(session, monkeypatch):
     monkeypatch.setattr(scores, "STUDENTS_PER_QUERY", 40)
     rng, problem = Random(1), revisions.find_problem(session, SLUG)
     older = revisions.current_revision(session, problem.id)
-    current = revisions.next_revision(session, older)
+    current = revisions.next_revision(session, OPERATOR, older)
     assignment = Assignment(
+        course_id=1,
         slug="week-1",
         title="",
         opens_at=DUE - 2 * DAY,
@@ -100,6 +104,7 @@ def test_the_best_score_after_the_penalty_stands(session, monkeypatch):
     session.flush()
     students = []
     for user in users:
+        session.add(Membership(course_id=1, user_id=user.id, role="student"))
         due = DUE + rng.choice([0, 0, 1.5, 7]) * DAY
         if due > DUE:
             assignment.extensions.append(Extension(user=user, due_at=due, closes_at=due, reason=""))
@@ -107,6 +112,8 @@ def test_the_best_score_after_the_penalty_stands(session, monkeypatch):
         students.append((history, due, max(due, assignment.closes_at), current))
     session.flush()
 
-    rows = gradebook.assignment_rows(session, assignment, None).items
+    context = Context(Settings(), None, queue=None, machine=None, grid_problems={})
+    rows = gradebook.assignment_rows(context, session, OPERATOR, assignment, None).items
 
-    assert [row.scores[0].model_dump() for row in rows] == [plainly(*each) for each in students]
+    expected = [plainly(*each) for each in students]
+    assert [row.scores[0].model_dump(include=expected[0].keys()) for row in rows] == expected

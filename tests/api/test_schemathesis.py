@@ -55,6 +55,8 @@ def known(server, student):
         "slug": [SLUG, "sums"],
         "username": [server.new_user().username],
         "submission_id": submissions,
+        "course": ["main"],
+        "problem": [SLUG],
         "file_name": ["main.c"],
         "case_id": [case_ids(server, each)[0] for each in ("sample", "open", "hidden")],
         **{name: [1] for name in ("rejudge_id", "run_id", "trial_id")},

@@ -111,7 +111,9 @@ def test_no_mix_of_filters_reads_much_of_the_table(filled):
 @pytest.mark.parametrize("filled", [SQLITE], indirect=True)
 @pytest.mark.parametrize("answers", [False, True])
 def test_a_gradebook_reads_only_its_own_period(filled, answers):
-    kinds = score_queries.CountedKinds(source=True, answers=answers, personal_maps=answers)
+    kinds = score_queries.CountedKinds(
+        source=True, answers=answers, personal_maps=answers, languages=()
+    )
     with filled.read() as session, counting_instructions(session) as thousands:
         rows = session.connection().execute(score_queries.best_on_time(kinds), GRADEBOOK).all()
         session.connection().execute(score_queries.late_attempts(kinds), GRADEBOOK).all()
@@ -121,7 +123,9 @@ def test_a_gradebook_reads_only_its_own_period(filled, answers):
 
 @pytest.mark.parametrize("filled", [POSTGRESQL], indirect=True)
 def test_nor_does_postgresql_read_every_submission_for_it(filled):
-    kinds = score_queries.CountedKinds(source=True, answers=False, personal_maps=False)
+    kinds = score_queries.CountedKinds(
+        source=True, answers=False, personal_maps=False, languages=()
+    )
     scanned = text("SELECT seq_tup_read FROM pg_stat_xact_user_tables WHERE relname='submissions'")
     with filled.read() as session:
         session.execute(text("ANALYZE"))

@@ -2,18 +2,23 @@
 
 import hashlib
 from contextlib import closing
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from alembic import command
-from sqlalchemy import JSON, MetaData, column, select, table
+from sqlalchemy import JSON, MetaData, Table, column, select, table
 
 from app.db import blobs
 from app.db.database import open_engine
 from app.db.migrate import alembic_config, is_ours
 from app.db.models import CaseTiming, Problem, Revision
-from app.db.models.packages import PackageFile, StoredPackage
+from app.db.models.packages import PackageFile
 from app.domain.wording import Wording
 from app.jobs.queue import JobKind, JobQueue
+from app.services.accounts import directory
+from app.services.accounts.directory import UserFilter
+from app.services.accounts.users import OPERATOR
+from app.services.core.context import Context
+from app.services.grading import assignments, gradebook
 from app.services.operations import startup
 from tests.support.operating import verdicts
 from tests.support.programs import ACCEPTED, CLASSIC_ANSWER, CLASSIC_MAP, SLUG
@@ -124,8 +129,10 @@ def test_stored_warnings_get_chinese_and_a_package_s_programs_become_utf8(settin
         with database.write() as session:
             command.upgrade(alembic_config(session.connection()), "0009")
             blobs.put(session, saved)
-            session.add(StoredPackage(id=1, problem_id=1, version=1))
-            session.flush()
+            packages = Table("packages", MetaData(), autoload_with=session.connection())
+            session.execute(
+                packages.insert().values(id=1, problem_id=1, version=1, created_at=THEN)
+            )
             session.add(PackageFile(package_id=1, path="output_validator/v.py", sha256=old))
             session.get(Revision, 1).checker = {"validators": [{"files": {"v.py": old}}]}
             stored = table("case_timings", column("warnings", JSON))
@@ -140,3 +147,56 @@ def test_stored_warnings_get_chinese_and_a_package_s_programs_become_utf8(settin
             )
             chinese = "正确的示例程序 a.py 在此用时 700 ms，时限为 1000 ms，余量不足 2 倍。"
             assert session.get(CaseTiming, 1).warnings == [Wording(warning, chinese)]
+
+
+def test_sections_and_their_history_become_the_main_course(settings, tmp_path):
+    moved_at = THEN + timedelta(days=20)
+    usual = {"title": "T", "opens_at": THEN, "created_at": THEN, "late_penalty_percent_per_day": 10}
+    usual |= dict.fromkeys(["accepts_source", "explanations"], True)
+    usual |= dict.fromkeys(["accepts_answers", "hide_problems", "personal_maps"], False)
+    person = {"role": "student", "created_at": THEN}
+    closed = dict.fromkeys(["due_at", "closes_at"], THEN + timedelta(days=1))
+    rows = {
+        "users": [
+            person | {"username": name, "username_key": name, "section": section, "name": "Zoë"}
+            for name, section in (("moved", "B"), ("respelled", "B"), ("both", "A and B"))
+        ],
+        "former_sections": [
+            {"user_id": 2, "section": "A", "left_at": moved_at},
+            {"user_id": 3, "section": "b", "left_at": moved_at},
+        ],
+        "assignments": [usual | closed | {"slug": slug} for slug in ("quiz-a", "quiz-b")],
+        "assignment_problems": [
+            {"assignment_id": n, "problem_id": 1, "position": 0} for n in (1, 2)
+        ],
+        "assignment_sections": [
+            {"assignment_id": 1, "section": "A"},
+            {"assignment_id": 2, "section": "B"},
+        ],
+    }
+    startup.make_private(settings.data_dir)
+    with closing(startup.connect(settings)) as database:
+        fill_first_schema(database)
+        with database.write() as session:
+            command.upgrade(alembic_config(session.connection()), "0009")
+            for name, values in rows.items():
+                session.execute(
+                    Table(name, MetaData(), autoload_with=session.connection()).insert(), values
+                )
+
+        startup.open_database(settings).close()
+
+        context = Context(settings, database, queue=None, machine=None, grid_problems={})
+        grades = gradebook.course_page(context, OPERATOR).items
+        assert {
+            row.user: (row.sections, [each.assignment for each in row.assignments])
+            for row in grades
+        } == {
+            "学生甲": ([], []),
+            "moved": (["B"], ["quiz-a"]),
+            "respelled": (["B"], ["quiz-b"]),
+            "both": (["A and B"], []),
+        }
+        kept = assignments.get_assignment(context, OPERATOR, "quiz-a")
+        assert (kept.course, kept.points, kept.calendar_days) == ("main", {SLUG: 100}, False)
+        assert directory.count_users(database, OPERATOR, UserFilter(search="ZOE")) == 3

@@ -122,7 +122,11 @@ def assert_page_access(readers, route, statuses, data=None, **request):
     for reader, expected in zip(readers, statuses, strict=True):
         if method == "POST":
             forged = reader.post(path, data=data, **request)
-            assert _outcome(forged) == (LOGIN if expected == LOGIN and not reader.api else 403)
+            # A course that the reader is not in is missing before the form is read.
+            refusals = {403, 404} if expected == 404 and path.startswith("/courses/") else {403}
+            assert _outcome(forged) in (
+                {LOGIN} if expected == LOGIN and not reader.api else refusals
+            )
             response = reader.send_form(path, data, **request)
         else:
             response = reader.get(path, **request)

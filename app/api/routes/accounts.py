@@ -8,12 +8,12 @@ from pydantic import BaseModel, Field
 
 from app.api.dependencies import AppContext, Caller, Paging, bearer
 from app.domain.people import MAX_DETAIL_LENGTH
-from app.domain.permissions import Role
+from app.domain.permissions import MAIN_COURSE, Role
 from app.http.bodies import MAX_LOGIN_BYTES
 from app.http.limiters import password_checkers
 from app.http.parameters import Id
 from app.services.accounts import directory, passwords, sessions, users
-from app.services.accounts.directory import SectionView, UserChange, UserFilter
+from app.services.accounts.directory import UserChange, UserFilter
 from app.services.accounts.passwords import NewPasswordView
 from app.services.accounts.sessions import LoginView
 from app.services.accounts.users import NewTokenView, NewUserView, TokenView, UserView
@@ -29,6 +29,9 @@ class NewUser(BaseModel, extra="forbid"):
     section: str = ""
     email: str = ""
     with_password: bool = Field(default=False, description="Also make a first password.")
+    course: str | None = Field(
+        default=MAIN_COURSE, description="Joins it as a student. Null for none."
+    )
 
 
 class NewToken(BaseModel, extra="forbid"):
@@ -74,12 +77,6 @@ def change_password(
     """Ends your other logins."""
     old, new, address = change.old_password, change.new_password, _address(request)
     passwords.change_password(context.database, caller, old, new, address, keep=token.credentials)
-
-
-@router.get("/sections")
-def list_sections(context: AppContext, caller: Caller, page: Paging) -> Page[SectionView]:
-    """For instructors."""
-    return directory.list_sections(context.database, caller, page)
 
 
 @router.get("/users")

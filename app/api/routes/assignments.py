@@ -4,13 +4,11 @@ from typing import Annotated
 
 from fastapi import APIRouter, Path
 
-from app.api.dependencies import AppContext, Caller, Paging, Slug
+from app.api.dependencies import AppContext, Caller, Paging
 from app.services.core.paging import Page
 from app.services.grading import assignment_editing, assignments, extensions
 from app.services.grading.assignment_views import AssignmentChange, AssignmentView, NewAssignment
 from app.services.grading.extensions import ExtensionView, NewExtension
-from app.services.problems import cases
-from app.services.problems.cases import CaseView
 
 router = APIRouter(tags=["assignments"])
 
@@ -70,11 +68,3 @@ def withdraw_extension(
 ) -> None:
     """For instructors."""
     extensions.withdraw_extension(context, caller, slug, username)
-
-
-@router.get("/problems/{slug}/personal-cases/{username}")
-def list_personal_cases(
-    context: AppContext, caller: Caller, slug: Slug, username: str, page: Paging
-) -> Page[CaseView]:
-    """For instructors. A student finds their own in the problem's list of cases."""
-    return cases.list_personal_cases(context, caller, slug, username, page)

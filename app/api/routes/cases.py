@@ -11,7 +11,7 @@ from fastapi.responses import PlainTextResponse, StreamingResponse
 from app.api.dependencies import AppContext, Caller, Paging, SendersDecoding, Slug
 from app.domain.cases import Visibility
 from app.domain.limits import KIB, UploadLimits
-from app.domain.permissions import Permission
+from app.domain.permissions import SOME_PROBLEM, Permission
 from app.domain.wording import say
 from app.files.magic import is_zip
 from app.files.names import NAMELESS, printable_line
@@ -75,7 +75,7 @@ async def upload_cases(
     ] = None,
 ) -> UploadView:
     """For instructors. Maps for a grid problem; for any other, a zip of inputs and answers."""
-    caller.require(Permission.MANAGE_PROBLEMS)  # before the body is read
+    caller.require(Permission.MANAGE_PROBLEMS, slug)  # before the body is read
     can = await to_thread.run_sync(kinds.capabilities_by_slug, context, slug)
     if can.case_upload == "maps":
         request = bodies.limited(request, MAX_MAP_BYTES)
@@ -122,7 +122,7 @@ def retire_case(
 @router.post("/cases/{case_id}/restore")
 async def restore_case(context: AppContext, caller: Caller, case_id: Id) -> CaseView:
     """For instructors. Brings a retired case back, with the visibility that it last had."""
-    caller.require(Permission.MANAGE_PROBLEMS)  # before it waits for its turn
+    caller.require(Permission.MANAGE_PROBLEMS, SOME_PROBLEM)  # before it waits for its turn
     return await importers.run(case_restoring.restore_case, context, caller, case_id)
 
 
@@ -131,5 +131,5 @@ async def correct_cases(
     context: AppContext, caller: Caller, slug: Slug, correction: Correction
 ) -> CorrectionView:
     """For instructors. Converts stored inputs and answers that were read in a wrong encoding."""
-    caller.require(Permission.MANAGE_PROBLEMS)  # before it waits for its turn
+    caller.require(Permission.MANAGE_PROBLEMS, slug)  # before it waits for its turn
     return await importers.run(corrections.correct_cases, context, caller, slug, correction)

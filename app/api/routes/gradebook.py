@@ -1,25 +1,25 @@
-"""Scores, and what rejudges did to them."""
+"""Gradebooks, their frozen copies, and the sources that count."""
 
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Response
 
-from app.api.dependencies import AppContext, Caller, Paging, Slug
+from app.api.dependencies import AppContext, Caller, Paging
 from app.api.routes.assignments import AssignmentSlug
 from app.http.bodies import attachment
 from app.http.parameters import Id
 from app.services.core.paging import Page
-from app.services.grading import gradebook, gradebook_files
+from app.services.grading import counted_sources, gradebook, gradebook_files, snapshots
 from app.services.grading.gradebook import CourseRow, GradeRow
 from app.services.grading.gradebook_files import CSV_TYPE, XLSX_TYPE, FileFormat
-from app.services.submissions import rejudge_reports
-from app.services.submissions.rejudge_reports import ChangeView, RejudgeReport
+from app.services.grading.snapshots import FrozenRow, NewSnapshot, SnapshotView
 
 router = APIRouter(tags=["gradebook"])
 
 Format = Annotated[
     Literal["json", "csv", "excel-csv", "xlsx"], Query(description="A file holds all rows.")
 ]
+ZIP_TYPE = "application/zip"
 FILES: dict[int | str, dict[str, Any]] = {200: {"content": {CSV_TYPE: {}, XLSX_TYPE: {}}}}
 
 
@@ -43,23 +43,39 @@ def read_course_gradebook(
     return attachment(*gradebook_files.course_file(context, caller, FileFormat(format)))
 
 
-@router.get("/problems/{slug}/rejudges")
-def list_rejudges(
-    context: AppContext, caller: Caller, slug: Slug, page: Paging
-) -> Page[RejudgeReport]:
+@router.get("/grades")
+def read_own_grades(context: AppContext, caller: Caller) -> CourseRow:
+    """A student's own total, and how it is made up."""
+    return gradebook.own_row(context, caller)
+
+
+@router.get(
+    "/assignments/{slug}/sources",
+    response_class=Response,
+    responses={200: {"content": {ZIP_TYPE: {}}}},
+)
+def download_sources(context: AppContext, caller: Caller, slug: AssignmentSlug) -> Response:
+    """For staff. A zip of the submissions that count."""
+    return attachment(*counted_sources.as_zip(context, caller, slug), ZIP_TYPE)
+
+
+@router.post("/gradebook/snapshots", status_code=201)
+def freeze_grades(context: AppContext, caller: Caller, new: NewSnapshot) -> SnapshotView:
+    """For instructors. Keeps a copy of the course's gradebook as it is now."""
+    return snapshots.freeze(context, caller, new)
+
+
+@router.get("/gradebook/snapshots")
+def list_snapshots(context: AppContext, caller: Caller, page: Paging) -> Page[SnapshotView]:
     """For instructors. Newest first."""
-    return rejudge_reports.list_rejudges(context, caller, slug, page)
+    return snapshots.list_snapshots(context, caller, page)
 
 
-@router.get("/rejudges/{rejudge_id}")
-def get_rejudge(context: AppContext, caller: Caller, rejudge_id: Id) -> RejudgeReport:
+@router.get("/gradebook/snapshots/{snapshot_id}", response_model=Page[FrozenRow], responses=FILES)
+def read_snapshot(
+    context: AppContext, caller: Caller, snapshot_id: Id, page: Paging, format: Format = "json"
+) -> Page[FrozenRow] | Response:
     """For instructors."""
-    return rejudge_reports.get_rejudge(context, caller, rejudge_id)
-
-
-@router.get("/rejudges/{rejudge_id}/changes")
-def list_changes(
-    context: AppContext, caller: Caller, rejudge_id: Id, page: Paging
-) -> Page[ChangeView]:
-    """For instructors. The submissions whose verdict or score has changed so far."""
-    return rejudge_reports.list_changes(context, caller, rejudge_id, page)
+    if format == "json":
+        return snapshots.snapshot_page(context, caller, snapshot_id, page)
+    return attachment(*snapshots.snapshot_file(context, caller, snapshot_id, FileFormat(format)))

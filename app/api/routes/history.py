@@ -15,7 +15,7 @@ from app.http.bodies import attachment
 from app.http.parameters import Id
 from app.services.core.moments import Moment
 from app.services.core.paging import Page
-from app.services.grading import revealing
+from app.services.grading import credited_history
 from app.services.submissions import history, progress
 from app.services.submissions.history_filters import HistoryFilter
 from app.services.submissions.submission_views import FileView, JudgingView, SubmissionView
@@ -41,15 +41,22 @@ def list_submissions(
     since: Moment | None = None,
     until: Moment | None = None,
     cases: WithCases = True,
+    course: Annotated[str | None, Query(description="Only its members'.")] = None,
+    section: Annotated[str | None, Query(description="Of `course`, or else of `main`.")] = None,
+    assignment: Annotated[str | None, Query(description="Sent to it while it was open.")] = None,
 ) -> Response:
     """Newest first. Students get their own. `since` and `until` need a zone, and are included."""
-    wanted = HistoryFilter(user, problem, verdict, language, since, until)
-    return streamed(history.list_submissions(context, caller, wanted, page, with_cases=cases))
+    wanted = HistoryFilter(
+        user, problem, verdict, language, since, until, course, section, assignment
+    )
+    return streamed(
+        credited_history.list_submissions(context, caller, wanted, page, with_cases=cases)
+    )
 
 
 @router.get("/submissions/{submission_id}")
 def get_submission(context: AppContext, caller: Caller, submission_id: Id) -> SubmissionView:
-    return revealing.get_submission(context, caller, submission_id)
+    return credited_history.get_submission(context, caller, submission_id)
 
 
 @router.get("/submissions/{submission_id}/source", response_class=FileResponse)
@@ -96,7 +103,9 @@ async def follow_submission(
     """`progress` events (status, verdicts, cases_total), then `verdict` with the submission."""
     async for state in progress.follow(context, caller, visible_id):
         if state.status is Status.DONE:
-            view = await to_thread.run_sync(history.get_submission, context, caller, visible_id)
+            view = await to_thread.run_sync(
+                credited_history.get_submission, context, caller, visible_id
+            )
             yield ServerSentEvent(event="verdict", data=view)
         else:
             yield ServerSentEvent(event="progress", data=state)

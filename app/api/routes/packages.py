@@ -53,7 +53,7 @@ async def import_problem(
     confirm: Confirm = None,
 ) -> ImportView:
     """For instructors. Answers once the problem can be submitted to, which may take minutes."""
-    caller.require(Permission.MANAGE_PROBLEMS)  # before the body is read
+    caller.require(Permission.ADD_PROBLEMS)  # before the body is read
     async with bodies.spooled_file(context, request, decoding) as upload:
         return await importers.run(
             package_import.import_package,
@@ -89,7 +89,7 @@ async def create_problem(
     context: AppContext, caller: Caller, request: Request, decoding: SendersDecoding
 ) -> ImportView:
     """For instructors. A problem from a statement and a zip of tests, without a package."""
-    caller.require(Permission.MANAGE_PROBLEMS)  # before the body is read
+    caller.require(Permission.ADD_PROBLEMS)  # before the body is read
     if not bodies.is_multipart(request):
         cause = say("Send a multipart form. With curl: -F slug=SLUG -F file=@TESTS.zip.")
         raise InvalidInputError("form-invalid", cause)
@@ -122,7 +122,7 @@ async def _described(form: FormData, decoding: Decoding) -> NewProblem:
 )
 async def export_problem(context: AppContext, caller: Caller, slug: Slug) -> Response:
     """For instructors. The problem as it stands now, as a package."""
-    caller.require(Permission.VIEW_TEST_DATA)  # before it waits for its turn
+    caller.require(Permission.VIEW_TEST_DATA, slug)  # before it waits for its turn
     name, content = await importers.run(package_export.export_problem, context, caller, slug)
     return bodies.attachment(name, content, "application/zip")
 
@@ -137,7 +137,7 @@ async def add_files(
     context: AppContext, caller: Caller, slug: Slug, request: Request, decoding: SendersDecoding
 ) -> ProblemView:
     """For instructors. Each `file` is a picture or an attachment, and replaces one of its name."""
-    caller.require(Permission.MANAGE_PROBLEMS)  # before the body is read
+    caller.require(Permission.MANAGE_PROBLEMS, slug)  # before the body is read
     async with bodies.open_form(request, max_files=MAX_ATTACHMENTS) as form:
         uploads = bodies.uploads_in(form, decoding)
         bodies.check_fields(form, ["file"])

@@ -1,11 +1,11 @@
-"""Importing a class."""
+"""Importing a class, and its sections."""
 
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request
 from fastapi.responses import Response
 
-from app.api.dependencies import AppContext, Caller, SendersDecoding
+from app.api.dependencies import AppContext, Caller, Paging, SendersDecoding
 from app.domain.errors import InvalidInputError
 from app.domain.permissions import Permission
 from app.domain.text import quoted
@@ -13,8 +13,10 @@ from app.domain.wording import say
 from app.http import bodies
 from app.http.errors import ProblemResponse
 from app.http.limiters import roster_readers
-from app.services.courses import roster
+from app.services.core.paging import Page
+from app.services.courses import roster, sections
 from app.services.courses.roster import RosterError, RosterOptions, RosterView
+from app.services.courses.sections import SectionRename, SectionView
 from app.services.grading.gradebook_files import CSV_TYPE, XLSX_TYPE
 from app.sheets.chosen_columns import ChosenColumns
 
@@ -28,6 +30,7 @@ ROSTER_BODY = bodies.documented_body(
     }
 )
 PARAMETERS = {"dry_run", "section", "reissue", "format", "encoding", "lang", "column", "first_row"}
+PARAMETERS |= {"split_sections", "rename_sections"}
 
 
 @router.post(
@@ -54,16 +57,25 @@ async def import_roster(
     first_row: Annotated[
         int | None, Query(ge=1, description="With `column`: where the students begin.")
     ] = None,
+    split_sections: Annotated[
+        bool | None,
+        Query(description='Whether "A and B" is two. By default unless one has that name.'),
+    ] = None,
+    rename_sections: Annotated[
+        bool, Query(description="Renames the `respelled` sections.")
+    ] = False,
     format: Literal["json", "csv", "excel-csv"] = "json",
 ) -> RosterView | Response:
     """For instructors. If rows have faults, nothing is stored and `errors` lists them all."""
-    caller.require(Permission.MANAGE_ACCOUNTS)  # before the body is read
+    caller.require(Permission.MANAGE_MEMBERS)  # before the body is read
     # An overlooked dry run would create the accounts.
     if stray := request.query_params.keys() - PARAMETERS:
         cause = say("{name} would be ignored. Give `dry_run` and `section` in the URL.")
         raise InvalidInputError("field-unknown", cause, name=quoted(min(stray)))
     chosen = ChosenColumns.parse(column or [], first_row)
-    options = RosterOptions(dry_run, section, reissue, chosen=chosen)
+    options = RosterOptions(
+        dry_run, section, reissue, None, chosen, split_sections, rename_sections
+    )
     async with bodies.spooled_file(context, request, decoding) as sent:
         try:
             view = await roster_readers.run(
@@ -76,3 +88,15 @@ async def import_roster(
         return view
     content = roster.as_csv(view, for_excel=format == "excel-csv")
     return bodies.attachment("passwords.csv", content, CSV_TYPE)
+
+
+@router.get("/sections")
+def list_sections(context: AppContext, caller: Caller, page: Paging) -> Page[SectionView]:
+    """For staff."""
+    return sections.list_sections(context.database, caller, page)
+
+
+@router.post("/sections/rename", status_code=204)
+def rename_section(context: AppContext, caller: Caller, change: SectionRename) -> None:
+    """For instructors. No grade or access changes."""
+    sections.rename_section(context.database, caller, change)

@@ -13,6 +13,7 @@ from app.similarity.ranking import LOWEST_SCORE
 router = APIRouter(tags=["similarity"])
 
 Key = Annotated[str, Query(description="A submission's id, or a `key` from the report.")]
+CourseSlug = Annotated[str | None, Query(description="Only its students, and its assignment.")]
 Threshold = Annotated[float, Query(ge=LOWEST_SCORE, le=100, description="The lowest score shown.")]
 
 
@@ -25,14 +26,33 @@ def report_similarity(
     threshold: Threshold = similarity.DEFAULT_THRESHOLD,
     assignment: Annotated[str | None, Query(description="Only what counts for it.")] = None,
     since: Moment | None = None,
+    course: CourseSlug = None,
+    earlier_terms: Annotated[
+        bool, Query(description="Also against the course's earlier terms.")
+    ] = False,
 ) -> SimilarityReport:
     """For instructors. The most alike come first. A score is a reason to look, not a finding."""
-    return similarity.report(context, caller, slug, page, threshold, assignment, since)
+    return similarity.report(
+        context,
+        caller,
+        slug,
+        page,
+        threshold,
+        assignment,
+        since,
+        course=course,
+        earlier_terms=earlier_terms,
+    )
 
 
 @router.get("/problems/{slug}/similarity/pair")
 def compare_pair(
-    context: AppContext, caller: Caller, slug: Slug, left: Key, right: Key
+    context: AppContext,
+    caller: Caller,
+    slug: Slug,
+    left: Key,
+    right: Key,
+    course: CourseSlug = None,
 ) -> PairView:
     """For instructors. Both sources, and the lines that match."""
-    return similarity.pair(context, caller, slug, left, right)
+    return similarity.pair(context, caller, slug, left, right, course)

@@ -15,7 +15,8 @@ from app.http import arrival, bodies
 from app.http.limiters import writers
 from app.http.parameters import Id
 from app.services.core.context import Context
-from app.services.submissions import drafts, history, progress, rejudging, submitting
+from app.services.grading import credited_history
+from app.services.submissions import drafts, progress, rejudging, submitting
 from app.services.submissions.drafts import Draft
 from app.services.submissions.rejudging import RejudgeView
 from app.services.submissions.submission_views import SubmissionView
@@ -75,7 +76,7 @@ async def submit(
     )
     if wait:
         await progress.wait_for_verdict(context, caller, submission_id)
-    view = await to_thread.run_sync(history.get_submission, context, caller, submission_id)
+    view = await to_thread.run_sync(credited_history.get_submission, context, caller, submission_id)
     response.status_code = 201 if wait and view.status is Status.DONE else 202
     response.headers["Location"] = request.app.url_path_for(
         "get_submission", submission_id=submission_id

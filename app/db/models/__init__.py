@@ -1,6 +1,6 @@
 """The tables. A change here needs a migration."""
 
-from app.db.models import assignments, packages, trials, workers
+from app.db.models import assignments, audit, courses, marks, packages, trials, workers
 from app.db.models.accounts import Token, User
 from app.db.models.background import (
     BackgroundJob,
@@ -46,6 +46,9 @@ __all__ = [
     "Token",
     "User",
     "assignments",
+    "audit",
+    "courses",
+    "marks",
     "packages",
     "trials",
     "workers",

@@ -19,7 +19,6 @@ class User(Base):
     username_key: Mapped[str] = mapped_column(unique=True)
     role: Mapped[Role]
     name: Mapped[str] = mapped_column(default="", server_default=text("''"))
-    section: Mapped[str] = mapped_column(default="", server_default=text("''"))
     email: Mapped[str] = mapped_column(default="", server_default=text("''"))
     created_at: Mapped[CreatedAt]
     deactivated_at: Mapped[datetime | None]

@@ -2,15 +2,25 @@
 
 from datetime import datetime
 
-from sqlalchemy import Connection, ForeignKey, Index, event, false, insert, inspect, literal_column
+from sqlalchemy import (
+    JSON,
+    ForeignKey,
+    Index,
+    false,
+    literal_column,
+    true,
+)
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from app.db.base import Base, CreatedAt, PrimaryKey, now
+from app.db.base import Base, CreatedAt, PrimaryKey
 from app.db.models.accounts import User
+from app.db.models.courses import Course
 from app.db.models.problems import Case, Problem, Revision
 from app.db.models.submissions import Judging, Submission
 from app.domain.deadlines import Window
+from app.domain.seats import Schedule
 
+NO_TEXT = literal_column("''")
 OWNED = "all, delete-orphan"
 
 
@@ -18,9 +28,12 @@ class Assignment(Base):
     """It holds no scores: they are worked out from the submissions whenever they are read."""
 
     __tablename__ = "assignments"
+    __table_args__ = (Index(None, "course_id", "slug", unique=True),)
 
     id: Mapped[PrimaryKey]
-    slug: Mapped[str] = mapped_column(unique=True, index=True)
+    # Never null. SQLite can add a foreign key to a filled table only as a nullable column.
+    course_id: Mapped[int] = mapped_column(ForeignKey("courses.id"), nullable=True)
+    slug: Mapped[str]
     title: Mapped[str]
     opens_at: Mapped[datetime]
     due_at: Mapped[datetime]
@@ -32,14 +45,31 @@ class Assignment(Base):
     hide_problems: Mapped[bool]
     personal_maps: Mapped[bool]
     reveal_failed_case: Mapped[bool] = mapped_column(default=False, server_default=false())
+    # Markdown.
+    text: Mapped[str] = mapped_column(default="", server_default=NO_TEXT)
+    partial_credit: Mapped[bool] = mapped_column(default=True, server_default=true())
+    # What it is worth in the course's total. Null for its points.
+    weight: Mapped[float | None]
+    category: Mapped[str] = mapped_column(default="", server_default=NO_TEXT)
+    # Those that count. With none, all. Never null: the migration fills it.
+    languages: Mapped[list[str]] = mapped_column(JSON, default=list, nullable=True)
+    uses_late_days: Mapped[bool] = mapped_column(default=True, server_default=true())
+    # Whether a late day follows the course's clock, or has 24 hours.
+    calendar_days: Mapped[bool] = mapped_column(default=True, server_default=false())
+    # Whether students see manual points and comments.
+    feedback_released: Mapped[bool] = mapped_column(default=False, server_default=false())
     created_at: Mapped[CreatedAt]
 
+    course: Mapped[Course] = relationship(lazy="joined", innerjoin=True)
     problems: Mapped[list["AssignmentProblem"]] = relationship(
         order_by="AssignmentProblem.position", cascade=OWNED
     )
     # With none, it is for every student.
     sections: Mapped[list["AssignmentSection"]] = relationship(
         order_by="AssignmentSection.section", cascade=OWNED
+    )
+    section_deadlines: Mapped[list["SectionDeadline"]] = relationship(
+        order_by="SectionDeadline.section", cascade=OWNED
     )
     extensions: Mapped[list["Extension"]] = relationship(cascade=OWNED)
     revealed_cases: Mapped[list["RevealedCase"]] = relationship(cascade=OWNED)
@@ -48,6 +78,15 @@ class Assignment(Base):
     def window(self) -> Window:
         return Window(self.opens_at, self.due_at, self.closes_at)
 
+    @property
+    def schedule(self) -> Schedule:
+        own_windows = {
+            each.section: Window(self.opens_at, each.due_at, each.closes_at)
+            for each in self.section_deadlines
+        }
+        audience = frozenset(each.section for each in self.sections)
+        return Schedule(self.window, audience, own_windows, self.created_at)
+
 
 class AssignmentProblem(Base):
     __tablename__ = "assignment_problems"
@@ -55,6 +94,9 @@ class AssignmentProblem(Base):
     assignment_id: Mapped[int] = mapped_column(ForeignKey("assignments.id"), primary_key=True)
     problem_id: Mapped[int] = mapped_column(ForeignKey("problems.id"), primary_key=True, index=True)
     position: Mapped[int]
+    # For a score of 100, and the most that a grader can add.
+    points: Mapped[float] = mapped_column(default=100, server_default="100")
+    manual_points: Mapped[float] = mapped_column(default=0, server_default="0")
 
     problem: Mapped[Problem] = relationship(lazy="joined", innerjoin=True)
 
@@ -64,6 +106,17 @@ class AssignmentSection(Base):
 
     assignment_id: Mapped[int] = mapped_column(ForeignKey("assignments.id"), primary_key=True)
     section: Mapped[str] = mapped_column(primary_key=True)
+
+
+class SectionDeadline(Base):
+    __tablename__ = "section_deadlines"
+
+    assignment_id: Mapped[int] = mapped_column(ForeignKey("assignments.id"), primary_key=True)
+    section: Mapped[str] = mapped_column(primary_key=True)
+    due_at: Mapped[datetime]
+    closes_at: Mapped[datetime]
+    # If false, its late period is kept as long as the assignment's.
+    own_closing: Mapped[bool]
 
 
 class Extension(Base):
@@ -90,26 +143,6 @@ class RevealedCase(Base):
     case_id: Mapped[int] = mapped_column(ForeignKey("cases.id"), index=True)
 
     case: Mapped[Case] = relationship()
-
-
-class FormerSection(Base):
-    """Lets a student keep what they earned in a section that they have left."""
-
-    __tablename__ = "former_sections"
-
-    id: Mapped[PrimaryKey]
-    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), index=True)
-    section: Mapped[str]
-    left_at: Mapped[datetime]
-
-
-@event.listens_for(User, "after_update")
-def _remember_former_section(_: object, connection: Connection, user: User) -> None:
-    """Here, so that no way of changing a section can forget it."""
-    for section in filter(None, inspect(user).attrs.section.history.deleted):
-        connection.execute(
-            insert(FormerSection).values(user_id=user.id, section=section, left_at=now())
-        )
 
 
 class PersonalCase(Base):

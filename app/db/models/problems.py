@@ -35,6 +35,8 @@ class Problem(Base):
     explanations: Mapped[bool] = mapped_column(default=True)
     # A student sees it only once an assignment of theirs that has it has opened.
     hidden: Mapped[bool] = mapped_column(default=False, server_default=false())
+    # The course whose instructors manage it. Null if only administrators do.
+    course_id: Mapped[int | None] = mapped_column(ForeignKey("courses.id"))
     created_at: Mapped[CreatedAt]
 
 

@@ -13,10 +13,11 @@ from app.db.database import Database
 from app.db.models.accounts import BrowserSession, Token, User
 from app.domain.errors import ConflictError, InvalidInputError, NotAuthenticatedError
 from app.domain.people import username_key
-from app.domain.permissions import Actor, Permission
+from app.domain.permissions import Actor
 from app.domain.text import UNSAFE
 from app.domain.wording import say
 from app.services.accounts import hashing, throttling, users
+from app.services.core import audit
 
 MIN_LENGTH = 8
 MAX_LENGTH = 256
@@ -67,6 +68,7 @@ def change_password(
     try:
         with proven(database, actor.username, old, address) as (session, user):
             replace_passwords(session, {user: new_hash}, keep)
+            audit.record(session, actor, "password.changed", user_id=user.id)
     except WrongPasswordError as error:
         # Not 401, which would tell a client that its token is bad.
         raise InvalidInputError("password-wrong", "The current password is wrong.") from error
@@ -79,10 +81,9 @@ def reset_password(
 
     `asked_at` is when the form was shown. A password set since then is kept, so a reload is safe.
     """
-    actor.require(Permission.MANAGE_ACCOUNTS)
     password, new_hash = hashing.random_password()
     with database.write() as session:
-        user = users.visible_user(session, actor, username)
+        user = users.managed_user(session, actor, username)
         users.lock_user(session, user.id)
         session.refresh(user)
         if was_set_since(user, asked_at):
@@ -92,6 +93,7 @@ def reset_password(
                 "again only if it is lost.",
             )
         replace_passwords(session, {user: new_hash})
+        audit.record(session, actor, "password.reset", user_id=user.id)
         return NewPasswordView(username=user.username, password=password)
 
 

@@ -9,7 +9,7 @@ from app.db.base import now
 from app.db.database import Database
 from app.db.models.accounts import BrowserSession, Token, User
 from app.domain.permissions import Actor
-from app.services.accounts import hashing, passwords, users
+from app.services.accounts import hashing, passwords, rights, users
 from app.services.accounts.users import NewTokenView, UserView
 from app.services.core.context import Context
 
@@ -53,13 +53,13 @@ def log_in_for_token(
         for token in session.scalars(own.order_by(Token.id.desc()).offset(MAX_LOGINS - 1)):
             token.revoked_at = now()
         issued = users.issue_token(session, user, label, from_login=True)
-        return LoginView(**issued.model_dump(), user=users.user_view(user))
+        return LoginView(**issued.model_dump(), user=users.user_view(session, user))
 
 
 def actor_of(database: Database, secret: str) -> Actor | None:
     with database.read() as session:
         user = session.scalar(_LOGGED_IN, {"sha256": hashing.digest(secret), "now": now()})
-    return users.as_actor(user) if user else None
+        return rights.as_actor(session, user) if user else None
 
 
 def log_out(database: Database, secret: str) -> None:

@@ -1,6 +1,7 @@
 """Accounts and API tokens."""
 
 import secrets
+from collections.abc import Collection, Sequence
 from datetime import datetime
 
 from pydantic import BaseModel, Field, computed_field
@@ -11,16 +12,20 @@ from sqlalchemy.orm import Session
 from app.db.base import now
 from app.db.database import Database
 from app.db.models import Token, User
+from app.db.models.courses import Membership
 from app.domain.errors import (
     ConflictError,
+    InvalidInputError,
     NotAuthenticatedError,
     NotFoundError,
 )
 from app.domain.people import checked_detail, checked_username, username_key
-from app.domain.permissions import Actor, Permission, Role
+from app.domain.permissions import MAIN_COURSE, Actor, CourseRole, Permission, Role
 from app.domain.text import printable, quoted
 from app.domain.wording import say
-from app.services.accounts import hashing
+from app.services.accounts import hashing, memberships, rights
+from app.services.accounts.memberships import Enrolments
+from app.services.core import audit
 from app.services.core.paging import Page, PageRequest, page_of_query
 from app.services.core.versions import version_of
 
@@ -39,7 +44,9 @@ class UserView(BaseModel):
     username: str = Field(examples=["student1"])
     role: Role
     name: str = Field(examples=["Student 01"])
-    section: str = Field(examples=["A"])
+    section: str = Field(
+        description='In the course `main`. Several are joined by " and ".', examples=["A"]
+    )
     email: str = Field(examples=["student1@example.edu"])
     active: bool
     created_at: datetime
@@ -69,15 +76,11 @@ class NewTokenView(TokenView):
 def authenticate(database: Database, token: str) -> Actor:
     with database.read() as session:
         user = session.scalar(_TOKENS_OWNER, {"sha256": hashing.digest(token)})
-    if user is None:
-        raise NotAuthenticatedError("token-invalid", "The token is unknown, or it was revoked.")
-    if not user.active:
-        raise NotAuthenticatedError("deactivated", DEACTIVATED)
-    return as_actor(user)
-
-
-def as_actor(user: User) -> Actor:
-    return Actor(user.id, user.username, user.role, name=user.name)
+        if user is None:
+            raise NotAuthenticatedError("token-invalid", "The token is unknown, or it was revoked.")
+        if not user.active:
+            raise NotAuthenticatedError("deactivated", DEACTIVATED)
+        return rights.as_actor(session, user)
 
 
 def add_user(
@@ -87,11 +90,18 @@ def add_user(
     role: Role,
     *,
     with_password: bool = False,
+    course: str | None = MAIN_COURSE,
+    course_role: CourseRole = CourseRole.STUDENT,
+    section: str = "",
     **details: str,
 ) -> NewUserView:
-    """`details` are `name`, `section` and `email`."""
-    actor.require(Permission.MANAGE_ACCOUNTS)
-    username = checked_username(username)
+    """Makes an account, in `course` if one is named. `details` are `name` and `email`."""
+    is_plain = course is not None and role is Role.STUDENT
+    if not (is_plain and actor.in_course(course or "").may(Permission.MANAGE_MEMBERS)):
+        actor.require(Permission.MANAGE_ACCOUNTS)
+    username, sections = checked_username(username), memberships.checked_sections([section])
+    if sections and course is None:
+        raise InvalidInputError("field-invalid", "A section needs a course.")
     details = {field: checked_detail(field, text) for field, text in details.items()}
     user = User(username=username, username_key=username_key(username), role=role, **details)
     password = None
@@ -103,22 +113,31 @@ def add_user(
             with session.begin_nested():
                 session.add(user)
         except IntegrityError as error:
-            taken = visible_user(session, actor, username)
+            taken = user_named(session, username) or user
             cause = say("There is already a user named {name}.")
             raise ConflictError("user-exists", cause, name=taken.username) from error
+        audit.record(session, actor, "account.created", None, {"role": role}, user_id=user.id)
+        # An administrator is enrolled too, which takes effect if they are made a student.
+        if course and (is_plain or not memberships.find_course(session, course).archived_at):
+            joined = memberships.find_course(session, course, to_change=True)
+            Enrolments(session, joined, [user.id]).place(actor, user, course_role, sections)
         token = issue_token(session, user, "first token")
-        return NewUserView(**user_view(user).model_dump(), token=token.token, password=password)
+        return NewUserView(
+            **user_view(session, user).model_dump(), token=token.token, password=password
+        )
 
 
 def get_user(database: Database, actor: Actor, username: str) -> UserView:
     with database.read() as session:
-        return user_view(visible_user(session, actor, username))
+        return user_view(session, visible_user(session, actor, username))
 
 
 def add_token(database: Database, actor: Actor, username: str, label: str) -> NewTokenView:
     with database.write() as session:
         user = visible_user(session, actor, username, Permission.MANAGE_ACCOUNTS)
-        return issue_token(session, user, label)
+        issued = issue_token(session, user, label)
+        audit.record(session, actor, "token.added", None, {"id": issued.id}, user_id=user.id)
+        return issued
 
 
 def list_tokens(
@@ -144,6 +163,7 @@ def revoke_tokens(
         live = [token for token in tokens if token.revoked_at is None]
         for token in live:
             token.revoked_at = now()
+            audit.record(session, actor, "token.revoked", {"id": token.id}, user_id=token.user_id)
         return len(live)
 
 
@@ -162,8 +182,41 @@ def visible_user(
     """The actor's own account or, with the `needed` permission, anybody's."""
     user = user_named(session, username)
     if user is None or not (user.id == actor.id or actor.may(needed)):
-        raise NotFoundError("no-user", "There is no user named {name}.", name=quoted(username))
+        raise no_such_user(username)
     return user
+
+
+def managed_user(session: Session, actor: Actor, username: str) -> User:
+    """An account that the actor may edit, deactivate and reset.
+
+    For a course's instructor, that is one that has only ever been a student, and only in courses
+    that they teach. Any other would let them into somebody else's course.
+    """
+    if actor.may(Permission.MANAGE_ACCOUNTS):
+        return visible_user(session, actor, username)
+    user = user_named(session, username)
+    if user is None or not only_taught_by(session, actor, [user]):
+        actor.require(Permission.MANAGE_ACCOUNTS)
+    assert user
+    return user
+
+
+def only_taught_by(session: Session, actor: Actor, people: Collection[User]) -> set[int]:
+    """The ids of those of these accounts that `managed_user` gives a course's instructor."""
+    taught = {post.course_id for post in actor.posts.values() if post.role is CourseRole.INSTRUCTOR}
+    ids = [user.id for user in people if user.role is Role.STUDENT]
+    places = select(Membership.user_id, Membership.course_id, Membership.role)
+    rows = session.execute(places.where(Membership.user_id.in_(ids))).all()
+    beyond = {
+        user_id
+        for user_id, course_id, role in rows
+        if course_id not in taught or role is not CourseRole.STUDENT
+    }
+    return {row.user_id for row in rows} - beyond
+
+
+def no_such_user(username: str) -> NotFoundError:
+    return NotFoundError("no-user", "There is no user named {name}.", name=quoted(username))
 
 
 def issue_token(
@@ -190,8 +243,22 @@ def issue_token(
     return NewTokenView(**_token_view(token).model_dump(), token=secret)
 
 
-def user_view(user: User) -> UserView:
-    return UserView.model_validate(user, from_attributes=True)
+def user_view(session: Session, user: User) -> UserView:
+    return user_views(session, [user])[0]
+
+
+def user_views(session: Session, people: Sequence[User]) -> list[UserView]:
+    main = Enrolments(
+        session, memberships.find_course(session, MAIN_COURSE), [each.id for each in people]
+    )
+    fields = UserView.model_fields.keys() - {"section"}
+    return [
+        UserView(
+            section=memberships.AND.join(main.sections(user.id)),
+            **{name: getattr(user, name) for name in fields},
+        )
+        for user in people
+    ]
 
 
 def _token_view(token: Token) -> TokenView:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Annotated, Generic, TypeVar
+from typing import Annotated, Generic, TypeVar, TypeVarTuple
 
 from pydantic import BaseModel, Field
 from sqlalchemy import Select
@@ -14,6 +14,7 @@ from app.domain.wording import say
 
 Item = TypeVar("Item")
 Row = TypeVar("Row")
+Given = TypeVarTuple("Given")
 
 DEFAULT_LIMIT = 50
 MAX_LIMIT = 200
@@ -91,3 +92,13 @@ def page_of_list(items: Sequence[Item], request: PageRequest) -> Page[Item]:
     end = start + request.limit
     cursor = str(end) if end < len(items) else None
     return Page(items=list(items[start:end]), next=cursor, notes=request.notes)
+
+
+def every(list_page: Callable[[*Given, PageRequest], Page[Item]], *given: *Given) -> list[Item]:
+    """All the items of a service's list, for one that is known to be short."""
+    page = list_page(*given, PageRequest(MAX_LIMIT))
+    items = page.items
+    while page.next is not None:
+        page = list_page(*given, PageRequest(MAX_LIMIT, page.next))
+        items += page.items
+    return items

@@ -1,60 +1,210 @@
-"""Who has an assignment, and with which times."""
+"""Who has an assignment, and with which times. domain/seats.py has the rules for moves."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cache
+from typing import Any
 
-from sqlalchemy import BindParameter, ColumnElement, and_, exists, func, or_, select
-from sqlalchemy.orm import Session
+from sqlalchemy import BindParameter, ColumnElement, Select, bindparam, exists, or_, select
+from sqlalchemy.orm import Session, selectinload
 
+from app.db.base import ID
 from app.db.models import Submission, User
-from app.db.models.assignments import (
-    Assignment,
-    AssignmentProblem,
-    AssignmentSection,
-    Extension,
-    FormerSection,
-)
+from app.db.models.assignments import Assignment, AssignmentProblem, Extension, SectionDeadline
+from app.db.models.courses import Membership, SectionStay
 from app.domain.deadlines import Window
-from app.domain.permissions import Role
+from app.domain.errors import InvalidInputError, NotFoundError
+from app.domain.permissions import Actor, CourseRole, Permission, Role
+from app.domain.seats import Seat, Stay, Timeline, seat_of, timeline
+from app.domain.text import quoted
+from app.domain.wording import say
+from app.services.accounts import users
+
+USER = bindparam("asking_user", type_=ID)
+# SQL conditions on `Membership`, and on the `User` that it is joined to.
+IS_STUDENT = (
+    Membership.role == CourseRole.STUDENT,
+    Membership.removed_at.is_(None),
+    User.role == Role.STUDENT,
+)
+WITH_PARTS = select(Assignment).options(
+    selectinload(Assignment.sections),
+    selectinload(Assignment.section_deadlines),
+    selectinload(Assignment.problems),
+)
+_OWN_COURSES = select(Membership.course_id).join(User).where(User.id == USER, *IS_STUDENT)
+
+
+@dataclass(frozen=True)
+class Student:
+    """An account as a student of one course."""
+
+    course_id: int
+    id: int
+    username: str
+    name: str
+    deactivated_at: datetime | None
+    # Where they are now.
+    sections: list[str]
+    history: Timeline
+    # The due and closing times of their extensions, by the assignment's id.
+    extensions: Mapping[int, tuple[datetime, datetime]] = field(default_factory=dict)
+
+    @property
+    def active(self) -> bool:
+        return self.deactivated_at is None
 
 
 @dataclass(frozen=True)
 class Member:
-    user: User
+    """A student who has an assignment."""
+
+    user: Student
     window: Window
     extended: bool
     # Has moved to a section without this assignment. The window ends when they moved.
-    moved: bool = False
+    moved: bool
+    # None if they have it only through an extension.
+    seat: Seat | None
 
 
-def is_assigned_to(user_id: int | BindParameter[int]) -> ColumnElement[bool]:
-    """A condition on `Assignment`."""
-    section = select(User.section).filter_by(id=user_id, role=Role.STUDENT).correlate(None)
-    return and_(
-        section.exists(),
-        or_(
-            ~Assignment.sections.any(),
-            Assignment.sections.any(AssignmentSection.section == section.scalar_subquery()),
-            Assignment.extensions.any(Extension.user_id == user_id),
+def students_of(
+    session: Session, course_id: int | None, user_ids: Collection[int] | None = None
+) -> list[Student]:
+    """By id: all of a course's students, or these. Without a course, once for each of theirs."""
+    people, stays, extensions = _queries(course_id is not None, user_ids is not None)
+    given = {"course_id": course_id, "user_ids": list(user_ids or ())}
+    connection = session.connection()
+    rows = connection.execute(people, given).all()
+    if not rows:
+        return []
+    histories: defaultdict[tuple[int, int], list[Stay]] = defaultdict(list)
+    for own_course, user_id, *stay in connection.execute(stays, given):
+        histories[own_course, user_id].append(Stay(*stay))
+    extended: defaultdict[int, dict[int, tuple[datetime, datetime]]] = defaultdict(dict)
+    for user_id, assignment_id, due_at, closes_at in connection.execute(extensions, given):
+        extended[user_id][assignment_id] = due_at, closes_at
+    return [
+        Student(
+            own_course,
+            user_id,
+            username,
+            name,
+            deactivated_at,
+            sections=[each.section for each in histories[own_course, user_id] if not each.left_at],
+            history=timeline(histories[own_course, user_id]),
+            extensions=extended[user_id],
+        )
+        for own_course, user_id, username, name, deactivated_at in rows
+    ]
+
+
+@cache
+def _queries(by_course: bool, by_user: bool) -> tuple[Select[*tuple[Any, ...]], ...]:
+    """Nearly every request runs some, and building a query costs more than running it."""
+
+    def narrowed(query: Any, course_id: Any, user_id: Any) -> Any:
+        query = query.where(course_id == bindparam("course_id")) if by_course else query
+        return query.where(user_id.in_(bindparam("user_ids"))) if by_user else query
+
+    people = select(Membership.course_id, User.id, User.username, User.name, User.deactivated_at)
+    stay = SectionStay
+    stays = select(stay.course_id, stay.user_id, stay.section, stay.joined_at, stay.left_at)
+    more = Extension
+    extensions = select(more.user_id, more.assignment_id, more.due_at, more.closes_at)
+    return (
+        narrowed(people.join(User).where(*IS_STUDENT), Membership.course_id, User.id).order_by(
+            User.id
         ),
+        narrowed(stays.order_by(stay.id), stay.course_id, stay.user_id),
+        narrowed(extensions.join(Assignment), Assignment.course_id, more.user_id),
     )
 
 
-def is_open_to(user_id: BindParameter[int], moment: BindParameter[datetime]) -> ColumnElement[bool]:
-    """A condition on `Assignment`."""
-    extended = and_(Extension.user_id == user_id, Extension.closes_at >= moment)
-    return and_(
-        is_assigned_to(user_id),
-        Assignment.opens_at <= moment,
-        or_(Assignment.closes_at >= moment, Assignment.extensions.any(extended)),
+def students_in_reach(
+    session: Session, actor: Actor, course_id: int, user_ids: Collection[int] | None = None
+) -> list[Student]:
+    """Those whom this member of staff may see: an assistant may be limited to sections."""
+    limit, students = actor.section_limit, students_of(session, course_id, user_ids)
+    return [each for each in students if not limit or limit.intersection(each.sections)]
+
+
+def student_named(session: Session, actor: Actor, course_id: int, username: str) -> Student:
+    """One in the actor's reach. Only an administrator learns that another account exists."""
+    user = users.user_named(session, username)
+    for student in students_in_reach(session, actor, course_id, [user.id]) if user else ():
+        return student
+    if user and actor.may(Permission.VIEW_ACCOUNTS):
+        cause = say("{name} is not a student of this course.")
+        raise InvalidInputError("not-a-student", cause, name=user.username)
+    if actor.may(Permission.VIEW_ACCOUNTS):
+        raise users.no_such_user(username)
+    raise NotFoundError("no-user", "You have no student named {name}.", name=quoted(username))
+
+
+def members(session: Session, assignment: Assignment, user_id: int | None = None) -> list[Member]:
+    """All of them by id, or the one asked for."""
+    students = students_of(session, assignment.course_id, None if user_id is None else [user_id])
+    return members_among(session, assignment, students)
+
+
+def members_among(
+    session: Session, assignment: Assignment, students: Iterable[Student]
+) -> list[Member]:
+    """One who has left its sections is a member only if they submitted to it while in them, and
+    one who was deactivated before it opened only if they submitted to it at all.
+    """
+    schedule, assignment_id, found = assignment.schedule, assignment.id, []
+    for student in students:
+        seat, extension = seat_of(schedule, student.history), student.extensions.get(assignment_id)
+        usual = seat.window if seat else schedule.window
+        if extension:
+            window = usual.extended(*extension)
+            held = seat if seat and not seat.left_at else None
+            member = Member(student, window, window != usual, moved=False, seat=held)
+        elif seat:
+            window = usual.ended(seat.left_at) if seat.left_at else usual
+            member = Member(student, window, False, moved=bool(seat.left_at), seat=seat)
+        else:
+            continue
+        gone = student.deactivated_at is not None and student.deactivated_at < window.opens_at
+        if not (member.moved or gone) or _has_submitted(session, assignment, member):
+            found.append(member)
+    return found
+
+
+def candidates(*conditions: ColumnElement[bool]) -> Select[Assignment]:
+    """A query for `own_assignments`: those of the student's courses that meet the conditions."""
+    return WITH_PARTS.where(Assignment.course_id.in_(_OWN_COURSES), *conditions).order_by(
+        Assignment.id
     )
 
 
-def has_yet_to_close(moment: BindParameter[datetime]) -> ColumnElement[bool]:
+def own_assignments(
+    session: Session, user_id: int, query: Select[Assignment], **values: object
+) -> dict[Assignment, Member]:
+    """Those of the `candidates` that the student has, in any course."""
+    found = session.scalars(query, {USER.key: user_id, **values}).all()
+    courses = students_of(session, None, [user_id]) if found else []
+    return {
+        assignment: member
+        for assignment in found
+        for member in members_among(
+            session,
+            assignment,
+            [each for each in courses if each.course_id == assignment.course_id],
+        )
+    }
+
+
+def has_yet_to_close(moment: BindParameter[datetime] | datetime) -> ColumnElement[bool]:
     """A condition on `Assignment`: it is open to somebody, or has yet to open."""
     return or_(
-        Assignment.closes_at >= moment, Assignment.extensions.any(Extension.closes_at >= moment)
+        Assignment.closes_at >= moment,
+        Assignment.section_deadlines.any(SectionDeadline.closes_at >= moment),
+        Assignment.extensions.any(Extension.closes_at >= moment),
     )
 
 
@@ -63,53 +213,13 @@ def has_problem(problem_id: int | BindParameter[int]) -> ColumnElement[bool]:
     return Assignment.problems.any(AssignmentProblem.problem_id == problem_id)
 
 
-def members(session: Session, assignment: Assignment, user_id: int | None = None) -> list[Member]:
-    """All of them by id, or the one asked for."""
-    students = select(User).filter_by(role=Role.STUDENT).order_by(User.id)
-    if user_id is not None:
-        students = students.filter_by(id=user_id)
-    return members_among(session, assignment, session.scalars(students).all())
-
-
-def members_among(
-    session: Session, assignment: Assignment, students: Iterable[User]
-) -> list[Member]:
-    """One who has left its sections, or was deactivated before it opened, is a member only if they
-    submitted to it.
-    """
-    sections = {each.section for each in assignment.sections}
-    extensions = {each.user_id: each for each in assignment.extensions}
-    left_at = _departures(session, sections) if sections else {}
-    usual, found = assignment.window, []
-    for user in students:
-        window = usual
-        if extension := extensions.get(user.id):
-            window = window.extended(extension.due_at, extension.closes_at)
-        moved = bool(sections) and user.section not in sections and not extension
-        member = Member(user, window, window != usual, moved)
-        if moved:
-            if user.id not in left_at:
-                continue
-            member = replace(member, window=window.ended(left_at[user.id]))
-        gone = user.deactivated_at is not None and user.deactivated_at < window.opens_at
-        if not (moved or gone) or _has_submitted(session, assignment, member):
-            found.append(member)
-    return found
-
-
-def _departures(session: Session, sections: set[str]) -> dict[int, datetime]:
-    latest = (
-        select(FormerSection.user_id, func.max(FormerSection.left_at))
-        .where(FormerSection.section.in_(sections))
-        .group_by(FormerSection.user_id)
-    )
-    return dict(session.execute(latest).all())
-
-
 def _has_submitted(session: Session, assignment: Assignment, member: Member) -> bool:
     submitted = exists().where(
         Submission.user_id == member.user.id,
         Submission.problem_id.in_(each.problem_id for each in assignment.problems),
         Submission.created_at.between(member.window.opens_at, member.window.closes_at),
     )
+    if member.moved and member.seat:
+        stays = zip(member.seat.changes[::2], member.seat.changes[1::2], strict=True)
+        submitted = submitted.where(or_(*(Submission.created_at.between(*each) for each in stays)))
     return bool(session.scalar(select(submitted)))

@@ -1,9 +1,8 @@
 """Importing a class: all of its students, or none."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from enum import StrEnum
 
 from pydantic import BaseModel, Field
 from sqlalchemy import select
@@ -12,15 +11,19 @@ from sqlalchemy.orm import Session
 
 from app.db.database import Database
 from app.db.models import User
+from app.db.models.courses import Course
 from app.domain.errors import ConflictError, InvalidInputError
 from app.domain.people import checked_detail, tidy
-from app.domain.permissions import Actor, Permission, Role
+from app.domain.permissions import Actor, CourseRole, Permission, Role
 from app.domain.text import printable, shown
-from app.domain.wording import Wording, joined, plural, say
-from app.files.names import listing
+from app.domain.wording import joined, plural, say
 from app.files.uploads import Upload
 from app.services.accounts import hashing
+from app.services.accounts.memberships import find_course
 from app.services.accounts.passwords import replace_passwords, was_set_since
+from app.services.core import audit
+from app.services.courses import roster_plan, sections
+from app.services.courses.roster_plan import Action, ImportedStudent, Plan
 from app.sheets import roster
 from app.sheets.chosen_columns import ChosenColumns
 from app.sheets.students import Fault, Student
@@ -32,32 +35,7 @@ DETAILS = ("name", "section", "email")
 # Beyond these, a list in a sentence or of notes is cut short.
 MAX_FAULTS_IN_MESSAGE = 100
 MAX_NOTES = 100
-MAX_NAMES_IN_NOTE = 20
 ROWS_TO_PICK = 8
-
-LOST_ZEROS = say(
-    "These accounts differ from new ids only by leading zeros, which a spreadsheet may have "
-    "dropped: {names}."
-)
-ABSENT = say("These students of the same sections are not in the file, and stay active: {names}.")
-
-
-class Action(StrEnum):
-    CREATED = "created"
-    UPDATED = "updated"
-    UNCHANGED = "unchanged"
-
-
-class ImportedStudent(BaseModel):
-    row: int
-    sheet: str | None = Field(description="Only for a workbook of several sheets.")
-    username: str = Field(examples=["0042"])
-    name: str = Field(examples=["学生甲"])
-    section: str
-    email: str
-    action: Action
-    changed: list[str] = Field(description="The fields that an update changes.")
-    password: str | None = Field(description="Of a new account, or reissued. Shown only now.")
 
 
 class RosterView(BaseModel):
@@ -69,6 +47,9 @@ class RosterView(BaseModel):
     notes: list[str] = Field(description="What was passed over, or deserves a look.")
     columns: dict[str, int] = Field(description="The column that each field came from, from 1.")
     first_row: int = Field(description="The first below the header.")
+    respelled: dict[str, str] = Field(
+        description="Sections that the file seems to rename, old to new."
+    )
 
 
 @dataclass(frozen=True)
@@ -81,6 +62,10 @@ class RosterOptions:
     # When the preview was shown. Passwords set since then are kept, so a reload is safe.
     asked_at: datetime | None = None
     chosen: ChosenColumns | None = None
+    # Whether "A and B" is two sections. By default it is, unless one has that whole name.
+    split_sections: bool | None = None
+    # Whether a section that the file respells is renamed, or its students are moved.
+    rename_sections: bool = False
 
 
 class RowFault(BaseModel):
@@ -114,7 +99,7 @@ def import_roster(
     database: Database, actor: Actor, upload: Upload, options: RosterOptions
 ) -> RosterView:
     """Creates and updates the accounts of a roster file, or with `dry_run` only lists that."""
-    actor.require(Permission.MANAGE_ACCOUNTS)
+    actor.require(Permission.MANAGE_MEMBERS)
     section, dry_run = checked_detail("section", options.section), options.dry_run
     file_name = _file_name(actor, upload)
     read = roster.read_roster(upload.data, file_name, upload.decoding, options.chosen)
@@ -125,21 +110,18 @@ def import_roster(
         for key, student in read.students.items()
     }
     with database.read() as session:
-        users = _users(session)
-    notes = _notes(students, users) + read.notes
-    reissued = {
-        key for key in students.keys() & users.keys() if _gets_new_password(users[key], options)
-    }
+        planned = _plan(session, actor, find_course(session, actor.course), students, options)
+    reissued = [key for key in students if _gets_new_password(planned, key, options)]
+    notes = planned.notes + read.notes
     if reissued:
-        names = _names([users[key] for key in reissued])
+        names = roster_plan.names_of([planned.accounts[key] for key in reissued])
         note = say("These students never logged in, and get a new first password: {names}.")
         notes.insert(0, note.format(names=names))
-    if dry_run:
-        items = [_plan(student, users.get(key)) for key, student in students.items()]
-    else:
-        in_need = (students.keys() - users.keys()) | reissued
+    if not dry_run:
+        in_need = [*(students.keys() - planned.accounts.keys()), *reissued]
         passwords = {key: hashing.random_password() for key in in_need}
-        items = _store(database, students, passwords, options)
+        planned = _store(database, actor, students, passwords, options)
+    items = list(planned.items.values())
     if len(notes) > MAX_NOTES:
         more = len(notes) - MAX_NOTES
         notes[MAX_NOTES:] = [
@@ -152,13 +134,14 @@ def import_roster(
         notes=shown(notes, actor.language),
         columns={name: column + 1 for name, column in read.columns.items()},
         first_row=read.first_row,
+        respelled=planned.respelled,
         **counts,
     )
 
 
 def first_rows(actor: Actor, upload: Upload) -> list[Row]:
     """The top of the file, for picking columns from."""
-    actor.require(Permission.MANAGE_ACCOUNTS)
+    actor.require(Permission.MANAGE_MEMBERS)
     return roster.first_rows(upload.data, _file_name(actor, upload), upload.decoding, ROWS_TO_PICK)
 
 
@@ -173,94 +156,75 @@ def as_csv(view: RosterView, *, for_excel: bool = False) -> bytes:
     return write_csv([columns, *rows], guard_numbers=for_excel)
 
 
-def _users(session: Session, locked: Collection[str] = ()) -> dict[str, User]:
-    if locked:
-        rows = select(User.id).where(User.username_key.in_(locked)).order_by(User.id)
-        session.execute(rows.with_for_update(key_share=True))
-    return {user.username_key: user for user in session.scalars(select(User))}
-
-
-def _plan(student: Student, user: User | None) -> ImportedStudent:
-    """An empty cell clears nothing, and an instructor's account is never touched."""
-    details = {field: getattr(user or student, field) for field in DETAILS}
-    changes = {
-        field: text
-        for field in DETAILS
-        if user and user.role is Role.STUDENT
-        if (text := getattr(student, field)) and text != details[field]
-    }
-    action = Action.UPDATED if changes else Action.UNCHANGED
-    return ImportedStudent(
-        row=student.place.row,
-        sheet=student.place.sheet,
-        username=user.username if user else student.username,
-        action=action if user else Action.CREATED,
-        changed=list(changes),
-        password=None,
-        **details | changes,
-    )
+def _plan(
+    session: Session,
+    actor: Actor,
+    course: Course,
+    students: dict[str, Student],
+    options: RosterOptions,
+) -> Plan:
+    split, renaming = options.split_sections, options.rename_sections
+    return roster_plan.plan(session, actor, course, students, split=split, renaming=renaming)
 
 
 def _store(
     database: Database,
+    actor: Actor,
     students: dict[str, Student],
     passwords: dict[str, tuple[str, str]],
     options: RosterOptions,
-) -> list[ImportedStudent]:
-    items = []
+) -> Plan:
     try:
-        with database.write() as session:
+        with database.write() as session, session.no_autoflush:
+            course = find_course(session, actor.course, to_change=True)
+            locked = select(User.id).where(User.username_key.in_(passwords)).order_by(User.id)
+            session.execute(locked.with_for_update(key_share=True))
             # Again, as another request may have made some of the accounts since.
-            users = _users(session, locked=students.keys() & passwords.keys())
-            new_hashes = {}
-            for key, student in students.items():
-                user = users.get(key)
-                item = _plan(student, user)
-                if user is None:
-                    user = User(username=student.username, username_key=key, role=Role.STUDENT)
-                    item.password, user.password_hash = passwords[key]
-                    session.add(user)
-                elif key in passwords and _gets_new_password(user, options):
-                    item.password, new_hashes[user] = passwords[key]
-                for field in DETAILS:
-                    setattr(user, field, getattr(item, field))
-                items.append(item)
-            replace_passwords(session, new_hashes)
+            planned = _plan(session, actor, course, students, options)
+            for old, new in planned.respelled.items() if options.rename_sections else ():
+                sections.rename(session, actor, course, old, new)
+            _store_accounts(session, actor, planned, passwords, options)
+            for key, item in planned.items.items():
+                if item.action is Action.CREATED or {"course", "section"} & set(item.changed):
+                    planned.places.place(
+                        actor, planned.accounts[key], CourseRole.STUDENT, item.sections
+                    )
     except IntegrityError as error:
         raise ConflictError(
             "user-exists",
             "Another request has just created some of these accounts, so nothing was imported. "
             "Import the roster again.",
         ) from error
-    return items
+    return planned
 
 
-def _gets_new_password(user: User, options: RosterOptions) -> bool:
-    is_unused = user.role is Role.STUDENT and user.active and not user.has_logged_in
-    return options.reissue and is_unused and not was_set_since(user, options.asked_at)
+def _store_accounts(
+    session: Session,
+    actor: Actor,
+    planned: Plan,
+    passwords: dict[str, tuple[str, str]],
+    options: RosterOptions,
+) -> None:
+    new_hashes = {}
+    for key, item in planned.items.items():
+        if item.action is Action.CREATED:
+            user = planned.accounts[key] = User(
+                username=item.username, username_key=key, role=Role.STUDENT
+            )
+            item.password, user.password_hash = passwords[key]
+            session.add(user)
+        elif key in passwords and _gets_new_password(planned, key, options):
+            item.password, new_hashes[planned.accounts[key]] = passwords[key]
+        planned.accounts[key].name, planned.accounts[key].email = item.name, item.email
+    replace_passwords(session, new_hashes)
+    for user in new_hashes:
+        audit.record(session, actor, "password.reset", user_id=user.id)
+    session.flush()
 
 
-def _notes(students: dict[str, Student], users: dict[str, User]) -> list[Wording]:
-    listed = [users[key] for key in students if key in users]
-    others = [user for key, user in users.items() if key not in students]
-    sections = {student.section for student in students.values()} - {""}
-    new_numbers = {key.lstrip("0") for key in students.keys() - users.keys() if key.isdigit()}
-    groups = {
-        LOST_ZEROS: [user for user in others if user.username_key.lstrip("0") in new_numbers],
-        say("Instructors' accounts stay as they are: {names}."): [
-            user for user in listed if user.role is Role.INSTRUCTOR
-        ],
-        say("These accounts stay deactivated: {names}."): [
-            user for user in listed if not user.active
-        ],
-        ABSENT: [
-            user
-            for user in others
-            if user.role is Role.STUDENT and user.active and user.section in sections
-        ],
-    }
-    return [note.format(names=_names(group)) for note, group in groups.items() if group]
-
-
-def _names(users: list[User]) -> Wording:
-    return listing(sorted(user.username for user in users), MAX_NAMES_IN_NOTE)
+def _gets_new_password(planned: Plan, key: str, options: RosterOptions) -> bool:
+    if not options.reissue or key not in planned.editable:
+        return False
+    user = planned.accounts[key]
+    is_unused = user.active and not user.has_logged_in and not planned.is_staff(user)
+    return is_unused and not was_set_since(user, options.asked_at)

@@ -1,49 +1,69 @@
 """Making, changing and deleting assignments."""
 
-import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
 from itertools import pairwise
+from typing import Any
 
+from sqlalchemy import delete
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
-from app.db.models.assignments import Assignment, AssignmentProblem, AssignmentSection
+from app.db.models.assignments import (
+    Assignment,
+    AssignmentProblem,
+    AssignmentSection,
+    SectionDeadline,
+)
+from app.db.models.courses import Course
+from app.db.models.marks import Comment, Excusal, Mark, RegradeRequest
 from app.domain.errors import ConflictError, InvalidInputError, NotFoundError
-from app.domain.people import tidy
 from app.domain.permissions import Actor, Permission
 from app.domain.submissions import SubmissionKind
-from app.domain.text import printable, quoted
+from app.domain.text import quoted
 from app.domain.wording import say
+from app.languages.catalog import language_named
+from app.services.accounts.memberships import find_course
+from app.services.core import audit
 from app.services.core.context import Context
+from app.services.core.names import checked_slug, one_line, paragraphs
 from app.services.core.versions import require_unchanged
 from app.services.grading import assignments
-from app.services.grading.assignment_views import AssignmentChange, AssignmentView, NewAssignment
-from app.services.problems import personal_maps, revisions
+from app.services.grading.assignment_views import (
+    AssignmentChange,
+    AssignmentView,
+    NewAssignment,
+    SectionTimes,
+)
+from app.services.grading.score_queries import FULL_MARKS
+from app.services.problems import availability, personal_maps
 
-SLUG = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}")
-NOT_COLUMNS = {"title", "problems", "sections", "accepts", "version"}
+LAST_MOMENT = datetime.max.replace(tzinfo=UTC)
 
 
 def create_assignment(context: Context, actor: Actor, new: NewAssignment) -> AssignmentView:
     actor.require(Permission.MANAGE_ASSIGNMENTS)
-    if not SLUG.fullmatch(new.slug):
-        cause = say(
-            "{slug} cannot be a slug: use 1 to 64 of a-z, A-Z, 0-9 and . _ -, starting with a "
-            "letter or digit."
-        )
-        raise InvalidInputError("slug-invalid", cause, slug=quoted(new.slug))
     with context.database.write() as session:
-        assignment = Assignment(closes_at=new.due_at)
-        _apply(context, session, assignment, new)
-        session.add(assignment)
-        try:
-            session.flush()
-        except IntegrityError as error:
-            cause = say("There is an assignment {slug} already.")
-            raise ConflictError("slug-taken", cause, slug=new.slug) from error
-        personal_maps.schedule(context, session, assignment)
+        add(context, session, actor, find_course(session, actor.course, to_change=True), new)
     return assignments.get_assignment(context, actor, new.slug)
+
+
+def add(
+    context: Context, session: Session, actor: Actor, course: Course, new: NewAssignment
+) -> None:
+    assignment = Assignment(course_id=course.id, slug=checked_slug(new.slug), closes_at=new.due_at)
+    _apply(context, session, actor, assignment, new)
+    session.add(assignment)
+    try:
+        session.flush()
+    except IntegrityError as error:
+        cause = say("There is an assignment {slug} already.")
+        raise ConflictError("slug-taken", cause, slug=new.slug) from error
+    record(
+        session, actor, "assignment.created", assignment, None, assignments.settings_of(assignment)
+    )
+    personal_maps.schedule(context, session, assignment)
 
 
 def change_assignment(
@@ -52,39 +72,91 @@ def change_assignment(
     """Scores follow at once, also for submissions that were made before."""
     actor.require(Permission.MANAGE_ASSIGNMENTS)
     with context.database.write() as session:
-        assignment = assignments.find(session, slug, to_change=True)
+        assignment = assignments.find(session, actor, slug, to_change=True)
         require_unchanged(change.version, assignments.version(assignment))
+        before = assignments.settings_of(assignment)
         # One that takes no late work goes on closing when it is due.
         if change.due_at and assignment.closes_at == assignment.due_at:
             assignment.closes_at = change.due_at
-        _apply(context, session, assignment, change)
+        with session.no_autoflush:
+            _apply(context, session, actor, assignment, change)
+        record(
+            session,
+            actor,
+            "assignment.changed",
+            assignment,
+            before,
+            assignments.settings_of(assignment),
+        )
         personal_maps.schedule(context, session, assignment)
     return assignments.get_assignment(context, actor, slug)
 
 
 def delete_assignment(context: Context, actor: Actor, slug: str) -> None:
-    """With its extensions. Submissions stay."""
+    """With its extensions, marks, comments and regrade requests. Submissions stay."""
     actor.require(Permission.MANAGE_ASSIGNMENTS)
     with context.database.write() as session:
-        session.delete(assignments.find(session, slug, to_change=True))
+        assignment = assignments.find(session, actor, slug, to_change=True)
+        record(
+            session,
+            actor,
+            "assignment.deleted",
+            assignment,
+            assignments.settings_of(assignment),
+            None,
+        )
+        for table in (Mark, Excusal, Comment, RegradeRequest):
+            session.execute(delete(table).filter_by(assignment_id=assignment.id))
+        session.delete(assignment)
 
 
-def one_line(text: str) -> str:
-    return printable(tidy(text))
+def record(
+    session: Session,
+    actor: Actor,
+    action: str,
+    assignment: Assignment,
+    before: audit.State | None,
+    after: audit.State | None,
+    **about: Any,
+) -> None:
+    """Adds an audit entry about the assignment."""
+    audit.record(
+        session,
+        actor,
+        action,
+        before,
+        after,
+        course_id=assignment.course_id,
+        assignment=assignment.slug,
+        **about,
+    )
 
 
 def _apply(
     context: Context,
     session: Session,
+    actor: Actor,
     assignment: Assignment,
     given: NewAssignment | AssignmentChange,
 ) -> None:
-    for name, value in given.model_dump(exclude=NOT_COLUMNS, exclude_none=True).items():
+    for name, value in given.model_dump(
+        include=set(assignments.COLUMNS), exclude_none=True
+    ).items():
         setattr(assignment, name, value)
-    if given.title is not None:
-        assignment.title = one_line(given.title)
+    if "weight" in given.model_fields_set:
+        assignment.weight = given.weight
+    assignment.title, assignment.category = (
+        one_line(assignment.title),
+        one_line(assignment.category),
+    )
+    assignment.text = paragraphs(assignment.text)
+    if given.languages is not None:
+        assignment.languages = sorted(set(map(_language, given.languages)))
     if given.problems is not None:
-        assignment.problems = _problems(session, given.problems)
+        _set_problems(session, actor, assignment, given.problems)
+    for field, usual in (("points", FULL_MARKS), ("manual_points", 0)):
+        if (amounts := getattr(given, field)) is not None:
+            _set_amounts(assignment, field, amounts, usual)
     if given.sections is not None:
         names = set(map(one_line, given.sections))
         assignment.sections = [AssignmentSection(section=name) for name in names]
@@ -92,21 +164,83 @@ def _apply(
         assignment.accepts_source = SubmissionKind.SOURCE in given.accepts
         assignment.accepts_answers = SubmissionKind.ANSWERS in given.accepts
     _check(context, assignment)
+    _set_deadlines(assignment, given.section_times)
 
 
-def _problems(session: Session, slugs: Sequence[str]) -> list[AssignmentProblem]:
+def _language(name: str) -> str:
+    if (known := language_named(name)) is None:
+        raise InvalidInputError(
+            "language-unknown", "There is no language {name}.", name=quoted(name)
+        )
+    return known.id
+
+
+def _set_problems(
+    session: Session, actor: Actor, assignment: Assignment, slugs: Sequence[str]
+) -> None:
+    """One that stays keeps its points."""
     [(commonest, times)] = Counter(slugs).most_common(1)
     if times > 1:
         cause = say("`problems` names {slug} more than once.")
         raise InvalidInputError("problem-repeated", cause, slug=quoted(commonest))
     try:
-        problems = [revisions.find_problem(session, slug) for slug in slugs]
+        problems = [availability.visible_problem(session, actor, slug) for slug in slugs]
     except NotFoundError as error:
         raise InvalidInputError(error.code, error.message) from error
-    return [
-        AssignmentProblem(problem_id=problem.id, problem=problem, position=position)
-        for position, problem in enumerate(problems)
+    kept = {entry.problem_id: entry for entry in assignment.problems}
+    assignment.problems = [
+        kept.get(each.id)
+        or AssignmentProblem(problem_id=each.id, problem=each, points=FULL_MARKS, manual_points=0)
+        for each in problems
     ]
+    for position, entry in enumerate(assignment.problems):
+        entry.position = position
+
+
+def _set_amounts(
+    assignment: Assignment, field: str, amounts: Mapping[str, float], usual: float
+) -> None:
+    entries = {entry.problem.slug: entry for entry in assignment.problems}
+    if strays := amounts.keys() - entries.keys():
+        cause = say("`{field}` names {slug}, which is not one of the assignment's problems.")
+        raise InvalidInputError("no-problem", cause, field=field, slug=quoted(min(strays)))
+    for slug, entry in entries.items():
+        setattr(entry, field, amounts.get(slug, usual))
+
+
+def _set_deadlines(assignment: Assignment, given: Mapping[str, SectionTimes] | None) -> None:
+    """A section that is taken off the assignment loses its own times."""
+    audience = {each.section for each in assignment.sections}
+    if given is not None:
+        times = {one_line(name): own for name, own in given.items()}
+        if strays := [name for name in times if not name or (audience and name not in audience)]:
+            cause = say(
+                "The section {name} has times of its own, but the assignment is not for it."
+            )
+            raise InvalidInputError("no-section", cause, name=quoted(strays[0]))
+        assignment.section_deadlines = [
+            SectionDeadline(
+                section=name,
+                due_at=own.due_at,
+                closes_at=own.closes_at,
+                own_closing=bool(own.closes_at),
+            )
+            for name, own in sorted(times.items())
+        ]
+    elif audience:
+        assignment.section_deadlines = [
+            each for each in assignment.section_deadlines if each.section in audience
+        ]
+    for own in assignment.section_deadlines:
+        if not own.own_closing:
+            own.closes_at = own.due_at + min(
+                assignment.closes_at - assignment.due_at, LAST_MOMENT - own.due_at
+            )
+        if not assignment.opens_at <= own.due_at <= own.closes_at:
+            cause = say(
+                "The section {name} cannot be due before it opens, or close before it is due."
+            )
+            raise InvalidInputError("time-order", cause, name=quoted(own.section))
 
 
 def _check(context: Context, assignment: Assignment) -> None:

@@ -1,14 +1,18 @@
 """The shapes in which assignments and scores are written and read."""
 
 from datetime import datetime
+from functools import partial
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from app.domain.deadlines import AssignmentState
 from app.domain.submissions import SubmissionKind
 from app.services.core.moments import Moment
 from app.services.core.versions import VERSION_HELP
+
+# The version of a score that no grader has touched.
+UNMARKED = "none"
 
 Title = Annotated[str, Field(max_length=200, examples=["Week 3: shortest paths"])]
 Problems = Annotated[list[str], Field(min_length=1, max_length=100, examples=[["battle-city"]])]
@@ -18,6 +22,35 @@ Sections = Annotated[
 ]
 Penalty = Annotated[float, Field(ge=0, le=100, description="A started day counts whole.")]
 Kinds = Annotated[list[SubmissionKind], Field(min_length=1, description="The kinds that count.")]
+
+Amount = Annotated[
+    float, Field(ge=0, le=10_000, allow_inf_nan=False), AfterValidator(partial(round, ndigits=2))
+]
+Amounts = Annotated[dict[str, Amount], Field(max_length=100)]
+Category = Annotated[
+    str, Field(max_length=200, description="The course can drop the lowest of each.")
+]
+Markdown = Annotated[str, Field(max_length=20_000, description="Markdown, for the students.")]
+Languages = Annotated[
+    list[Annotated[str, Field(max_length=100)]],
+    Field(max_length=100, description="Those that count. With none, all."),
+]
+# A whole maximum is written without a point, as it was when all were whole.
+Maximum = Annotated[
+    int | float, BeforeValidator(lambda value: int(value) if value % 1 == 0 else value)
+]
+
+
+class SectionTimes(BaseModel, extra="forbid"):
+    due_at: Moment
+    closes_at: Moment | None = Field(
+        default=None, description="By default its late period is as long as the assignment's."
+    )
+
+
+TimesBySection = Annotated[
+    dict[Annotated[str, Field(max_length=200)], SectionTimes], Field(max_length=200)
+]
 
 
 class NewAssignment(BaseModel, extra="forbid"):
@@ -37,10 +70,27 @@ class NewAssignment(BaseModel, extra="forbid"):
         default=False,
         description="Shows a student their first failed hidden case once it has closed for all.",
     )
+    text: Markdown = ""
+    points: Amounts = Field(default={}, description="By problem. 100 where it is not given.")
+    manual_points: Amounts = Field(
+        default={}, description="By problem: the most that a grader adds."
+    )
+    partial_credit: bool = Field(default=True, description="False counts only a score of 100.")
+    weight: Amount | None = Field(
+        default=None, description="Its worth in the course. By default its points."
+    )
+    category: Category = ""
+    languages: Languages = []
+    section_times: TimesBySection = {}
+    uses_late_days: bool = Field(
+        default=True, description="Whether free late days can be spent on it."
+    )
+    calendar_days: bool = Field(default=True, description="False makes each late day 24 hours.")
+    feedback_released: bool = Field(default=False, description="Shows manual points and comments.")
 
 
 class AssignmentChange(BaseModel):
-    """What is left out, or null, stays as it is."""
+    """What is left out, or null, stays as it is. Only a `weight` of null removes the weight."""
 
     model_config = ConfigDict(
         extra="forbid", json_schema_extra={"examples": [{"late_penalty_percent_per_day": 20}]}
@@ -58,6 +108,17 @@ class AssignmentChange(BaseModel):
     hide_problems: bool | None = None
     personal_maps: bool | None = None
     reveal_failed_case: bool | None = None
+    text: Markdown | None = None
+    points: Amounts | None = None
+    manual_points: Amounts | None = None
+    partial_credit: bool | None = None
+    weight: Amount | None = None
+    category: Category | None = None
+    languages: Languages | None = None
+    section_times: TimesBySection | None = None
+    uses_late_days: bool | None = None
+    calendar_days: bool | None = None
+    feedback_released: bool | None = None
     version: str | None = Field(default=None, description=VERSION_HELP)
 
 
@@ -65,7 +126,9 @@ class ScoreView(BaseModel):
     """What one student has earned on one problem of an assignment."""
 
     problem: str = Field(examples=["battle-city"])
-    score: float = Field(default=0, description="After the penalty.", examples=[90])
+    score: float = Field(default=0, description="The final one, in points.", examples=[90])
+    max_score: float = Field(default=100, description="With the manual points.")
+    automatic_score: float = Field(default=0, description="The judge's part, after the penalty.")
     raw_score: float | None = Field(default=None, description="Before the penalty.", examples=[100])
     late_days: int = 0
     submission_id: int | None = Field(default=None, description="The submission that counts.")
@@ -76,11 +139,27 @@ class ScoreView(BaseModel):
     )
     pending: int = Field(default=0, description="Attempts that have no verdict yet.")
     judge_errors: int = Field(default=0, description="Attempts that are JE, and need a rejudge.")
+    manual_points: float | None = Field(default=None, description="For a student, once released.")
+    graded: bool = Field(
+        default=False, description="For staff: a grader has read the submission that counts."
+    )
+    overridden: bool = False
+    excused: bool = Field(default=False, description="It is left out of the total and its maximum.")
+    reason: str = Field(default="", description="For staff: of the override or the excusal.")
+    counts_in: str | None = Field(
+        default=None,
+        description="Another section's assignment, in which the problem counts instead.",
+    )
+    version: str = Field(
+        default=UNMARKED, description="For staff. Send it with a grade, to overwrite no newer one."
+    )
 
 
 class AssignmentView(BaseModel):
     slug: str = Field(examples=["week-3"])
+    course: str = Field(examples=["main"])
     title: str
+    text: str = Field(description="Markdown. Empty while its problems are unseen.")
     problems: list[str] = Field(description="Without those that the caller may not see yet.")
     problem_titles: dict[str, str] = Field(description="By slug, in the caller's language.")
     problem_count: int
@@ -96,7 +175,23 @@ class AssignmentView(BaseModel):
     hide_problems: bool
     personal_maps: bool
     reveal_failed_case: bool
-    max_total: int = Field(description="100 for each problem.")
+    points: dict[str, float] = Field(description="For each of `problems`.")
+    manual_points: dict[str, float] = Field(description="For those of `problems` that have any.")
+    partial_credit: bool
+    weight: float | None
+    category: str
+    languages: list[str]
+    section_times: dict[str, SectionTimes] = Field(description="For staff.")
+    uses_late_days: bool
+    calendar_days: bool
+    feedback_released: bool
+    max_total: Maximum = Field(
+        description="All its points. A student's is without excused problems."
+    )
+    late_days_spent: int | None = Field(default=None, description="Of a student's free ones.")
+    warnings: list[str] = Field(
+        default=[], description="For instructors: settings that do nothing."
+    )
     scores: list[ScoreView] | None = Field(
         default=None, description="A student's own, in the order of `problems`."
     )

@@ -1,181 +1,183 @@
 """Reading assignments. A student gets their own times and scores."""
 
-from collections.abc import Collection, Mapping
-from functools import cache
+from collections.abc import Collection, Sequence
 
-from sqlalchemy import Select, bindparam, or_, select
-from sqlalchemy.orm import Session, selectinload
+from sqlalchemy.orm import Session
 
-from app.db.base import ID, now
-from app.db.models import Problem, User
-from app.db.models.assignments import (
-    Assignment,
-    AssignmentProblem,
-    AssignmentSection,
-    FormerSection,
-)
-from app.domain.deadlines import AssignmentState
-from app.domain.errors import NotFoundError
-from app.domain.permissions import Actor, Permission, Role
+from app.db.base import now
+from app.db.models.assignments import Assignment
+from app.domain.errors import ForbiddenError, NotFoundError
+from app.domain.permissions import Actor, Permission
 from app.domain.submissions import SubmissionKind
-from app.domain.text import printable, quoted
+from app.domain.text import printable, quoted, shown
+from app.domain.wording import say
+from app.services.accounts.memberships import find_course
 from app.services.core.context import Context
 from app.services.core.paging import Page, PageRequest
 from app.services.core.versions import version_of
 from app.services.courses import enrolment
-from app.services.courses.enrolment import Member
-from app.services.grading import scores
-from app.services.grading.assignment_views import AssignmentView
+from app.services.grading import assignment_warnings, final_grades, scores
+from app.services.grading.assignment_views import AssignmentView, NewAssignment, SectionTimes
+from app.services.grading.final_grades import Grade
 from app.services.problems import availability, catalog
 
-# Most pages of a student ask for these, and building a query costs more than running it.
-_USER = bindparam("asking_user", type_=ID)
-_WITH_PARTS = (
-    select(Assignment)
-    .order_by(Assignment.id)
-    .options(
-        selectinload(Assignment.sections),
-        selectinload(Assignment.extensions),
-        selectinload(Assignment.problems),
-    )
-)
-_MAY_BE_OWN = or_(
-    enrolment.is_assigned_to(_USER),
-    Assignment.sections.any(
-        AssignmentSection.section.in_(select(FormerSection.section).filter_by(user_id=_USER))
-    ),
-)
-_HAS_PROBLEM = Assignment.problems.any(
-    AssignmentProblem.problem.has(Problem.slug == bindparam("problem"))
-)
-_STUDENT = select(User).filter_by(id=_USER, role=Role.STUDENT)
+# The fields of `NewAssignment` that are not columns of the same name.
+NOT_COLUMNS = {"problems", "sections", "accepts", "points", "manual_points", "section_times"}
+COLUMNS = [name for name in NewAssignment.model_fields if name not in NOT_COLUMNS]
 
 
-def list_assignments(
-    context: Context, actor: Actor, page: PageRequest, running_with: str | None = None
-) -> Page[AssignmentView]:
-    """In the order in which they were made.
-
-    With `running_with`, only those that have this problem and are not closed to the caller.
-    """
-    after = page.last_key or 0
+def list_assignments(context: Context, actor: Actor, page: PageRequest) -> Page[AssignmentView]:
+    """Of the course that the request is about, in the order in which they were made."""
     with context.database.read() as session:
-        listed = [
-            (each, member)
-            for each, member in _own(session, actor, running_with).items()
-            if each.id > after and not (running_with and _is_closed(member or each))
-        ]
-        shown, cursor = page.cut(listed, lambda pair: pair[0].id)
-        visible = _visible_problems(session, actor) if shown else set()
-        views = [_view(session, actor, each, member, visible) for each, member in shown]
-        return Page(items=views, next=cursor, notes=page.notes)
+        listed = sorted(
+            final_grades.by_due_time(session, find_course(session, actor.course)),
+            key=lambda each: each.id,
+        )
+        views = _views(
+            context, session, actor, [each for each in listed if each.id > (page.last_key or 0)]
+        )
+        on_page, cursor = page.cut(list(views), lambda assignment: assignment.id)
+        return Page(items=[views[each] for each in on_page], next=cursor, notes=page.notes)
 
 
 def get_assignment(context: Context, actor: Actor, slug: str) -> AssignmentView:
     with context.database.read() as session:
-        assignment = find(session, slug)
-        if actor.may(Permission.VIEW_ALL_ASSIGNMENTS):
-            return _view(session, actor, assignment, None, _visible_problems(session, actor))
-        for member in enrolment.members(session, assignment, actor.id):
-            return _view(session, actor, assignment, member, _visible_problems(session, actor))
-        raise _missing(slug)
+        assignment = find(session, actor, slug)
+        if (view := _views(context, session, actor, [assignment]).get(assignment)) is None:
+            raise missing(slug)
+        if actor.may(Permission.MANAGE_ASSIGNMENTS):
+            view.warnings = shown(assignment_warnings.of(session, assignment), actor.language)
+        return view
 
 
-def find(session: Session, slug: str, *, to_change: bool = False) -> Assignment:
-    query = select(Assignment).filter_by(slug=printable(slug))
-    assignment = session.scalar(query.with_for_update() if to_change else query)
+def find(session: Session, actor: Actor, slug: str, *, to_change: bool = False) -> Assignment:
+    """In the course that the request is about. `to_change` is as for `find_course`."""
+    course = find_course(session, actor.course, to_change=to_change)
+    assignment = session.scalar(
+        enrolment.WITH_PARTS.filter_by(course_id=course.id, slug=printable(slug))
+    )
     if assignment is None:
-        raise _missing(slug)
+        raise missing(slug)
     return assignment
 
 
-def version(assignment: Assignment) -> str:
-    return version_of(
-        [getattr(assignment, column.key) for column in Assignment.__table__.columns],
-        [entry.problem_id for entry in assignment.problems],
-        [entry.section for entry in assignment.sections],
-    )
+def find_readable(
+    session: Session, actor: Actor, slug: str, *, to_change: bool = False
+) -> Assignment:
+    """As `find`, for staff who will be shown its problems: an assistant sees no unopened exam."""
+    assignment = find(session, actor, slug, to_change=to_change)
+    if _is_withheld(actor, assignment) or not all(
+        availability.may_see(session, actor, entry.problem_id) for entry in assignment.problems
+    ):
+        cause = say("The problems of {slug} are unseen until it opens, also for assistants.")
+        raise ForbiddenError("not-open-yet", cause, slug=assignment.slug)
+    return assignment
 
 
-def _visible_problems(session: Session, actor: Actor) -> set[int]:
-    return {problem.id for problem in availability.visible_problems(session, actor)}
-
-
-def _view(
-    session: Session,
-    actor: Actor,
-    assignment: Assignment,
-    member: Member | None,
-    visible: Collection[int],
-) -> AssignmentView:
-    """`member` is the caller, if a student."""
-    window = member.window if member else assignment.window
-    state = window.state(now())
-    withheld = member and assignment.hide_problems and state is AssignmentState.UPCOMING
-    titles = {
-        entry.problem.slug: catalog.title_of(entry.problem, actor.language)
-        for entry in assignment.problems
-        if not withheld and entry.problem_id in visible
-    }
+def settings_of(assignment: Assignment) -> dict[str, object]:
+    """All that an edit can change, as the fields of `NewAssignment`."""
     accepted = {
         SubmissionKind.SOURCE: assignment.accepts_source,
         SubmissionKind.ANSWERS: assignment.accepts_answers,
     }
-    view = AssignmentView(
-        slug=assignment.slug,
-        title=assignment.title,
-        problems=list(titles),
-        problem_titles=titles,
-        problem_count=len(assignment.problems),
-        sections=[each.section for each in assignment.sections],
-        **vars(window),
-        extended=bool(member and member.extended),
-        state=state,
-        late_penalty_percent_per_day=assignment.late_penalty_percent_per_day,
-        accepts=[kind for kind, counts in accepted.items() if counts],
-        explanations=assignment.explanations,
-        hide_problems=assignment.hide_problems,
-        personal_maps=assignment.personal_maps,
-        reveal_failed_case=assignment.reveal_failed_case,
-        max_total=scores.POINTS_PER_PROBLEM * len(assignment.problems),
-    )
-    if member:
-        own = scores.scores_of(session, assignment, [member])[actor.id]
-        view.scores = [cell for cell in own if cell.problem in titles]
-        view.total = scores.total_of(cell.score for cell in own)
-    else:
-        view.version = version(assignment)
-        view.students = len(enrolment.members(session, assignment))
-        view.revealed_to = len({each.user_id for each in assignment.revealed_cases})
-    return view
-
-
-def _own(session: Session, actor: Actor, slug: str | None) -> Mapping[Assignment, Member | None]:
-    """All of them for an instructor. With `slug`, only those that have this problem."""
-    query = _candidates(
-        for_student=not actor.may(Permission.VIEW_ALL_ASSIGNMENTS), with_problem=bool(slug)
-    )
-    given = {_USER.key: actor.id, "problem": printable(slug or "")}
-    candidates = session.scalars(query, given).all()
-    if actor.may(Permission.VIEW_ALL_ASSIGNMENTS) or not candidates:
-        return dict.fromkeys(candidates)
-    caller = session.scalars(_STUDENT, given).all()
-    return {
-        assignment: member
-        for assignment in candidates
-        for member in enrolment.members_among(session, assignment, caller)
+    entries = {entry.problem.slug: entry for entry in assignment.problems}
+    return {name: getattr(assignment, name) for name in COLUMNS} | {
+        "problems": list(entries),
+        "points": {slug: float(entry.points) for slug, entry in entries.items()},
+        "manual_points": {
+            slug: float(entry.manual_points)
+            for slug, entry in entries.items()
+            if entry.manual_points
+        },
+        "sections": sorted(each.section for each in assignment.sections),
+        "accepts": [kind for kind, counts in accepted.items() if counts],
+        "section_times": {
+            each.section: SectionTimes(
+                due_at=each.due_at, closes_at=each.closes_at if each.own_closing else None
+            )
+            for each in assignment.section_deadlines
+        },
     }
 
 
-@cache
-def _candidates(*, for_student: bool, with_problem: bool) -> Select[Assignment]:
-    query = _WITH_PARTS.where(_MAY_BE_OWN) if for_student else _WITH_PARTS
-    return query.where(_HAS_PROBLEM) if with_problem else query
+def version(assignment: Assignment) -> str:
+    return version_of(settings_of(assignment))
 
 
-def _is_closed(holder: Member | Assignment) -> bool:
-    return holder.window.state(now()) is AssignmentState.CLOSED
-
-
-def _missing(slug: str) -> NotFoundError:
+def missing(slug: str) -> NotFoundError:
     return NotFoundError("no-assignment", "There is no assignment {slug}.", slug=quoted(slug))
+
+
+def _views(
+    context: Context, session: Session, actor: Actor, listed: Sequence[Assignment]
+) -> dict[Assignment, AssignmentView]:
+    """Of those of one course's assignments that the caller may see."""
+    if not listed:
+        return {}
+    course, views = listed[0].course, {}
+    visible = {problem.id for problem in availability.visible_problems(session, actor)}
+    if actor.may(Permission.VIEW_ALL_ASSIGNMENTS):
+        students = enrolment.students_in_reach(session, actor, course.id)
+        for assignment in listed:
+            view = views[assignment] = _view(actor, assignment, visible, None)
+            view.students = len(enrolment.members_among(session, assignment, students))
+            view.revealed_to = len({each.user_id for each in assignment.revealed_cases})
+            view.version = version(assignment) if actor.may(Permission.MANAGE_ASSIGNMENTS) else None
+    elif own := enrolment.students_of(session, course.id, [actor.id]):
+        grades = final_grades.grades_of(context, session, course, own, listed, as_student=True)[
+            actor.id
+        ].grades
+        for assignment in listed:
+            if (grade := grades.get(assignment)) and not (
+                grade.member.moved and grade.counts_elsewhere
+            ):
+                views[assignment] = _view(actor, assignment, visible, grade)
+    return views
+
+
+def _is_withheld(actor: Actor, assignment: Assignment) -> bool:
+    is_unopened = assignment.hide_problems and now() < assignment.opens_at
+    return is_unopened and not actor.may(Permission.VIEW_UNOPENED)
+
+
+def _view(
+    actor: Actor, assignment: Assignment, visible: Collection[int], grade: Grade | None
+) -> AssignmentView:
+    """`grade` is the caller's, if a student."""
+    window = grade.member.window if grade else assignment.window
+    entries = [] if _is_withheld(actor, assignment) else assignment.problems
+    entries = [entry for entry in entries if entry.problem_id in visible]
+    titles = {
+        entry.problem.slug: catalog.title_of(entry.problem, actor.language) for entry in entries
+    }
+    is_whole = len(entries) == len(assignment.problems) or now() >= assignment.opens_at
+    fields = settings_of(assignment) | vars(window)
+    fields |= {
+        "text": assignment.text if is_whole else "",
+        "problems": list(titles),
+        "points": {entry.problem.slug: entry.points for entry in entries},
+        "manual_points": {
+            entry.problem.slug: entry.manual_points for entry in entries if entry.manual_points
+        },
+        "max_total": scores.total_of(
+            entry.points + entry.manual_points for entry in assignment.problems
+        ),
+    }
+    if grade:
+        fields |= {
+            "section_times": {},
+            "scores": [
+                grade.view(cell, for_staff=False) for cell in grade.cells if cell.slug in titles
+            ],
+            "total": grade.total,
+            "max_total": grade.max_total,
+            "late_days_spent": grade.late_days_spent,
+        }
+    return AssignmentView(
+        **fields,
+        course=assignment.course.slug,
+        problem_titles=titles,
+        problem_count=len(assignment.problems),
+        extended=bool(grade and grade.member.extended),
+        state=window.state(now()),
+    )

@@ -1,29 +1,35 @@
-"""Every student's scores, for one assignment or for the whole course."""
+"""Every student's grades, for one assignment or for the whole course, and a student's own."""
 
 from collections.abc import Sequence
 from datetime import datetime
 
 from pydantic import BaseModel, Field
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from app.db.models import User
+from app.db.base import now
 from app.db.models.assignments import Assignment
-from app.domain.permissions import Actor, Permission, Role
+from app.db.models.courses import Course
+from app.domain.errors import NotFoundError
+from app.domain.permissions import Actor, Permission
+from app.services.accounts.memberships import AND, find_course
 from app.services.core.context import Context
 from app.services.core.paging import Page, PageRequest
 from app.services.courses import enrolment
-from app.services.courses.enrolment import Member
-from app.services.grading import assignments, scores
-from app.services.grading.assignment_views import ScoreView
+from app.services.courses.enrolment import Student
+from app.services.grading import assignments, final_grades
+from app.services.grading.assignment_views import Maximum, ScoreView
+from app.services.grading.final_grades import Grade, Transcript
+from app.services.grading.scores import total_of
 
 
 class StudentRow(BaseModel):
     user: str = Field(examples=["student1"])
     name: str = Field(examples=["Student 01"])
-    section: str = Field(description="Where they are now.")
+    section: str = Field(description='`sections`, joined by " and ".')
+    sections: list[str] = Field(description="Where they are now.")
     active: bool
-    total: float = Field(description="100 a problem, after penalties.", examples=[190])
+    total: float = Field(description="The final grade, in points.", examples=[190])
+    max_total: Maximum
 
 
 class GradeRow(StudentRow):
@@ -31,13 +37,24 @@ class GradeRow(StudentRow):
     closes_at: datetime = Field(description="The student's own.")
     extended: bool
     moved: bool = Field(description="Has left the assignment's sections since submitting.")
+    excused: bool = Field(description="From the whole assignment.")
+    late_days_spent: int
     scores: list[ScoreView] = Field(description="In the order of the assignment's problems.")
 
 
 class AssignmentTotal(BaseModel):
     assignment: str = Field(examples=["week-3"])
+    title: str
+    category: str
     total: float
-    max_total: int
+    max_total: Maximum
+    weighted: float = Field(description="What it adds to the course's total, unless dropped.")
+    max_weighted: float
+    opened: bool
+    dropped: bool
+    excused: bool = Field(description="From all of its problems.")
+    overridden: bool = Field(description="Whether any of its scores is.")
+    late_days_spent: int
     moved: bool = Field(description="Has left its sections since submitting.")
     older_revision: bool = Field(description="Whether any of its scores is flagged so.")
     pending: int
@@ -45,7 +62,9 @@ class AssignmentTotal(BaseModel):
 
 
 class CourseRow(StudentRow):
-    max_total: int
+    total_so_far: float = Field(description="Of the assignments that have opened.")
+    max_so_far: float
+    late_days_left: int
     assignments: list[AssignmentTotal] = Field(description="Those that they have, by due time.")
 
 
@@ -55,90 +74,146 @@ def assignment_page(
     """Without `page`, all rows."""
     actor.require(Permission.VIEW_GRADES)
     with context.database.read() as session:
-        return assignment_rows(session, assignments.find(session, slug), page)
+        return assignment_rows(
+            context, session, actor, assignments.find_readable(session, actor, slug), page
+        )
 
 
 def course_page(context: Context, actor: Actor, page: PageRequest | None = None) -> Page[CourseRow]:
     """Without `page`, all rows."""
     actor.require(Permission.VIEW_GRADES)
     with context.database.read() as session:
-        return course_rows(session, by_due_time(session), page)
+        transcripts, cursor = course_transcripts(
+            context, session, actor, find_course(session, actor.course), page
+        )
+        return Page(
+            items=list(map(course_row, transcripts)), next=cursor, notes=page.notes if page else []
+        )
 
 
-def by_due_time(session: Session) -> Sequence[Assignment]:
-    return session.scalars(select(Assignment).order_by(Assignment.due_at, Assignment.id)).all()
+def own_row(context: Context, actor: Actor) -> CourseRow:
+    """The caller's own total in the course, and how it is made up."""
+    with context.database.read() as session:
+        course = find_course(session, actor.course)
+        if not (own := enrolment.students_of(session, course.id, [actor.id])):
+            raise NotFoundError(
+                "not-a-student", "You are not a student of this course, so you have no grades."
+            )
+        return course_row(
+            final_grades.grades_of(context, session, course, own, as_student=True)[actor.id]
+        )
+
+
+def assignment_grades(
+    context: Context, session: Session, assignment: Assignment, students: Sequence[Student]
+) -> list[Grade]:
+    """Of its members, but for those who have moved away and whose work counts in a counterpart."""
+    transcripts = final_grades.grades_of(
+        context, session, assignment.course, students, [assignment]
+    )
+    grades = (each.grades.get(assignment) for each in transcripts.values())
+    return [
+        grade for grade in grades if grade and not (grade.member.moved and grade.counts_elsewhere)
+    ]
 
 
 def assignment_rows(
-    session: Session, assignment: Assignment, page: PageRequest | None
+    context: Context,
+    session: Session,
+    actor: Actor,
+    assignment: Assignment,
+    page: PageRequest | None,
 ) -> Page[GradeRow]:
-    members = {member.user.id: member for member in enrolment.members(session, assignment)}
-    user_ids, cursor = _one_page(list(members), page)
-    earned = scores.scores_of(session, assignment, [members[each] for each in user_ids])
-    rows = [_grade_row(members[each], earned[each]) for each in user_ids]
+    students = enrolment.students_in_reach(session, actor, assignment.course_id)
+    members = [member.user for member in enrolment.members_among(session, assignment, students)]
+    shown, cursor = _one_page(members, page)
+    rows = [grade_row(grade) for grade in assignment_grades(context, session, assignment, shown)]
     return Page(items=rows, next=cursor, notes=page.notes if page else [])
 
 
-def course_rows(
-    session: Session, course: Sequence[Assignment], page: PageRequest | None
-) -> Page[CourseRow]:
-    students = session.scalars(select(User).filter_by(role=Role.STUDENT)).all()
-    classes = [enrolment.members_among(session, assignment, students) for assignment in course]
-    users = {user.id: user for user in students if user.deactivated_at is None}
-    users |= {member.user.id: member.user for members in classes for member in members}
-    user_ids, cursor = _one_page(sorted(users), page)
-    totals: dict[int, list[AssignmentTotal]] = {each: [] for each in user_ids}
-    for assignment, members in zip(course, classes, strict=True):
-        shown = [member for member in members if member.user.id in totals]
-        earned = scores.scores_of(session, assignment, shown)
-        for member in shown:
-            user_id = member.user.id
-            totals[user_id].append(_assignment_total(assignment, member, earned[user_id]))
-    rows = [_course_row(users[each], totals[each]) for each in user_ids]
-    return Page(items=rows, next=cursor, notes=page.notes if page else [])
-
-
-def _one_page(user_ids: list[int], page: PageRequest | None) -> tuple[Sequence[int], str | None]:
-    if page is None:
-        return user_ids, None
-    last = page.last_key or 0
-    return page.cut([each for each in user_ids if each > last], int)
-
-
-def _student_row(user: User, total: float) -> StudentRow:
-    return StudentRow(
-        user=user.username, name=user.name, section=user.section, active=user.active, total=total
+def course_transcripts(
+    context: Context,
+    session: Session,
+    actor: Actor,
+    course: Course,
+    page: PageRequest | None = None,
+) -> tuple[list[Transcript], str | None]:
+    """Of the active students and of others who have an assignment, with the next page's cursor."""
+    students = enrolment.students_in_reach(session, actor, course.id)
+    inactive = [each for each in students if not each.active]
+    assigned = {
+        member.user.id
+        for assignment in (final_grades.by_due_time(session, course) if inactive else ())
+        for member in enrolment.members_among(session, assignment, inactive)
+    }
+    shown, cursor = _one_page(
+        [each for each in students if each.active or each.id in assigned], page
     )
+    return list(final_grades.grades_of(context, session, course, shown).values()), cursor
 
 
-def _grade_row(member: Member, cells: list[ScoreView]) -> GradeRow:
+def grade_row(grade: Grade) -> GradeRow:
+    member = grade.member
     return GradeRow(
-        **dict(_student_row(member.user, scores.total_of(cell.score for cell in cells))),
+        **_identity(member.user),
+        total=grade.total,
+        max_total=grade.max_total,
         due_at=member.window.due_at,
         closes_at=member.window.closes_at,
         extended=member.extended,
         moved=member.moved,
-        scores=cells,
+        excused=grade.excusal is not None,
+        late_days_spent=grade.late_days_spent,
+        scores=[grade.view(cell, for_staff=True) for cell in grade.cells],
     )
 
 
-def _assignment_total(
-    assignment: Assignment, member: Member, cells: list[ScoreView]
-) -> AssignmentTotal:
+def course_row(transcript: Transcript) -> CourseRow:
+    totals = [_total(grade) for grade in transcript.grades.values() if not grade.counts_elsewhere]
+    counted = [each for each in totals if not each.dropped]
+    return CourseRow(
+        **_identity(transcript.student),
+        total=total_of(each.weighted for each in counted),
+        max_total=total_of(each.max_weighted for each in counted),
+        total_so_far=total_of(each.weighted for each in counted if each.opened),
+        max_so_far=total_of(each.max_weighted for each in counted if each.opened),
+        late_days_left=transcript.late_days_left,
+        assignments=totals,
+    )
+
+
+def _one_page(
+    students: list[Student], page: PageRequest | None
+) -> tuple[Sequence[Student], str | None]:
+    if page is None:
+        return students, None
+    last = page.last_key or 0
+    return page.cut([each for each in students if each.id > last], lambda student: student.id)
+
+
+def _identity(student: Student) -> dict[str, object]:
+    sections = {"section": AND.join(student.sections), "sections": student.sections}
+    return {"user": student.username, "name": student.name, "active": student.active, **sections}
+
+
+def _total(grade: Grade) -> AssignmentTotal:
+    assignment, cells = grade.assignment, grade.cells
+    is_older = any(cell.attempt.older_revision for cell in cells if cell.attempt)
     return AssignmentTotal(
         assignment=assignment.slug,
-        total=scores.total_of(cell.score for cell in cells),
-        max_total=scores.POINTS_PER_PROBLEM * len(cells),
-        moved=member.moved,
-        older_revision=any(cell.older_revision for cell in cells),
-        pending=sum(cell.pending for cell in cells),
-        judge_errors=sum(cell.judge_errors for cell in cells),
-    )
-
-
-def _course_row(user: User, totals: list[AssignmentTotal]) -> CourseRow:
-    return CourseRow(
-        **dict(_student_row(user, scores.total_of(each.total for each in totals))),
-        max_total=sum(each.max_total for each in totals),
-        assignments=totals,
+        title=assignment.title,
+        category=assignment.category,
+        total=grade.total,
+        max_total=grade.max_total,
+        weighted=grade.weighted(grade.total),
+        max_weighted=grade.weighted(grade.max_total),
+        opened=grade.member.window.opens_at <= now(),
+        dropped=grade.dropped,
+        excused=all(cell.excused for cell in cells),
+        overridden=any(cell.override is not None for cell in cells),
+        late_days_spent=grade.late_days_spent,
+        moved=grade.member.moved,
+        older_revision=is_older and not assignment.course.archived_at,
+        pending=sum(cell.tally.pending for cell in cells),
+        judge_errors=sum(cell.tally.judge_errors for cell in cells),
     )

@@ -6,10 +6,11 @@ from typing import NamedTuple, TypeVar
 
 from app.domain.permissions import Actor, Permission
 from app.domain.wording import Wording, say
+from app.services.accounts.memberships import find_course
 from app.services.core.context import Context
-from app.services.grading import assignments, gradebook
+from app.services.grading import assignments, final_grades, gradebook
 from app.services.grading.assignment_views import ScoreView
-from app.services.grading.gradebook import AssignmentTotal, StudentRow
+from app.services.grading.gradebook import AssignmentTotal, CourseRow, StudentRow
 from app.sheets.writing import Rows, Value, write_csv, write_xlsx
 
 Row = TypeVar("Row", bound=StudentRow)
@@ -39,35 +40,49 @@ class GradeFile(NamedTuple):
 
 
 def assignment_file(context: Context, actor: Actor, slug: str, format: FileFormat) -> GradeFile:
+    """The cell of a problem that does not count for a student is empty."""
     actor.require(Permission.VIEW_GRADES)
     with context.database.read() as session:
-        assignment = assignments.find(session, slug)
+        assignment = assignments.find_readable(session, actor, slug)
         problems = [entry.problem.slug for entry in assignment.problems]
-        rows = gradebook.assignment_rows(session, assignment, None).items
+        rows = gradebook.assignment_rows(context, session, actor, assignment, None).items
     details = [f"{each} {detail}" for each in problems for detail in ("raw score", "late days")]
     table: list[list[Value]] = [[*STUDENT_COLUMNS, *problems, "total", *details, "notes"]]
     for row in _in_order(rows):
         notes = [note for note, holds in ((EXTENDED, row.extended), (MOVED, row.moved)) if holds]
         notes += _flags({cell.problem: cell for cell in row.scores})
+        if row.late_days_spent:
+            notes.append(say("free late days spent: {count}", count=row.late_days_spent))
         shown = [value for cell in row.scores for value in (cell.raw_score, cell.late_days)]
-        table.append(_line(row, [cell.score for cell in row.scores], shown, notes, actor))
+        earned = [None if cell.excused or cell.counts_in else cell.score for cell in row.scores]
+        table.append(_line(row, earned, shown, notes, actor))
     return _file(f"{slug}-gradebook", table, format)
 
 
 def course_file(context: Context, actor: Actor, format: FileFormat) -> GradeFile:
-    """The cell of an assignment that a student does not have is empty."""
     actor.require(Permission.VIEW_GRADES)
     with context.database.read() as session:
-        course = gradebook.by_due_time(session)
-        slugs = [assignment.slug for assignment in course]
-        rows = gradebook.course_rows(session, course, None).items
+        course = find_course(session, actor.course)
+        slugs = [assignment.slug for assignment in final_grades.by_due_time(session, course)]
+        transcripts, _ = gradebook.course_transcripts(context, session, actor, course)
+        rows = list(map(gradebook.course_row, transcripts))
+    return file_of_rows("gradebook", slugs, rows, actor, format)
+
+
+def file_of_rows(
+    stem: str, slugs: Sequence[str], rows: Sequence[CourseRow], actor: Actor, format: FileFormat
+) -> GradeFile:
+    """A cell holds the weighted points. It is empty if the student lacks it or is excused."""
     table: list[list[Value]] = [[*STUDENT_COLUMNS, *slugs, "total", "max_total", "notes"]]
     for row in _in_order(rows):
         own = {each.assignment: each for each in row.assignments}
-        totals = [own[slug].total if slug in own else None for slug in slugs]
+        totals = [
+            own[slug].weighted if slug in own and not own[slug].excused else None for slug in slugs
+        ]
         notes = [FORMER.format(part=slug) for slug, each in own.items() if each.moved]
+        notes += [say("{part}: dropped", part=slug) for slug, each in own.items() if each.dropped]
         table.append(_line(row, totals, [row.max_total], [*notes, *_flags(own)], actor))
-    return _file("gradebook", table, format)
+    return _file(stem, table, format)
 
 
 def _in_order(rows: Sequence[Row]) -> list[Row]:
@@ -88,6 +103,12 @@ def _line(
 
 def _flags(parts: Mapping[str, ScoreView | AssignmentTotal]) -> Iterator[Wording]:
     for name, part in parts.items():
+        if part.excused:
+            yield say("{part}: excused", part=name)
+        elif part.overridden:
+            yield say("{part}: overridden", part=name)
+        if isinstance(part, ScoreView) and part.counts_in:
+            yield say("{part}: counts in {other}", part=name, other=part.counts_in)
         if part.older_revision:
             yield say("{part}: judged on an older revision", part=name)
         if part.pending:

@@ -10,38 +10,35 @@ from sqlalchemy.orm import Session
 from app.db.models import Case, Submission
 from app.db.models.assignments import Assignment, RevealedCase
 from app.domain.cases import Visibility
-from app.domain.permissions import Actor
 from app.services.core.context import Context
 from app.services.courses import enrolment
-from app.services.grading import scores
+from app.services.grading import final_grades
 from app.services.problems import availability, revisions
-from app.services.submissions import history
 from app.services.submissions.disclosure import FAILURES
 from app.services.submissions.submission_views import SubmissionView
 
 
-def get_submission(context: Context, actor: Actor, submission_id: int) -> SubmissionView:
-    """As `history.get_submission`, once any case that is due has been revealed."""
-    view = history.get_submission(context, actor, submission_id)
+def reveal_if_due(context: Context, view: SubmissionView) -> bool:
+    """Chooses a case of this submission if one is due. Returns whether it has."""
     if not any(case.name is None and case.verdict in FAILURES for case in view.cases):
-        return view
+        return False
     with context.database.read() as session:
-        if not _due(session, submission_id):
-            return view
+        if not _due(context, session, view.id):
+            return False
     with context.database.write() as session:
         # Two requests at once would both add it.
-        session.get_one(Submission, submission_id, with_for_update=True)
-        session.add_all(_due(session, submission_id))
-    return history.get_submission(context, actor, submission_id)
+        session.get_one(Submission, view.id, with_for_update=True)
+        session.add_all(_due(context, session, view.id))
+    return True
 
 
-def _due(session: Session, submission_id: int) -> list[RevealedCase]:
+def _due(context: Context, session: Session, submission_id: int) -> list[RevealedCase]:
     """One for each assignment that has yet to reveal a case, and in which the submission counts."""
     submission = session.get_one(Submission, submission_id)
     assignments = availability.assignments_to_reveal(
         session, submission.user_id, submission.problem_id
     )
-    counted_in = [each for each in assignments if _counts(session, each, submission)]
+    counted_in = [each for each in assignments if _counts(context, session, each, submission)]
     case = _first_failed_hidden_case(session, submission) if counted_in else None
     if case is None or availability.is_still_needed(session, case):
         return []
@@ -57,11 +54,17 @@ def _due(session: Session, submission_id: int) -> list[RevealedCase]:
     ]
 
 
-def _counts(session: Session, assignment: Assignment, submission: Submission) -> bool:
+def _counts(
+    context: Context, session: Session, assignment: Assignment, submission: Submission
+) -> bool:
     """False while an attempt that could take its place has no verdict."""
-    members = enrolment.members(session, assignment, submission.user_id)
-    own = scores.scores_of(session, assignment, members).get(submission.user_id, [])
-    return any(cell.submission_id == submission.id and not cell.pending for cell in own)
+    [student] = enrolment.students_of(session, assignment.course_id, [submission.user_id])
+    grade = final_grades.grade_of(context, session, assignment, student)
+    cells = grade.cells if grade else []
+    return any(
+        cell.attempt and cell.attempt.id == submission.id and not cell.tally.pending
+        for cell in cells
+    )
 
 
 def _first_failed_hidden_case(session: Session, submission: Submission) -> Case | None:

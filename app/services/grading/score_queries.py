@@ -1,13 +1,14 @@
-"""The two SQL queries behind every score. scores.py chooses among what they find.
+"""The two SQL queries behind every score. final_grades.py chooses among what they find.
 
-An *attempt* is a submission that the assignment counts: of a kind that it accepts, and received
-between the student's opening and closing times, both included. A JE is an attempt with no score.
+An *attempt* is a submission that the assignment counts: of a kind and a language that it accepts,
+and received between the student's opening and closing times, both included. A JE is an attempt
+with no score.
 
 Both queries take `user_ids`, `problem_ids`, `opens_at`, `due_at` and `closes_at`. Each is built
 once for each `CountedKinds`, because building a query costs more than running it.
 """
 
-from functools import cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Select, bindparam, exists, func, or_, select, true
@@ -29,13 +30,16 @@ class CountedKinds(NamedTuple):
     source: bool
     answers: bool
     personal_maps: bool
+    # With none, all.
+    languages: tuple[str, ...]
 
     @classmethod
     def of(cls, assignment: Assignment) -> "CountedKinds":
-        return cls(assignment.accepts_source, assignment.accepts_answers, assignment.personal_maps)
+        kinds = assignment.accepts_source, assignment.accepts_answers
+        return cls(*kinds, assignment.personal_maps, tuple(assignment.languages))
 
 
-@cache
+@lru_cache
 def best_on_time(kinds: CountedKinds) -> Query:
     """One row for each student and problem, with or without attempts. Its columns:
 
@@ -77,7 +81,7 @@ def best_on_time(kinds: CountedKinds) -> Query:
     )
 
 
-@cache
+@lru_cache
 def late_attempts(kinds: CountedKinds) -> Query:
     """One row for each judged attempt after the due time: the user's id and `_attempt_columns`."""
     return (
@@ -105,12 +109,16 @@ def _is_counted(kinds: CountedKinds) -> list[ColumnElement[bool]]:
     conditions: list[ColumnElement[bool]] = [
         Submission.kind.in_([kind for kind, counts in accepted.items() if counts])
     ]
+    if kinds.languages:
+        conditions.append(
+            or_(Submission.language.is_(None), Submission.language.in_(kinds.languages))
+        )
     if kinds.answers and kinds.personal_maps:
-        conditions.append(or_(Submission.kind == SubmissionKind.SOURCE, _may_be_on_personal_maps()))
+        conditions.append(or_(Submission.kind == SubmissionKind.SOURCE, may_be_on_personal_maps()))
     return conditions
 
 
-def _may_be_on_personal_maps() -> ColumnElement[bool]:
+def may_be_on_personal_maps() -> ColumnElement[bool]:
     """SQL condition: were these answers graded on personal maps, or is that not known yet?
 
     Answers to the shared maps, sent before personal maps were turned on, do not count.

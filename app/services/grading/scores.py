@@ -1,4 +1,4 @@
-"""Works out what students have earned in an assignment, from their submissions.
+"""Finds each student's attempts that could count, and says what one earns.
 
 The database counts the attempts and finds the best one that was on time. Late ones are read only
 for those who lack full marks, so the database does no arithmetic on times.
@@ -7,7 +7,8 @@ for those who lack full marks, so the database does no arithmetic on times.
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
 from sqlalchemy import Connection
 from sqlalchemy.orm import Session
@@ -16,10 +17,8 @@ from app.db.models.assignments import Assignment
 from app.domain.deadlines import Window, after_penalty
 from app.services.courses.enrolment import Member
 from app.services.grading import score_queries
-from app.services.grading.assignment_views import ScoreView
 from app.services.grading.score_queries import FULL_MARKS, CountedKinds
 
-POINTS_PER_PROBLEM = FULL_MARKS
 # Keeps a statement's parameters within every database's limit.
 STUDENTS_PER_QUERY = 1000
 
@@ -27,28 +26,69 @@ STUDENTS_PER_QUERY = 1000
 Place = tuple[int, int]
 
 
-class _Attempt(NamedTuple):
+class Attempt(NamedTuple):
     id: int
-    raw_score: float
+    # From 0 to 100.
+    score: float
     created_at: datetime
     older_revision: bool
+    late_days: int = 0
 
 
-def scores_of(
-    session: Session, assignment: Assignment, members: Sequence[Member]
-) -> dict[int, list[ScoreView]]:
-    """By user id, each list in the order of the assignment's problems."""
+class Tally(NamedTuple):
+    """One student's attempts at one problem."""
+
+    attempts: int
+    pending: int
+    judge_errors: int
+    # The best that was on time, and the best of each late day.
+    rivals: list[Attempt]
+
+
+class Pricing(NamedTuple):
+    """How an assignment turns a score from 0 to 100 into points."""
+
+    partial_credit: bool
+    percent_per_day: float
+    # None if a late day has 24 hours.
+    clock: ZoneInfo | None
+
+    @classmethod
+    def of(cls, assignment: Assignment, clock: ZoneInfo) -> "Pricing":
+        own_clock = clock if assignment.calendar_days else None
+        return cls(assignment.partial_credit, assignment.late_penalty_percent_per_day, own_clock)
+
+    def points(self, worth: float, score: float, late_days: int = 0) -> float:
+        """Not rounded. `late_days` are those that are not free."""
+        credited = score if self.partial_credit or score >= FULL_MARKS else 0
+        return after_penalty(credited, max(0, late_days), self.percent_per_day) * (
+            worth / FULL_MARKS
+        )
+
+    def best(self, rivals: Sequence[Attempt], free_days: int) -> Attempt | None:
+        """Of equal ones the least late, then the newest: earning a score again clears a flag."""
+        if len(rivals) < 2:
+            return rivals[0] if rivals else None
+
+        def merit(attempt: Attempt) -> tuple[float, int, float, datetime]:
+            earned = self.points(FULL_MARKS, attempt.score, attempt.late_days - free_days)
+            return earned, -attempt.late_days, attempt.score, attempt.created_at
+
+        return max(rivals, key=merit)
+
+
+def tallies_of(
+    session: Session, assignment: Assignment, members: Sequence[Member], clock: ZoneInfo | None
+) -> dict[Place, Tally]:
     alike: defaultdict[Window, list[int]] = defaultdict(list)
     for member in members:
         alike[member.window].append(member.user.id)
-    cells: dict[Place, ScoreView] = {}
+    tallies: dict[Place, Tally] = {}
     for window, user_ids in alike.items():
         for start in range(0, len(user_ids), STUDENTS_PER_QUERY):
             some = user_ids[start:][:STUDENTS_PER_QUERY]
-            cells |= _cells(session.connection(), assignment, window, some)
-    problem_ids = [entry.problem_id for entry in assignment.problems]
-    user_ids = [member.user.id for member in members]
-    return {user_id: [cells[user_id, each] for each in problem_ids] for user_id in user_ids}
+            tallies |= _tallies(session.connection(), assignment, window, some, clock)
+    return tallies
 
 
 def total_of(scores: Iterable[float]) -> float:
@@ -56,55 +96,34 @@ def total_of(scores: Iterable[float]) -> float:
     return round(sum(scores), 2)
 
 
-def _cells(
-    connection: Connection, assignment: Assignment, window: Window, user_ids: list[int]
-) -> dict[Place, ScoreView]:
+def _tallies(
+    connection: Connection,
+    assignment: Assignment,
+    window: Window,
+    user_ids: list[int],
+    clock: ZoneInfo | None,
+) -> dict[Place, Tally]:
     kinds = CountedKinds.of(assignment)
-    slugs = {entry.problem_id: entry.problem.slug for entry in assignment.problems}
-    given = vars(window) | {"user_ids": user_ids, "problem_ids": list(slugs)}
-    tallies = connection.execute(score_queries.best_on_time(kinds), given).all()
-    rivals: dict[Place, list[_Attempt]] = {}
+    problem_ids = [entry.problem_id for entry in assignment.problems]
+    given = vars(window) | {"user_ids": user_ids, "problem_ids": problem_ids}
+    tallies: dict[Place, Tally] = {}
     may_gain: defaultdict[int, list[int]] = defaultdict(list)
-    for user_id, problem_id, attempts, _, _, *best in tallies:
-        on_time = None if best[0] is None else _Attempt(*best)
-        rivals[user_id, problem_id] = [on_time] if on_time else []
-        if attempts and not (on_time and on_time.raw_score == FULL_MARKS):
-            may_gain[problem_id].append(user_id)
-    if window.due_at < window.closes_at:
-        for problem_id, some in may_gain.items():
-            asked = given | {"user_ids": some, "problem_ids": [problem_id]}
-            for user_id, *late in connection.execute(
-                score_queries.late_attempts(kinds), asked
-            ).all():
-                rivals[user_id, problem_id].append(_Attempt(*late))
-    percent = assignment.late_penalty_percent_per_day
-    return {
-        (user_id, problem_id): ScoreView(
-            problem=slugs[problem_id],
-            attempts=attempts,
-            pending=pending,
-            judge_errors=judge_errors,
-            **_earned(rivals[user_id, problem_id], window, percent),
+    for user_id, problem_id, attempts, pending, errors, *best in connection.execute(
+        score_queries.best_on_time(kinds), given
+    ).all():
+        on_time = None if best[0] is None else Attempt(*best)
+        tallies[user_id, problem_id] = Tally(
+            attempts, pending, errors, [on_time] if on_time else []
         )
-        for user_id, problem_id, attempts, pending, judge_errors, *_ in tallies
-    }
-
-
-def _earned(rivals: list[_Attempt], window: Window, percent: float) -> dict[str, Any]:
-    """The newest of equal ones counts: earning a score again clears `older_revision`."""
-
-    def merit(attempt: _Attempt) -> tuple[float, int, float, datetime, _Attempt]:
-        raw, days = attempt.raw_score, window.late_days(attempt.created_at)
-        return after_penalty(raw, days, percent), -days, raw, attempt.created_at, attempt
-
-    if not rivals:
-        return {}
-    score, timeliness, raw_score, created_at, best = max(map(merit, rivals))
-    return {
-        "score": round(score, 2),
-        "raw_score": round(raw_score, 2),
-        "late_days": -timeliness,
-        "submission_id": best.id,
-        "submitted_at": created_at,
-        "older_revision": best.older_revision,
-    }
+        if attempts and not (on_time and on_time.score == FULL_MARKS):
+            may_gain[problem_id].append(user_id)
+    for problem_id, some in may_gain.items() if window.due_at < window.closes_at else ():
+        asked = given | {"user_ids": some, "problem_ids": [problem_id]}
+        late = connection.execute(score_queries.late_attempts(kinds), asked).all()
+        best_of_day = {}
+        for user_id, *attempt in sorted(late, key=lambda row: (row.score, row.created_at)):
+            days = window.late_days(attempt[2], clock)
+            best_of_day[user_id, days] = Attempt._make([*attempt, days])
+        for (user_id, _), attempt_of_day in best_of_day.items():
+            tallies[user_id, problem_id].rivals.append(attempt_of_day)
+    return tallies

@@ -100,7 +100,7 @@ def thumbnail(context: Context, actor: Actor, slug: str, case_id: int) -> str:
 
 
 def _find(session: Session, actor: Actor, slug: str, case_id: int) -> Case:
-    actor.require(Permission.VIEW_TEST_DATA)
+    actor.require(Permission.VIEW_TEST_DATA, slug)
     case = session.get(Case, case_id)
     if case is None or case.problem_id != revisions.find_problem(session, slug).id:
         raise NotFoundError("no-case", "There is no case {id}.", id=case_id)

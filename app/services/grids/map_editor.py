@@ -38,14 +38,14 @@ class Solution:
 
 
 def palette(context: Context, actor: Actor, slug: str) -> Palette:
-    actor.require(Permission.MANAGE_PROBLEMS)
+    actor.require(Permission.MANAGE_PROBLEMS, slug)
     map_format = kinds.map_solver(context, slug).map_format
     return Palette(map_format, tile_patterns(map_format), map_format.write([_blank(map_format)]))
 
 
 def solve(context: Context, actor: Actor, slug: str, text: str) -> Solution:
     """Reads one map as an upload would. Nothing is stored."""
-    actor.require(Permission.MANAGE_PROBLEMS)
+    actor.require(Permission.MANAGE_PROBLEMS, slug)
     map_format = kinds.map_solver(context, slug).map_format
     solved = in_child(solve_one_map, text.encode(errors="replace"), slug, context.grid_problems)
     grid, route, legs = solved.grid, solved.route, legs_of(solved.route)

@@ -45,7 +45,7 @@ class Generation(BaseModel, extra="forbid"):
 def list_generators(
     context: Context, actor: Actor, slug: str, page: PageRequest
 ) -> Page[GeneratorView]:
-    actor.require(Permission.MANAGE_PROBLEMS)
+    actor.require(Permission.MANAGE_PROBLEMS, slug)
     views = [
         GeneratorView(
             kind=each.kind,
@@ -57,7 +57,7 @@ def list_generators(
 
 
 def generate_case(context: Context, actor: Actor, slug: str, wanted: Generation) -> UploadView:
-    actor.require(Permission.MANAGE_PROBLEMS)
+    actor.require(Permission.MANAGE_PROBLEMS, slug)
     problem = kinds.map_solver(context, slug)
     offered = [generator.kind for generator in problem.generators]
     if wanted.kind not in offered:

@@ -52,7 +52,7 @@ def upload_maps(
     name: str | None = None,
 ) -> UploadView:
     """`name` is for an upload of one case."""
-    actor.require(Permission.MANAGE_PROBLEMS)
+    actor.require(Permission.MANAGE_PROBLEMS, slug)
     most = UploadLimits().max_bytes
     if len(data := upload.file.read(most + 1)) > most:
         raise SizeLimitError("too-large", "The upload is past the limit of {limit}.", most)
@@ -85,12 +85,13 @@ def add_cases(
 ) -> UploadView:
     with context.database.write() as session:
         problem = revisions.find_problem(session, slug, to_change=True)
-        items, more = store_cases(context, session, problem, files, visibility)
+        items, more = store_cases(context, actor, session, problem, files, visibility)
     return UploadView(items=items, notes=shown([*notes, *more], actor.language))
 
 
 def store_cases(
     context: Context,
+    actor: Actor,
     session: Session,
     problem: Problem,
     files: Sequence[SolvedFile],
@@ -129,7 +130,7 @@ def store_cases(
         view = case_view(case, visibility).model_dump()
         items.append(NewCaseView(**view, expected_output=file.expected))
     if files:
-        revision = revisions.next_revision(session, revision, cases=cases)
+        revision = revisions.next_revision(session, actor, revision, cases=cases)
         case_timings.schedule(context, session, revision, [item.id for item in items])
     return items, notes
 

@@ -68,7 +68,7 @@ def draw_own_map(
     with context.database.read() as session:
         problem = _drawable(context, availability.visible_problem(session, actor, slug))
     maps = in_child(read_maps, sent.data, "map", slug, context.grid_problems, sent.decoding)
-    return _draw(problem, maps, request, actor, actor.may(Permission.VIEW_TEST_DATA))
+    return _draw(problem, maps, request, actor, actor.may(Permission.VIEW_TEST_DATA, slug))
 
 
 def _drawable(context: Context, problem: Problem) -> GridProblem:

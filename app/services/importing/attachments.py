@@ -51,7 +51,7 @@ def name_of(path: str) -> str:
 
 def add_files(context: Context, actor: Actor, slug: str, uploads: Sequence[Upload]) -> ProblemView:
     """Each takes the place of a public file of the same name."""
-    actor.require(Permission.MANAGE_PROBLEMS)
+    actor.require(Permission.MANAGE_PROBLEMS, slug)
     with context.database.read() as session:
         problem = revisions.find_problem(session, slug)
         _package_id(session, problem)
@@ -66,7 +66,7 @@ def add_files(context: Context, actor: Actor, slug: str, uploads: Sequence[Uploa
 
 
 def remove_file(context: Context, actor: Actor, slug: str, name: str) -> None:
-    actor.require(Permission.MANAGE_PROBLEMS)
+    actor.require(Permission.MANAGE_PROBLEMS, slug)
     with context.database.write() as session:
         problem = revisions.find_problem(session, slug, to_change=True)
         if not (paths := _paths_named(session, problem, [statements.one_line(name)])):

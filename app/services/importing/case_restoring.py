@@ -7,7 +7,7 @@ from app.db import blobs
 from app.db.models import Case, Revision, RevisionCase
 from app.domain.errors import ConflictError, NotFoundError
 from app.domain.limits import KIB
-from app.domain.permissions import Actor, Permission
+from app.domain.permissions import SOME_PROBLEM, Actor, Permission
 from app.domain.text import shown
 from app.domain.wording import Wording, say
 from app.judge.rules import SAMPLE, SECRET, ShareOfCases
@@ -25,17 +25,18 @@ from app.services.problems.cases import CaseView, case_view
 
 
 def restore_case(context: Context, actor: Actor, case_id: int) -> CaseView:
-    actor.require(Permission.MANAGE_PROBLEMS)
+    actor.require(Permission.MANAGE_PROBLEMS, SOME_PROBLEM)
     with context.database.write() as session:
         entry, current = _retired(session, case_id)
+        actor.require(Permission.MANAGE_PROBLEMS, current.problem_id)
         slug, warnings = current.problem.slug, None
         _check_it_fits(session, entry, current)
         is_grid = not kinds.capabilities(context, current.problem).editable
         if is_grid or session.get_one(Revision, entry.revision_id).rules == current.rules:
-            warnings = _list_again(context, session, entry, current)
+            warnings = _list_again(context, actor, session, entry, current)
         view = case_view(entry.case, entry.visibility)
     if warnings is None:
-        warnings = _pack_again(context, slug, entry, current)
+        warnings = _pack_again(context, actor, slug, entry, current)
     view.warnings = shown(warnings, actor.language)
     return view
 
@@ -72,18 +73,18 @@ def _contradict(one: Case, other: Case) -> bool:
 
 
 def _list_again(
-    context: Context, session: Session, entry: RevisionCase, current: Revision
+    context: Context, actor: Actor, session: Session, entry: RevisionCase, current: Revision
 ) -> list[Wording]:
     entry.case.retired_at = None
     cases = revisions.case_list(current) | {entry.case_id: entry.visibility}
     paths = {each.case_id: each.path for each in (*current.entries, entry)}
-    after = revisions.next_revision(session, current, cases=cases, paths=paths)
+    after = revisions.next_revision(session, actor, current, cases=cases, paths=paths)
     case_timings.schedule(context, session, after, [entry.case_id])
     return consequences.of_change(session, current, after).warnings
 
 
 def _pack_again(
-    context: Context, slug: str, entry: RevisionCase, current: Revision
+    context: Context, actor: Actor, slug: str, entry: RevisionCase, current: Revision
 ) -> list[Wording]:
     """The rules have changed since, and may have lost its group. The package still has that."""
     case = entry.case
@@ -100,6 +101,6 @@ def _pack_again(
         if snapshot.revision_id != current.id:
             raise case_uploads.changed_meanwhile(slug)
         with case_uploads.appending(
-            context, slug, snapshot, spool, new, [], warnings, restored={place: case.id}
+            context, actor, slug, snapshot, spool, new, [], warnings, restored={place: case.id}
         ):
             return warnings

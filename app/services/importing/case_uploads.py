@@ -61,7 +61,7 @@ def add_upload(
     context: Context, actor: Actor, slug: str, upload: Upload, placement: Placement
 ) -> UploadView:
     """Maps for a grid problem; for any other, a zip of inputs with or without their answers."""
-    actor.require(Permission.MANAGE_PROBLEMS)
+    actor.require(Permission.MANAGE_PROBLEMS, slug)
     if kinds.capabilities_by_slug(context, slug).case_upload == "maps":
         if placement.answer is not None:
             raise InvalidInputError("answer-not-taken", "The reference solver gives the answers.")
@@ -82,7 +82,7 @@ def add_typed_test(
     context: Context, actor: Actor, slug: str, text: str, placement: Placement
 ) -> UploadView:
     """For a problem whose cases are not maps."""
-    actor.require(Permission.MANAGE_PROBLEMS)
+    actor.require(Permission.MANAGE_PROBLEMS, slug)
 
     def read(spool: Spool, _: list[Wording], can_solve: bool) -> PairedFiles:
         if placement.answer is None and not can_solve:
@@ -95,7 +95,7 @@ def add_typed_test(
 
 def list_groups(context: Context, actor: Actor, slug: str, page: PageRequest) -> Page[str]:
     """The groups that a new test can join. None unless the problem has groups."""
-    actor.require(Permission.MANAGE_PROBLEMS)
+    actor.require(Permission.MANAGE_PROBLEMS, slug)
     with context.database.read() as session:
         stored = package_store.current_package(session, revisions.find_problem(session, slug).id)
         files = package_store.files_of(context, session, stored.id) if stored else None
@@ -138,7 +138,7 @@ def _add_tests(
         if visibility is Visibility.HIDDEN:
             notes += _shown_to_students(context, slug, new)
         warnings = [] if imported.judges else checker_warnings(found.skipped)
-        with appending(context, slug, snapshot, spool, new, notes, warnings, tried=new) as (
+        with appending(context, actor, slug, snapshot, spool, new, notes, warnings, tried=new) as (
             _,
             added,
         ):
@@ -180,6 +180,7 @@ def roles_of(found: PairedFiles, cases: Sequence[PackageCase], language: str) ->
 @contextmanager
 def appending(
     context: Context,
+    actor: Actor,
     slug: str,
     snapshot: Snapshot,
     spool: Spool,
@@ -207,7 +208,7 @@ def appending(
         if today != (snapshot.revision_id, snapshot.package_id):
             raise changed_meanwhile(slug)
         changes = package_versions.install(
-            context, session, problem, package_id, package, restored=restored
+            context, actor, session, problem, package_id, package, restored=restored
         )
         warnings += changes.consequences.warnings
         yield session, list(changes.added)

@@ -58,7 +58,7 @@ class CorrectionView(BaseModel):
 
 def correct_cases(context: Context, actor: Actor, slug: str, wanted: Correction) -> CorrectionView:
     """Makes a new version of the problem, so the earlier one can be restored."""
-    actor.require(Permission.MANAGE_PROBLEMS)
+    actor.require(Permission.MANAGE_PROBLEMS, slug)
     if kinds.capabilities_by_slug(context, slug).case_upload == "maps":
         raise InvalidInputError("not-editable", "A grid problem's cases need no correction.")
     decoding = context.settings.decoding(actor.language, wanted.encoding)
@@ -92,7 +92,7 @@ def correct_cases(context: Context, actor: Actor, slug: str, wanted: Correction)
             corrected = replace(snapshot, cases=list(cases.values()))
             changed = [cases[each.case_id] for each in items]
             with case_uploads.appending(
-                context, slug, corrected, spool, [], notes, warnings, tried=changed
+                context, actor, slug, corrected, spool, [], notes, warnings, tried=changed
             ):
                 notes.append(say("Old verdicts stand until a rejudge."))
     return CorrectionView(

@@ -75,7 +75,7 @@ def take(context: Context, slug: str, spool: Spool) -> Snapshot:
 
 
 def write_export(context: Context, actor: Actor, slug: str, target: IO[bytes]) -> None:
-    actor.require(Permission.VIEW_TEST_DATA)
+    actor.require(Permission.VIEW_TEST_DATA, slug)
     with package_store.open_spool(context) as spool:
         snapshot = take(context, slug, spool)
         if not snapshot.cases:

@@ -3,14 +3,16 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 from pydantic import Field
 from sqlalchemy.exc import IntegrityError
+from sqlalchemy.orm import Session
 
 from app.db.models import Problem, ProblemKind
 from app.domain.errors import ConflictError, InvalidInputError
-from app.domain.permissions import Actor, Permission
+from app.domain.permissions import MANAGES_PROBLEM, Actor, CourseRole, Permission
 from app.domain.text import quoted, shown
 from app.domain.wording import Wording, say
 from app.files.uploads import Upload
@@ -21,6 +23,7 @@ from app.packages.statements import Wordings, public_names, read_wordings, state
 from app.packages.strays import strays_in
 from app.packages.trying_out import has_something_to_try
 from app.packages.unpacking import unpack_zip
+from app.services.core import audit
 from app.services.core.context import Context
 from app.services.importing import package_versions, preparations
 from app.services.importing.preparations import Preparer
@@ -48,7 +51,7 @@ class ImportView(ProblemView):
     rejudge: RejudgeView | None = Field(default=None, description="Set if one was started.")
 
 
-def choose_slug(context: Context, slug: str | None, file_name: str = "") -> str:
+def choose_slug(context: Context, actor: Actor, slug: str | None, file_name: str = "") -> str:
     """Without one, the file's name. Refuses a slug that cannot be imported to."""
     if not slug:
         slug = re.sub("[^a-z0-9_]+", "-", PurePosixPath(file_name).stem.lower()).strip("-_")
@@ -60,7 +63,7 @@ def choose_slug(context: Context, slug: str | None, file_name: str = "") -> str:
         )
         raise InvalidInputError("slug-invalid", cause, slug=quoted(slug))
     with context.database.read() as session:
-        package_versions.replaceable_problem(context, session, slug)
+        _replaceable(context, session, actor, slug)
     return slug
 
 
@@ -75,8 +78,8 @@ def import_package(
     confirm: bool | None = None,
 ) -> ImportView:
     """Returns once the problem can be submitted to, which may take minutes."""
-    actor.require(Permission.MANAGE_PROBLEMS)
-    slug = choose_slug(context, slug, upload.name)
+    actor.require(Permission.ADD_PROBLEMS)
+    slug = choose_slug(context, actor, slug, upload.name)
     notes: list[Wording] = []
     with package_store.open_spool(context) as spool:
         package = read_package(
@@ -112,22 +115,32 @@ def store_problem(
     with prepared(context, package, notes, warnings, needed) as (package_id, package):
         try:
             with context.database.write() as session:
-                known = package_versions.replaceable_problem(context, session, slug)
+                known = _replaceable(context, session, actor, slug)
                 if known and not may_replace:
                     raise slug_taken(slug)
                 problem = known or Problem(
-                    slug=slug, kind=ProblemKind.PACKAGE, titles={}, statements={}
+                    slug=slug,
+                    kind=ProblemKind.PACKAGE,
+                    course_id=_owning_course(actor),
+                    titles={},
+                    statements={},
                 )
+                before = {"hidden": known.hidden} if known else None
                 problem.hidden = hidden or bool(known and known.hidden)
                 session.add(problem)
                 session.flush()
+                action = "problem.changed" if known else "problem.created"
+                audit.record(
+                    session, actor, action, before, {"hidden": problem.hidden}, problem=slug
+                )
                 changes = package_versions.install(
-                    context, session, problem, package_id, package, wordings
+                    context, actor, session, problem, package_id, package, wordings
                 )
                 warnings += changes.consequences.accepted(confirm if known else True)
         except IntegrityError as error:
             cause = say("{slug} was imported twice at once. Try again.")
             raise ConflictError("problem-changed", cause, slug=slug) from error
+    actor = replace(actor, on_problems=dict.fromkeys((problem.id, slug), MANAGES_PROBLEM))
     stale = rejudge_reports.count_outdated(context, actor, slug)
     problem_view = catalog.get_problem(context, actor, slug)
     problem_view.warnings = shown(warnings, actor.language)
@@ -142,6 +155,24 @@ def store_problem(
         rejudgeable=stale,
         rejudge=rejudging.rejudge_problem(context, actor, slug) if rejudge and stale else None,
     )
+
+
+def _replaceable(context: Context, session: Session, actor: Actor, slug: str) -> Problem | None:
+    known = package_versions.replaceable_problem(context, session, slug)
+    if known and not actor.may(Permission.MANAGE_PROBLEMS, slug):
+        cause = say("There is a problem {slug} already, and it is not yours to replace.")
+        raise ConflictError("slug-taken", cause, slug=slug)
+    return known
+
+
+def _owning_course(actor: Actor) -> int | None:
+    """The one that the request is about if the actor teaches it, or else their newest."""
+    taught = {
+        slug: post.course_id
+        for slug, post in actor.posts.items()
+        if post.role is CourseRole.INSTRUCTOR
+    }
+    return taught.get(actor.course) or max(taught.values(), default=None)
 
 
 def _roles(package: Package, wordings: Wordings) -> list[FileRole]:

@@ -11,6 +11,7 @@ from app.db.base import now
 from app.db.models import Case, Problem, Revision
 from app.domain.cases import Visibility
 from app.domain.errors import ConflictError
+from app.domain.permissions import Actor
 from app.domain.wording import Wording, joined, say
 from app.packages.cases import PackageCase
 from app.packages.package import Package
@@ -53,6 +54,7 @@ def replaceable_problem(context: Context, session: Session, slug: str) -> Proble
 
 def install(
     context: Context,
+    actor: Actor,
     session: Session,
     problem: Problem,
     package_id: int,
@@ -77,7 +79,7 @@ def install(
         changes.consequences.warnings += consequences.of_new_problem(first)
     elif _differs(previous, package, cases):
         after = revisions.next_revision(
-            session, previous, limits=limits, cases=cases, rules=rules, paths=paths
+            session, actor, previous, limits=limits, cases=cases, rules=rules, paths=paths
         )
         changes.consequences = consequences.of_change(session, previous, after)
     has = set(_what_students_have(session, problem, package_id))

@@ -86,8 +86,8 @@ def create_problem(
     public_files: Sequence[Upload] = (),
 ) -> ImportView:
     """Returns once the problem can be submitted to, which may take minutes."""
-    actor.require(Permission.MANAGE_PROBLEMS)
-    slug = package_import.choose_slug(context, new.slug)
+    actor.require(Permission.ADD_PROBLEMS)
+    slug = package_import.choose_slug(context, actor, new.slug)
     with context.database.read() as session:
         exists = package_versions.replaceable_problem(context, session, slug) is not None
     if exists and not new.replace:

@@ -10,7 +10,7 @@ from app.db.base import now
 from app.db.models import Case, Revision, RevisionCase
 from app.domain.cases import Visibility
 from app.domain.errors import InvalidInputError, NotFoundError
-from app.domain.permissions import Actor, Permission
+from app.domain.permissions import SOME_PROBLEM, Actor, Permission
 from app.domain.text import printable, shown
 from app.domain.wording import Wording, say
 from app.services.accounts import users
@@ -67,14 +67,14 @@ def case_view(case: Case, visibility: Visibility) -> CaseView:
 
 def list_cases(context: Context, actor: Actor, slug: str, page: PageRequest) -> Page[CaseView]:
     """A student gets the samples, and the open cases that they may answer now."""
-    if not actor.may(Permission.VIEW_TEST_DATA):
+    if not actor.may(Permission.VIEW_TEST_DATA, slug):
         personal_maps.provide(context, actor, slug)
     with context.database.read() as session:
         revision = revisions.current_revision(
             session, availability.visible_problem(session, actor, slug).id
         )
         listed = revisions.case_list(revision)
-        if not actor.may(Permission.VIEW_TEST_DATA):
+        if not actor.may(Permission.VIEW_TEST_DATA, slug):
             entries = case_selection.program_cases(revision, actor.id)
             entries = [each for each in entries if each.visibility is Visibility.SAMPLE]
             entries += case_selection.answerable_cases(revision, actor.id)
@@ -82,7 +82,7 @@ def list_cases(context: Context, actor: Actor, slug: str, page: PageRequest) -> 
 
         def present(case: Case) -> CaseView:
             view = case_view(case, listed[case.id])
-            if actor.may(Permission.VIEW_TEST_DATA):
+            if actor.may(Permission.VIEW_TEST_DATA, slug):
                 view.warnings = case_timings.current_warnings(session, case.id, actor.language)
             return view
 
@@ -94,7 +94,7 @@ def list_retired_cases(
     context: Context, actor: Actor, slug: str, page: PageRequest
 ) -> Page[CaseView]:
     """The newest first, each with the visibility that restoring it gives it."""
-    actor.require(Permission.VIEW_TEST_DATA)
+    actor.require(Permission.VIEW_TEST_DATA, slug)
     with context.database.read() as session:
 
         def present(case: Case) -> CaseView:
@@ -110,7 +110,7 @@ def list_personal_cases(
     context: Context, actor: Actor, slug: str, username: str, page: PageRequest
 ) -> Page[CaseView]:
     """Those that have been made for a student so far."""
-    actor.require(Permission.VIEW_TEST_DATA)
+    actor.require(Permission.VIEW_TEST_DATA, slug)
     with context.database.read() as session:
         query = select(Case).filter_by(
             problem_id=revisions.find_problem(session, slug).id,
@@ -139,7 +139,7 @@ def download_expected(context: Context, actor: Actor, case_id: int) -> Download:
 def visible_case(session: Session, actor: Actor, case_id: int) -> tuple[Case, bool]:
     """A case whose input the actor may read, and whether they may read its answer too."""
     case = session.get(Case, case_id)
-    if case and actor.may(Permission.VIEW_TEST_DATA):
+    if case and actor.may(Permission.VIEW_TEST_DATA, case.problem_id):
         return case, True
     is_theirs = case and case.owner_id in (None, actor.id)
     if case and is_theirs and availability.may_see(session, actor, case.problem_id):
@@ -156,9 +156,9 @@ def visible_case(session: Session, actor: Actor, case_id: int) -> tuple[Case, bo
 
 
 def change_case(context: Context, actor: Actor, case_id: int, change: CaseChange) -> CaseView:
-    actor.require(Permission.MANAGE_PROBLEMS)
+    actor.require(Permission.MANAGE_PROBLEMS, SOME_PROBLEM)
     with context.database.write() as session:
-        case, revision = _case_to_change(session, case_id)
+        case, revision = _case_to_change(session, actor, case_id)
         cases = revisions.case_list(revision)
         require_unchanged(change.version, version_of(case.name, cases[case_id]))
         warnings = []
@@ -168,7 +168,7 @@ def change_case(context: Context, actor: Actor, case_id: int, change: CaseChange
                 raise InvalidInputError("name-empty", "A case's name cannot be empty.")
         if change.visibility and change.visibility is not cases[case_id]:
             cases[case_id] = change.visibility
-            after = revisions.next_revision(session, revision, cases=cases)
+            after = revisions.next_revision(session, actor, revision, cases=cases)
             found = consequences.of_change(session, revision, after, case_id)
             warnings = found.accepted(change.confirm)
         view = case_view(case, cases[case_id])
@@ -180,18 +180,19 @@ def retire_case(
     context: Context, actor: Actor, case_id: int, confirm: bool | None = None
 ) -> list[Wording]:
     """Returns warnings. See `CONFIRM`."""
-    actor.require(Permission.MANAGE_PROBLEMS)
+    actor.require(Permission.MANAGE_PROBLEMS, SOME_PROBLEM)
     with context.database.write() as session:
-        case, revision = _case_to_change(session, case_id)
+        case, revision = _case_to_change(session, actor, case_id)
         cases = revisions.case_list(revision)
         del cases[case_id]
         case.retired_at = now()
-        after = revisions.next_revision(session, revision, cases=cases)
+        after = revisions.next_revision(session, actor, revision, cases=cases)
         return consequences.of_change(session, revision, after).accepted(confirm)
 
 
-def _case_to_change(session: Session, case_id: int) -> tuple[Case, Revision]:
+def _case_to_change(session: Session, actor: Actor, case_id: int) -> tuple[Case, Revision]:
     if case := session.get(Case, case_id):
+        actor.require(Permission.MANAGE_PROBLEMS, case.problem_id)
         problem = revisions.find_problem(session, case.problem.slug, to_change=True)
         revision = revisions.current_revision(session, problem.id)
         if case_id in revisions.case_list(revision):

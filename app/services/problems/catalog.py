@@ -4,10 +4,13 @@ from collections.abc import Collection
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
-from sqlalchemy import func, select
+from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 
+from app.db.base import now
 from app.db.models import Blob, Case, Problem, Revision
+from app.db.models.assignments import Assignment
+from app.db.models.courses import Course
 from app.domain.cases import Visibility
 from app.domain.errors import InvalidInputError, InvalidValueError
 from app.domain.limits import KIB, Limits, describe_size
@@ -16,9 +19,12 @@ from app.domain.text import printable, shown
 from app.domain.wording import say
 from app.packages import bounds
 from app.packages.statements import DEFAULT_LANGUAGE, LANGUAGE_CODE, one_line
+from app.services.accounts.memberships import find_course
+from app.services.core import audit
 from app.services.core.context import Context
 from app.services.core.paging import Page, PageRequest, page_of_query
 from app.services.core.versions import VERSION_HELP, require_unchanged, version_of
+from app.services.courses import enrolment
 from app.services.problems import (
     availability,
     case_selection,
@@ -78,6 +84,7 @@ class ProblemView(BaseModel):
         description="A plain problem's flags of the default validator. Null for any other."
     )
     version: str | None = Field(description="Changes with all that PATCH sets. For instructors.")
+    course: str | None = Field(description="For instructors: the course that owns it, if any.")
     warnings: list[str] = Field(default=[], description="Only in the answer to a change.")
 
 
@@ -101,6 +108,9 @@ class ProblemChange(BaseModel):
     comparison: str | None = Field(
         default=None, max_length=200, description="For a plain problem: the validator's flags."
     )
+    course: str | None = Field(
+        default=None, description="For administrators: hands it to a course. Empty for none."
+    )
     version: str | None = Field(default=None, description=VERSION_HELP)
     confirm: bool | None = Field(default=None, description=CONFIRM)
 
@@ -111,7 +121,7 @@ def list_problems(context: Context, actor: Actor, page: PageRequest) -> Page[Pro
         def present(problem: Problem) -> ProblemView:
             return _view(session, revisions.current_revision(session, problem.id), actor)
 
-        query = select(Problem).where(availability.is_visible_to(actor))
+        query = select(Problem).where(availability.is_visible_to(session, actor))
         return page_of_query(session, query, Problem.id, page, present)
 
 
@@ -135,7 +145,7 @@ def get_problem(context: Context, actor: Actor, slug: str) -> ProblemView:
 
 
 def change_problem(context: Context, actor: Actor, slug: str, change: ProblemChange) -> ProblemView:
-    actor.require(Permission.MANAGE_PROBLEMS)
+    actor.require(Permission.MANAGE_PROBLEMS, slug)
     with context.database.write() as session:
         problem = revisions.find_problem(session, slug, to_change=True)
         revision = revisions.current_revision(session, problem.id)
@@ -155,18 +165,47 @@ def change_problem(context: Context, actor: Actor, slug: str, change: ProblemCha
             rules = comparison.change_flags(session, revision, change.comparison)
         if (limits, rules) != (revision.limits, revision.rules):
             before = revision
-            revision = revisions.next_revision(session, before, limits=limits, rules=rules)
+            revision = revisions.next_revision(session, actor, before, limits=limits, rules=rules)
             warnings = consequences.of_change(session, before, revision).accepted(change.confirm)
             case_timings.schedule(context, session, revision, revisions.case_list(revision))
+        before_access = _access(session, problem)
+        if change.course is not None:
+            actor.require(Permission.ADD_COURSES)
+            problem.course_id = find_course(session, change.course).id if change.course else None
         if change.explanations is not None:
             problem.explanations = change.explanations
         if change.hidden is not None:
             problem.hidden = change.hidden
+        audit.record(
+            session,
+            actor,
+            "problem.changed",
+            before_access,
+            _access(session, problem),
+            problem=slug,
+        )
+        if change.hidden and (given := session.scalar(_opened_with(problem))):
+            note = say(
+                "Hiding {slug} does nothing for students who already have it through {other}."
+            )
+            warnings.append(note.format(slug=slug, other=given))
         if change.title is not None or change.statement is not None:
             _reword(context, session, problem, change, actor)
         view = _view(session, revision, actor)
     view.warnings = shown(warnings, actor.language)
     return view
+
+
+def _access(session: Session, problem: Problem) -> audit.State:
+    owner = session.get_one(Course, problem.course_id).slug if problem.course_id else None
+    return {"hidden": problem.hidden, "explanations": problem.explanations, "course": owner}
+
+
+def _opened_with(problem: Problem) -> Select[str]:
+    opened = select(Assignment.slug).where(
+        enrolment.has_problem(problem.id), Assignment.opens_at <= now()
+    )
+    return opened.order_by(Assignment.opens_at.desc()).limit(1)
 
 
 def _version(revision: Revision) -> str:
@@ -211,9 +250,11 @@ def _view(session: Session, revision: Revision, actor: Actor) -> ProblemView:
     problem, rules = revision.problem, revision.rules
     package = package_store.current_package(session, problem.id)
     explanations = problem.explanations
-    if not actor.may(Permission.VIEW_ALL_EXPLANATIONS):
+    if not actor.may(Permission.VIEW_ALL_EXPLANATIONS, problem.id):
         explanations = availability.explanations_allowed(session, actor.id, problem)
     counts = case_selection.case_counts(revision, actor.id)
+    is_told = problem.course_id and actor.may(Permission.VIEW_TEST_DATA, problem.id)
+    owner = session.get(Course, problem.course_id) if is_told else None
     return ProblemView(
         slug=problem.slug,
         title=title_of(problem, actor.language),
@@ -232,7 +273,8 @@ def _view(session: Session, revision: Revision, actor: Actor) -> ProblemView:
         languages=None if rules.languages is None else list(rules.languages),
         files=problem_files.listed(session, package.id) if package else [],
         comparison=comparison.flags_of(revision),
-        version=_version(revision) if actor.may(Permission.MANAGE_PROBLEMS) else None,
+        version=_version(revision) if actor.may(Permission.MANAGE_PROBLEMS, problem.id) else None,
+        course=owner.slug if owner else None,
     )
 
 

@@ -78,7 +78,7 @@ def list_versions(
     context: Context, actor: Actor, slug: str, page: PageRequest
 ) -> Page[EarlierVersion]:
     """Those that can be restored, the newest first."""
-    actor.require(Permission.MANAGE_PROBLEMS)
+    actor.require(Permission.MANAGE_PROBLEMS, slug)
     with context.database.read() as session:
 
         def present(package: StoredPackage) -> EarlierVersion:
@@ -101,7 +101,7 @@ def restore_version(
     context: Context, actor: Actor, slug: str, number: int, confirm: bool | None = None
 ) -> list[Wording]:
     """Its files, wording, limits, rules and cases become the next version. Returns warnings."""
-    actor.require(Permission.MANAGE_PROBLEMS)
+    actor.require(Permission.MANAGE_PROBLEMS, slug)
     with context.database.write() as session:
         problem = revisions.find_problem(session, slug, to_change=True)
         own = session.scalars(select(StoredPackage).filter_by(problem_id=problem.id))
@@ -116,16 +116,20 @@ def restore_version(
         problem_files.publish(session, package_id, problem)
         after = before
         if state.revision_id != before.id:
-            after = _repeat_revision(session, before, session.get_one(Revision, state.revision_id))
+            after = _repeat_revision(
+                session, actor, before, session.get_one(Revision, state.revision_id)
+            )
         input_models.learn_again(context, session, problem.id, is_awaited=False)
         return consequences.of_change(session, before, after).accepted(confirm)
 
 
-def _repeat_revision(session: Session, current: Revision, wanted: Revision) -> Revision:
+def _repeat_revision(
+    session: Session, actor: Actor, current: Revision, wanted: Revision
+) -> Revision:
     was, cases = revisions.case_list(current), revisions.case_list(wanted)
     for ids, retired_at in ((was.keys() - cases, now()), (cases.keys() - was, None)):
         session.execute(update(Case).where(Case.id.in_(ids)).values(retired_at=retired_at))
     paths = {entry.case_id: entry.path for entry in wanted.entries}
     return revisions.next_revision(
-        session, current, limits=wanted.limits, cases=cases, rules=wanted.rules, paths=paths
+        session, actor, current, limits=wanted.limits, cases=cases, rules=wanted.rules, paths=paths
     )

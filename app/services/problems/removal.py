@@ -11,13 +11,14 @@ from app.db.models.packages import PackageFile, StoredPackage
 from app.domain.errors import ConflictError
 from app.domain.permissions import Actor, Permission
 from app.domain.wording import Wording, plural, say
+from app.services.core import audit
 from app.services.core.context import Context
 from app.services.courses import enrolment
 from app.services.problems import kinds, revisions
 
 
 def delete_problem(context: Context, actor: Actor, slug: str) -> None:
-    actor.require(Permission.MANAGE_PROBLEMS)
+    actor.require(Permission.MANAGE_PROBLEMS, slug)
     with context.database.write() as session:
         problem = revisions.find_problem(session, slug, to_change=True)
         if why := _why_kept(context, session, problem):
@@ -25,6 +26,7 @@ def delete_problem(context: Context, actor: Actor, slug: str) -> None:
         # Every case came with a version of the package, so these are all its blobs.
         files = select(Blob.sha256, Blob.size).join(PackageFile).join(StoredPackage)
         sizes = dict(session.execute(files.where(StoredPackage.problem_id == problem.id)).all())
+        audit.record(session, actor, "problem.deleted", problem=slug)
         _delete_with_dependents(session, Base.metadata.tables["problems"], Problem.id == problem.id)
     blobs.discard(context.database, sizes)
 

@@ -1,6 +1,7 @@
 """Finds a problem's current revision, and makes the next one."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
@@ -10,9 +11,12 @@ from app.db.models import Case, Problem, Revision, RevisionCase
 from app.domain.cases import Visibility
 from app.domain.errors import NotFoundError
 from app.domain.limits import Limits
+from app.domain.permissions import Actor
 from app.domain.text import printable, quoted
 from app.judge.rules import Rules
 from app.problems.solving import SolvedFile
+from app.services.core import audit
+from app.services.core.versions import version_of
 
 # Case ids in their order, each with its visibility.
 CaseList = Mapping[int, Visibility]
@@ -93,6 +97,7 @@ def first_revision(
 
 def next_revision(
     session: Session,
+    actor: Actor,
     previous: Revision,
     *,
     limits: Limits | None = None,
@@ -102,13 +107,26 @@ def next_revision(
 ) -> Revision:
     """`paths` are the names by which the rules know the cases."""
     checker = previous.checker if rules is None else rules.model_dump(mode="json")
-    return _store(
+    revision = _store(
         session,
         Revision(problem_id=previous.problem_id, number=previous.number + 1, checker=checker),
         limits or previous.limits,
         case_list(previous) if cases is None else cases,
         paths or {entry.case_id: entry.path for entry in previous.entries},
     )
+    _record(session, actor, previous, revision)
+    return revision
+
+
+def _record(session: Session, actor: Actor, before: Revision, after: Revision) -> None:
+    lists = case_list(before), case_list(after)
+    changed = {case_id for case_id, _ in lists[0].items() ^ lists[1].items()}
+    states = (
+        {"revision": each.number, **asdict(each.limits), "rules": version_of(each.checker)}
+        | {"cases": {case_id: cases[case_id] for case_id in sorted(changed & cases.keys())}}
+        for each, cases in zip((before, after), lists, strict=True)
+    )
+    audit.record(session, actor, "problem.revised", *states, problem=before.problem.slug)
 
 
 def _store(

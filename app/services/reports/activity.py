@@ -44,8 +44,8 @@ def get_activity(
     days: int = DEFAULT_DAYS,
     zone: ZoneInfo | None = None,
 ) -> ActivityView:
-    """Of the whole course, or of one problem. Without `zone`, days are the course's."""
-    actor.require(Permission.VIEW_REPORTS)
+    """Of the whole installation, or of one problem. Without `zone`, days are the course's."""
+    actor.require(Permission.VIEW_REPORTS, problem)
     if not 1 <= days <= MAX_DAYS:
         raise InvalidInputError("out-of-range", "`days` must be from 1 to {limit}.", limit=MAX_DAYS)
     zone = zone or ZoneInfo(context.settings.time_zone)

@@ -10,7 +10,7 @@ from app.db import blobs
 from app.db.models import Problem, StressTrial
 from app.domain.cases import Visibility
 from app.domain.errors import ConflictError, InvalidInputError
-from app.domain.permissions import Actor, Permission
+from app.domain.permissions import SOME_PROBLEM, Actor, Permission
 from app.domain.text import shown
 from app.domain.wording import Wording, say
 from app.explain.withheld import tokens_sha256
@@ -42,9 +42,9 @@ class Adoption(BaseModel):
 
 def adopt(context: Context, actor: Actor, run_id: int, adoption: Adoption) -> UploadView:
     """Makes a hidden case of each failing input that is new, and that no student has seen."""
-    actor.require(Permission.MANAGE_PROBLEMS)
+    actor.require(Permission.MANAGE_PROBLEMS, SOME_PROBLEM)
     with context.database.read() as session:
-        run = stress.find_run(session, run_id)
+        run = stress.find_run(session, actor, run_id)
         problem = session.get_one(Problem, run.problem_id)
         failed = {
             each.submission_id: each for each in stress.trials_of(session, run) if each.smallest
@@ -55,7 +55,7 @@ def adopt(context: Context, actor: Actor, run_id: int, adoption: Adoption) -> Up
         raise InvalidInputError("not-failed", cause, id=min(strays), run=run_id)
     has_maps = kinds.capabilities(context, problem).case_upload == "maps"
     items, notes = (_adopt_maps if has_maps else _adopt_tests)(
-        context, problem, [failed[each] for each in wanted]
+        context, actor, problem, [failed[each] for each in wanted]
     )
     if not failed:
         notes.append(say("No program has failed in stress run {id}.", id=run_id))
@@ -63,7 +63,7 @@ def adopt(context: Context, actor: Actor, run_id: int, adoption: Adoption) -> Up
 
 
 def _adopt_maps(
-    context: Context, problem: Problem, wanted: Sequence[StressTrial]
+    context: Context, actor: Actor, problem: Problem, wanted: Sequence[StressTrial]
 ) -> tuple[list[NewCaseView], list[Wording]]:
     with context.database.read() as session:
         solved = {each.id: _as_file(session, each) for each in wanted if not each.adopted_case_id}
@@ -84,7 +84,9 @@ def _adopt_maps(
             else:
                 trials.append(trial)
         files = [solved[trial.id] for trial in trials]
-        items, notes = map_uploads.store_cases(context, session, problem, files, Visibility.HIDDEN)
+        items, notes = map_uploads.store_cases(
+            context, actor, session, problem, files, Visibility.HIDDEN
+        )
         for trial, case in zip(trials, items, strict=True):
             trial.adopted_case_id = case.id
     return items, notes + left_out
@@ -97,7 +99,7 @@ def _as_file(session: Session, trial: StressTrial) -> SolvedFile:
 
 
 def _adopt_tests(
-    context: Context, problem: Problem, wanted: Sequence[StressTrial]
+    context: Context, actor: Actor, problem: Problem, wanted: Sequence[StressTrial]
 ) -> tuple[list[NewCaseView], list[Wording]]:
     """As a new version of the package, so that its export has them."""
     notes = [
@@ -115,7 +117,7 @@ def _adopt_tests(
         if not chosen:
             return [], notes
         adding = case_uploads.appending(
-            context, problem.slug, snapshot, spool, [*chosen], notes, warnings=notes
+            context, actor, problem.slug, snapshot, spool, [*chosen], notes, warnings=notes
         )
         with adding as (session, added):
             # Storing a package takes a while.

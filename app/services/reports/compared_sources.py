@@ -1,7 +1,7 @@
 """Which of a problem's sources the similarity report compares."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import groupby
 from pathlib import Path
@@ -10,14 +10,16 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session, contains_eager, selectinload
 
 from app.db.models import Problem, Submission, User
+from app.db.models.courses import Course
 from app.domain.deadlines import Window
 from app.domain.errors import InvalidInputError
-from app.domain.permissions import Role
+from app.domain.permissions import Actor, Permission, Role
 from app.domain.submissions import SubmissionKind
 from app.domain.wording import say
 from app.languages.catalog import language_of_file
 from app.languages.sources import as_utf8
 from app.packages.programs import hashes
+from app.services.accounts.memberships import find_course
 from app.services.core.context import Context
 from app.services.core.stored_bytes import read_blob
 from app.services.courses import enrolment
@@ -52,6 +54,42 @@ class Entry:
         return Source(self.key, self.author, self.language, files)
 
 
+@dataclass(frozen=True)
+class Circle:
+    """Whose sources are compared."""
+
+    # None for every student of the installation.
+    students: frozenset[int] | None = None
+    # Students of earlier terms, who are compared with those but not with each other.
+    earlier: frozenset[int] = frozenset()
+
+    @classmethod
+    def of_course(cls, session: Session, actor: Actor, *, with_earlier_terms: bool) -> "Circle":
+        """Earlier terms are the courses that it was copied from, and the actor's archived ones."""
+        course = find_course(session, actor.course)
+        students = frozenset(each.id for each in enrolment.students_of(session, course.id))
+        terms = (
+            {each.id: each for each in session.scalars(select(Course))}
+            if with_earlier_terms
+            else {}
+        )
+        chosen = {
+            each.id
+            for each in terms.values()
+            if each.archived_at and replace(actor, course=each.slug).may(Permission.COMPARE_SOURCES)
+        }
+        while course.copied_from_id in terms:
+            course = terms[course.copied_from_id]
+            chosen.add(course.id)
+        earlier = frozenset(
+            each.id for term in chosen for each in enrolment.students_of(session, term)
+        )
+        return cls(students, earlier - students)
+
+    def holds(self, user_id: int) -> bool:
+        return self.students is None or user_id in self.students or user_id in self.earlier
+
+
 def of_submission(submission: Submission) -> tuple[Entry, Side]:
     key, language = str(submission.id), submission.language or ""
     files = tuple((file.name, file.sha256, file.encoding) for file in submission.files)
@@ -80,9 +118,14 @@ def examples(context: Context, slug: str) -> Iterator[tuple[Entry, Side]]:
 
 
 def submissions(
-    session: Session, problem: Problem, assignment: str | None, since: datetime | None
+    session: Session,
+    actor: Actor,
+    problem: Problem,
+    circle: Circle,
+    assignment: str | None,
+    since: datetime | None,
 ) -> list[Submission]:
-    """Oldest first."""
+    """Oldest first. `assignment` and `since` do not narrow those of earlier terms."""
     query = (
         select(Submission)
         .join(Submission.user)
@@ -93,9 +136,17 @@ def submissions(
         # Only the chosen ones stay in memory.
         .execution_options(yield_per=READ_AT_ONCE)
     )
-    windows = _windows(session, assignment, problem) if assignment else None
-    sent = session.scalars(query.where(Submission.created_at >= since) if since else query)
-    counting = (each for each in sent if windows is None or _is_in(windows.get(each.user_id), each))
+    windows = _windows(session, actor, assignment, problem) if assignment else None
+    if circle.students is not None:
+        query = query.where(Submission.user_id.in_(circle.students | circle.earlier))
+
+    def is_wanted(each: Submission) -> bool:
+        is_recent = since is None or each.created_at >= since
+        return each.user_id in circle.earlier or (
+            is_recent and (windows is None or _is_in(windows.get(each.user_id), each))
+        )
+
+    counting = filter(is_wanted, session.scalars(query))
     histories = groupby(counting, lambda submission: submission.user_id)
     chosen = (submission for _, history in histories for submission in _telling(list(history)))
     return sorted(chosen, key=lambda submission: submission.id)
@@ -110,9 +161,9 @@ def _example(
     )
 
 
-def _windows(session: Session, slug: str, problem: Problem) -> dict[int, Window]:
+def _windows(session: Session, actor: Actor, slug: str, problem: Problem) -> dict[int, Window]:
     """By user id."""
-    assignment = assignments.find(session, slug)
+    assignment = assignments.find(session, actor, slug)
     if problem.id not in {entry.problem_id for entry in assignment.problems}:
         cause = say("The assignment {slug} does not have {problem}.")
         raise InvalidInputError("no-problem", cause, slug=assignment.slug, problem=problem.slug)

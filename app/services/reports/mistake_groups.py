@@ -63,7 +63,7 @@ class GroupsView(Page[GroupView]):
 
 def start(context: Context, actor: Actor, slug: str) -> GroupingProgress:
     """Groups the programs so far, and from then on each one that is explained."""
-    actor.require(Permission.MANAGE_PROBLEMS)
+    actor.require(Permission.MANAGE_PROBLEMS, slug)
     _require_inputs(context, slug)
     with context.database.write() as session:
         problem_id = revisions.find_problem(session, slug, to_change=True).id
@@ -84,7 +84,7 @@ def start(context: Context, actor: Actor, slug: str) -> GroupingProgress:
 
 def forget(context: Context, actor: Actor, slug: str) -> None:
     """Drops the groups, their hints and the common inputs, and groups no more programs."""
-    actor.require(Permission.MANAGE_PROBLEMS)
+    actor.require(Permission.MANAGE_PROBLEMS, slug)
     with context.database.write() as session:
         problem_id = revisions.find_problem(session, slug, to_change=True).id
         own = select(Submission.id).filter_by(problem_id=problem_id)
@@ -95,8 +95,8 @@ def forget(context: Context, actor: Actor, slug: str) -> None:
 
 def list_groups(context: Context, actor: Actor, slug: str, page: PageRequest) -> GroupsView:
     """The most students first. One that has no student left is listed only if it has a hint."""
-    actor.require(Permission.VIEW_REPORTS)
-    actor.require(Permission.VIEW_ALL_SUBMISSIONS)
+    actor.require(Permission.VIEW_REPORTS, slug)
+    actor.require(Permission.VIEW_ALL_SUBMISSIONS, slug)
     with context.database.read() as session:
         problem_id = revisions.find_problem(session, slug).id
         sizes = _sizes(session, problem_id)
@@ -117,7 +117,7 @@ def set_hint(
     context: Context, actor: Actor, slug: str, group_id: int, hint: TaughtHint | None
 ) -> GroupView:
     """Writes or replaces the group's hint. None removes it."""
-    actor.require(Permission.MANAGE_PROBLEMS)
+    actor.require(Permission.MANAGE_PROBLEMS, slug)
     with context.database.write() as session:
         problem_id = revisions.find_problem(session, slug).id
         group = session.get(MistakeGroup, group_id, with_for_update=True)

@@ -48,7 +48,7 @@ class MistakesView(BaseModel):
 
 
 def strength(context: Context, actor: Actor, slug: str) -> StrengthView:
-    actor.require(Permission.VIEW_TEST_DATA)
+    actor.require(Permission.VIEW_TEST_DATA, slug)
     problem = kinds.map_solver(context, slug)
     with context.database.read() as session:
         revision = revisions.current_revision(session, revisions.find_problem(session, slug).id)
@@ -75,7 +75,7 @@ def strength(context: Context, actor: Actor, slug: str) -> StrengthView:
 
 
 def class_mistakes(context: Context, actor: Actor, slug: str) -> MistakesView:
-    actor.require(Permission.VIEW_REPORTS)
+    actor.require(Permission.VIEW_REPORTS, slug)
     with context.database.read() as session:
         problem_id = revisions.find_problem(session, slug).id
         rejected = rejected_programs(problem_id).subquery()

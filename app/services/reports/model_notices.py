@@ -17,7 +17,7 @@ class ModelNotice:
 
 def get_notice(context: Context, actor: Actor, slug: str) -> ModelNotice:
     """Only reads, so it has nothing to say of a model that nobody has asked for."""
-    actor.require(Permission.MANAGE_PROBLEMS)
+    actor.require(Permission.MANAGE_PROBLEMS, slug)
     with context.database.read() as session:
         model = input_models.current(session, revisions.find_problem(session, slug).id)
         if model is None:

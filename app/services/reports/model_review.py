@@ -76,7 +76,7 @@ class ProgramUpload(BaseModel):
 
 def get_model(context: Context, actor: Actor, slug: str) -> InputModelView:
     """Has it learned, if that has not happened yet."""
-    actor.require(Permission.MANAGE_PROBLEMS)
+    actor.require(Permission.MANAGE_PROBLEMS, slug)
     with context.database.read() as session:
         problem = revisions.find_problem(session, slug)
         can = kinds.capabilities(context, problem)
@@ -95,7 +95,7 @@ def get_model(context: Context, actor: Actor, slug: str) -> InputModelView:
 
 def write_model(context: Context, actor: Actor, slug: str, written: WrittenModel) -> InputModelView:
     """It counts as approved."""
-    actor.require(Permission.MANAGE_PROBLEMS)
+    actor.require(Permission.MANAGE_PROBLEMS, slug)
     with context.database.write() as session:
         problem = _package_problem(context, session, slug, written.version)
         setup = InputSetup(model=InputModel.from_text(written.text).text)
@@ -105,14 +105,14 @@ def write_model(context: Context, actor: Actor, slug: str, written: WrittenModel
 
 def forget_written_model(context: Context, actor: Actor, slug: str) -> InputModelView:
     """Learns from the tests again."""
-    actor.require(Permission.MANAGE_PROBLEMS)
+    actor.require(Permission.MANAGE_PROBLEMS, slug)
     with context.database.write() as session:
         problem = _package_problem(context, session, slug)
         return _changed(context, session, actor, problem, written=None, approval=None)
 
 
 def approve(context: Context, actor: Actor, slug: str, seen: Versioned) -> InputModelView:
-    actor.require(Permission.MANAGE_PROBLEMS)
+    actor.require(Permission.MANAGE_PROBLEMS, slug)
     with context.database.write() as session:
         problem = _package_problem(context, session, slug, seen.version)
         model = input_models.current(session, problem.id)
@@ -129,7 +129,7 @@ def set_program(
     context: Context, actor: Actor, slug: str, role: Role, upload: ProgramUpload | None
 ) -> InputModelView:
     """None removes it."""
-    actor.require(Permission.MANAGE_PROBLEMS)
+    actor.require(Permission.MANAGE_PROBLEMS, slug)
     with context.database.write() as session:
         problem = _package_problem(context, session, slug)
         program = upload and _supplied(session, problem, role, upload)

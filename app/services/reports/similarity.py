@@ -8,6 +8,8 @@ from datetime import datetime
 from functools import partial
 from typing import TypeVar
 
+from sqlalchemy.orm import Session
+
 from app.children import ChildError, ChildTimeoutError, call_once
 from app.db.models import Submission
 from app.domain.errors import GridjudgeError, NotFoundError, TooLargeError
@@ -20,7 +22,7 @@ from app.services.core.context import Context
 from app.services.core.paging import PageRequest, page_of_list
 from app.services.problems import revisions
 from app.services.reports import compared_sources
-from app.services.reports.compared_sources import Entry
+from app.services.reports.compared_sources import Circle, Entry
 from app.services.reports.similarity_views import (
     PairView,
     Side,
@@ -53,17 +55,29 @@ def report(
     threshold: float = DEFAULT_THRESHOLD,
     assignment: str | None = None,
     since: datetime | None = None,
+    *,
+    course: str | None = None,
+    earlier_terms: bool = False,
 ) -> SimilarityReport:
-    actor.require(Permission.VIEW_REPORTS)
+    """Without `course`, whoever manages the problem compares all students of the installation."""
+    actor = actor.in_course(course or actor.course)
     with context.database.read() as session:
+        is_narrow = bool(course or earlier_terms)
+        circle = _circle(session, actor, slug, is_narrow=is_narrow, earlier_terms=earlier_terms)
         problem = revisions.find_problem(session, slug)
-        sent = compared_sources.submissions(session, problem, assignment, since)
+        sent = compared_sources.submissions(session, actor, problem, circle, assignment, since)
         students = list(map(compared_sources.of_submission, sent))
         starter = StarterCode.of(session, problem)
     compared = [*compared_sources.examples(context, slug), *students]
     ranking = _ranking_of(context, tuple(entry for entry, _ in compared), starter)
     sides = {side.key: side for _, side in compared}
-    listed = page_of_list([each for each in ranking.pairs if each.score >= threshold], page)
+    present = {entry.key for entry, _ in students if entry.author not in circle.earlier}
+    pairs = [
+        each
+        for each in ranking.pairs
+        if each.score >= threshold and present & {each.left, each.right}
+    ]
+    listed = page_of_list(pairs, page)
     return SimilarityReport(
         items=[
             SimilarPair(score=each.score, left=sides[each.left], right=sides[each.right])
@@ -77,11 +91,15 @@ def report(
     )
 
 
-def pair(context: Context, actor: Actor, slug: str, left: str, right: str) -> PairView:
-    """Any two of the problem's sources, by their keys."""
-    actor.require(Permission.VIEW_REPORTS)
-    left_entry, left_side = _find(context, slug, left)
-    right_entry, right_side = _find(context, slug, right)
+def pair(
+    context: Context, actor: Actor, slug: str, left: str, right: str, course: str | None = None
+) -> PairView:
+    """Any two of the problem's sources that the actor could compare, by their keys."""
+    actor = actor.in_course(course or actor.course)
+    with context.database.read() as session:
+        circle = _circle(session, actor, slug, is_narrow=False, earlier_terms=True)
+    left_entry, left_side = _find(context, circle, slug, left)
+    right_entry, right_side = _find(context, circle, slug, right)
     left_source, right_source = left_entry.read(context), right_entry.read(context)
     with context.database.read() as session:
         starter = StarterCode.of(session, revisions.find_problem(session, slug))
@@ -90,6 +108,17 @@ def pair(context: Context, actor: Actor, slug: str, left: str, right: str) -> Pa
         right=_with_files(right_side, right_source),
         matches=_apart(partial(matching_lines, left_source, right_source, starter.read(context))),
     )
+
+
+def _circle(
+    session: Session, actor: Actor, slug: str, *, is_narrow: bool, earlier_terms: bool
+) -> Circle:
+    if actor.may(Permission.VIEW_REPORTS, slug) and not is_narrow:
+        return Circle()
+    actor.require(Permission.COMPARE_SOURCES)
+    # The problem's own solutions are among the sources.
+    actor.require(Permission.VIEW_TEST_DATA, slug)
+    return Circle.of_course(session, actor, with_earlier_terms=earlier_terms)
 
 
 def _ranking_of(context: Context, entries: tuple[Entry, ...], starter: StarterCode) -> Ranking:
@@ -119,11 +148,16 @@ def _apart(function: Callable[[], Result]) -> Result:
         raise GridjudgeError("judge-failed", cause) from error
 
 
-def _find(context: Context, slug: str, key: str) -> tuple[Entry, Side]:
+def _find(context: Context, circle: Circle, slug: str, key: str) -> tuple[Entry, Side]:
     with context.database.read() as session:
         problem = revisions.find_problem(session, slug)
         sent = session.get(Submission, int(key)) if re.fullmatch("[0-9]{1,18}", key) else None
-        if sent and sent.problem_id == problem.id and sent.kind is SubmissionKind.SOURCE:
+        if (
+            sent
+            and sent.problem_id == problem.id
+            and sent.kind is SubmissionKind.SOURCE
+            and circle.holds(sent.user_id)
+        ):
             return compared_sources.of_submission(sent)
     for entry, side in compared_sources.examples(context, slug):
         if entry.key == key:

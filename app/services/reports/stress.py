@@ -11,7 +11,7 @@ from app.db import blobs
 from app.db.database import ITEMS_PER_WRITE
 from app.db.models import Problem, StressRun, StressTrial, Submission
 from app.domain.errors import ConflictError, NotFoundError
-from app.domain.permissions import Actor, Permission
+from app.domain.permissions import SOME_PROBLEM, Actor, Permission
 from app.domain.submissions import SubmissionKind
 from app.domain.verdicts import Verdict
 from app.domain.wording import say
@@ -50,7 +50,7 @@ class StressView(StressSummary):
 
 
 def start(context: Context, actor: Actor, slug: str) -> StressView:
-    actor.require(Permission.MANAGE_PROBLEMS)
+    actor.require(Permission.MANAGE_PROBLEMS, slug)
     _check_has_inputs(context, actor, slug)
     with context.database.write() as session:
         problem = revisions.find_problem(session, slug, to_change=True)
@@ -100,7 +100,7 @@ def record(
 
 
 def list_runs(context: Context, actor: Actor, slug: str, page: PageRequest) -> Page[StressSummary]:
-    actor.require(Permission.MANAGE_PROBLEMS)
+    actor.require(Permission.MANAGE_PROBLEMS, slug)
     with context.database.read() as session:
         query = select(StressRun).filter_by(problem_id=revisions.find_problem(session, slug).id)
         return page_of_query(
@@ -114,9 +114,9 @@ def list_runs(context: Context, actor: Actor, slug: str, page: PageRequest) -> P
 
 
 def get_run(context: Context, actor: Actor, run_id: int) -> StressView:
-    actor.require(Permission.MANAGE_PROBLEMS)
+    actor.require(Permission.MANAGE_PROBLEMS, SOME_PROBLEM)
     with context.database.read() as session:
-        run = find_run(session, run_id)
+        run = find_run(session, actor, run_id)
         summary = _summary(session, run)
         problem = kinds.capabilities(context, session.get_one(Problem, run.problem_id)).drawing
         failures = [
@@ -136,8 +136,9 @@ def get_run(context: Context, actor: Actor, run_id: int) -> StressView:
     return StressView(**dict(summary), failures=failures)
 
 
-def find_run(session: Session, run_id: int) -> StressRun:
+def find_run(session: Session, actor: Actor, run_id: int) -> StressRun:
     if run := session.get(StressRun, run_id):
+        actor.require(Permission.MANAGE_PROBLEMS, run.problem_id)
         return run
     raise NotFoundError("no-stress-run", "There is no stress run {id}.", id=run_id)
 

@@ -14,7 +14,7 @@ from app.db import blobs
 from app.db.models import Judging
 from app.domain.cases import Visibility
 from app.domain.limits import KIB
-from app.domain.permissions import Actor, Permission
+from app.domain.permissions import Actor, Permission, ProblemKey
 from app.domain.submissions import SubmissionKind
 from app.domain.text import excerpt
 from app.domain.verdicts import Verdict
@@ -59,6 +59,7 @@ class Disclosure:
         self._cases_now = cache(partial(revisions.current_visibilities, session))
         # A page of history has the same cases fifty times.
         self._treatments: dict[tuple[int, Visibility], Visibility] = {}
+        self._sees_tests = cache(partial(actor.may, Permission.VIEW_TEST_DATA))
         self._verdict_alone = cache(_verdict_alone)
 
     def results(self, judgings: Sequence[Judging]) -> list[ResultView]:
@@ -90,14 +91,15 @@ class Disclosure:
     def _view(
         self, judging: Judging, summary: Wording | None, cases: list[CaseResultView]
     ) -> ResultView:
-        exact = self._actor.may(Permission.VIEW_TEST_DATA)
+        problem_id = judging.revision.problem_id
+        exact = self._sees_tests(problem_id)
         sheet = Scoresheet.model_validate(judging.scoresheet) if judging.scoresheet else NO_SHEET
         return ResultView(
             status=judging.status,
             verdict=judging.verdict,
             score=shown_score(judging.score),
             message=self._say(judging.message or summary),
-            time_ms=shown_time(self._actor, judging.time_ms),
+            time_ms=shown_time(self._actor, problem_id, judging.time_ms),
             memory_kb=_round_up(judging.memory_kb, 1 if exact else MEMORY_STEP_KB),
             compile_output=judging.compile_output,
             revision=judging.revision.number,
@@ -121,7 +123,7 @@ class Disclosure:
 
     def _choose_treatment(self, case: CaseFacts, when_run: Visibility) -> Visibility:
         """The more secret of what the case was when it ran, and what it is now."""
-        if self._actor.may(Permission.VIEW_TEST_DATA):
+        if self._sees_tests(case.problem_id):
             return Visibility.SAMPLE
         if case.owner_id is not None:
             return when_run
@@ -160,9 +162,7 @@ class Disclosure:
 
     def _case(self, outcome: Outcome, texts: dict[str, str]) -> CaseResultView:
         treated_as = self._treated_as(outcome)
-        visibility = (
-            outcome.visibility if self._actor.may(Permission.VIEW_TEST_DATA) else treated_as
-        )
+        visibility = outcome.visibility if self._sees_tests(outcome.case.problem_id) else treated_as
         case, verdict = outcome.case, outcome.verdict
         if treated_as is Visibility.HIDDEN:
             return self._verdict_alone(case.id, verdict)
@@ -186,7 +186,7 @@ class Disclosure:
             view.input = texts[case.input_sha256]
             view.expected = texts[case.expected_sha256] if knows_answer else None
             view.output, view.stderr = outcome.output, outcome.stderr
-            if self._actor.may(Permission.VIEW_TEST_DATA):
+            if self._sees_tests(case.problem_id):
                 view.judge_message = self._say(outcome.fault) or outcome.judge_message
         return view
 
@@ -196,8 +196,8 @@ def shown_score(score: float | None) -> float | None:
     return None if score is None else round(score, 2)
 
 
-def shown_time(actor: Actor, time_ms: int | None) -> int | None:
-    return _round_up(time_ms, 1 if actor.may(Permission.VIEW_TEST_DATA) else TIME_STEP_MS)
+def shown_time(actor: Actor, problem: ProblemKey, time_ms: int | None) -> int | None:
+    return _round_up(time_ms, 1 if actor.may(Permission.VIEW_TEST_DATA, problem) else TIME_STEP_MS)
 
 
 def _verdict_alone(case_id: int, verdict: Verdict | None) -> CaseResultView:

@@ -190,8 +190,8 @@ def _why_none(
     context: Context, session: Session, actor: Actor, submission: Submission
 ) -> State | None:
     if not (
-        actor.may(Permission.VIEW_ALL_EXPLANATIONS)
-        or availability.explanations_allowed(session, actor.id, submission.problem)
+        actor.may(Permission.VIEW_ALL_EXPLANATIONS, submission.problem_id)
+        or availability.explanations_allowed(session, submission.user_id, submission.problem)
     ):
         return "turned_off"
     if submission.verdict is None:

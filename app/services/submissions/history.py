@@ -16,6 +16,7 @@ from app.domain.text import quoted, shown
 from app.domain.wording import say
 from app.services.core.context import Context
 from app.services.core.paging import BatchedPage, Page, PageRequest, page_of_list, page_of_query
+from app.services.submissions import reach
 from app.services.submissions.disclosure import Disclosure, shown_score, shown_time
 from app.services.submissions.history_filters import HistoryFilter, page_of_ids
 from app.services.submissions.outcomes import case_counts
@@ -34,7 +35,7 @@ _WITH_RESULTS = select(Submission).options(
     joinedload(Submission.problem, innerjoin=True).load_only(Problem.slug),
     joinedload(Submission.current_judging, innerjoin=True)
     .joinedload(Judging.revision, innerjoin=True)
-    .load_only(Revision.number),
+    .load_only(Revision.number, Revision.problem_id),
 )
 _ONE = _WITH_RESULTS.filter_by(id=bindparam("id")).options(joinedload(Submission.files))
 _SEVERAL = _WITH_RESULTS.where(Submission.id.in_(bindparam("ids"))).order_by(Submission.id.desc())
@@ -56,13 +57,13 @@ _LINES = (
 
 
 def visible_submission(session: Session, actor: Actor, submission_id: int) -> Submission:
-    return _visible(session.get(Submission, submission_id), actor, submission_id)
+    return _visible(session, session.get(Submission, submission_id), actor, submission_id)
 
 
-def _visible(submission: Submission | None, actor: Actor, submission_id: int) -> Submission:
-    if submission is None or not (
-        actor.may(Permission.VIEW_ALL_SUBMISSIONS) or submission.user_id == actor.id
-    ):
+def _visible(
+    session: Session, submission: Submission | None, actor: Actor, submission_id: int
+) -> Submission:
+    if submission is None or not reach.may_read(session, actor, submission):
         raise NotFoundError("no-submission", "There is no submission {id}.", id=submission_id)
     return submission
 
@@ -70,7 +71,7 @@ def _visible(submission: Submission | None, actor: Actor, submission_id: int) ->
 def get_submission(context: Context, actor: Actor, submission_id: int) -> SubmissionView:
     with context.database.read() as session:
         found = session.scalars(_ONE, {"id": submission_id}).unique().one_or_none()
-        submission = _visible(found, actor, submission_id)
+        submission = _visible(session, found, actor, submission_id)
         [view] = _views([submission], Disclosure(session, actor, with_texts=True))
         codecs = {file.name: file.encoding for file in submission.files}
         view.notes = shown(encoding_notes(codecs), actor.language)
@@ -107,7 +108,10 @@ def list_lines(
     lines = [
         SubmissionLine(
             **row._asdict()
-            | {"score": shown_score(row.score), "time_ms": shown_time(actor, row.time_ms)}
+            | {
+                "score": shown_score(row.score),
+                "time_ms": shown_time(actor, row.problem, row.time_ms),
+            }
         )
         for row in rows
     ]
@@ -175,8 +179,8 @@ def list_judgings(
                     id=judging.id,
                     current=judging.id == current_id,
                     created_at=judging.created_at,
-                    started_at=_moment(judging.started_at, actor),
-                    finished_at=_moment(judging.finished_at, actor),
+                    started_at=_moment(judging.started_at, actor, judging),
+                    finished_at=_moment(judging.finished_at, actor, judging),
                     **vars(result),
                 )
                 for judging, result in zip(judgings, disclosure.results(judgings), strict=True)
@@ -191,9 +195,9 @@ def _batches(ids: Sequence[int], cases: Mapping[int, int]) -> list[Sequence[int]
     return [ids[start : start + size] for start in range(0, len(ids), size)]
 
 
-def _moment(time: datetime | None, actor: Actor) -> datetime | None:
+def _moment(time: datetime | None, actor: Actor, judging: Judging) -> datetime | None:
     """Whole seconds for students, rounded up: exact ones would tell how long hidden cases ran."""
-    if time is None or actor.may(Permission.VIEW_TEST_DATA):
+    if time is None or actor.may(Permission.VIEW_TEST_DATA, judging.revision.problem_id):
         return time
     return time.replace(microsecond=0) + timedelta(seconds=1)
 

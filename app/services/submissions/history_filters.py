@@ -1,26 +1,45 @@
 """Narrows the history so that a page reads few rows, whatever its filters and its depth."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, bindparam, cast, exists, false, func, literal, select
+from sqlalchemy import (
+    ColumnElement,
+    Select,
+    bindparam,
+    cast,
+    exists,
+    false,
+    func,
+    literal,
+    or_,
+    select,
+)
 from sqlalchemy.orm import Session
 
 from app.db.base import ID
 from app.db.models import Problem, Submission, User
+from app.db.models.courses import Membership, SectionStay
 from app.db.models.submissions import BLOCK, IDS_PER_BLOCK
 from app.db.planning import without_index
-from app.domain.people import tidy, username_key
-from app.domain.permissions import Actor, Permission
+from app.domain.people import search_key, username_key
+from app.domain.permissions import MAIN_COURSE, Actor, Permission
 from app.domain.text import printable
 from app.domain.verdicts import Verdict
 from app.languages.catalog import language_named
+from app.services.accounts import directory
+from app.services.accounts.memberships import find_course
+from app.services.core.names import one_line
 from app.services.core.paging import PageRequest
+from app.services.courses import enrolment
+from app.services.submissions import reach
 
 EARLIEST, LATEST = datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)
+FEW = 5_000
 
 
 @dataclass(frozen=True)
@@ -33,23 +52,36 @@ class HistoryFilter:
     # Both ends are included.
     since: datetime | None = None
     until: datetime | None = None
+    # Its members'. A section and an assignment are of this course, or else of `main`.
+    course: str | None = None
+    # Those who are in it now.
+    section: str | None = None
+    # To its problems, by its students, while it was open to them.
+    assignment: str | None = None
 
 
 def page_of_ids(
     session: Session, actor: Actor, wanted: HistoryFilter, page: PageRequest
 ) -> tuple[Sequence[int], str | None]:
     """Newest first, and the next page's cursor."""
-    owners, properties, period = (
-        _owners(session, actor, wanted),
-        _properties(wanted),
-        _period(wanted),
-    )
-    # One user has few submissions, so their index is the best. Each mix of the rest has its own.
-    indexed, checked = (owners, properties + period) if owners else (properties, period)
-    query = select(Submission.id).where(*indexed, *map(without_index, checked))
+    owners, checked = _owners(session, actor, wanted)
+    if wanted.assignment:
+        wanted, owners, is_in_it = _within_assignment(session, actor, wanted, owners)
+        checked.append(is_in_it)
+    indexed, period = _properties(wanted), _period(wanted)
+    spans = [_ids_around(session, wanted)] if period else []
+    if owners is not None:
+        is_theirs = Submission.user_id.in_(owners)
+        # Few submissions are best found by their authors' index. Each mix of the rest has its own.
+        if len(owners) <= 1 or _are_few(session, is_theirs):
+            indexed, checked = [is_theirs], [*checked, *indexed]
+        else:
+            checked = [is_theirs, *checked]
+            spans.append(_ids_of(session, owners))
+    query = select(Submission.id).where(*indexed, *map(without_index, [*period, *checked]))
     end = page.last_key
-    if period:
-        span = _ids_around(session, wanted)
+    if spans:
+        span = range(max(each.start for each in spans), min(each.stop for each in spans))
         query = query.where(Submission.id >= span.start if span else false())
         # As one bound, because SQLite would seek to either of two.
         end = span.stop if end is None else min(end, span.stop)
@@ -59,27 +91,90 @@ def page_of_ids(
     return page.cut(session.connection().scalars(query).all(), int)
 
 
-def _owners(session: Session, actor: Actor, wanted: HistoryFilter) -> list[ColumnElement[bool]]:
-    conditions = (
-        [] if actor.may(Permission.VIEW_ALL_SUBMISSIONS) else [Submission.user_id == actor.id]
-    )
+def _owners(
+    session: Session, actor: Actor, wanted: HistoryFilter
+) -> tuple[set[int] | None, list[ColumnElement[bool]]]:
+    """The ids of the authors, or None for anybody, and what else the actor's rights require."""
+    groups: list[set[int] | None] = []
+    conditions = []
+    if not actor.may(Permission.VIEW_ALL_SUBMISSIONS):
+        groups.append(reach.authors(session, actor))
+        conditions = [reach.is_readable(actor)] if reach.is_staff(actor) else []
     if wanted.user:
-        conditions.append(Submission.user_id.in_(_users_called(session, wanted.user)))
-    return conditions
+        groups.append(set(_users_called(session, wanted.user)))
+    if wanted.course or wanted.section:
+        course = find_course(session, actor.in_course(wanted.course or MAIN_COURSE).course)
+        members = select(Membership.user_id).filter_by(course_id=course.id, removed_at=None)
+        if wanted.section:
+            placed = select(SectionStay.user_id).filter_by(
+                course_id=course.id, section=one_line(wanted.section), left_at=None
+            )
+            members = members.where(Membership.user_id.in_(placed))
+        groups.append(set(session.scalars(members)))
+    known = [group for group in groups if group is not None]
+    return set.intersection(*known) if known else None, conditions
+
+
+def _within_assignment(
+    session: Session, actor: Actor, wanted: HistoryFilter, owners: set[int] | None
+) -> tuple[HistoryFilter, set[int], ColumnElement[bool]]:
+    """Narrows the period and the authors. Like any filter, one that names nothing finds nothing."""
+    course = find_course(session, actor.in_course(wanted.course or MAIN_COURSE).course)
+    named = enrolment.WITH_PARTS.filter_by(
+        course_id=course.id, slug=printable(wanted.assignment or "")
+    )
+    assignment = session.scalar(named)
+    students = enrolment.students_of(session, course.id, owners) if assignment else []
+    closings: defaultdict[datetime, list[int]] = defaultdict(list)
+    for member in enrolment.members_among(session, assignment, students) if assignment else ():
+        closings[member.window.closes_at].append(member.user.id)
+    if assignment is None or not closings:
+        return wanted, set(), false()
+    since, until = (
+        max(wanted.since or EARLIEST, assignment.opens_at),
+        min(wanted.until or LATEST, max(closings)),
+    )
+    in_time = [
+        Submission.user_id.in_(ids) & (Submission.created_at <= at) for at, ids in closings.items()
+    ]
+    problem_ids = [entry.problem_id for entry in assignment.problems]
+    authors = {user_id for ids in closings.values() for user_id in ids}
+    return (
+        replace(wanted, since=since, until=until),
+        authors,
+        Submission.problem_id.in_(problem_ids)
+        & or_(Submission.created_at <= min(closings), *in_time),
+    )
+
+
+def _are_few(session: Session, is_theirs: ColumnElement[bool]) -> bool:
+    return session.scalar(select(Submission.id).where(is_theirs).offset(FEW).limit(1)) is None
+
+
+def _ids_of(session: Session, user_ids: set[int]) -> range:
+    """From their first submission to their last, so that an old course skips the newer ones."""
+    own = select(Submission.id).where(Submission.user_id == User.id).limit(1)
+    first, last = (
+        own.order_by(order).scalar_subquery() for order in (Submission.id, Submission.id.desc())
+    )
+    low, high = session.execute(
+        select(func.min(first), func.max(last)).select_from(User).where(User.id.in_(user_ids))
+    ).one()
+    return range(low, high + 1)
 
 
 def _users_called(session: Session, text: str) -> Sequence[int]:
     """The id of whoever has this user name. Else, of all whose name has each of its words."""
     if found := session.scalars(select(User.id).filter_by(username_key=username_key(text))).all():
         return found
-    words = _words(text)
-    # SQLite folds the case of ASCII letters only.
-    names = session.execute(select(User.id, User.name).where(User.name != ""))
-    return [user_id for user_id, name in names if words and words <= _words(name)]
-
-
-def _words(name: str) -> set[str]:
-    return set(username_key(tidy(name)).replace(",", " ").split())
+    words = set(search_key(text).replace(",", " ").split())
+    near = select(User.id, User.name).where(*directory.has_words(" ".join(words)))
+    names = session.execute(near) if words else ()
+    return [
+        user_id
+        for user_id, name in names
+        if words <= set(search_key(name).replace(",", " ").split())
+    ]
 
 
 def _properties(wanted: HistoryFilter) -> list[ColumnElement[bool]]:

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session, aliased, selectinload
 from app.db.models import Judging, Revision, Submission
 from app.db.models.assignments import Rejudge, RejudgedSubmission
 from app.domain.errors import NotFoundError
-from app.domain.permissions import Actor, Permission
+from app.domain.permissions import SOME_PROBLEM, Actor, Permission
 from app.domain.verdicts import Verdict
 from app.services.core.context import Context
 from app.services.core.paging import Page, PageRequest, page_of_query
@@ -57,7 +57,7 @@ class ChangeView(BaseModel):
 
 def count_outdated(context: Context, actor: Actor, slug: str) -> int:
     """The submissions whose verdict is from an older revision."""
-    actor.require(Permission.REJUDGE)
+    actor.require(Permission.REJUDGE, slug)
     with context.database.read() as session:
         problem = revisions.find_problem(session, slug)
         current = revisions.current_revision(session, problem.id)
@@ -71,7 +71,7 @@ def count_outdated(context: Context, actor: Actor, slug: str) -> int:
 def list_rejudges(
     context: Context, actor: Actor, slug: str, page: PageRequest
 ) -> Page[RejudgeReport]:
-    actor.require(Permission.REJUDGE)
+    actor.require(Permission.REJUDGE, slug)
     with context.database.read() as session:
         problem = revisions.find_problem(session, slug)
         query = select(Rejudge).join(Revision).where(Revision.problem_id == problem.id)
@@ -81,18 +81,18 @@ def list_rejudges(
 
 
 def get_rejudge(context: Context, actor: Actor, rejudge_id: int) -> RejudgeReport:
-    actor.require(Permission.REJUDGE)
+    actor.require(Permission.REJUDGE, SOME_PROBLEM)
     with context.database.read() as session:
-        return _report(session, _find(session, rejudge_id))
+        return _report(session, _find(session, actor, rejudge_id))
 
 
 def list_changes(
     context: Context, actor: Actor, rejudge_id: int, page: PageRequest
 ) -> Page[ChangeView]:
-    actor.require(Permission.REJUDGE)
+    actor.require(Permission.REJUDGE, SOME_PROBLEM)
     with context.database.read() as session:
         query = COMPARED.where(
-            RejudgedSubmission.rejudge_id == _find(session, rejudge_id).id, HAS_CHANGED
+            RejudgedSubmission.rejudge_id == _find(session, actor, rejudge_id).id, HAS_CHANGED
         ).options(
             selectinload(RejudgedSubmission.submission).joinedload(Submission.user),
             selectinload(RejudgedSubmission.before),
@@ -101,9 +101,10 @@ def list_changes(
         return page_of_query(session, query, RejudgedSubmission.submission_id, page, _change)
 
 
-def _find(session: Session, rejudge_id: int) -> Rejudge:
+def _find(session: Session, actor: Actor, rejudge_id: int) -> Rejudge:
     if (rejudge := session.get(Rejudge, rejudge_id)) is None:
         raise NotFoundError("no-rejudge", "There is no rejudge {id}.", id=rejudge_id)
+    actor.require(Permission.REJUDGE, rejudge.revision.problem_id)
     return rejudge
 
 

@@ -1,5 +1,6 @@
 """Judges stored submissions again, on the problem's current revision."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 
@@ -8,10 +9,16 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from app.db.models import Submission
-from app.db.models.assignments import Rejudge, RejudgedSubmission
-from app.domain.permissions import Actor, Permission
+from app.db.models.assignments import Assignment, Rejudge, RejudgedSubmission
+from app.db.models.courses import Course
+from app.domain.deadlines import Window
+from app.domain.errors import ConflictError
+from app.domain.permissions import SOME_PROBLEM, Actor, Permission
+from app.domain.wording import say
 from app.jobs.queue import LAST_PRIORITY
+from app.services.core import audit
 from app.services.core.context import Context
+from app.services.courses import enrolment
 from app.services.problems import revisions
 from app.services.submissions import judgings
 from app.services.submissions.history import visible_submission
@@ -23,29 +30,73 @@ class RejudgeView(BaseModel):
 
 
 def rejudge_submission(context: Context, actor: Actor, submission_id: int) -> RejudgeView:
-    actor.require(Permission.REJUDGE)
+    actor.require(Permission.REJUDGE_ONE, SOME_PROBLEM)
     with context.database.write() as session:
-        problem_id = visible_submission(session, actor, submission_id).problem_id
+        submission = visible_submission(session, actor, submission_id)
+        problem_id, slug = submission.problem_id, submission.problem.slug
+        actor.require(Permission.REJUDGE_ONE, problem_id)
+        if any(
+            each.holds(submission.created_at)
+            for each in _archived(session, problem_id)[submission.user_id]
+        ):
+            cause = say("This submission counts in an archived course, whose grades cannot change.")
+            raise ConflictError("course-archived", cause)
+        before = {
+            "submission": submission_id,
+            "verdict": submission.verdict,
+            "score": submission.score,
+        }
+        audit.record(
+            session, actor, "submission.rejudged", before, user_id=submission.user_id, problem=slug
+        )
         revision = revisions.current_revision(session, problem_id)
         judgings.schedule(context, session, submission_id, revision.id, LAST_PRIORITY)
     return RejudgeView(queued=1)
 
 
 def rejudge_problem(context: Context, actor: Actor, slug: str) -> RejudgeView:
-    actor.require(Permission.REJUDGE)
+    """Leaves out those that count in an archived course."""
+    actor.require(Permission.REJUDGE, slug)
     with context.database.read() as session:
         problem_id = revisions.find_problem(session, slug).id
-        ids = select(Submission.id).filter_by(problem_id=problem_id).order_by(Submission.id)
-        submission_ids = session.scalars(ids).all()
+        archived = _archived(session, problem_id)
+        sent = select(Submission.id, Submission.user_id, Submission.created_at).filter_by(
+            problem_id=problem_id
+        )
+        submission_ids = [
+            submission_id
+            for submission_id, user_id, created_at in session.execute(sent.order_by(Submission.id))
+            if not any(window.holds(created_at) for window in archived[user_id])
+        ]
         revision_id = revisions.current_revision(session, problem_id).id
     rejudge = Rejudge(
         revision_id=revision_id, user_id=actor.id, submission_count=len(submission_ids)
     )
     with context.database.write() as session:
         session.add(rejudge)
+        audit.record(
+            session,
+            actor,
+            "problem.rejudged",
+            None,
+            {"submissions": len(submission_ids)},
+            problem=slug,
+        )
     queue_again = partial(_queue_again, context, rejudge.id, problem_id)
     context.database.write_in_batches(submission_ids, queue_again)
     return RejudgeView(queued=len(submission_ids), id=rejudge.id)
+
+
+def _archived(session: Session, problem_id: int) -> defaultdict[int, list[Window]]:
+    """By user id: when submissions to the problem counted in courses that are now archived."""
+    windows = defaultdict(list)
+    is_archived = Assignment.course.has(Course.archived_at.is_not(None))
+    for assignment in session.scalars(
+        enrolment.WITH_PARTS.where(is_archived, enrolment.has_problem(problem_id))
+    ):
+        for member in enrolment.members(session, assignment):
+            windows[member.user.id].append(member.window)
+    return windows
 
 
 def _queue_again(

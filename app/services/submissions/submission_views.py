@@ -53,6 +53,22 @@ class ResultView(BaseModel):
     cases: list[CaseResultView]
 
 
+class Credit(BaseModel):
+    """What a submission earns in one assignment. A student's best one counts."""
+
+    course: str = Field(examples=["main"])
+    assignment: str = Field(examples=["week-3"])
+    title: str
+    points: float | None = Field(
+        description="After the penalty. Null until it has a score.", examples=[70]
+    )
+    max_points: float
+    late_days: int
+    free_late_days: int = Field(description="Those of `late_days` that the budget covers.")
+    overridden: bool = Field(description="A grader has set the problem's score instead.")
+    excused: bool
+
+
 class SubmissionIdentity(BaseModel):
     id: int
     user: str = Field(examples=["student1"])
@@ -62,11 +78,21 @@ class SubmissionIdentity(BaseModel):
     created_at: datetime
 
 
-class SubmissionView(ResultView, SubmissionIdentity):
+class Credited(BaseModel):
+    counts_for: list[Credit] = Field(
+        default=[], description="Empty if it counts for no assignment."
+    )
+    counts_message: str | None = Field(
+        default=None,
+        description="The same in a sentence, or why not. Null unless a student sent it.",
+    )
+
+
+class SubmissionView(Credited, ResultView, SubmissionIdentity):
     notes: list[str] = Field(default=[], description="How its files were read. Empty in lists.")
 
 
-class SubmissionLine(SubmissionIdentity):
+class SubmissionLine(Credited, SubmissionIdentity):
     """What a table of submissions shows of each."""
 
     status: Status

@@ -97,9 +97,9 @@ def get_trial(context: Context, actor: Actor, trial_id: int) -> TrialView:
         ):
             cause = say("There is no trial run {id}. Old ones are deleted.")
             raise NotFoundError("no-trial", cause, id=trial_id)
-        helps = actor.may(Permission.VIEW_ALL_EXPLANATIONS) or availability.explanations_allowed(
-            session, trial.user_id, trial.revision.problem
-        )
+        helps = actor.may(
+            Permission.VIEW_ALL_EXPLANATIONS, trial.revision.problem_id
+        ) or availability.explanations_allowed(session, trial.user_id, trial.revision.problem)
         return _view(trial, actor.language, with_hints=helps)
 
 

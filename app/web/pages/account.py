@@ -8,8 +8,9 @@ from app.http.bodies import MAX_LOGIN_BYTES
 from app.http.limiters import password_checkers
 from app.http.parameters import Id
 from app.services.accounts import passwords, users
+from app.services.core.paging import every
 from app.web import cookies, times
-from app.web.dependencies import CurrentVisit, every
+from app.web.dependencies import CurrentVisit
 from app.web.visit import MENDABLE, Visit
 
 router = APIRouter(prefix="/account")

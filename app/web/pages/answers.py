@@ -10,11 +10,12 @@ from app.domain.wording import say
 from app.http.bodies import attachment
 from app.http.limiters import writers
 from app.http.parameters import Id
+from app.services.core.paging import every
 from app.services.grids import inline_drawings, picture_files
 from app.services.problems import cases
 from app.services.submissions import drafts, history
 from app.services.submissions.history_filters import HistoryFilter
-from app.web.dependencies import CurrentVisit, every
+from app.web.dependencies import CurrentVisit
 from app.web.pages import sending
 from app.web.pages.painting import WantedMap, picture
 from app.web.pages.problem import cases_of, problem_frame
@@ -102,7 +103,7 @@ def _page(
     return visit.form_page(
         "answers.html",
         error,
-        **problem_frame(visit, slug),
+        **problem_frame(visit, slug, kind=SubmissionKind.ANSWERS),
         cases=cases_of(visit, slug, Visibility.OPEN),
         answers=answers,
         latest=latest,

@@ -1,16 +1,18 @@
-"""The first page, and an assignment."""
+"""The first page."""
 
+from collections import defaultdict
 from datetime import datetime
-from functools import partial
 
 from fastapi import APIRouter, Response
 
 from app.domain.deadlines import AssignmentState
-from app.services.grading import assignments
-from app.services.grading.assignment_views import AssignmentView
+from app.domain.permissions import CourseRole
+from app.services.core.paging import every
+from app.services.grading import assignments, gradebook
+from app.services.grading.assignment_views import AssignmentView, ScoreView
 from app.services.problems import catalog
 from app.services.submissions import standings
-from app.web.dependencies import CurrentVisit, every
+from app.web.dependencies import CurrentVisit
 from app.web.visit import Visit
 
 router = APIRouter()
@@ -18,29 +20,42 @@ router = APIRouter()
 
 @router.get("/")
 def home_page(visit: CurrentVisit) -> Response:
-    own = own_assignments(visit)
+    context, actor = visit.context, visit.actor
+    own = _own_assignments(visit)
+    earned: defaultdict[str, list[tuple[AssignmentView, ScoreView]]] = defaultdict(list)
+    for assignment in own:
+        for cell in assignment.scores or ():
+            if assignment.state is not AssignmentState.UPCOMING and not cell.counts_in:
+                earned[cell.problem].append((assignment, cell))
+    graded = {each.course for each in own if each.scores is not None}
     return visit.page(
         "home.html",
         assignments=[each for each in own if each.state is not AssignmentState.CLOSED],
         closed=[each for each in reversed(own) if each.state is AssignmentState.CLOSED],
-        problems=catalog.titles(visit.context, visit.actor),
-        standings=standings.own_standings(visit.context, visit.actor),
+        totals=[
+            (each, gradebook.own_row(context, actor.in_course(each.slug)))
+            for each in visit.courses
+            if each.slug in graded
+        ],
+        problems=catalog.titles(context, actor),
+        standings=standings.own_standings(context, actor),
+        earned=earned,
     )
 
 
-@router.get("/assignments/{slug}")
-def assignment_page(visit: CurrentVisit, slug: str) -> Response:
-    assignment = assignments.get_assignment(visit.context, visit.actor, slug)
-    return visit.page("assignment.html", assignment=assignment)
-
-
-def own_assignments(visit: Visit, running_with: str | None = None) -> list[AssignmentView]:
-    """The most pressing first."""
+def _own_assignments(visit: Visit) -> list[AssignmentView]:
+    """Of the courses that they take, and of the one that they teach in. The most pressing first."""
 
     def urgency(assignment: AssignmentView) -> tuple[bool, datetime]:
         return assignment.state is AssignmentState.UPCOMING, assignment.due_at
 
-    listed = every(
-        partial(assignments.list_assignments, visit.context, visit.actor, running_with=running_with)
+    slugs = [
+        each.slug
+        for each in visit.courses
+        if each.role is CourseRole.STUDENT or each.slug == visit.actor.course
+    ]
+    listed = (
+        every(assignments.list_assignments, visit.context, visit.actor.in_course(slug))
+        for slug in slugs
     )
-    return sorted(listed, key=urgency)
+    return sorted((each for course in listed for each in course), key=urgency)

@@ -5,11 +5,11 @@ import secrets
 from fastapi import APIRouter, Response
 
 from app.domain.cases import Visibility
-from app.domain.deadlines import AssignmentState
 from app.domain.errors import GridjudgeError
 from app.domain.submissions import MAX_SOURCE_BYTES, SubmissionKind
 from app.http.limiters import writers
-from app.services.core.paging import PageRequest
+from app.services.core.paging import PageRequest, every
+from app.services.grading import credited_history, worth
 from app.services.grids import samples
 from app.services.problems import cases, catalog, kinds
 from app.services.problems.cases import CaseView
@@ -19,9 +19,8 @@ from app.services.submissions.explanations import CounterexampleView
 from app.services.submissions.history_filters import HistoryFilter
 from app.services.workers import languages
 from app.web import highlighting
-from app.web.dependencies import CurrentVisit, every
+from app.web.dependencies import CurrentVisit
 from app.web.pages import sending
-from app.web.pages.home import own_assignments
 from app.web.pages.statement import statement_of
 from app.web.parts import asks_for_part
 from app.web.visit import MENDABLE, Visit
@@ -81,7 +80,7 @@ def workbench(
     problem = catalog.get_problem(context, actor, slug)
     frame = problem_frame(visit, slug, problem)
     own = HistoryFilter(user=actor.username, problem=slug)
-    recent = history.list_lines(context, actor, own, PageRequest(RECENT_SUBMISSIONS)).items
+    recent = credited_history.list_lines(context, actor, own, PageRequest(RECENT_SUBMISSIONS)).items
     used = (each.language for each in recent if each.kind is SubmissionKind.SOURCE)
     values = {
         "statement": statement_of(problem),
@@ -103,17 +102,18 @@ def workbench(
     return visit.form_page("problem.html", error, **frame | values | given)
 
 
-def problem_frame(visit: Visit, slug: str, problem: ProblemView | None = None) -> dict[str, object]:
+def problem_frame(
+    visit: Visit,
+    slug: str,
+    problem: ProblemView | None = None,
+    kind: SubmissionKind = SubmissionKind.SOURCE,
+) -> dict[str, object]:
     """What problem_frame.html needs."""
     problem = problem or catalog.get_problem(visit.context, visit.actor, slug)
     return {
         "problem": problem,
         "can": kinds.capabilities(visit.context, problem),
-        "assignments": [
-            each
-            for each in own_assignments(visit, running_with=slug)
-            if slug in each.problems and each.state is not AssignmentState.CLOSED
-        ],
+        "worth": worth.worth_now(visit.context, visit.actor, slug, kind),
         "form_id": secrets.token_urlsafe(12),
     }
 

@@ -13,13 +13,13 @@ from app.domain.submissions import Status, SubmissionKind
 from app.domain.wording import say
 from app.http.bodies import attachment
 from app.http.parameters import Id
-from app.services.core.paging import Page, PageRequest
-from app.services.grading import revealing
+from app.services.core.paging import Page, PageRequest, every
+from app.services.grading import comments, credited_history
 from app.services.grids import inline_drawings, picture_files
 from app.services.problems import catalog, input_figures
 from app.services.submissions import explanations, history, progress, rejudging
 from app.services.submissions.submission_views import JudgingView
-from app.web.dependencies import CurrentVisit, every
+from app.web.dependencies import CurrentVisit
 from app.web.pages import sending
 from app.web.pages.painting import WantedMap, picture
 from app.web.pages.problem import fits_editor
@@ -96,11 +96,12 @@ def _judgings(visit: Visit, submission_id: int, page: PageRequest) -> Page[Judgi
 
 def _values(visit: Visit, submission_id: int) -> dict[str, Any]:
     context, actor = visit.context, visit.actor
-    submission = revealing.get_submission(context, actor, submission_id)
+    submission = credited_history.get_submission(context, actor, submission_id)
     is_done = submission.status is Status.DONE
     is_program = submission.kind is SubmissionKind.SOURCE
     explanation = explanations.get_explanation(context, actor, submission_id) if is_done else None
     example = explanation and explanation.counterexample
+    may_rejudge = actor.may(Permission.REJUDGE_ONE, submission.problem)
     problem = None
     # It may have been hidden since, for an assignment that has not opened.
     with suppress(NotFoundError):
@@ -118,5 +119,6 @@ def _values(visit: Visit, submission_id: int) -> dict[str, Any]:
         "fits_editor": example and fits_editor(example),
         "files": history.get_program(context, actor, submission_id) if is_program else {},
         "answers": {} if is_program else sending.sent_answers(visit, submission_id),
-        "judgings": every(_judgings, visit, submission_id) if actor.may(Permission.REJUDGE) else [],
+        "judgings": every(_judgings, visit, submission_id) if may_rejudge else [],
+        "comments": every(comments.list_comments, context, actor, submission_id),
     }

@@ -1,9 +1,9 @@
-"""The instructors' pages. site.py lets nobody else reach them."""
+"""The staff's pages that belong to no single course. site.py lets nobody else reach them."""
 
 from fastapi import APIRouter
 
-from app.web.teaching import course, problems
+from app.web.teaching import installation, problems
 
 router = APIRouter()
-router.include_router(course.router)
+router.include_router(installation.router)
 router.include_router(problems.router, prefix="/teach")

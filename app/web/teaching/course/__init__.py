@@ -1,4 +1,4 @@
-"""Pages for running the course: people, assignments, grades and the judge itself.
+"""Pages for running a course: people, assignments and grades. Each course has them all.
 
 A page such as `_new` starts with `_` because no user name or slug can.
 """
@@ -7,16 +7,35 @@ from fastapi import APIRouter
 
 from app.web.teaching.course import (
     assignments,
+    audit,
     extensions,
+    grade_import,
     grades,
+    grading,
     overview,
     people,
     person,
+    regrades,
     roster,
+    settings,
     submissions,
 )
 
 router = APIRouter()
 # In this order, so that `_new` and its like are not taken for names.
-for module in (overview, roster, people, person, assignments, grades, extensions, submissions):
+for module in (
+    overview,
+    settings,
+    roster,
+    people,
+    person,
+    assignments,
+    grades,
+    grading,
+    grade_import,
+    extensions,
+    regrades,
+    audit,
+    submissions,
+):
     router.include_router(module.router)

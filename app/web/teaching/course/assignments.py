@@ -7,11 +7,17 @@ from fastapi import APIRouter, Response
 
 from app.db.base import now
 from app.domain.errors import GridjudgeError, InvalidInputError
+from app.domain.permissions import Permission
+from app.domain.text import quoted
 from app.http.errors import validated
+from app.services.core.paging import every
 from app.services.grading import assignment_editing, assignments
 from app.services.grading.assignment_views import AssignmentChange, AssignmentView, NewAssignment
+from app.services.problems import catalog
+from app.services.workers import languages
 from app.web.dependencies import CurrentVisit
 from app.web.teaching.course import choices, time_fields
+from app.web.teaching.short_names import in_the_form_s_words
 from app.web.visit import MENDABLE, Visit
 
 router = APIRouter(prefix="/teach/assignments")
@@ -37,7 +43,7 @@ def create_assignment(visit: CurrentVisit) -> Response:
         new = validated(NewAssignment, slug=visit.form.text("slug").strip(), **_posted(visit, None))
         assignment_editing.create_assignment(visit.context, visit.actor, new)
     except MENDABLE as error:
-        return _form_page(visit, None, _in_the_form_s_words(error))
+        return _form_page(visit, None, in_the_form_s_words(error))
     return _saved(visit, new.slug)
 
 
@@ -63,23 +69,22 @@ def change_assignment(visit: CurrentVisit, slug: str) -> Response:
 def delete_assignment(visit: CurrentVisit, slug: str) -> Response:
     assignment_editing.delete_assignment(visit.context, visit.actor, slug)
     flash = visit.say("The assignment is deleted. Its submissions stay.")
-    return visit.redirect("/teach/assignments", flash)
+    return visit.redirect(f"{visit.base}/teach/assignments", flash)
 
 
-def _in_the_form_s_words(error: GridjudgeError) -> GridjudgeError:
-    """The form calls the API's `slug` a short name."""
-    if error.code != "slug-invalid":
-        return error
-    return InvalidInputError(
-        error.code,
-        "{slug} cannot be a short name: use 1 to 64 of a-z, A-Z, 0-9 and . _ -, starting with a "
-        "letter or digit.",
-        **error.values,
-    )
+@router.post("/{slug}/release")
+def release_feedback(visit: CurrentVisit, slug: str) -> Response:
+    change = AssignmentChange(feedback_released="released" in visit.form)
+    assignment_editing.change_assignment(visit.context, visit.actor, slug, change)
+    return _saved(visit, slug)
 
 
 def _saved(visit: Visit, slug: str) -> Response:
-    return visit.redirect(f"/teach/assignments/{slug}", visit.say("The assignment is saved."))
+    warnings = assignments.get_assignment(visit.context, visit.actor, slug).warnings
+    address = f"{visit.base}/teach/assignments/{slug}"
+    return visit.redirect(
+        address, visit.say("The assignment is saved."), warning=" ".join(warnings)
+    )
 
 
 def _posted(visit: Visit, stored: AssignmentView | None) -> dict[str, object]:
@@ -103,14 +108,52 @@ def _posted(visit: Visit, stored: AssignmentView | None) -> dict[str, object]:
         PENALTY: form.text(PENALTY).strip() or 0,
         **{name: form.texts(name) for name in ("problems", "sections", "accepts")},
         **{name: name in form for name in SWITCHES},
+        **_posted_syllabus(visit, stored),
     }
+
+
+def _posted_syllabus(visit: Visit, stored: AssignmentView | None) -> dict[str, object]:
+    """The settings that are folded away. Each checkbox is off by default."""
+    form, audience = visit.form, visit.form.texts("sections")
+    posted: dict[str, object] = {
+        "text": form.text("text"),
+        "category": form.text("category"),
+        "weight": form.text("weight").strip() or None,
+        "languages": form.texts("languages"),
+        "partial_credit": "all_or_nothing" not in form,
+        "uses_late_days": "no_late_days" not in form,
+        "calendar_days": not stored or stored.calendar_days or "calendar_days" in form,
+    }
+    for field in ("points", "manual_points"):
+        typed = {slug: form.text(f"{field}:{slug}").strip() for slug in form.texts("problems")}
+        posted[field] = {slug: text for slug, text in typed.items() if text}
+    own_times = {}
+    for number, name in enumerate(form.texts("timed_sections")):
+        before = stored.section_times.get(name) if stored else None
+        due_at = time_fields.optional_time(
+            visit, f"due_at:{number}", before.due_at if before else None
+        )
+        closes_at = time_fields.optional_time(
+            visit, f"closes_at:{number}", before.closes_at if before else None
+        )
+        if closes_at and not due_at:
+            raise InvalidInputError(
+                "field-missing",
+                "The section {name} has a closing time, but no due time.",
+                name=quoted(name),
+            )
+        # Taking a section off the assignment drops its times, but typing some for it is a slip.
+        if due_at and not (before and audience and name not in audience):
+            own_times[name] = {"due_at": due_at, "closes_at": closes_at}
+    return posted | {"section_times": own_times}
 
 
 def _form_page(
     visit: Visit, stored: AssignmentView | None, error: GridjudgeError | None = None
 ) -> Response:
+    visit.actor.require(Permission.MANAGE_ASSIGNMENTS)
     values = stored or _suggested(visit)
-    problems = {each.slug: each.title for each in choices.all_problems(visit)}
+    problems = catalog.titles(visit.context, visit.actor)
     sizes = {each.name: each.students for each in choices.all_sections(visit)}
     return visit.form_page(
         "teaching/course/assignment_form.html",
@@ -120,7 +163,11 @@ def _form_page(
         # Its own first, because a form sends them in the order in which they stand.
         problems=(stored.problem_titles if stored else {}) | problems,
         # Also its sections that have no student now, or saving would drop them.
-        sections=sorted((dict.fromkeys(values.sections or [], 0) | sizes).items()),
+        sections=sorted(
+            (dict.fromkeys([*(values.sections or []), *values.section_times], 0) | sizes).items()
+        ),
+        languages={each: each for each in values.languages}
+        | {each.id: each.name for each in every(languages.list_languages, visit.context)},
     )
 
 

@@ -3,24 +3,22 @@
 from collections.abc import Collection
 
 from app.domain.errors import InvalidInputError
+from app.domain.permissions import CourseRole
 from app.domain.text import quoted
 from app.domain.wording import say
-from app.services.accounts import directory
-from app.services.accounts.directory import SectionView
+from app.services.core.paging import every
+from app.services.courses import sections
+from app.services.courses.members import MemberFilter
+from app.services.courses.sections import SectionView
 from app.services.grading import assignments
 from app.services.grading.assignment_views import AssignmentView
-from app.services.problems import catalog
-from app.services.problems.catalog import ProblemView
-from app.web.dependencies import every
 from app.web.visit import Visit
+
+ACTIVE_STUDENTS = MemberFilter(role=CourseRole.STUDENT, active=True)
 
 
 def all_sections(visit: Visit) -> list[SectionView]:
-    return every(directory.list_sections, visit.context.database, visit.actor)
-
-
-def all_problems(visit: Visit) -> list[ProblemView]:
-    return every(catalog.list_problems, visit.context, visit.actor)
+    return every(sections.list_sections, visit.context.database, visit.actor)
 
 
 def all_assignments(visit: Visit) -> list[AssignmentView]:

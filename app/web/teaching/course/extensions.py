@@ -5,22 +5,19 @@ from functools import partial
 from fastapi import APIRouter, Response
 
 from app.domain.errors import GridjudgeError, InvalidInputError, NotFoundError
-from app.domain.permissions import Role
 from app.domain.wording import say
 from app.http.errors import validated
-from app.services.accounts import directory
-from app.services.accounts.directory import UserFilter
+from app.services.core.paging import every
+from app.services.courses import members
 from app.services.grading import assignments, extensions
 from app.services.grading.assignment_views import AssignmentView
 from app.services.grading.extensions import NewExtension
 from app.web import times
-from app.web.dependencies import CurrentVisit, every
-from app.web.teaching.course import time_fields
+from app.web.dependencies import CurrentVisit
+from app.web.teaching.course import choices, time_fields
 from app.web.visit import MENDABLE, Visit
 
 router = APIRouter(prefix="/teach/assignments/{slug}/extensions")
-
-STUDENTS = UserFilter(role=Role.STUDENT, active=True)
 
 
 @router.get("")
@@ -39,21 +36,26 @@ def grant_extension(visit: CurrentVisit, slug: str) -> Response:
         return _page(visit, assignment, error)
     due = times.written(granted.due_at, visit.zone)
     flash = visit.say("{user} now has until {time}.", user=granted.user, time=due)
-    return visit.redirect(f"/teach/assignments/{slug}/extensions", flash)
+    return visit.redirect(
+        f"{visit.base}/teach/assignments/{slug}/extensions",
+        flash,
+        warning=" ".join(granted.warnings),
+    )
 
 
 @router.post("/{username}/withdraw")
 def withdraw_extension(visit: CurrentVisit, slug: str, username: str) -> Response:
     extensions.withdraw_extension(visit.context, visit.actor, slug, username)
     flash = visit.say("The extension is withdrawn.")
-    return visit.redirect(f"/teach/assignments/{slug}/extensions", flash)
+    return visit.redirect(f"{visit.base}/teach/assignments/{slug}/extensions", flash)
 
 
 def _posted(visit: Visit, assignment: AssignmentView) -> NewExtension:
     time_fields.keep_shown_zone(visit)
     due_at, closes_at = time_fields.due_and_closing(visit, assignment.due_at)
-    if due_at < assignment.due_at:
-        due = times.written(assignment.due_at, visit.zone)
+    earliest = min([assignment.due_at, *(own.due_at for own in assignment.section_times.values())])
+    if due_at < earliest:
+        due = times.written(earliest, visit.zone)
         cause = say("An extension cannot end before the due time, {time}.")
         raise InvalidInputError("time-order", cause, time=due)
     reason = visit.form.text("reason")
@@ -69,5 +71,7 @@ def _page(
         error,
         assignment=assignment,
         extensions=every(extensions.list_extensions, context, actor, assignment.slug),
-        students=every(partial(directory.list_users, context.database, actor, wanted=STUDENTS)),
+        students=every(
+            partial(members.list_members, context.database, actor, wanted=choices.ACTIVE_STUDENTS)
+        ),
     )

@@ -6,9 +6,15 @@ from typing import Any, TypeVar
 
 from fastapi import APIRouter, Response
 
-from app.domain.people import tidy, username_key
+from app.domain.people import search_key
 from app.http.bodies import attachment
-from app.services.grading import assignments, gradebook, gradebook_files
+from app.services.grading import (
+    assignments,
+    counted_sources,
+    gradebook,
+    gradebook_files,
+    grading_queue,
+)
 from app.services.grading.assignment_views import ScoreView
 from app.services.grading.gradebook import AssignmentTotal, CourseRow, GradeRow, StudentRow
 from app.services.grading.gradebook_files import FileFormat
@@ -56,7 +62,7 @@ def assignment_page(visit: CurrentVisit, slug: str) -> Response:
     assignment = assignments.get_assignment(visit.context, visit.actor, slug)
     rows = gradebook.assignment_page(visit.context, visit.actor, slug).items
     listing = _listing(visit, rows, GROUPS)
-    totals = [row.total for row in listing["rows"]]
+    totals = [row.total for row in listing["rows"] if row.max_total]
     return visit.page(
         "teaching/course/grades.html",
         assignment=assignment,
@@ -64,6 +70,7 @@ def assignment_page(visit: CurrentVisit, slug: str) -> Response:
         submitted=sum(not GROUPS["missing"](row) for row in listing["rows"]),
         mean=fmean(totals) if totals else None,
         median=median(totals) if totals else None,
+        ungraded=len(grading_queue.waiting_in(rows)),
         bands=bands(totals, assignment.max_total),
         **listing,
     )
@@ -77,11 +84,15 @@ def download_assignment(
     return attachment(*file)
 
 
-def bands(totals: Sequence[float], most: int) -> list[tuple[str, int]]:
+@router.get("/{slug}/sources")
+def download_sources(visit: CurrentVisit, slug: str) -> Response:
+    return attachment(*counted_sources.as_zip(visit.context, visit.actor, slug), "application/zip")
+
+
+def bands(totals: Sequence[float], most: float) -> list[tuple[str, int]]:
     """How many totals are in each fifth of the range. Full marks are a band of their own."""
-    width = most // BANDS
-    labels = [f"{width * band}–" for band in range(BANDS)] + [str(most)]
-    found = [int(total // width) for total in totals]
+    labels = [f"{round(most * band / BANDS, 2):g}–" for band in range(BANDS)] + [f"{most:g}"]
+    found = [BANDS if total >= most else int(total * BANDS / most) for total in totals]
     return [(label, found.count(band)) for band, label in enumerate(labels)]
 
 
@@ -94,16 +105,16 @@ def _listing(
 ) -> dict[str, Any]:
     """A class fits on one page, where the browser's own search finds anybody."""
     query = visit.request.query_params
-    section, search = query.get("section"), username_key(tidy(query.get("search", "")))
+    section, search = query.get("section"), search_key(query.get("search", "")).split()
     group = groups.get(choices.chosen(visit, "show", groups))
     shown = [
         row
         for row in sorted(rows, key=lambda row: (row.section, row.user))
-        if not section or row.section == section
-        if search in username_key(row.user) or search in username_key(row.name)
+        if not section or section in row.sections
+        if all(word in search_key(row.user, row.name) for word in search)
         if group is None or group(row)
     ]
     if order := choices.chosen(visit, "order", ORDERS):
         shown.sort(key=ORDERS[order])
-    sections = sorted({row.section for row in rows} - {""})
+    sections = sorted({name for row in rows for name in row.sections})
     return {"rows": shown, "class_size": len(rows), "sections": sections, "groups": list(groups)}

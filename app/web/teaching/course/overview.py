@@ -1,18 +1,21 @@
-"""The course at a glance, and how the judge itself is doing."""
+"""The course at a glance."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from fastapi import APIRouter, Response
 
 from app.db.base import now
 from app.domain.deadlines import AssignmentState
-from app.domain.permissions import Role
-from app.services.accounts import directory
-from app.services.accounts.directory import UserFilter
-from app.services.core.jobs import JOB_TYPES
+from app.domain.permissions import Permission
+from app.services.core.paging import every
+from app.services.courses import members
+from app.services.grading import regrades
 from app.services.grading.assignment_views import AssignmentView
 from app.services.operations import status
+from app.services.problems import catalog
 from app.services.reports import activity, mistakes
+from app.web.addresses import course_base
 from app.web.dependencies import CurrentVisit
 from app.web.teaching.course import choices
 
@@ -25,28 +28,29 @@ PROBLEMS_WITH_MISTAKES = 4
 @router.get("")
 def overview_page(visit: CurrentVisit) -> Response:
     context, actor = visit.context, visit.actor
+    if not actor.may(Permission.VIEW_MEMBERS):
+        return visit.redirect(f"{course_base(visit.taught[-1].slug)}/teach")
     assigned = choices.all_assignments(visit)
-    titles = {each.slug: each.title for each in choices.all_problems(visit)}
+    titles = catalog.titles(context, actor)
+    readable = [
+        slug for slug in _topical(assigned) or titles if actor.may(Permission.VIEW_REPORTS, slug)
+    ]
     reports = {
         slug: mistakes.class_mistakes(context, actor, slug)
-        for slug in (_topical(assigned) or list(titles))[:PROBLEMS_WITH_MISTAKES]
+        for slug in readable[:PROBLEMS_WITH_MISTAKES]
     }
-    students = UserFilter(role=Role.STUDENT, active=True)
+    # These two are of the whole installation.
+    sees_all = actor.may(Permission.VIEW_STATUS)
     return visit.page(
         "teaching/course/overview.html",
-        students=directory.count_users(context.database, actor, students),
+        students=members.count_members(context.database, actor, choices.ACTIVE_STUDENTS),
         assignments=assigned,
         titles=titles,
-        activity=activity.get_activity(context, actor, zone=visit.zone),
+        activity=activity.get_activity(context, actor, zone=visit.zone) if sees_all else None,
         mistakes={slug: report for slug, report in reports.items() if report.items},
-        judge=status.get_status(context, actor),
+        judge=status.get_status(context, actor) if sees_all else None,
+        unanswered=every(partial(regrades.list_requests, context, actor, answered=False)),
     )
-
-
-@router.get("/status")
-def status_page(visit: CurrentVisit) -> Response:
-    judge = status.get_status(visit.context, visit.actor)
-    return visit.page("teaching/course/status.html", judge=judge, moment=now(), job_types=JOB_TYPES)
 
 
 def _topical(assigned: Sequence[AssignmentView]) -> list[str]:

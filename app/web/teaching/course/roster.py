@@ -3,21 +3,20 @@
 The server keeps nothing in between. The preview carries the file, and the last page its download.
 """
 
-from base64 import b64decode, b64encode
-from io import BytesIO
+from base64 import b64encode
+from typing import Any
 
 from fastapi import APIRouter, Response
 
 from app.domain.errors import InvalidInputError
-from app.domain.wording import say
-from app.files.uploads import Upload
+from app.domain.permissions import Permission
 from app.http.limiters import roster_readers
 from app.services.courses import roster
 from app.services.courses.roster import RosterError, RosterOptions
 from app.sheets.chosen_columns import ChosenColumns
 from app.sheets.headings import FIELDS
 from app.web.dependencies import CurrentVisit
-from app.web.teaching.course import time_fields
+from app.web.teaching.course import previews, time_fields
 from app.web.visit import MENDABLE, Visit
 
 router = APIRouter(prefix="/teach/people/_import")
@@ -28,6 +27,7 @@ MOST_FAULTS_SHOWN = 500
 
 @router.get("")
 def roster_page(visit: CurrentVisit) -> Response:
+    visit.actor.require(Permission.MANAGE_MEMBERS)
     return visit.page(UPLOAD_PAGE, faults=[], top=[])
 
 
@@ -35,14 +35,15 @@ def roster_page(visit: CurrentVisit) -> Response:
 @router.post("", max_body_size=2 * roster.MAX_BYTES)
 @roster_readers.limit
 def import_roster(visit: CurrentVisit) -> Response:
+    visit.actor.require(Permission.MANAGE_MEMBERS)
     form = visit.form
     is_confirmed = "previewed" in form
     try:
-        file = _carried(visit) if is_confirmed or "carried" in form else _uploaded(visit)
+        file = previews.sent_file(visit)
         top = roster.first_rows(visit.actor, file)
     except MENDABLE as error:
         return visit.form_page(UPLOAD_PAGE, error, faults=[], top=[])
-    carried = {"top": top, "file_name": file.name, "content": b64encode(file.data).decode()}
+    carried: dict[str, Any] = {"top": top, **previews.to_carry(file)}
     try:
         options = _options(visit, dry_run=not is_confirmed)
         view = roster.import_roster(visit.context.database, visit.actor, file, options)
@@ -76,20 +77,6 @@ def _options(visit: Visit, *, dry_run: bool) -> RosterOptions:
         reissue="reissue" in form,
         asked_at=None if dry_run else time_fields.shown_at(visit),
         chosen=ChosenColumns.parse(picked, form.integer("first_row")),
+        split_sections=False if "whole_sections" in form else None,
+        rename_sections="rename_sections" in form,
     )
-
-
-def _uploaded(visit: Visit) -> Upload:
-    files = visit.files("file")
-    if len(files) != 1:
-        raise InvalidInputError("file-missing", "Choose one roster file.")
-    return files[0]
-
-
-def _carried(visit: Visit) -> Upload:
-    try:
-        data = b64decode(visit.form.text("previewed") or visit.form.text("carried"), validate=True)
-    except ValueError as error:
-        cause = say("The preview is damaged. Send the file again.")
-        raise InvalidInputError("form-invalid", cause) from error
-    return Upload(visit.form.text("file_name"), BytesIO(data), visit.decoding)

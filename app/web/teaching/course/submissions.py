@@ -2,12 +2,28 @@
 
 from fastapi import APIRouter, Response
 
-from app.web.dependencies import CurrentVisit, Paging
-from app.web.pages.history import FILTERS, filtered_page
+from app.services.submissions.history_filters import HistoryFilter
+from app.web.dependencies import CurrentVisit, Paging, filtered_by
+from app.web.pages.history import FILTER_NAMES, filtered_page
+from app.web.teaching.course import choices
 
 router = APIRouter(prefix="/teach/submissions")
 
 
-@router.get("", dependencies=FILTERS)
+@router.get("", dependencies=filtered_by(*FILTER_NAMES, "section", "assignment"))
 def submissions_page(visit: CurrentVisit, page: Paging, user: str = "") -> Response:
-    return filtered_page(visit, page, "teaching/course/submissions.html", user.strip())
+    query = visit.request.query_params
+    wanted = HistoryFilter(
+        user=user.strip(),
+        course=visit.actor.course if visit.has_several_courses else None,
+        section=query.get("section"),
+        assignment=query.get("assignment"),
+    )
+    return filtered_page(
+        visit,
+        page,
+        "teaching/course/submissions.html",
+        wanted,
+        sections=[(each.name, each.name) for each in choices.all_sections(visit)],
+        assignments=[(each.slug, each.title) for each in choices.all_assignments(visit)],
+    )

@@ -13,14 +13,14 @@ from app.files.names import printable_line
 from app.http.bodies import MAX_UPLOAD_BYTES
 from app.http.errors import validated
 from app.http.limiters import importers, solvers
-from app.services.core.paging import PageRequest
+from app.services.core.paging import PageRequest, every
 from app.services.grids import case_details, map_generation
 from app.services.grids.map_generation import Generation
 from app.services.grids.map_uploads import UploadView
 from app.services.importing import case_uploads
 from app.services.importing.case_uploads import Placement
 from app.services.problems import cases, kinds
-from app.web.dependencies import CurrentVisit, every
+from app.web.dependencies import CurrentVisit
 from app.web.forms import MOST_FILES
 from app.web.teaching.problems import sent_files
 from app.web.teaching.problems.frame import problem_page

@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Response
 
 from app.domain.errors import GridjudgeError
+from app.domain.permissions import Permission
 from app.domain.text import shown
 from app.http.errors import validated
 from app.http.limiters import importers, painters
@@ -29,12 +30,15 @@ def cases_page(visit: CurrentVisit, slug: str, page: Paging, retired: bool = Fal
     if retired:
         listed = cases.list_retired_cases(visit.context, visit.actor, slug, page)
         return problem_page(visit, slug, "retired", cases=listed)
+    may_rejudge = visit.actor.may(Permission.REJUDGE, slug)
     return problem_page(
         visit,
         slug,
         "cases",
         cases=cases.list_cases(visit.context, visit.actor, slug, page),
-        outdated=rejudge_reports.count_outdated(visit.context, visit.actor, slug),
+        outdated=rejudge_reports.count_outdated(visit.context, visit.actor, slug)
+        if may_rejudge
+        else 0,
     )
 
 

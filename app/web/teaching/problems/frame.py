@@ -5,10 +5,10 @@ from urllib.parse import quote
 from fastapi import Response
 
 from app.domain.errors import GridjudgeError
+from app.services.core.paging import every
 from app.services.grading import assignments
 from app.services.grading.assignment_views import AssignmentView
 from app.services.problems import catalog, kinds
-from app.web.dependencies import every
 from app.web.teaching.problems import confirming
 from app.web.visit import Visit
 

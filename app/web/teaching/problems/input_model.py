@@ -8,12 +8,13 @@ from app.domain.errors import GridjudgeError, InvalidInputError
 from app.domain.wording import say
 from app.files.encoding import decode
 from app.http.errors import validated
+from app.services.core.paging import every
 from app.services.problems import catalog
 from app.services.reports import model_notices, model_review
 from app.services.reports.model_review import ProgramUpload, Role, Versioned, WrittenModel
 from app.services.submissions import drafts
 from app.services.workers import languages
-from app.web.dependencies import CurrentVisit, every
+from app.web.dependencies import CurrentVisit
 from app.web.pages.sending import MAX_FORM_BYTES, check_text_is_spare
 from app.web.teaching.problems import sent_files
 from app.web.teaching.problems.frame import address, problem_page

@@ -11,13 +11,14 @@ from app.http.bodies import MAX_UPLOAD_BYTES
 from app.http.errors import validated
 from app.http.limiters import importers
 from app.packages import bounds
+from app.services.core.paging import every
 from app.services.importing import package_export, package_import, plain_problems
 from app.services.importing.package_import import ImportView
 from app.services.importing.plain_problems import NewProblem
 from app.services.problems import catalog
 from app.services.reports import model_notices
 from app.services.workers import languages
-from app.web.dependencies import CurrentVisit, every
+from app.web.dependencies import CurrentVisit
 from app.web.forms import MOST_FILES
 from app.web.teaching.problems import confirming, sent_files
 from app.web.teaching.problems.frame import problem_page
@@ -97,7 +98,9 @@ def export_problem(visit: CurrentVisit, slug: str) -> Response:
 
 def _chosen_slug(visit: Visit, file_name: str = "") -> str:
     """A file's name alone must not replace a problem."""
-    slug = package_import.choose_slug(visit.context, visit.form.text("slug").strip(), file_name)
+    slug = package_import.choose_slug(
+        visit.context, visit.actor, visit.form.text("slug").strip(), file_name
+    )
     known = catalog.titles(visit.context, visit.actor)
     if "replace" not in visit.form and slug in known:
         cause = say("There is a problem {slug} already. Use another slug, or allow a new version.")

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Response
 
 from app.domain.errors import GridjudgeError, InvalidInputError
 from app.domain.limits import MIB
+from app.domain.permissions import MAIN_COURSE
 from app.domain.wording import LANGUAGES
 from app.http.bodies import MAX_UPLOAD_BYTES
 from app.http.errors import validated
@@ -45,6 +46,7 @@ def change_settings(visit: CurrentVisit, slug: str) -> Response:
                 name: visit.form.text(name) or None
                 for name in ("explanations", "hidden", "version")
             },
+            course=visit.form.text("course") if "course" in visit.form else None,
             comparison=visit.form.text("comparison") if "comparison" in visit.form else None,
             confirm=confirming.answer(visit),
         )
@@ -90,7 +92,10 @@ def keep_unseen(visit: CurrentVisit, slug: str) -> Response:
     try:
         change = validated(AssignmentChange, hide_problems=visit.form.text("hide"))
         assignment_editing.change_assignment(
-            visit.context, visit.actor, visit.form.text("assignment"), change
+            visit.context,
+            visit.actor.in_course(visit.form.text("course", MAIN_COURSE)),
+            visit.form.text("assignment"),
+            change,
         )
     except MENDABLE as error:
         return _settings(visit, slug, error)

@@ -24,12 +24,21 @@ def similarity_page(
     threshold: Annotated[float, Query(ge=LOWEST_SCORE, le=100)] = similarity.DEFAULT_THRESHOLD,
     assignment: str = "",
     since: str = "",
+    earlier_terms: bool = False,
 ) -> Response:
     report, refusal = None, None
     try:
         start = times.read_time(since, visit.zone) if since else None
         report = similarity.report(
-            visit.context, visit.actor, slug, page, threshold, assignment or None, start
+            visit.context,
+            visit.actor,
+            slug,
+            page,
+            threshold,
+            assignment or None,
+            start,
+            course=visit.actor.course if visit.has_several_courses else None,
+            earlier_terms=earlier_terms,
         )
     except MENDABLE as error:
         refusal = error
@@ -40,7 +49,12 @@ def similarity_page(
         refusal,
         report=report,
         assignments=assignments_with(visit, slug),
-        wanted={"threshold": threshold, "assignment": assignment, "since": since},
+        wanted={
+            "threshold": threshold,
+            "assignment": assignment,
+            "since": since,
+            "earlier_terms": earlier_terms,
+        },
         lowest=LOWEST_SCORE,
     )
 

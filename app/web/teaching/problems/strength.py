@@ -9,13 +9,13 @@ from app.domain.errors import GridjudgeError, NotFoundError
 from app.http.errors import validated
 from app.http.limiters import importers, solvers
 from app.http.parameters import Id
-from app.services.core.paging import PageRequest, page_of_list
+from app.services.core.paging import PageRequest, every, page_of_list
 from app.services.grids import inline_drawings
 from app.services.problems import cases, kinds
 from app.services.reports import adoption, mistakes, stress
 from app.services.reports.adoption import Adoption
 from app.services.reports.stress import StressView
-from app.web.dependencies import CurrentVisit, Paging, every
+from app.web.dependencies import CurrentVisit, Paging
 from app.web.teaching.problems import adding
 from app.web.teaching.problems.frame import address, problem_page
 from app.web.visit import MENDABLE, Visit

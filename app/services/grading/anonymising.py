@@ -1,0 +1,146 @@
+"""Takes the students' identities out of an archived course, and keeps its grades and sources."""
+
+import secrets
+from collections.abc import Sequence
+from datetime import datetime
+
+from pydantic import BaseModel, Field
+from sqlalchemy import ColumnElement, and_, delete, false, or_, select, update
+from sqlalchemy.orm import Session
+
+from app.db.base import now
+from app.db.models import Submission, Token, User
+from app.db.models.accounts import BrowserSession
+from app.db.models.assignments import Assignment, Extension, RevealedCase
+from app.db.models.audit import AuditEntry
+from app.db.models.courses import Course, Membership, SectionStay
+from app.db.models.marks import Comment, Excusal, Mark, RegradeRequest, Snapshot, SnapshotRow
+from app.domain.errors import ConflictError
+from app.domain.permissions import Actor, CourseRole, Permission, Role
+from app.services.accounts import users
+from app.services.accounts.memberships import find_course
+from app.services.core import audit
+from app.services.core.context import Context
+from app.services.grading import final_grades
+
+
+class Anonymised(BaseModel):
+    anonymised: int
+    kept: list[str] = Field(description="Those with a submission that another course counts too.")
+
+
+def anonymise(context: Context, actor: Actor) -> Anonymised:
+    """It cannot be undone. Each student has a transaction, so a second call finishes a broken one.
+
+    An account that is in no other course loses its names and its ways in. One that is in another
+    stays, and its work in this course moves to a new account without a name.
+    """
+    actor.require(Permission.MANAGE_COURSE)
+    with context.database.read() as session:
+        course = find_course(session, actor.course)
+        if not course.archived_at:
+            raise ConflictError("course-running", "Archive the course before you anonymise it.")
+        students = select(Membership.user_id).filter_by(
+            course_id=course.id, role=CourseRole.STUDENT, anonymised=False
+        )
+        user_ids = list(session.scalars(students.join(User).where(User.role == Role.STUDENT)))
+    # New accounts would otherwise be numbered in the order of the roster.
+    secrets.SystemRandom().shuffle(user_ids)
+    kept = []
+    for user_id in user_ids:
+        with context.database.write() as session:
+            users.lock_user(session, user_id)
+            user = session.get_one(User, user_id)
+            if not _anonymise(session, course, user):
+                kept.append(user.username)
+    result = Anonymised(anonymised=len(user_ids) - len(kept), kept=sorted(kept))
+    with context.database.write() as session:
+        audit.record(
+            session,
+            actor,
+            "course.anonymised",
+            None,
+            {"students": result.anonymised},
+            course_id=course.id,
+        )
+    return result
+
+
+def _anonymise(session: Session, course: Course, user: User) -> bool:
+    own = final_grades.by_due_time(session, course)
+    elsewhere = select(Membership.course_id).where(
+        Membership.user_id == user.id, Membership.course_id != course.id
+    )
+    nameless, name = user, f"anonymous-{secrets.token_hex(5)}"
+    work = and_(Submission.user_id == user.id, _sent_to(own, user))
+    if other_ids := session.scalars(elsewhere).all():
+        others = session.scalars(
+            select(Assignment).where(Assignment.course_id.in_(other_ids))
+        ).all()
+        if session.scalar(select(Submission.id).where(work, _sent_to(others, user)).limit(1)):
+            return False
+        nameless = User(role=Role.STUDENT, deactivated_at=user.deactivated_at)
+        session.add(nameless)
+    else:
+        for table in (Token, BrowserSession):
+            session.execute(delete(table).filter_by(user_id=user.id))
+        session.execute(update(AuditEntry).filter_by(user_id=user.id).values(reason=""))
+    nameless.username = nameless.username_key = name
+    nameless.name = nameless.email = ""
+    nameless.password_hash, nameless.deactivated_at = None, nameless.deactivated_at or now()
+    session.flush()
+    _hand_over(session, course, [each.id for each in own], user.id, nameless.id)
+    session.execute(
+        update(Submission).where(work).values(user_id=nameless.id, idempotency_key=None)
+    )
+    return True
+
+
+def _sent_to(assignments: Sequence[Assignment], user: User) -> ColumnElement[bool]:
+    """SQL condition on `Submission`: to one of their problems, between opening and last closing."""
+
+    def last_closing(assignment: Assignment) -> datetime:
+        extended = [each.closes_at for each in assignment.extensions if each.user_id == user.id]
+        return max(
+            [
+                assignment.closes_at,
+                *extended,
+                *(each.closes_at for each in assignment.section_deadlines),
+            ]
+        )
+
+    return or_(
+        false(),
+        *(
+            Submission.problem_id.in_([entry.problem_id for entry in each.problems])
+            & Submission.created_at.between(each.opens_at, last_closing(each))
+            for each in assignments
+        ),
+    )
+
+
+def _hand_over(
+    session: Session, course: Course, assignment_ids: list[int], old_id: int, new_id: int
+) -> None:
+    """Moves the course's rows to the nameless account, without texts about the person."""
+    own_work = select(Submission.id).filter_by(user_id=old_id)
+    session.execute(
+        delete(Comment).where(
+            Comment.assignment_id.in_(assignment_ids), Comment.submission_id.in_(own_work)
+        )
+    )
+    for gone in (RegradeRequest, RevealedCase):
+        session.execute(
+            delete(gone).where(gone.assignment_id.in_(assignment_ids), gone.user_id == old_id)
+        )
+    for table in (Extension, Mark, Excusal):
+        rows = update(table).where(table.assignment_id.in_(assignment_ids), table.user_id == old_id)
+        session.execute(rows.values(user_id=new_id, reason=""))
+    frozen = SnapshotRow.snapshot_id.in_(select(Snapshot.id).filter_by(course_id=course.id))
+    session.execute(
+        update(SnapshotRow).where(frozen, SnapshotRow.user_id == old_id).values(user_id=new_id)
+    )
+    place = {"course_id": course.id, "user_id": old_id}
+    session.execute(update(SectionStay).filter_by(**place).values(user_id=new_id))
+    session.execute(update(AuditEntry).filter_by(**place).values(user_id=new_id, reason=""))
+    session.execute(update(Membership).filter_by(**place).values(user_id=new_id, anonymised=True))

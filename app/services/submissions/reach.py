@@ -1,0 +1,85 @@
+"""Decides whose submissions somebody may read.
+
+Everybody reads their own, and whoever manages a problem reads all to that problem. A course's
+staff read those of its students, within their sections, except to a problem that only another
+course of that student has assigned. For an assistant, an assignment counts once it has opened.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from sqlalchemy import ColumnElement, Select, exists, or_, select
+from sqlalchemy.orm import Session, aliased
+
+from app.db.base import now
+from app.db.models import Submission, User
+from app.db.models.assignments import Assignment, AssignmentProblem
+from app.db.models.courses import Membership, SectionStay
+from app.domain.permissions import Actor, Permission, Post
+from app.services.courses import enrolment
+
+
+def may_read(session: Session, actor: Actor, submission: Submission) -> bool:
+    if submission.user_id == actor.id or actor.may(
+        Permission.VIEW_ALL_SUBMISSIONS, submission.problem_id
+    ):
+        return True
+    if not is_staff(actor):
+        return False
+    return bool(
+        session.scalar(select(exists().where(Submission.id == submission.id, is_readable(actor))))
+    )
+
+
+def is_staff(actor: Actor) -> bool:
+    return any(_staffed(actor))
+
+
+def is_readable(actor: Actor) -> ColumnElement[bool]:
+    """SQL condition on `Submission`, for somebody who may not read them all."""
+    managed = actor.problems_where(Permission.VIEW_ALL_SUBMISSIONS)
+    taught = [
+        Submission.user_id.in_(_students(post))
+        & _is_of_course(post, staff.may(Permission.VIEW_UNOPENED))
+        for staff, post in _staffed(actor)
+    ]
+    return or_(Submission.user_id == actor.id, Submission.problem_id.in_(managed), *taught)
+
+
+def authors(session: Session, actor: Actor) -> set[int] | None:
+    """The ids of all whose submissions `is_readable` can hold. None if that is anybody."""
+    if actor.problems_where(Permission.VIEW_ALL_SUBMISSIONS):
+        return None
+    return {actor.id}.union(*(session.scalars(_students(post)) for _, post in _staffed(actor)))
+
+
+def _staffed(actor: Actor) -> Iterator[tuple[Actor, Post]]:
+    for slug, post in actor.posts.items():
+        if (there := replace(actor, course=slug)).may(Permission.VIEW_GRADES):
+            yield there, post
+
+
+def _students(post: Post) -> Select[int]:
+    query = (
+        select(Membership.user_id)
+        .filter_by(course_id=post.course_id)
+        .join(User)
+        .where(*enrolment.IS_STUDENT)
+    )
+    if post.sections:
+        placed = select(SectionStay.user_id).filter_by(course_id=post.course_id, left_at=None)
+        query = query.where(User.id.in_(placed.where(SectionStay.section.in_(post.sections))))
+    return query.correlate(None)
+
+
+def _is_of_course(post: Post, sees_unopened: bool) -> ColumnElement[bool]:
+    assigned = select(AssignmentProblem.problem_id).join(Assignment)
+    own = assigned.where(Assignment.course_id == post.course_id)
+    own = own if sees_unopened else own.where(Assignment.opens_at <= now())
+    other = aliased(Membership)
+    elsewhere = assigned.join(other, other.course_id == Assignment.course_id).where(
+        other.user_id == Submission.user_id,
+        other.course_id != post.course_id,
+        AssignmentProblem.problem_id == Submission.problem_id,
+    )
+    return Submission.problem_id.in_(own) | ~elsewhere.correlate(Submission).exists()

@@ -1,0 +1,57 @@
+"""A student's pages of one course: an assignment, asking for a regrade, and their total."""
+
+from functools import partial
+
+from fastapi import APIRouter, Response
+from markupsafe import Markup
+
+from app.domain.errors import GridjudgeError
+from app.http.errors import validated
+from app.services.core.paging import every
+from app.services.grading import assignments, gradebook, regrades
+from app.services.grading.regrades import NewRegrade
+from app.statements.rendering import render_markdown
+from app.web.dependencies import CurrentVisit
+from app.web.visit import MENDABLE, Visit
+
+router = APIRouter()
+
+
+@router.get("/assignments/{slug}")
+def assignment_page(visit: CurrentVisit, slug: str) -> Response:
+    return _assignment(visit, slug)
+
+
+@router.post("/assignments/{slug}/regrade")
+def ask_for_regrade(visit: CurrentVisit, slug: str) -> Response:
+    try:
+        new = validated(
+            NewRegrade, problem=visit.form.text("problem"), text=visit.form.text("text")
+        )
+        regrades.ask(visit.context, visit.actor, slug, new)
+    except MENDABLE as error:
+        return _assignment(visit, slug, error)
+    return visit.redirect(
+        f"{visit.base}/assignments/{slug}",
+        visit.say("Your request is sent. The answer will appear on this page."),
+    )
+
+
+@router.get("/grades")
+def grades_page(visit: CurrentVisit) -> Response:
+    return visit.page("grades.html", row=gradebook.own_row(visit.context, visit.actor))
+
+
+def _assignment(visit: Visit, slug: str, error: GridjudgeError | None = None) -> Response:
+    context, actor = visit.context, visit.actor
+    assignment = assignments.get_assignment(context, actor, slug)
+    is_own = assignment.scores is not None
+    return visit.form_page(
+        "assignment.html",
+        error,
+        assignment=assignment,
+        text=Markup(render_markdown(assignment.text, lambda _: None)) if assignment.text else "",
+        requests=every(partial(regrades.list_requests, context, actor, assignment=slug))
+        if is_own
+        else [],
+    )

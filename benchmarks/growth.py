@@ -175,6 +175,14 @@ def measure_rejudge(bench: Bench, rng: Random) -> None:
     bench.measure(f"Queuing a rejudge of {REJUDGED:,}", "POST", f"/problems/{slug}/rejudge")
 
 
+def measure_roster(bench: Bench, students: int, rng: Random) -> None:
+    first = rng.randrange(10**9)
+    rows = (f"{first + n},Student {n},Lecture and Lab {n % 20}\n" for n in range(students))
+    roster, size = "id,name,section\n" + "".join(rows), f"Roster of {students:,}: "
+    bench.measure(size + "first import", "POST", "/users/import", content=roster)
+    bench.measure(size + "reissue", "POST", "/users/import?reissue=true", content=roster)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     stored_course.add_options(parser)
@@ -198,6 +206,8 @@ def main() -> None:
                 measure_package(bench, cases, rng)
             measure_grid(bench, rng)
             measure_rejudge(bench, rng)
+            for students in (300, 3000):
+                measure_roster(bench, students, rng)
 
 
 if __name__ == "__main__":

@@ -24,6 +24,8 @@ from benchmarks.stored_course import (
 )
 
 USER, PROBLEM = "student7", "tempter-of-the-bone"
+SECTION = "section-7"
+COURSE_FILTERS = [f"section={SECTION}", "assignment=week-5", f"section={SECTION}&assignment=week-0"]
 # An empty value leaves the filter out.
 FILTERS = {
     "problem": ["", PROBLEM],
@@ -82,6 +84,13 @@ def time_report(judge: Judge, who: Person, path: str, repeats: int) -> None:
     print(f"{1000 * first:8.0f} {1000 * median:8.0f} {1000 * cpu:8.0f}  {path}")
 
 
+def assistant_of(judge: Judge, teacher: Person) -> Person:
+    (assistant,) = people.log_in(judge, ["assistant"])
+    place = {"role": "assistant", "sections": [SECTION]}
+    teacher.ask(f"{API}/courses/main/members/assistant", place, "PUT").checked()
+    return assistant
+
+
 def measure(judge: Judge, repeats: int, every: int) -> None:
     teacher, (student,) = people.instructor(judge), people.log_in(judge, [USER])
     newest = teacher.ask(f"{API}/submissions?limit=1").json()["items"][0]["id"]
@@ -92,6 +101,22 @@ def measure(judge: Judge, repeats: int, every: int) -> None:
         ("A student's history, page", student, "/submissions", [""]),
     ):
         time_history(judge, what, who, [*history_paths(path, users, cursors)][::every], repeats)
+    assistant = assistant_of(judge, teacher)
+    time_history(
+        judge,
+        "A section's assistant's history, API",
+        assistant,
+        [*history_paths(f"{API}/submissions", ["", USER], cursors)][::every],
+        repeats,
+    )
+    narrowed = [
+        f"{path}&{more}"
+        for path in history_paths(f"{API}/submissions", [""], cursors)
+        for more in COURSE_FILTERS
+    ]
+    time_history(
+        judge, "By section or assignment, API", teacher, narrowed[:: 2 * every + 1], repeats
+    )
     print("   first   median      CPU  (ms)")
     for who, paths in ((teacher, REPORTS), (student, STUDENTS_READS)):
         for path in paths:

@@ -49,9 +49,11 @@ class Person:
     address: str
     secret: str
 
-    def ask(self, path: str, body: object = None) -> Answer:
-        """A GET, or with `body` a POST, on a new connection."""
-        return self._send(path, None if body is None else json.dumps(body), "application/json")
+    def ask(self, path: str, body: object = None, method: str = "POST") -> Answer:
+        """A GET, or with `body` that `method`, on a new connection."""
+        return self._send(
+            path, None if body is None else json.dumps(body), "application/json", method
+        )
 
     def submit_from_page(self, slug: str, program: Program) -> Answer:
         form = {"language": program.language, "source": program.varied()}
@@ -76,11 +78,11 @@ class Person:
         cookie = f"gridjudge_session={self.secret}"
         return {"Authorization": f"Bearer {self.secret}", "Cookie": cookie}
 
-    def _send(self, path: str, body: str | None, media_type: str) -> Answer:
+    def _send(self, path: str, body: str | None, media_type: str, method: str = "POST") -> Answer:
         headers = self._credentials | {"Content-Type": media_type}
         started = time.perf_counter()
         with closing(HTTPConnection(self.address, timeout=3600)) as connection:
-            connection.request("GET" if body is None else "POST", path, body, headers)
+            connection.request("GET" if body is None else method, path, body, headers)
             response = connection.getresponse()
             content, location = response.read(), response.getheader("Location", "")
         return Answer(response.status, content, time.perf_counter() - started, location)

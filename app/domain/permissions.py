@@ -122,6 +122,8 @@ class Post:
     role: CourseRole
     # The sections that an assistant is limited to. With none, all.
     sections: frozenset[str] = frozenset()
+    # The course's own, if it has one.
+    time_zone: str | None = None
 
 
 @dataclass(frozen=True)

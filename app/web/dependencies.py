@@ -9,7 +9,7 @@ from fastapi import Depends, Request, params
 from app.domain.permissions import MAIN_COURSE, Permission
 from app.services.accounts import sessions
 from app.services.core.paging import PageRequest
-from app.web import cookies, security
+from app.web import cookies, security, times
 from app.web.forms import read_form
 from app.web.visit import Visit
 
@@ -23,6 +23,12 @@ def open_visit(request: Request) -> Visit:
         visit.user = replace(actor, language=visit.language)
         if actor.may(Permission.OPEN_TEACHING_PAGES):
             visit.enter(_last_course(visit))
+        elif actor.posts:
+            # A student reads times in the zone of their newest course.
+            *_, newest = actor.posts.values()
+            visit.zone = times.zone_named(
+                visit.cookies.get(cookies.ZONE), newest.time_zone, visit.zone.key
+            )
     return visit
 
 

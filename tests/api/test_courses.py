@@ -2,6 +2,9 @@
 
 import pytest
 
+from app.services.accounts.users import OPERATOR
+from app.services.core.context import Context
+from app.services.submissions import rejudge_reports
 from tests.support import packages
 from tests.support.api import all_items, refusal
 from tests.support.programs import ACCEPTED, SLUG
@@ -236,6 +239,8 @@ def test_an_archived_course_is_read_only_and_never_rejudged(term, ended):
         assert "archived" in refusal(response, 409)
     term.send(student, problem, 100)
     term.change(f"/problems/{problem}", time_limit_ms=500)
+    context = Context(None, term.database, queue=None, machine=None, grid_problems={})
+    assert rejudge_reports.count_outdated(context, OPERATOR, problem) == 1
     assert ok(term.admin.post(f"/problems/{problem}/rejudge"), 202)["queued"] == 1
     assert term.rows() == before
 

@@ -76,7 +76,7 @@ def read(upgrade, address):
 
 class TestStoredData:
     def test_every_released_value_reads_back_the_same(self, upgrade):
-        changes = list(readings.differences(upgrade.before, upgrade.after))
+        changes = list(readings.differences(readings.stored_part(upgrade.before), upgrade.after))
         assert not changes, "\n".join(changes[:50])
 
     def test_every_get_operation_had_something_to_read(self, upgrade):

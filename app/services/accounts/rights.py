@@ -29,7 +29,7 @@ from app.domain.permissions import (
 )
 
 _POSTS = (
-    select(Course.slug, Course.id, Membership.role, Membership.limited_to)
+    select(Course.slug, Course.id, Membership.role, Membership.limited_to, Course.time_zone)
     .join_from(Membership, Course)
     .where(Membership.user_id == bindparam("user_id"), Membership.removed_at.is_(None))
     .order_by(Course.id)
@@ -47,7 +47,10 @@ def as_actor(session: Session, user: User) -> Actor:
     if user.role is Role.INSTRUCTOR:
         return Actor(user.id, user.username, user.role, name=user.name)
     rows = session.connection().execute(_POSTS, {"user_id": user.id})
-    posts = {slug: Post(course_id, role, frozenset(limit)) for slug, course_id, role, limit in rows}
+    posts = {
+        slug: Post(course_id, role, frozenset(limit), zone)
+        for slug, course_id, role, limit, zone in rows
+    }
     roles = {post.course_id: post.role for post in posts.values()}
     is_staff = any(role is not CourseRole.STUDENT for role in roles.values())
     granted = _on_problems(session, roles) if is_staff else {}

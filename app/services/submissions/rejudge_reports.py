@@ -14,6 +14,7 @@ from app.domain.verdicts import Verdict
 from app.services.core.context import Context
 from app.services.core.paging import Page, PageRequest, page_of_query
 from app.services.problems import revisions
+from app.services.submissions import archived
 
 Before, After = aliased(Judging), aliased(Judging)
 COMPARED = (
@@ -56,11 +57,14 @@ class ChangeView(BaseModel):
 
 
 def count_outdated(context: Context, actor: Actor, slug: str) -> int:
-    """The submissions whose verdict is from an older revision."""
+    """The submissions whose verdict is from an older revision, and that a rejudge would cover."""
     actor.require(Permission.REJUDGE, slug)
     with context.database.read() as session:
         problem = revisions.find_problem(session, slug)
         current = revisions.current_revision(session, problem.id)
+        if archived.assignments_with(session, problem.id):
+            is_older = Submission.current_judging.has(Judging.revision_id != current.id)
+            return len(archived.rejudgeable(session, problem.id, is_older))
         judged = select(func.count()).join_from(
             Submission, Judging, Submission.current_judging_id == Judging.id
         )

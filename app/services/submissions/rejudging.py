@@ -1,6 +1,5 @@
 """Judges stored submissions again, on the problem's current revision."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 
@@ -9,18 +8,15 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from app.db.models import Submission
-from app.db.models.assignments import Assignment, Rejudge, RejudgedSubmission
-from app.db.models.courses import Course
-from app.domain.deadlines import Window
+from app.db.models.assignments import Rejudge, RejudgedSubmission
 from app.domain.errors import ConflictError
 from app.domain.permissions import SOME_PROBLEM, Actor, Permission
 from app.domain.wording import say
 from app.jobs.queue import LAST_PRIORITY
 from app.services.core import audit
 from app.services.core.context import Context
-from app.services.courses import enrolment
 from app.services.problems import revisions
-from app.services.submissions import judgings
+from app.services.submissions import archived, judgings
 from app.services.submissions.history import visible_submission
 
 
@@ -35,10 +31,7 @@ def rejudge_submission(context: Context, actor: Actor, submission_id: int) -> Re
         submission = visible_submission(session, actor, submission_id)
         problem_id, slug = submission.problem_id, submission.problem.slug
         actor.require(Permission.REJUDGE_ONE, problem_id)
-        if any(
-            each.holds(submission.created_at)
-            for each in _archived(session, problem_id)[submission.user_id]
-        ):
+        if not archived.rejudgeable(session, problem_id, Submission.id == submission_id):
             cause = say("This submission counts in an archived course, whose grades cannot change.")
             raise ConflictError("course-archived", cause)
         before = {
@@ -59,15 +52,7 @@ def rejudge_problem(context: Context, actor: Actor, slug: str) -> RejudgeView:
     actor.require(Permission.REJUDGE, slug)
     with context.database.read() as session:
         problem_id = revisions.find_problem(session, slug).id
-        archived = _archived(session, problem_id)
-        sent = select(Submission.id, Submission.user_id, Submission.created_at).filter_by(
-            problem_id=problem_id
-        )
-        submission_ids = [
-            submission_id
-            for submission_id, user_id, created_at in session.execute(sent.order_by(Submission.id))
-            if not any(window.holds(created_at) for window in archived[user_id])
-        ]
+        submission_ids = archived.rejudgeable(session, problem_id)
         revision_id = revisions.current_revision(session, problem_id).id
     rejudge = Rejudge(
         revision_id=revision_id, user_id=actor.id, submission_count=len(submission_ids)
@@ -85,18 +70,6 @@ def rejudge_problem(context: Context, actor: Actor, slug: str) -> RejudgeView:
     queue_again = partial(_queue_again, context, rejudge.id, problem_id)
     context.database.write_in_batches(submission_ids, queue_again)
     return RejudgeView(queued=len(submission_ids), id=rejudge.id)
-
-
-def _archived(session: Session, problem_id: int) -> defaultdict[int, list[Window]]:
-    """By user id: when submissions to the problem counted in courses that are now archived."""
-    windows = defaultdict(list)
-    is_archived = Assignment.course.has(Course.archived_at.is_not(None))
-    for assignment in session.scalars(
-        enrolment.WITH_PARTS.where(is_archived, enrolment.has_problem(problem_id))
-    ):
-        for member in enrolment.members(session, assignment):
-            windows[member.user.id].append(member.window)
-    return windows
 
 
 def _queue_again(

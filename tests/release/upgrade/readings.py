@@ -98,6 +98,24 @@ def _reading(response):
     return {"status": response.status_code, "type": media_type, "content": content}
 
 
+def stored_part(readings):
+    """Leaves out what a release worked out from its own code, and never stored."""
+    kept = {}
+    for (reader, address), reading in readings.items():
+        content = reading["content"]
+        if content and address.endswith("/explanation") and content["state"] == "not_needed":
+            continue
+        if content and address.endswith("/strength"):
+            # The numbers of variants grow as a problem's folder learns more mistakes.
+            items = [
+                {key: value for key, value in each.items() if type(value) is not int}
+                for each in content["items"]
+            ]
+            reading = reading | {"content": content | {"items": items}}
+        kept[reader, address] = reading
+    return kept
+
+
 def differences(released, current, where=""):
     """Yields each released value that is missing or has changed. New fields are allowed."""
     if isinstance(released, dict) and isinstance(current, dict):

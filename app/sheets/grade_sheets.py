@@ -9,6 +9,7 @@ from app.domain.text import quoted
 from app.domain.wording import say
 from app.files.encoding import Decoding
 from app.sheets import headings, roster, students
+from app.sheets.chosen_columns import HEAD_ROWS
 from app.sheets.tables import Row, UnreadableError
 
 HEADINGS = {
@@ -41,8 +42,8 @@ def read_grades(data: bytes, file_name: str, decoding: Decoding) -> list[GradeLi
         tables = [table for table in roster.tables_in(data, decoding) if table.rows]
         if len(tables) != 1:
             raise UnreadableError("sheet-count", "it must have one sheet with something in it.")
-        header, *rows = tables[0].rows
-        columns = _columns(header)
+        header, columns = _header(tables[0].rows)
+        rows = [row for row in tables[0].rows if row.number > header.number]
     return [
         GradeLine(
             row.number,
@@ -66,6 +67,17 @@ def number_in(cell: str) -> float | None:
     return round(float(text.replace(",", ".")), 2) if text else None
 
 
+def _header(rows: list[Row]) -> tuple[Row, dict[str, int]]:
+    """Titles may stand above it."""
+    for row in rows[:HEAD_ROWS]:
+        columns = _columns(row)
+        if "user" in columns and columns.keys() & {"points", "manual_points"}:
+            return row, columns
+    raise UnreadableError(
+        "grades-no-header", 'it needs a header row such as "user,problem,points,reason".'
+    )
+
+
 def _columns(header: Row) -> dict[str, int]:
     columns: dict[str, int] = {}
     for column, cell in enumerate(header.cells):
@@ -80,13 +92,7 @@ def _columns(header: Row) -> dict[str, int]:
             )
         if name:
             columns[name] = column
-    for found in headings.lists_in(header.cells)[:1]:
-        columns["user"] = (
-            found["id"] if "user" not in map(str.casefold, header.cells) else columns["user"]
-        )
-    if "user" not in columns or not columns.keys() & {"points", "manual_points"}:
-        raise UnreadableError(
-            "grades-no-header",
-            'its first row must be a header such as "user,problem,points,reason".',
-        )
+    # A column of ids goes before one headed "Student", which may hold names.
+    if (lists := headings.lists_in(header.cells)) and "user" not in map(str.casefold, header.cells):
+        columns["user"] = lists[0]["id"]
     return columns

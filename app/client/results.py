@@ -44,7 +44,7 @@ def show_result(judge: Connection, terminal: Terminal, submission: Json) -> int:
     if submission["compile_output"].strip():
         terminal.write()
         terminal.block(say("The compiler said"), submission["compile_output"])
-    if verdict not in (Verdict.AC, Verdict.JE):
+    if verdict is not Verdict.JE and (verdict is not Verdict.AC or submission["score"] < 100):
         explanation = _explanation(judge, submission["id"])
         if not explanation["counterexample"]:
             _show_failed_sample(terminal, submission)

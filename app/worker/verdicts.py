@@ -55,7 +55,8 @@ def reach_verdict(
         spare_core=sharing.spare_core,
         before_run=sharing.give_way,
     )
-    if compilation.build and work.will_be_explained and judgement.verdict is not Verdict.AC:
+    has_failed = judgement.verdict is not Verdict.AC or judgement.score < 100
+    if compilation.build and work.will_be_explained and has_failed:
         builds.keep(work.submission_id, compilation.build)
     return judgement
 

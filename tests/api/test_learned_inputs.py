@@ -18,6 +18,7 @@ from tests.support.packages import (
     cases_of,
     imported,
     modern,
+    scoring,
     send_package,
     sums,
 )
@@ -325,3 +326,13 @@ def test_slips_in_c_get_the_hints_that_a_grid_problem_gives(own_server, changes)
     assert codes(problem.explained(void_main, "c")) == ["exit-code"]
     own_files = SUM_IN_C.replace("{", '{ freopen("a.in", "r", stdin);', 1)
     assert codes(problem.explained(own_files, "c")) == ["freopen"]
+
+
+def test_a_program_that_earns_only_some_groups_gets_a_counterexample(server, student):
+    imported(server.admin, "partly", scoring())
+    learned_model(server.admin, "partly")
+
+    submission = student.judged("partly", language="python", source=SMALL_SUMS)
+
+    assert (submission["verdict"], submission["score"]) == ("AC", 30)
+    assert int(explanation_of(student, submission)["counterexample"]["input"].split()[0]) >= 10

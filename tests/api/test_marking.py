@@ -132,7 +132,8 @@ def test_a_better_submission_returns_to_the_grading_queue(term, work):
             "utf-8",
         ),
         (
-            'Noten;;;\r\nStudent ID;Name;Score;Reason\r\n{a};x;72,5;Prüfung\r\n{b};y;EX;"a;b"\r\n{c};z;;\r\n',
+            "Noten;;;\r\nStudent ID;Name;Score;Reason\r\n"
+            '{a};x;72,5;Prüfung\r\n{b};y;EX;"a;b"\r\n{c};z;;\r\n',
             "utf-8-sig",
         ),
         ("学号\t分数\t理由\n{a}\t７２.５\t重新评分\n{b}\t免做\t病假\n{c}\t\t\n", "utf-16"),

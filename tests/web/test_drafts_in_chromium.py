@@ -150,7 +150,7 @@ def test_the_next_student_neither_sees_nor_sends_a_draft_that_was_left(site, stu
 
 def test_a_file_is_sent_after_a_new_login_and_the_text_beside_it_stays(student, page):
     page.set_input_files("#file", text_file("other.py", "print('from a file')"))
-    expect(page.get_by_text("The file is sent, not the typed text")).to_be_visible()
+    expect(page.get_by_text("The file is sent. Anything typed")).to_be_visible()
     end_session(student)
 
     button(page, "Submit").click()

@@ -96,10 +96,11 @@ def plan(
     result = Plan(accounts, Enrolments(session, course), editable)
     names = sections.known_names(session, course)
     cells = {each.section: _sections_in(each.section, names, split) for each in listed.values()}
-    for cell, parts in cells.items():
-        if len(parts) > 1:
-            note = say("Read {cell} as these sections: {names}.")
-            result.notes.append(note.format(cell=quoted(cell), names=", ".join(map(quoted, parts))))
+    if several := [(cell, parts) for cell, parts in cells.items() if len(parts) > 1]:
+        (cell, parts), note = several[0], say("Read {cell} as these sections: {names}.")
+        if several[1:]:
+            note = say("Read {cell} as these sections: {names}. Other such cells were read alike.")
+        result.notes.append(note.format(cell=quoted(cell), names=", ".join(map(quoted, parts))))
     wanted = {key: cells[student.section] for key, student in listed.items()}
     result.respelled = _respelled(result, wanted, names)
     renamed = result.respelled if renaming else {}

@@ -23,10 +23,18 @@ from app.services.problems import case_selection, input_models, kinds, revisions
 RUN_FAILURES = (Verdict.WA, Verdict.RE, Verdict.TLE, Verdict.MLE, Verdict.OLE)
 
 
+def failure_of(submission: Submission) -> Verdict | None:
+    """The verdict to explain. For an AC with part of the points, the first failed case's."""
+    if submission.verdict is not Verdict.AC or submission.score == 100:
+        return submission.verdict
+    failed = (each.verdict for each in submission.current_judging.outcomes)
+    return next((each for each in failed if each in RUN_FAILURES), Verdict.AC)
+
+
 def can_be_explained(context: Context, submission: Submission) -> bool:
     if submission.kind is not SubmissionKind.SOURCE:
         return False
-    if submission.verdict not in RUN_FAILURES:
+    if failure_of(submission) not in RUN_FAILURES:
         return submission.verdict is Verdict.CE
     can = kinds.capabilities(context, submission.problem)
     if can.learns_inputs:
@@ -36,7 +44,7 @@ def can_be_explained(context: Context, submission: Submission) -> bool:
 
 def needs_model(context: Context, submission: Submission) -> bool:
     is_package = kinds.capabilities(context, submission.problem).learns_inputs
-    return is_package and submission.verdict in RUN_FAILURES
+    return is_package and failure_of(submission) in RUN_FAILURES
 
 
 def is_outdated(context: Context, session: Session, stored: StoredExplanation) -> bool:
@@ -50,7 +58,7 @@ def is_outdated(context: Context, session: Session, stored: StoredExplanation) -
 def latest(session: Session, submission: Submission) -> StoredExplanation | None:
     """Of the submission's present verdict."""
     query = select(StoredExplanation).filter_by(
-        submission_id=submission.id, verdict=submission.verdict
+        submission_id=submission.id, verdict=failure_of(submission)
     )
     return session.scalar(query.order_by(StoredExplanation.id.desc()).limit(1))
 
@@ -78,7 +86,7 @@ def schedule(
     )
     job = StoredExplanation(
         submission_id=submission.id,
-        verdict=submission.verdict,
+        verdict=failure_of(submission),
         revision_id=revision_id,
         is_withheld=is_withheld,
     )

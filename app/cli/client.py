@@ -2,11 +2,13 @@
 
 from pathlib import Path
 from typing import Annotated
+from urllib.parse import quote
 
 import typer
 
-from app.cli.options import Encoding
+from app.cli.options import Course, Encoding
 from app.domain.verdicts import Verdict
+from app.domain.wording import say
 
 client_commands = typer.Typer()
 PANEL = "Using a judge"
@@ -94,3 +96,23 @@ def history(
     with logged_in(lang) as (judge, terminal):
         wanted = {"problem": problem, "verdict": verdict, "user": user, "cases": False}
         show_history(terminal, judge.items("/submissions", most=limit, **wanted))
+
+
+@client_commands.command(rich_help_panel=PANEL)
+def worth(problem: Annotated[str, typer.Argument(metavar="SLUG")], lang: Lang = None) -> None:
+    """Say what a right program would earn you now."""
+    from app.client.connection import logged_in
+
+    with logged_in(lang) as (judge, terminal):
+        found = judge.json("GET", f"/problems/{quote(problem, safe='')}/worth")
+        terminal.write(found["message"] or say("Practice: it counts for no assignment."))
+
+
+@client_commands.command(rich_help_panel=PANEL)
+def total(course: Course = None, lang: Lang = None) -> None:
+    """Show your total in a course, and how it is made up."""
+    from app.client.connection import course_path, logged_in
+    from app.client.results import show_total
+
+    with logged_in(lang) as (judge, terminal):
+        show_total(terminal, judge.json("GET", f"{course_path(course)}/grades"))

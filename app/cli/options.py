@@ -18,3 +18,4 @@ MapFile = Annotated[
 Encoding = Annotated[
     str | None, typer.Option(help="Of the text, such as gbk.", show_default="detected")
 ]
+Course = Annotated[str | None, typer.Option(help="Its short name. Default: main.")]

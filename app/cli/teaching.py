@@ -6,10 +6,8 @@ from typing import Annotated
 import typer
 
 from app.cli.client import PANEL
-from app.cli.options import Encoding, Slug
+from app.cli.options import Course, Encoding, Slug
 from app.domain.cases import Visibility
-
-Course = Annotated[str | None, typer.Option(help="Its short name. Default: main.")]
 
 teaching_commands = typer.Typer()
 map_commands = typer.Typer(help="Add test cases to a problem.", no_args_is_help=True)

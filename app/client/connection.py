@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, Self
+from urllib.parse import quote
 
 import httpx
 
@@ -127,3 +128,8 @@ def logged_in(language: str | None = None) -> Iterator[tuple[Connection, Termina
     terminal, login = Terminal(language), credentials.current()
     with Connection(login.url, login.token, language) as judge:
         yield judge, terminal
+
+
+def course_path(course: str | None) -> str:
+    """What a course's routes start with."""
+    return f"/courses/{quote(course, safe='')}" if course else ""

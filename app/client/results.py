@@ -30,6 +30,12 @@ INPUT = say("Input")
 EXPECTED = Wording("Expected", "正确输出")
 ONE_RIGHT_ANSWER = say("One right answer")
 OUTPUT = say("Your output")
+REMARKS = {
+    "late_days": say("late"),
+    "overridden": say("overridden"),
+    "excused": say("excused"),
+    "dropped": say("dropped"),
+}
 HINT = say("Hint: {message}")
 HINT_AT_LINE = say("Hint, line {line}: {message}")
 
@@ -129,7 +135,7 @@ def show_history(terminal: Terminal, submissions: list[Json]) -> None:
             each["language"] or each["kind"],
             verdict_label(each["verdict"]) if each["verdict"] else each["status"],
             None if each["score"] is None else f"{round(each['score'], 2):g}",
-            ", ".join(map(_credit, each.get("counts_for", ()))) or "-",
+            ", ".join(_credit(terminal, one) for one in each.get("counts_for", ())),
         )
         for each in submissions
     )
@@ -137,6 +143,32 @@ def show_history(terminal: Terminal, submissions: list[Json]) -> None:
     terminal.table(headings.split(","), rows)
 
 
-def _credit(credit: Json) -> str:
+def _credit(terminal: Terminal, credit: Json) -> str:
     points = "?" if credit["points"] is None else f"{credit['points']:g}"
-    return f"{credit['assignment']} {points}/{credit['max_points']:g}"
+    remarks = [terminal.phrase(text) for flag, text in REMARKS.items() if credit.get(flag)]
+    return " ".join(
+        [
+            credit["assignment"],
+            f"{points}/{credit['max_points']:g}",
+            *(f"({each})" for each in remarks),
+        ]
+    )
+
+
+def show_total(terminal: Terminal, row: Json) -> None:
+    def cells(part: Json) -> list[str]:
+        flags = part | {"late_days": part["late_days_spent"]}
+        notes = [terminal.phrase(text) for flag, text in REMARKS.items() if flags.get(flag)]
+        shares = [
+            f"{part[name]:g}/{part['max_' + name]:g}" if part["opened"] else "-"
+            for name in ("total", "weighted")
+        ]
+        return [part["title"], *shares, ", ".join(notes)]
+
+    headings = terminal.phrase(say("Assignment,Points,In the total,Notes"))
+    terminal.table(headings.split(","), map(cells, row["assignments"]))
+    terminal.write(
+        say(
+            "So far: {total_so_far:g} of {max_so_far:g}. Free late days left: {late_days_left}."
+        ).format(**row)
+    )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote
 
-from app.client.connection import Connection, Json
+from app.client.connection import Connection, Json, course_path
 from app.client.files import as_upload, create_private, sheet_format
 from app.client.terminal import Terminal
 from app.domain.errors import GridjudgeError
@@ -51,7 +51,7 @@ def import_roster(
     passwords: Path | None,
     course: str | None,
 ) -> None:
-    route = f"{_base(course)}/users/import"
+    route = f"{course_path(course)}/users/import"
     request = {"params": _given(options), "files": [as_upload(path)]}
     if passwords is None or options["dry_run"]:
         _show_roster(terminal, judge.json("POST", route, **request))
@@ -73,10 +73,6 @@ def import_roster(
             raise
     _show_roster(terminal, result, with_passwords=False)
     terminal.note(f"The first passwords are in {passwords}.")
-
-
-def _base(course: str | None) -> str:
-    return f"/courses/{quote(course, safe='')}" if course else ""
 
 
 def _given(options: Json) -> Json:
@@ -109,7 +105,7 @@ def _show_roster(terminal: Terminal, result: Json, *, with_passwords: bool = Tru
 def grades(
     judge: Connection, terminal: Terminal, slug: str | None, output: Path | None, course: str | None
 ) -> None:
-    route = _base(course) + (
+    route = course_path(course) + (
         f"/assignments/{quote(slug, safe='')}/gradebook" if slug else "/gradebook"
     )
     if output:
@@ -125,7 +121,11 @@ def grades(
     columns = list(dict.fromkeys(part[name] for row in rows for part in row[parts]))
 
     def cells(row: Json) -> list[object]:
-        earned = {part[name]: f"{part.get(points, part.get('total')):g}" for part in row[parts]}
+        earned = {
+            part[name]: f"{part.get(points, part.get('total')):g}"
+            for part in row[parts]
+            if not (part.get("excused") or part.get("counts_in"))
+        }
         flagged = [row, *row[parts]]
         notes = [] if row["active"] else ["deactivated"]
         notes += [text for flag, text in FLAGS.items() if any(each.get(flag) for each in flagged)]

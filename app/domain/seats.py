@@ -7,6 +7,8 @@ The rules, for each change of a student's sections:
 - Leaving an assignment's sections ends it for them at that moment. Coming back while it runs
   restores it whole.
 - A section's own times take over only while both due times are still ahead.
+- Going back to earlier sections restores the times that they had there, unless those and their
+  present ones have both closed.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -79,23 +81,38 @@ class Seat:
 
 def seat_of(schedule: Schedule, history: Timeline) -> Seat | None:
     """None if the student never had the assignment."""
-    seat = None
+    seat, earlier = None, dict[frozenset[str], Window]()
     for moment, sections in history:
         offered = schedule.window_for(sections)
         if moment <= schedule.created_at:
-            seat = Seat(offered, sections, (EVER,)) if offered else None
-        elif seat and not seat.left_at:
-            if moment > seat.window.closes_at:
-                break
-            if offered:
-                seat = Seat(_after_move(seat.window, offered, moment), sections, seat.changes)
-            else:
-                seat = replace(seat, changes=(*seat.changes, moment))
-        elif offered and moment <= offered.closes_at:
-            if seat and moment <= seat.window.closes_at:
-                offered = _after_move(seat.window, offered, moment)
-            seat = Seat(offered, sections, (*(seat.changes if seat else ()), moment))
+            seat, earlier = Seat(offered, sections, (EVER,)) if offered else None, {}
+        else:
+            seat = _moved(seat, moment, sections, offered, earlier.get(sections))
+        if seat and offered and not seat.left_at:
+            earlier[sections] = seat.window
     return seat
+
+
+def _moved(
+    seat: Seat | None,
+    moment: datetime,
+    sections: frozenset[str],
+    offered: Window | None,
+    restored: Window | None,
+) -> Seat | None:
+    is_running = seat is not None and moment <= seat.window.closes_at
+    window = restored or offered
+    if seat and not seat.left_at:
+        if not (is_running or (restored and moment <= restored.closes_at)):
+            return seat
+        if window is None:
+            return replace(seat, changes=(*seat.changes, moment))
+        return Seat(restored or _after_move(seat.window, window, moment), sections, seat.changes)
+    if window is None or moment > window.closes_at:
+        return seat
+    if seat and is_running and not restored:
+        window = _after_move(seat.window, window, moment)
+    return Seat(window, sections, (*(seat.changes if seat else ()), moment))
 
 
 def _after_move(had: Window, offered: Window, moment: datetime) -> Window:

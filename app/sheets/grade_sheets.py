@@ -94,5 +94,7 @@ def _columns(header: Row) -> dict[str, int]:
             columns[name] = column
     # A column of ids goes before one headed "Student", which may hold names.
     if (lists := headings.lists_in(header.cells)) and "user" not in map(str.casefold, header.cells):
-        columns["user"] = lists[0]["id"]
+        is_only_email = lists[0]["id"] == lists[0].get("email")
+        if not (is_only_email and "user" in columns):
+            columns["user"] = lists[0]["id"]
     return columns

@@ -223,6 +223,8 @@ def _fill_main() -> None:
     stays = []
     for user_id, current in connection.execute(sa.text("SELECT id, section FROM users")).all():
         joined_at = None
+        if moves[user_id] and _was_listed_wrongly(user_id, current, *moves[user_id][-1]):
+            moves[user_id].pop()
         for section, left_at in [*moves[user_id], *([(current, None)] if current else [])]:
             # A former name that no assignment knows was respelled: the next holds in its place.
             if left_at is None or section in named:
@@ -237,3 +239,23 @@ def _fill_main() -> None:
         "left_at": TIME,
     }
     op.bulk_insert(sa.table("section_stays", *map(sa.Column, kinds, kinds.values())), stays)
+
+
+def _was_listed_wrongly(user_id: int, current: str, former: str, left_at: datetime) -> bool:
+    """Whether they had done closed work of their present section, and none of their former one."""
+    did_work = sa.text(
+        """
+        SELECT 1 FROM assignments a
+        JOIN assignment_sections s ON s.assignment_id = a.id AND s.section = :section
+        JOIN assignment_problems p ON p.assignment_id = a.id
+        JOIN submissions w ON w.problem_id = p.problem_id AND w.user_id = :user_id
+        WHERE a.closes_at < :left_at AND w.created_at BETWEEN a.opens_at AND a.closes_at
+          AND a.id NOT IN (SELECT assignment_id FROM assignment_sections WHERE section = :other)
+        LIMIT 1
+        """
+    ).bindparams(sa.bindparam("left_at", left_at, TIME), user_id=user_id)
+    in_current, in_former = (
+        op.get_bind().scalar(did_work, {"section": section, "other": other})
+        for section, other in ((current, former), (former, current))
+    )
+    return bool(in_current and not in_former)

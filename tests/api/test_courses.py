@@ -165,6 +165,12 @@ def test_an_instructor_s_rights_on_a_problem_follow_who_uses_it(term):
     )
     refusal(packages.send_package(colleague, slug, packages.modern()), 409)
 
+    borrowing = plain(
+        {"slug": "lent", "title": "Lent", "problems": [slug], "opens_at": day(0), "due_at": day(1)}
+    )
+    assert "another course" in refusal(
+        colleague.post(f"{other.path}/assignments", json=borrowing), 422
+    )
     path = other.assign(slug)
     assert (rights(teacher), rights(colleague)) == ((200, 403), (200, 403))
     assert rights(other.member(role="assistant")) == (404, 403)
@@ -289,6 +295,11 @@ def test_anonymising_keeps_the_grades_and_leaves_other_courses_alone(term):
     assert (sole.get("/me").status_code, goes_on.get("/me").status_code) == (401, 200)
     assert ok(term.admin.post(f"{term.path}/anonymise"))["anonymised"] == 0
 
+    term.go_to(50)
+    other.change(other.path, archived=True)
+    assert ok(term.admin.post(f"{term.path}/anonymise")) == {"anonymised": 1, "kept": []}
+    assert overlapping.username not in other.rows()
+
 
 def test_sources_are_compared_with_earlier_terms(term):
     teacher = term.member(role="instructor")
@@ -320,3 +331,43 @@ def test_sources_are_compared_with_earlier_terms(term):
         for each in (sent[0], sent[3])
     ]
     assert [each.status_code for each in found] == [200, 404]
+
+
+def test_enrolling_another_course_s_student_opens_none_of_their_earlier_work(term):
+    other, problem, teacher = term.another(), term.problem(), term.member(role="instructor")
+    student = other.member()
+    other.assign(problem, due=9)
+    earlier = term.send(student, problem, 100)
+    preview = ok(
+        teacher.post(f"{term.path}/users/import?dry_run=true", content=f"id\n{student.username}\n")
+    )
+    assert preview["items"][0]["name"] == ""
+
+    ok(teacher.post(f"{term.path}/users/import", content=f"id\n{student.username}\n"))
+    term.assign(problem, opens=1)
+    term.go_to(2)
+    shared = term.send(student, problem, 100)
+
+    assert [each["id"] for each in all_items(teacher, "/submissions")] == [shared]
+    refusal(teacher.get(f"/submissions/{earlier}"), 404)
+    refusal(teacher.post(f"/submissions/{shared}/rejudge"), 403)
+    assert term.row(student)["name"] == f"Name {student.username}"
+
+
+def test_a_member_keeps_their_role_and_an_assistant_their_limit(term):
+    address = f"{term.path}/members/{term.member('A', role='assistant').username}"
+
+    assert ok(term.admin.put(address, json={"sections": ["B"]}))["role"] == "assistant"
+    ok(term.admin.delete(address))
+
+    assert ok(term.admin.put(address, json={"role": "assistant"}))["sections"] == ["B"]
+
+
+def test_a_removed_student_s_extension_does_not_keep_a_course_open(term, ended):
+    student, _, path, _ = ended
+    term.extend(path, student, 90)
+    refusal(term.admin.patch(term.path, json={"archived": True}), 409)
+
+    ok(term.admin.delete(f"{term.path}/members/{student.username}"))
+
+    assert term.change(term.path, archived=True)["archived"]

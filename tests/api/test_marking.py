@@ -58,6 +58,7 @@ def test_a_wrong_or_stale_grade_stores_nothing(term, work):
 
     for body in (
         {"points": -1},
+        {"points": True},
         {"points": 100.5},
         {"points": "nan"},
         {},
@@ -85,6 +86,9 @@ def test_excused_work_leaves_the_total_and_its_maximum(term, work):
     term.change(work.path, problems=[work.problem, term.problem()])
     assert term.total(work.student) == (0, 0)
     assert ",,0,0,essay: excused" in term.admin.get(f"{term.path}/gradebook?format=csv").text
+
+    assert ",,,," in term.admin.get(f"{work.path}/gradebook?format=csv").text
+    refusal(work.grader.put(work.cell, json={"points": 90, "reason": "Make-up"}), 409)
 
     ok(work.grader.delete(excusal))
     assert term.total(work.student) == (60, 200)
@@ -281,3 +285,20 @@ def test_the_audit_trail_has_every_change_to_grades_and_access(term, work):
 def test_the_database_refuses_to_change_the_audit_trail(term, statement):
     with pytest.raises(Exception, match="append-only"):
         term.server.sql(statement)
+
+
+def test_a_sheet_s_manual_points_grade_the_submission_and_overwrite_nothing_newer(term, work):
+    def send(cells, **options):
+        return work.grader.post(
+            f"{work.path}/grades",
+            params=options,
+            content=f"Student,Email,manual_points,points\n{work.student.username},a@example.edu,{cells}",
+        )
+
+    assert send("5,50", reason="Both").json()["errors"][0]["message"].endswith("Keep one.")
+    seen = ok(send("5,", dry_run=True))["version"]
+    ok(send("7,", version=seen))
+    refusal(send("5,", version=seen), 409)
+
+    assert term.total(work.student) == (67, 100)
+    assert all_items(work.grader, f"{work.path}/ungraded") == []

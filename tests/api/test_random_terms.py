@@ -46,6 +46,8 @@ class Pupil:
     # By work: its due time for them, and the times at which they had it.
     due: dict = field(default_factory=dict)
     stays: dict = field(default_factory=dict)
+    # By work and sections: the due time that they had there.
+    had_in: dict = field(default_factory=dict)
     extended: dict = field(default_factory=dict)
     # By submission id: the problem, the day and the score.
     sent: dict = field(default_factory=dict)
@@ -55,21 +57,26 @@ class Pupil:
     def move(self, works, sections, today):
         self.sections = sections
         for work in works:
-            offered, had, stays = (
-                work.due_for(sections),
-                self.due.get(work),
+            offered, had = work.due_for(sections), self.due.get(work)
+            stays, before = (
                 self.stays.setdefault(work, []),
+                self.had_in.get((work, frozenset(sections))),
             )
-            has_it = bool(stays) and stays[-1][1] is None
-            if has_it and today > had + work.late_period:
-                continue
-            if has_it and offered is None:
+            has_it, due = (
+                bool(stays) and stays[-1][1] is None,
+                offered if before is None else before,
+            )
+            is_running = had is not None and today <= had + work.late_period
+            is_open_there = due is not None and today <= due + work.late_period
+            if has_it and is_running and offered is None:
                 stays[-1][1] = today
-            elif offered is not None and (has_it or today <= offered + work.late_period):
-                if had is None or today <= min(had, offered):
-                    self.due[work] = offered
+            elif (has_it and is_running) or (is_open_there and (not has_it or before is not None)):
+                if before is not None or not is_running or today <= min(had, due):
+                    self.due[work] = due
                 if not has_it:
                     stays.append([today, None])
+            if offered is not None and stays and stays[-1][1] is None:
+                self.had_in[work, frozenset(sections)] = self.due[work]
 
     def window(self, work):
         """The due and closing times and whether their section has it. None if it is not theirs."""
@@ -80,76 +87,92 @@ class Pupil:
         if has_it:
             return due, closes, True
         times = [at for problem, at, _ in self.sent.values() if problem in work.points]
-        if any(
+        is_decided = stays and any((work, each) in self.decided for each in work.points)
+        if is_decided or any(
             max(start, work.opens) <= at <= min(end, closes) for at in times for start, end in stays
         ):
             return min(due, stays[-1][1]), min(closes, stays[-1][1]), False
         return None
 
-    def automatic(self, work, problem, free_days):
+    def best(self, work, problem, free_days, until=math.inf):
+        """The points, and minus the days by which the attempt was late."""
         due, closes, _ = self.window(work)
-        earned = [
-            (score if work.partial or score == 100 else 0)
-            * max(0, 100 - work.penalty * max(0, math.ceil(at - due) - free_days))
-            * work.points[problem]
-            / 10_000
-            for name, at, score in self.sent.values()
-            if name == problem and work.opens <= at <= closes
-        ]
-        return round(max(earned, default=0), 2)
+        earned = []
+        for name, at, score in self.sent.values():
+            if name == problem and work.opens <= at <= min(closes, until):
+                late = max(0, math.ceil(at - due))
+                kept = max(0, 100 - work.penalty * max(0, late - free_days))
+                credited = score if work.partial or score == 100 else 0
+                earned.append((round(credited * kept * work.points[problem] / 10_000, 2), -late))
+        points, timeliness = max(earned, default=(0, 0))
+        decided = self.decided.get((work, problem))
+        return points if decided in (None, "excused") else decided, timeliness
 
-    def claim(self, work, problem, works):
-        _, closes, has_it = self.window(work)
-        share = round(self.automatic(work, problem, 0) / work.points[problem], 4)
-        return (work, problem) in self.decided, share, has_it, -closes, -works.index(work)
+    def counted(self, own, works, free_days):
+        """By work: its problems that count."""
 
-    def counted(self, work, works):
-        has_twin = work.twin and self.window(work.twin)
-        return [
-            problem
-            for problem in work.points
-            if self.decided.get((work, problem)) != "excused"
-            and not (
-                has_twin
-                and self.claim(work.twin, problem, works) > self.claim(work, problem, works)
+        def claim(work, problem):
+            _, closes, has_it = self.window(work)
+            points, timeliness = self.best(work, problem, free_days[work])
+            share = round(points / work.points[problem], 4)
+            return (
+                (work, problem) in self.decided,
+                share,
+                timeliness,
+                has_it,
+                -closes,
+                -works.index(work),
             )
-        ]
+
+        return {
+            work: [
+                problem
+                for problem in work.points
+                if self.decided.get((work, problem)) != "excused"
+                and not (work.twin in own and claim(work.twin, problem) > claim(work, problem))
+            ]
+            for work in own
+        }
+
+    def total(self, work, problems, free_days, until=math.inf):
+        return round(sum(self.best(work, each, free_days, until)[0] for each in problems), 2)
+
+    def spend(self, counted, budget):
+        spent = dict.fromkeys(counted, 0)
+        for _, at, _ in self.sent.values():
+            for work, problems in counted.items():
+                choices = range(spent[work], spent[work] + budget - sum(spent.values()) + 1)
+                spent[work] = max(
+                    choices, key=lambda days: (self.total(work, problems, days, at), -days)
+                )
+        return spent
 
     def totals(self, works, budget, dropped, today):
-        own = sorted(filter(self.window, works), key=lambda work: (self.window(work)[0], work.due))
-        parts = []
-        for work in own:
-            problems = self.counted(work, works)
-            by_days = [
-                round(
-                    sum(
-                        self.decided.get((work, each), self.automatic(work, each, days))
-                        for each in problems
-                    ),
-                    2,
-                )
-                for days in range(budget + 1)
-            ]
-            budget -= by_days.index(max(by_days))
-            most = sum(work.points[each] for each in problems)
+        own = sorted(filter(self.window, works), key=lambda work: work.due)
+        spent = dict.fromkeys(own, budget)
+        for _ in range(2):
+            counted = self.counted(own, works, spent)
+            spent = self.spend(counted, budget)
+        units, to_come = {}, 0
+        for work, problems in counted.items():
+            points, most = (
+                self.total(work, problems, spent[work]),
+                sum(work.points[each] for each in problems),
+            )
             factor = work.weight / sum(work.points.values()) if work.weight else 1
-            if most:
-                parts.append(
-                    (
-                        round(max(by_days) / most, 6),
-                        -round(most * factor, 2),
-                        work.due,
-                        max(by_days) * factor,
-                        work.opens <= today,
-                    )
-                )
-        opened = sorted(part for part in parts if part[4])
-        kept = opened[min(dropped, len(opened) - 1) :]
+            if most and work.opens <= today:
+                unit = units.setdefault(work.twin if work.twin in units else work, [])
+                unit.append((points, most, points * factor, round(most * factor, 2)))
+            else:
+                to_come += most * factor
+        sums = [[sum(column) for column in zip(*unit, strict=True)] for unit in units.values()]
+        sums.sort(key=lambda unit: (round(unit[0] / unit[1], 6), -unit[3]))
+        kept = sums[min(dropped, len(sums) - 1) :]
         return {
-            "total_so_far": sum(part[3] for part in kept),
-            "max_so_far": -sum(part[1] for part in kept),
-            "max_total": -sum(part[1] for part in kept + [part for part in parts if not part[4]]),
-            "late_days_left": budget,
+            "total_so_far": sum(unit[2] for unit in kept),
+            "max_so_far": sum(unit[3] for unit in kept),
+            "max_total": sum(unit[3] for unit in kept) + to_come,
+            "late_days_left": budget - sum(spent.values()),
         }
 
 

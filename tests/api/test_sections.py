@@ -193,3 +193,50 @@ def test_renaming_a_section_changes_no_grade(term, twins):
 
     assert term.rows() == before
     assert list(ok(term.admin.get(old))["section_times"]) == ["Lab A"]
+
+
+@pytest.mark.parametrize("closes", [10, 12])
+def test_moving_back_restores_a_later_due_time(term, closes):
+    student = term.member("A")
+    path = term.assign(
+        term.problem(), slug="work", due=10, closes=closes, section_times={"B": {"due_at": day(5)}}
+    )
+    before = term.row(student, path)
+    term.go_to(4)
+    assert roster(term, f"{student.username},B", dry_run=True)["items"][0]["retimed"] == ["work"]
+    assert term.place(student, "B")["notes"] == ["Now has other times for these assignments: work."]
+    term.go_to(6)
+
+    term.place(student, "A")
+
+    assert term.row(student, path) == before
+
+
+def test_manual_points_in_the_old_section_block_no_better_work(term, twins):
+    student, problems, *paths = twins
+    for path in paths:
+        term.change(path, manual_points={problems[1]: 20})
+    ok(
+        term.admin.put(
+            f"{paths[0]}/grades/{student.username}/{problems[1]}/manual", json={"points": 5}
+        )
+    )
+    term.place(student, "B")
+    assert term.total(student) == (175, 220)
+
+    term.send(student, problems[1], 100)
+
+    assert term.total(student) == (200, 220)
+
+
+def test_a_decision_follows_a_student_who_moves_without_having_submitted(term):
+    student, problem = term.member("A"), term.problem()
+    old, _ = (term.assign(problem, sections=[name]) for name in "AB")
+    excusal = f"{old}/excused/{student.username}"
+    ok(term.admin.put(excusal, json={"reason": "Ill"}))
+
+    term.place(student, "B")
+    assert term.total(student) == (0, 0)
+
+    ok(term.admin.delete(excusal))
+    assert term.total(student) == (0, 100)

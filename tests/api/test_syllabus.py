@@ -179,3 +179,19 @@ def test_settings_that_do_nothing_get_a_warning(term):
     assert "adds no time" in term.extend(path, student, 7)["warnings"][0]
     assert term.extend(path, student, 8)["warnings"] == []
     assert "through given" in term.change(f"/problems/{problem}", hidden=True)["warnings"][0]
+
+
+def test_a_later_attempt_takes_no_free_days_from_an_earlier_one(term):
+    student, first, second = term.member(), term.problem(), term.problem()
+    term.change(term.path, late_days=2)
+    term.assign(first, due=6.9, **LATE)
+    term.assign(second, **LATE)
+    term.send(student, first, 90)
+    term.go_to(8.5)
+    assert "free" not in told(student, term.send(student, first, 0))[1]
+    term.send(student, second, 100)
+
+    assert "earns 40 of 100" in ok(student.get(f"/problems/{first}/worth"))["message"]
+    term.send(student, first, 100)
+
+    assert term.total(student) == (190, 200)

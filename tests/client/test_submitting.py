@@ -6,6 +6,7 @@ import pytest
 
 from app.client.submitting import problem_for
 from app.domain.errors import InvalidInputError
+from tests.support.course import assign, in_days
 from tests.support.programs import BROKEN, SLUG
 from tests.support.server import ROOT
 
@@ -98,3 +99,15 @@ def test_the_problem_follows_the_nearest_name(path, slug):
 def test_the_problem_is_never_guessed():
     with pytest.raises(InvalidInputError, match="battle-city, sum"):
         problem_for(Path("/w/summary.c"), [SLUG, "sum"])
+
+
+def test_the_terminal_says_what_a_program_counts_for(as_student, server):
+    late = {"due_at": in_days(-0.5), "late_penalty_percent_per_day": 30}
+    path = assign(server, slug="late", title="Week 1", **late)
+    try:
+        assert "earns 70 of 100 in Week 1" in as_student("worth", SLUG).stdout
+        assert "Counts for Week 1: 70 of 100" in as_student("submit", ACCEPTED).stdout
+        assert "late 70/100 (late)" in as_student("history").stdout
+        assert "So far: 70 of 100." in as_student("total").stdout
+    finally:
+        server.admin.delete(path)

@@ -156,16 +156,24 @@ def test_sections_and_their_history_become_the_main_course(settings, tmp_path):
     usual |= dict.fromkeys(["accepts_answers", "hide_problems", "personal_maps"], False)
     person = {"role": "student", "created_at": THEN}
     closed = dict.fromkeys(["due_at", "closes_at"], THEN + timedelta(days=1))
+    later = dict.fromkeys(closed, THEN + timedelta(days=4))
     rows = {
         "users": [
             person | {"username": name, "username_key": name, "section": section, "name": "Zoë"}
-            for name, section in (("moved", "B"), ("respelled", "B"), ("both", "A and B"))
+            for name, section in (
+                ("moved", "B"),
+                ("respelled", "B"),
+                ("both", "A and B"),
+                ("misplaced", "B"),
+            )
         ],
         "former_sections": [
             {"user_id": 2, "section": "A", "left_at": moved_at},
             {"user_id": 3, "section": "b", "left_at": moved_at},
+            {"user_id": 5, "section": "A", "left_at": moved_at},
         ],
-        "assignments": [usual | closed | {"slug": slug} for slug in ("quiz-a", "quiz-b")],
+        "submissions": [SUBMISSION | {"user_id": 5, "created_at": THEN + timedelta(days=3)}],
+        "assignments": [usual | closed | {"slug": "quiz-a"}, usual | later | {"slug": "quiz-b"}],
         "assignment_problems": [
             {"assignment_id": n, "problem_id": 1, "position": 0} for n in (1, 2)
         ],
@@ -195,8 +203,9 @@ def test_sections_and_their_history_become_the_main_course(settings, tmp_path):
             "学生甲": ([], []),
             "moved": (["B"], ["quiz-a"]),
             "respelled": (["B"], ["quiz-b"]),
+            "misplaced": (["B"], ["quiz-b"]),
             "both": (["A and B"], []),
         }
         kept = assignments.get_assignment(context, OPERATOR, "quiz-a")
         assert (kept.course, kept.points, kept.calendar_days) == ("main", {SLUG: 100}, False)
-        assert directory.count_users(database, OPERATOR, UserFilter(search="ZOE")) == 3
+        assert directory.count_users(database, OPERATOR, UserFilter(search="ZOE")) == 4

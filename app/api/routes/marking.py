@@ -54,17 +54,25 @@ async def import_grades(
     decoding: SendersDecoding,
     dry_run: Annotated[bool, Query(description="Only say what would happen.")] = False,
     reason: Annotated[str, Query(max_length=500, description="For the rows that give none.")] = "",
+    version: Annotated[str | None, Query(description="Of the dry run.")] = None,
 ) -> GradeImport | Response:
     """For staff. Overrides and manual points from CSV or xlsx. A faulty row stops them all."""
     caller.require(Permission.GRADE)  # before the body is read
     # An overlooked dry run would change the grades.
-    if stray := request.query_params.keys() - {"dry_run", "reason", "encoding", "lang"}:
+    if stray := request.query_params.keys() - {"dry_run", "reason", "version", "encoding", "lang"}:
         raise InvalidInputError(
             "field-unknown", say("{name} would be ignored."), name=quoted(min(stray))
         )
     async with bodies.spooled_file(context, request, decoding) as sent:
         run = partial(
-            mark_import.import_grades, context, caller, slug, sent, dry_run=dry_run, reason=reason
+            mark_import.import_grades,
+            context,
+            caller,
+            slug,
+            sent,
+            dry_run=dry_run,
+            reason=reason,
+            version=version,
         )
         try:
             return await roster_readers.run(run)
@@ -124,7 +132,8 @@ def excuse_student(
     context: AppContext, caller: Caller, slug: AssignmentSlug, username: str, given: NewExcusal
 ) -> GradeRow:
     """For staff. Leaves the whole assignment out of the student's total."""
-    return marks.excuse(context, caller, slug, username, given)
+    marks.excuse(context, caller, slug, username, given)
+    return marks.get_row(context, caller, slug, username)
 
 
 @router.delete("/assignments/{slug}/excused/{username}", status_code=204)

@@ -27,10 +27,22 @@ def find_course(session: Session, slug: str, *, to_change: bool = False) -> Cour
     course = session.scalar(query.with_for_update(key_share=True) if to_change else query)
     if course is None:
         raise no_such_course(slug)
-    if to_change and course.archived_at:
+    if to_change:
+        require_unarchived(course)
+    return course
+
+
+def lock_course(session: Session, slug: str) -> Course:
+    """For the few changes that an archived course may take."""
+    course = find_course(session, slug)
+    session.refresh(course, with_for_update={"key_share": True})
+    return course
+
+
+def require_unarchived(course: Course) -> None:
+    if course.archived_at:
         cause = say("The course {slug} is archived, so nothing in it can change.")
         raise ConflictError("course-archived", cause, slug=course.slug)
-    return course
 
 
 def checked_sections(names: Iterable[str]) -> list[str]:
@@ -75,6 +87,10 @@ class Enrolments:
     def last_sections(self, user_id: int) -> list[str]:
         """As a student, even if they have since been removed or made staff."""
         return [stay.section for stay in self._stays[user_id] if not stay.left_at]
+
+    def last_limit(self, user_id: int) -> list[str]:
+        """As an assistant, even if they have since been removed."""
+        return list(self._members[user_id].limited_to) if user_id in self._members else []
 
     def place(
         self,

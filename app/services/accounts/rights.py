@@ -79,5 +79,6 @@ def _on_problems(
             grant(problem_id, slug, SEES_PROBLEM)
     taught = [course_id for course_id, role in roles.items() if role is CourseRole.INSTRUCTOR]
     for problem_id, slug in session.connection().execute(_OWNED, {"course_ids": taught}):
-        grant(problem_id, slug, READS_TESTS if problem_id in shared else MANAGES_PROBLEM)
+        unless_taken = READS_TESTS if problem_id in shared else MANAGES_PROBLEM
+        grant(problem_id, slug, SEES_PROBLEM if problem_id in taken else unless_taken)
     return granted

@@ -118,7 +118,11 @@ def add_user(
             raise ConflictError("user-exists", cause, name=taken.username) from error
         audit.record(session, actor, "account.created", None, {"role": role}, user_id=user.id)
         # An administrator is enrolled too, which takes effect if they are made a student.
-        if course and (is_plain or not memberships.find_course(session, course).archived_at):
+        # Those who name no course mean `main`, and must not be refused once it is archived.
+        is_optional = (
+            course == MAIN_COURSE and not sections and actor.may(Permission.MANAGE_ACCOUNTS)
+        )
+        if course and not (is_optional and memberships.find_course(session, course).archived_at):
             joined = memberships.find_course(session, course, to_change=True)
             Enrolments(session, joined, [user.id]).place(actor, user, course_role, sections)
         token = issue_token(session, user, "first token")
@@ -205,12 +209,14 @@ def only_taught_by(session: Session, actor: Actor, people: Collection[User]) -> 
     """The ids of those of these accounts that `managed_user` gives a course's instructor."""
     taught = {post.course_id for post in actor.posts.values() if post.role is CourseRole.INSTRUCTOR}
     ids = [user.id for user in people if user.role is Role.STUDENT]
-    places = select(Membership.user_id, Membership.course_id, Membership.role)
+    places = select(
+        Membership.user_id, Membership.course_id, Membership.role, Membership.anonymised
+    )
     rows = session.execute(places.where(Membership.user_id.in_(ids))).all()
     beyond = {
         user_id
-        for user_id, course_id, role in rows
-        if course_id not in taught or role is not CourseRole.STUDENT
+        for user_id, course_id, role, anonymised in rows
+        if anonymised or course_id not in taught or role is not CourseRole.STUDENT
     }
     return {row.user_id for row in rows} - beyond
 

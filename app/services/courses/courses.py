@@ -16,7 +16,7 @@ from app.domain.errors import ConflictError, InvalidInputError
 from app.domain.permissions import Actor, CourseRole, Permission
 from app.domain.text import quoted
 from app.domain.wording import say
-from app.services.accounts.memberships import find_course
+from app.services.accounts.memberships import find_course, lock_course, require_unarchived
 from app.services.core import audit
 from app.services.core.context import Context
 from app.services.core.names import checked_slug, one_line
@@ -112,10 +112,9 @@ def change_course(context: Context, actor: Actor, change: CourseChange) -> Cours
     actor.require(Permission.MANAGE_COURSE)
     with context.database.write() as session:
         is_edit = bool(change.model_dump(include=set(SETTINGS), exclude_none=True))
-        course = find_course(
-            session, actor.course, to_change=is_edit and change.archived is not False
-        )
-        session.refresh(course, with_for_update={"key_share": True})
+        course = lock_course(session, actor.course)
+        if is_edit and change.archived is not False:
+            require_unarchived(course)
         before = _state(course)
         require_unchanged(change.version, version_of(before))
         _apply(course, change)

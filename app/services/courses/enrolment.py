@@ -14,6 +14,7 @@ from app.db.base import ID
 from app.db.models import Submission, User
 from app.db.models.assignments import Assignment, AssignmentProblem, Extension, SectionDeadline
 from app.db.models.courses import Membership, SectionStay
+from app.db.models.marks import Excusal, Mark
 from app.domain.deadlines import Window
 from app.domain.errors import InvalidInputError, NotFoundError
 from app.domain.permissions import Actor, CourseRole, Permission, Role
@@ -154,7 +155,8 @@ def members_among(
     session: Session, assignment: Assignment, students: Iterable[Student]
 ) -> list[Member]:
     """One who has left its sections is a member only if they submitted to it while in them, and
-    one who was deactivated before it opened only if they submitted to it at all.
+    one who was deactivated before it opened only if they submitted to it at all. An override or an
+    excusal keeps both.
     """
     schedule, assignment_id, found = assignment.schedule, assignment.id, []
     for student in students:
@@ -170,7 +172,7 @@ def members_among(
         else:
             continue
         gone = student.deactivated_at is not None and student.deactivated_at < window.opens_at
-        if not (member.moved or gone) or _has_submitted(session, assignment, member):
+        if not (member.moved or gone) or _has_a_grade(session, assignment, member):
             found.append(member)
     return found
 
@@ -201,10 +203,19 @@ def own_assignments(
 
 def has_yet_to_close(moment: BindParameter[datetime] | datetime) -> ColumnElement[bool]:
     """A condition on `Assignment`: it is open to somebody, or has yet to open."""
+    is_student = (
+        exists()
+        .where(
+            Membership.user_id == Extension.user_id,
+            Membership.course_id == Assignment.course_id,
+            *IS_STUDENT[:2],
+        )
+        .correlate(Extension, Assignment)
+    )
     return or_(
         Assignment.closes_at >= moment,
         Assignment.section_deadlines.any(SectionDeadline.closes_at >= moment),
-        Assignment.extensions.any(Extension.closes_at >= moment),
+        Assignment.extensions.any((Extension.closes_at >= moment) & is_student),
     )
 
 
@@ -213,7 +224,7 @@ def has_problem(problem_id: int | BindParameter[int]) -> ColumnElement[bool]:
     return Assignment.problems.any(AssignmentProblem.problem_id == problem_id)
 
 
-def _has_submitted(session: Session, assignment: Assignment, member: Member) -> bool:
+def _has_a_grade(session: Session, assignment: Assignment, member: Member) -> bool:
     submitted = exists().where(
         Submission.user_id == member.user.id,
         Submission.problem_id.in_(each.problem_id for each in assignment.problems),
@@ -222,4 +233,10 @@ def _has_submitted(session: Session, assignment: Assignment, member: Member) -> 
     if member.moved and member.seat:
         stays = zip(member.seat.changes[::2], member.seat.changes[1::2], strict=True)
         submitted = submitted.where(or_(*(Submission.created_at.between(*each) for each in stays)))
-    return bool(session.scalar(select(submitted)))
+    own = {"assignment_id": assignment.id, "user_id": member.user.id}
+    decided = select(Mark).filter_by(**own).where(Mark.excused | Mark.override.is_not(None))
+    return bool(
+        session.scalar(
+            select(submitted | decided.exists() | select(Excusal).filter_by(**own).exists())
+        )
+    )

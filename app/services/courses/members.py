@@ -29,7 +29,9 @@ Sections = Annotated[
 
 
 class MemberChange(BaseModel, extra="forbid"):
-    role: CourseRole = CourseRole.STUDENT
+    role: CourseRole | None = Field(
+        default=None, description="By default their present one, or student."
+    )
     sections: Sections | None = Field(
         default=None,
         description="A student's own, or those that an assistant is limited to. Null keeps them.",
@@ -122,7 +124,7 @@ def put_member(
     """Adds an account to the course, or changes its place. `account` is in the same transaction."""
     actor.require(Permission.MANAGE_MEMBERS)
     with database.write() as session:
-        course = find_course(session, actor.course, to_change=True)
+        course = memberships.lock_course(session, actor.course)
         if (user := users.user_named(session, username)) is None:
             raise users.no_such_user(username)
         places = Enrolments(session, course, [user.id])
@@ -138,14 +140,21 @@ def put_member(
             directory.change_details(
                 session, actor, users.managed_user(session, actor, username), account
             )
-        sections = _sections_after(places, user, change)
-        if user.role is Role.INSTRUCTOR and not account:
+        role = change.role or was or CourseRole.STUDENT
+        sections = _sections_after(places, user, role, change.sections)
+        # Listing an administrator as a student only gives them a page, until they are made one.
+        is_listing = (
+            only_new and role is CourseRole.STUDENT and actor.may(Permission.MANAGE_ACCOUNTS)
+        )
+        if user.role is Role.INSTRUCTOR and not (account or is_listing):
             cause = say("{name} administers the whole judge, and needs no place in a course.")
             raise ConflictError("administrator", cause, name=user.username)
-        if change.role is not CourseRole.INSTRUCTOR:
+        if role is not CourseRole.INSTRUCTOR:
             _require_not_self(actor, user)
+        if change.from_the_start or (role, set(sections)) != (was, set(places.sections(user.id))):
+            memberships.require_unarchived(course)
         with moves.noting(session, course, [user.id]) as effects:
-            places.place(actor, user, change.role, sections, from_the_start=change.from_the_start)
+            places.place(actor, user, role, sections, from_the_start=change.from_the_start)
         [view] = _views(session, actor, places, [user])
         view.notes = shown(effects[user.id].notes, actor.language) if was else []
         return view
@@ -161,12 +170,14 @@ def remove_member(database: Database, actor: Actor, username: str) -> None:
         Enrolments(session, course, [user.id]).remove(actor, user)
 
 
-def _sections_after(places: Enrolments, user: User, change: MemberChange) -> list[str]:
-    if change.sections is not None:
-        return memberships.checked_sections(change.sections)
-    if change.role is CourseRole.STUDENT:
+def _sections_after(
+    places: Enrolments, user: User, role: CourseRole, given: list[str] | None
+) -> list[str]:
+    if given is not None:
+        return memberships.checked_sections(given)
+    if role is CourseRole.STUDENT:
         return places.last_sections(user.id)
-    return places.sections(user.id) if change.role is places.role(user.id) else []
+    return places.last_limit(user.id) if role is CourseRole.ASSISTANT else []
 
 
 def _require_not_self(actor: Actor, user: User) -> None:

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from app.db.base import now
 from app.db.models.assignments import Assignment
 from app.db.models.courses import Course
+from app.domain.deadlines import Window
 from app.domain.wording import Wording, say
 from app.services.courses import enrolment
 from app.services.courses.enrolment import Student
@@ -23,12 +24,15 @@ class Effect:
     gains: list[str] = field(default_factory=list)
     # Of those lost: the running ones that keep hints off.
     exams: list[str] = field(default_factory=list)
+    # Kept, with another due or closing time.
+    retimed: list[str] = field(default_factory=list)
 
     @property
     def notes(self) -> list[Wording]:
         told = {
             say("No longer has these assignments: {names}."): self.loses,
             say("Now has these assignments: {names}."): self.gains,
+            say("Now has other times for these assignments: {names}."): self.retimed,
             say("These were running without hints, so hints come on: {names}."): self.exams,
         }
         return [note.format(names=", ".join(slugs)) for note, slugs in told.items() if slugs]
@@ -66,24 +70,26 @@ def noting(
 
 
 def _assignments(session: Session, course: Course) -> Sequence[Assignment]:
-    query = enrolment.WITH_PARTS.filter_by(course_id=course.id).where(Assignment.sections.any())
+    query = enrolment.WITH_PARTS.filter_by(course_id=course.id).where(
+        Assignment.sections.any() | Assignment.section_deadlines.any()
+    )
     return session.scalars(query.order_by(Assignment.due_at)).all()
 
 
 def _held(
     session: Session, assignments: Sequence[Assignment], students: Iterable[Student]
-) -> dict[int, list[Assignment]]:
+) -> dict[int, dict[Assignment, Window]]:
     listed = list(students)
-    held: dict[int, list[Assignment]] = {student.id: [] for student in listed}
+    held: dict[int, dict[Assignment, Window]] = {student.id: {} for student in listed}
     for assignment in assignments:
         for member in enrolment.members_among(session, assignment, listed):
             if not member.moved:
-                held[member.user.id].append(assignment)
+                held[member.user.id][assignment] = member.window
     return held
 
 
 def _effects(
-    before: Mapping[int, list[Assignment]], after: Mapping[int, list[Assignment]]
+    before: Mapping[int, dict[Assignment, Window]], after: Mapping[int, dict[Assignment, Window]]
 ) -> dict[int, Effect]:
     effects, moment = {}, now()
     for user_id in before.keys() & after.keys():
@@ -91,6 +97,11 @@ def _effects(
         effects[user_id] = Effect(
             loses=[each.slug for each in lost],
             gains=[each.slug for each in after[user_id] if each not in before[user_id]],
+            retimed=[
+                each.slug
+                for each, was in before[user_id].items()
+                if after[user_id].get(each, was) != was
+            ],
             exams=[
                 each.slug for each in lost if not each.explanations and each.window.holds(moment)
             ],

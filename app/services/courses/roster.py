@@ -215,11 +215,22 @@ def _store_accounts(
             session.add(user)
         elif key in passwords and _gets_new_password(planned, key, options):
             item.password, new_hashes[planned.accounts[key]] = passwords[key]
-        planned.accounts[key].name, planned.accounts[key].email = item.name, item.email
+        if item.action is Action.CREATED or key in planned.editable:
+            planned.accounts[key].name, planned.accounts[key].email = item.name, item.email
     replace_passwords(session, new_hashes)
     for user in new_hashes:
         audit.record(session, actor, "password.reset", user_id=user.id)
     session.flush()
+    for key, item in planned.items.items():
+        if item.action is Action.CREATED:
+            audit.record(
+                session,
+                actor,
+                "account.created",
+                None,
+                {"role": Role.STUDENT},
+                user_id=planned.accounts[key].id,
+            )
 
 
 def _gets_new_password(planned: Plan, key: str, options: RosterOptions) -> bool:

@@ -54,6 +54,7 @@ class ImportedStudent(BaseModel):
     previous: dict[str, str] = Field(description="The old values of the changed fields.")
     loses: list[str] = Field(default=[], description="The assignments that a move takes away.")
     gains: list[str] = Field(default=[], description="The assignments that a move gives.")
+    retimed: list[str] = Field(default=[], description="Those that a move gives other times.")
     password: str | None = Field(description="Of a new account, or reissued. Shown only now.")
 
 
@@ -169,7 +170,9 @@ def _item(
 ) -> ImportedStudent:
     """An empty cell clears nothing, and staff are never touched."""
     user, changed, previous = result.accounts.get(key), [], {}
-    details = {name: getattr(user or student, name) for name in ("name", "email")}
+    # A preview must not tell who is behind a user name of another course.
+    is_known = user and (key in result.editable or result.places.role(user.id))
+    details = {name: getattr(user if is_known else student, name) for name in ("name", "email")}
     if user:
         had = [renamed.get(name, name) for name in result.places.last_sections(user.id)]
         is_staff = result.is_staff(user)
@@ -206,12 +209,23 @@ def _move_notes(session: Session, result: Plan, renamed: Mapping[str, str]) -> l
         user_id: [stored_names.get(name, name) for name in item.sections]
         for user_id, item in moving.items()
     }
+    retimed: Counter[str] = Counter()
     losers: defaultdict[tuple[str, bool], int] = defaultdict(int)
     for user_id, effect in moves.foreseen(session, result.places.course, new_sections).items():
         moving[user_id].loses, moving[user_id].gains = effect.loses, effect.gains
+        moving[user_id].retimed = effect.retimed
+        retimed.update(effect.retimed)
         for slug in effect.loses:
             losers[slug, slug in effect.exams] += 1
-    notes = []
+    notes = [
+        plural(
+            "{count:,} student gets other times for {slug}.",
+            "{count:,} students get other times for {slug}.",
+            count,
+            slug=slug,
+        )
+        for slug, count in retimed.items()
+    ]
     for (slug, is_exam), count in losers.items():
         who = plural("{count:,} student loses", "{count:,} students lose", count)
         note = say("{who} the assignment {slug}.")

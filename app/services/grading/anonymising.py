@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 
 from pydantic import BaseModel, Field
@@ -51,7 +52,7 @@ def anonymise(context: Context, actor: Actor) -> Anonymised:
         with context.database.write() as session:
             users.lock_user(session, user_id)
             user = session.get_one(User, user_id)
-            if not _anonymise(session, course, user):
+            if not _anonymise(session, actor, course, user):
                 kept.append(user.username)
     result = Anonymised(anonymised=len(user_ids) - len(kept), kept=sorted(kept))
     with context.database.write() as session:
@@ -66,34 +67,45 @@ def anonymise(context: Context, actor: Actor) -> Anonymised:
     return result
 
 
-def _anonymise(session: Session, course: Course, user: User) -> bool:
+def _anonymise(session: Session, actor: Actor, course: Course, user: User) -> bool:
     own = final_grades.by_due_time(session, course)
-    elsewhere = select(Membership.course_id).where(
-        Membership.user_id == user.id, Membership.course_id != course.id
-    )
-    nameless, name = user, f"anonymous-{secrets.token_hex(5)}"
     work = and_(Submission.user_id == user.id, _sent_to(own, user))
-    if other_ids := session.scalars(elsewhere).all():
-        others = session.scalars(
-            select(Assignment).where(Assignment.course_id.in_(other_ids))
-        ).all()
-        if session.scalar(select(Submission.id).where(work, _sent_to(others, user)).limit(1)):
-            return False
-        nameless = User(role=Role.STUDENT, deactivated_at=user.deactivated_at)
+    places = session.scalars(select(Membership).filter_by(user_id=user.id)).all()
+    others = [each for each in places if each.course_id != course.id]
+    counting = select(Assignment).where(
+        Assignment.course_id.in_(each.course_id for each in others if not each.removed_at)
+    )
+    is_shared = session.scalar(
+        select(Submission.id).where(work, _sent_to(session.scalars(counting).all(), user)).limit(1)
+    )
+    if is_shared and not all(_may_anonymise(actor, each) for each in others):
+        return False
+    if others and not is_shared:
+        nameless, ended = User(role=Role.STUDENT, deactivated_at=user.deactivated_at), [course]
         session.add(nameless)
     else:
+        nameless, ended = user, [each.course for each in places]
         for table in (Token, BrowserSession):
             session.execute(delete(table).filter_by(user_id=user.id))
-        session.execute(update(AuditEntry).filter_by(user_id=user.id).values(reason=""))
-    nameless.username = nameless.username_key = name
+    nameless.username = nameless.username_key = f"anonymous-{secrets.token_hex(5)}"
     nameless.name = nameless.email = ""
     nameless.password_hash, nameless.deactivated_at = None, nameless.deactivated_at or now()
     session.flush()
-    _hand_over(session, course, [each.id for each in own], user.id, nameless.id)
+    for each in ended:
+        _hand_over(session, each, user.id, nameless.id)
     session.execute(
         update(Submission).where(work).values(user_id=nameless.id, idempotency_key=None)
     )
+    # An entry about a rejudge names a submission, which would lead back to its author.
+    rejudged = update(AuditEntry).filter_by(user_id=user.id, action="submission.rejudged")
+    slugs = [entry.problem.slug for each in own for entry in each.problems]
+    session.execute(rejudged.where(AuditEntry.problem.in_(slugs)).values(user_id=nameless.id))
     return True
+
+
+def _may_anonymise(actor: Actor, place: Membership) -> bool:
+    is_theirs = replace(actor, course=place.course.slug).may(Permission.MANAGE_COURSE)
+    return is_theirs and place.role is CourseRole.STUDENT and place.course.archived_at is not None
 
 
 def _sent_to(assignments: Sequence[Assignment], user: User) -> ColumnElement[bool]:
@@ -119,10 +131,9 @@ def _sent_to(assignments: Sequence[Assignment], user: User) -> ColumnElement[boo
     )
 
 
-def _hand_over(
-    session: Session, course: Course, assignment_ids: list[int], old_id: int, new_id: int
-) -> None:
+def _hand_over(session: Session, course: Course, old_id: int, new_id: int) -> None:
     """Moves the course's rows to the nameless account, without texts about the person."""
+    assignment_ids = select(Assignment.id).filter_by(course_id=course.id)
     own_work = select(Submission.id).filter_by(user_id=old_id)
     session.execute(
         delete(Comment).where(

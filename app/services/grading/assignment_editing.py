@@ -188,6 +188,14 @@ def _set_problems(
     except NotFoundError as error:
         raise InvalidInputError(error.code, error.message) from error
     kept = {entry.problem_id: entry for entry in assignment.problems}
+    for each in problems:
+        if (
+            each.course_id
+            and each.id not in kept
+            and not actor.may(Permission.VIEW_HIDDEN_PROBLEMS, each.id)
+        ):
+            cause = say("{slug} belongs to another course. An administrator can assign it here.")
+            raise InvalidInputError("problem-foreign", cause, slug=each.slug)
     assignment.problems = [
         kept.get(each.id)
         or AssignmentProblem(problem_id=each.id, problem=each, points=FULL_MARKS, manual_points=0)

@@ -1,15 +1,22 @@
 """The shapes in which assignments and scores are written and read."""
 
 from datetime import datetime
-from functools import partial
 from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from app.domain.deadlines import AssignmentState
+from app.domain.errors import InvalidValueError
 from app.domain.submissions import SubmissionKind
 from app.services.core.moments import Moment
 from app.services.core.versions import VERSION_HELP
+
+
+def _no_truth_value(value: object) -> object:
+    if isinstance(value, bool):
+        raise InvalidValueError("not-a-number", "Give a number")
+    return value
+
 
 # The version of a score that no grader has touched.
 UNMARKED = "none"
@@ -24,7 +31,10 @@ Penalty = Annotated[float, Field(ge=0, le=100, description="A started day counts
 Kinds = Annotated[list[SubmissionKind], Field(min_length=1, description="The kinds that count.")]
 
 Amount = Annotated[
-    float, Field(ge=0, le=10_000, allow_inf_nan=False), AfterValidator(partial(round, ndigits=2))
+    float,
+    Field(ge=0, le=10_000, allow_inf_nan=False),
+    BeforeValidator(_no_truth_value),
+    AfterValidator(lambda value: abs(round(value, 2))),
 ]
 Amounts = Annotated[dict[str, Amount], Field(max_length=100)]
 Category = Annotated[

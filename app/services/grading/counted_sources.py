@@ -26,7 +26,7 @@ COLUMNS = (
     "submission_id",
     "submitted_at",
     "late_days",
-    "score",
+    "final_score",
 )
 # No user name starts with "_".
 INDEX = "_index.csv"

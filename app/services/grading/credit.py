@@ -19,9 +19,9 @@ from app.domain.verdicts import Verdict
 from app.domain.wording import Wording, joined, plural, say
 from app.services.core.context import Context
 from app.services.courses import courses, enrolment
-from app.services.courses.enrolment import Member, Student
+from app.services.courses.enrolment import Member
 from app.services.grading import final_grades, score_queries
-from app.services.grading.counterparts import Counterparts, standing
+from app.services.grading.counterparts import Counterparts
 from app.services.grading.final_grades import Transcript
 from app.services.grading.scores import Pricing
 from app.services.submissions.submission_views import Credit
@@ -126,9 +126,11 @@ class Ledger:
             return Crediting([], None)
         held = self._held[sent.user_id, sent.problem_id]
         refusals = {each: self._refusal(each, sent) for each in held}
-        credits = {each: self._credit(each, sent) for each in held if not refusals[each]}
+        accepting = [each for each in held if not refusals[each]]
         counted = [
-            credit for each, credit in credits.items() if not self._is_outdone(each, credits, sent)
+            self._credit(each, sent)
+            for each in accepting
+            if self._counterpart(each, sent) not in accepting
         ]
         if counted:
             return Crediting(counted, joined(map(_sentence, counted)))
@@ -186,11 +188,14 @@ class Ledger:
     def _credit(self, held: "_Holding", sent: Sent) -> Credit:
         assignment, member = held.assignment, held.member
         late_days = member.window.late_days(sent.created_at, held.pricing.clock)
-        free_days = (
-            min(late_days, self._late_days_available(assignment, member.user)) if late_days else 0
-        )
         is_scored = sent.score is not None and sent.verdict is not Verdict.JE
-        key = (assignment.id, sent.user_id)
+        free_days = 0
+        if late_days and assignment.course.late_days and final_grades.spends_late_days(assignment):
+            transcript = self._transcript(held)
+            # One that is yet to be sent or judged may still spend what is left.
+            unspent = 0 if sent.id and is_scored else transcript.late_days_left
+            free_days = min(late_days, transcript.grades[assignment].late_days_spent + unspent)
+        key = ((self._counterpart(held, sent) or held).assignment.id, sent.user_id)
         decision = self._decisions.get((*key, None)) or self._decisions.get((*key, sent.problem_id))
         return Credit(
             course=assignment.course.slug,
@@ -206,37 +211,29 @@ class Ledger:
             excused=decision == "excused",
         )
 
-    def _late_days_available(self, assignment: Assignment, student: Student) -> int:
-        course = assignment.course
-        if not (course.late_days and final_grades.spends_late_days(assignment)):
-            return 0
+    def _counterpart(self, held: "_Holding", sent: Sent) -> "_Holding | None":
+        """The one in which the problem counts instead, if any."""
+        paired = self._counterparts[held.assignment.course_id].of(held.assignment)
+        others = {
+            each.assignment: each
+            for each in self._held[sent.user_id, sent.problem_id]
+            if (each.assignment, sent.problem_id) in paired
+        }
+        if not others:
+            return None
+        instead = self._transcript(held).grades[held.assignment].cell_of(sent.problem_id).counts_in
+        return others.get(instead) if instead else None
+
+    def _transcript(self, held: "_Holding") -> Transcript:
+        """Costs several queries, so it is only for free late days and for counterparts."""
+        course, student = held.assignment.course, held.member.user
         if (key := (course.id, student.id)) not in self._transcripts:
-            self._transcripts[key] = final_grades.grades_of(
-                self._context, self._session, course, [student]
-            )[student.id]
-        return self._transcripts[key].grades[assignment].late_days_available
-
-    def _is_outdone(self, held: "_Holding", credits: dict["_Holding", Credit], sent: Sent) -> bool:
-        """Whether it counts in a counterpart instead."""
-
-        def claim(each: _Holding) -> tuple[object, ...]:
-            credit = credits[each]
-            share = round((credit.points or 0) / each.worth, 4) if each.worth else 0
-            return (
-                credit.overridden or credit.excused,
-                share,
-                standing(each.assignment, each.member),
+            is_own = student.id == self._actor.id
+            found = final_grades.grades_of(
+                self._context, self._session, course, [student], as_student=is_own
             )
-
-        counterparts = self._counterparts[held.assignment.course_id]
-        return any(
-            (other.assignment, sent.problem_id) in counterparts.of(held.assignment)
-            and not counterparts.both_count(
-                (held.assignment, held.member), (other.assignment, other.member)
-            )
-            and claim(other) > claim(held)
-            for other in credits
-        )
+            self._transcripts[key] = found[student.id]
+        return self._transcripts[key]
 
 
 @dataclass(frozen=True, eq=False)

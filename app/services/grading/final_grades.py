@@ -6,15 +6,17 @@ For each student it takes these steps, in this order:
    override takes the place of both, and an excused problem is left out.
 2. A problem that two counterparts have (counterparts.py) counts in one: where a grader has
    decided, or else where it earns the larger share.
-3. Assignments spend free late days in the order in which they are due. Each spends the fewest
-   that give its best total.
+3. Late attempts spend free late days in the order in which they came. Each spends the fewest that
+   give its assignment's best total, so a later one never takes days from an earlier one.
 4. An assignment with a weight is scaled to it.
 5. In each category, the course drops the lowest shares among those that have opened, but not all.
+   Counterparts are dropped as one.
 """
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cached_property
 
 from sqlalchemy import select
@@ -68,8 +70,11 @@ class Cell:
 
     @property
     def score(self) -> float:
-        if not self.counts:
-            return 0
+        return self.earned if self.counts else 0
+
+    @property
+    def earned(self) -> float:
+        """Whether or not it counts here."""
         if self.override is not None:
             return self.override
         return round(self.automatic + min(self.manual_points or 0, self.most_manual), 2)
@@ -84,7 +89,6 @@ class Grade:
     pricing: Pricing
     cells: list[Cell]
     excusal: Excusal | None
-    late_days_available: int = 0
     late_days_spent: int = 0
     dropped: bool = False
 
@@ -105,13 +109,21 @@ class Grade:
         weight, full = self.assignment.weight, sum(cell.maximum for cell in self.cells)
         return points if weight is None else round(points * weight / full, 2) if full else 0
 
-    def settle(self, free_days: int) -> None:
+    def settle(self, free_days: int, until: datetime | None = None) -> float:
+        """Chooses each cell's attempt, among those up to `until` if given. Returns the total."""
         for cell in self.cells:
-            if attempt := self.pricing.best(cell.tally.rivals, free_days):
+            rivals = cell.tally.rivals
+            rivals = [each for each in rivals if each.created_at <= until] if until else rivals
+            cell.attempt, cell.automatic = self.pricing.best(rivals, free_days), 0
+            if attempt := cell.attempt:
                 earned = self.pricing.points(
                     cell.worth, attempt.score, attempt.late_days - free_days
                 )
-                cell.attempt, cell.automatic = attempt, round(earned, 2)
+                cell.automatic = round(earned, 2)
+        return scores.total_of(cell.score for cell in self.cells)
+
+    def cell_of(self, problem_id: int) -> Cell:
+        return next(cell for cell in self.cells if cell.problem_id == problem_id)
 
     def view(self, cell: Cell, *, for_staff: bool) -> ScoreView:
         attempt, mark = cell.attempt, cell.mark
@@ -193,8 +205,14 @@ def grades_of(
             )
             grade.settle(free_days=0)
     for transcript in transcripts.values():
-        _count_once(transcript, counterparts)
-        _spend_late_days(transcript)
+        if _count_once(transcript, counterparts) and course.late_days:
+            # Which counterpart is better depends on the days, and the days on which one counts.
+            for grade in transcript.grades.values():
+                grade.settle(course.late_days if spends_late_days(grade.assignment) else 0)
+            _count_once(transcript, counterparts)
+            _spend_late_days(transcript, course.late_days)
+            _count_once(transcript, counterparts)
+        _spend_late_days(transcript, course.late_days)
         if only is None:
             _drop_lowest(transcript, course)
     return transcripts
@@ -247,55 +265,79 @@ def _marks(
     )
 
 
-def _count_once(transcript: Transcript, counterparts: Counterparts) -> None:
-    def cell_of(grade: Grade, problem_id: int) -> Cell:
-        return next(cell for cell in grade.cells if cell.problem_id == problem_id)
+def _count_once(transcript: Transcript, counterparts: Counterparts) -> bool:
+    """Returns whether the student has any counterparts."""
 
-    def claim(grade: Grade, cell: Cell) -> tuple[object, ...]:
-        share = round(cell.automatic / cell.worth, 4) if cell.worth else 0
-        is_graded = bool(cell.mark and cell.mark.manual_points is not None)
-        return cell.is_decided, is_graded, share, standing(grade.assignment, grade.member)
+    def claim(grade: Grade, problem_id: int) -> tuple[object, ...]:
+        cell = grade.cell_of(problem_id)
+        share = round(cell.earned / cell.maximum, 4) if cell.maximum else 0
+        late_days = cell.attempt.late_days if cell.attempt else 0
+        return cell.is_decided, share, -late_days, standing(grade.assignment, grade.member)
 
-    for assignment, grade in transcript.grades.items():
-        for other, problem_id in counterparts.of(assignment):
-            rival = transcript.grades.get(other)
-            if rival and not counterparts.both_count(
-                (assignment, grade.member), (other, rival.member)
-            ):
-                cell = cell_of(grade, problem_id)
-                if claim(rival, cell_of(rival, problem_id)) > claim(grade, cell):
-                    cell.counts_in = other
+    contested = [
+        (grade, rival, problem_id)
+        for assignment, grade in transcript.grades.items()
+        for other, problem_id in counterparts.of(assignment)
+        if (rival := transcript.grades.get(other))
+        if not counterparts.both_count((assignment, grade.member), (other, rival.member))
+    ]
+    for grade, _, problem_id in contested:
+        grade.cell_of(problem_id).counts_in = None
+    for grade, rival, problem_id in contested:
+        if claim(rival, problem_id) > claim(grade, problem_id):
+            grade.cell_of(problem_id).counts_in = rival.assignment
+    return bool(contested)
 
 
-def _spend_late_days(transcript: Transcript) -> None:
-    if not transcript.late_days_left:
+def _spend_late_days(transcript: Transcript, budget: int) -> None:
+    if not budget:
         return
-    for grade in sorted(transcript.grades.values(), key=lambda each: each.member.window.due_at):
-        if not spends_late_days(grade.assignment):
-            continue
-        grade.late_days_available = transcript.late_days_left
-        latest = max(
-            (each.late_days for cell in grade.cells for each in cell.tally.rivals), default=0
-        )
-        totals = []
-        for days in range(min(latest, transcript.late_days_left) + 1):
-            grade.settle(days)
-            totals.append(scores.total_of(cell.score for cell in grade.cells))
-        grade.late_days_spent = totals.index(max(totals))
+    spenders = [each for each in transcript.grades.values() if spends_late_days(each.assignment)]
+    late = [
+        (attempt, grade)
+        for grade in spenders
+        for cell in grade.cells
+        for attempt in cell.tally.rivals
+        if attempt.late_days
+    ]
+    for grade in spenders:
+        grade.late_days_spent = 0
+    for attempt, grade in sorted(late, key=lambda pair: pair[0].created_at):
+        spent = grade.late_days_spent
+        choices = range(spent, max(spent, min(attempt.late_days, spent + budget)) + 1)
+        totals = [grade.settle(days, attempt.created_at) for days in choices]
+        grade.late_days_spent = choices[totals.index(max(totals))]
+        budget -= grade.late_days_spent - spent
+    for grade in spenders:
         grade.settle(grade.late_days_spent)
-        transcript.late_days_left -= grade.late_days_spent
+    transcript.late_days_left = budget
 
 
 def _drop_lowest(transcript: Transcript, course: Course) -> None:
     if not course.drop_lowest:
         return
-    categories: defaultdict[str, list[Grade]] = defaultdict(list)
+
+    def merit(unit: list[Grade]) -> tuple[float, float]:
+        share = sum(each.total for each in unit) / sum(each.max_total for each in unit)
+        return round(share, 6), -sum(each.weighted(each.max_total) for each in unit)
+
+    def are_one(grade: Grade, other: Grade) -> bool:
+        return any(
+            cell.counts_in in (grade.assignment, other.assignment)
+            for cell in (*grade.cells, *other.cells)
+        )
+
+    categories: defaultdict[str, list[list[Grade]]] = defaultdict(list)
     for grade in transcript.grades.values():
         if grade.member.window.opens_at <= now() and grade.weighted(grade.max_total):
-            categories[grade.assignment.category].append(grade)
-    for category, grades in categories.items():
-        grades.sort(
-            key=lambda each: (round(each.total / each.max_total, 6), -each.weighted(each.max_total))
-        )
-        for grade in grades[: min(course.drop_lowest.get(category, 0), len(grades) - 1)]:
-            grade.dropped = True
+            units = categories[grade.assignment.category]
+            if unit := next((each for each in units if are_one(each[0], grade)), None):
+                unit.append(grade)
+            else:
+                units.append([grade])
+    for category, units in categories.items():
+        for unit in sorted(units, key=merit)[
+            : min(course.drop_lowest.get(category, 0), len(units) - 1)
+        ]:
+            for grade in unit:
+                grade.dropped = True

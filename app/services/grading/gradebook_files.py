@@ -10,7 +10,7 @@ from app.services.accounts.memberships import find_course
 from app.services.core.context import Context
 from app.services.grading import assignments, final_grades, gradebook
 from app.services.grading.assignment_views import ScoreView
-from app.services.grading.gradebook import AssignmentTotal, CourseRow, StudentRow
+from app.services.grading.gradebook import AssignmentTotal, CourseRow, GradeRow, StudentRow
 from app.sheets.writing import Rows, Value, write_csv, write_xlsx
 
 Row = TypeVar("Row", bound=StudentRow)
@@ -97,8 +97,10 @@ def _line(
     actor: Actor,
 ) -> list[Value]:
     notes = notes if row.active else [say("deactivated"), *notes]
+    # A 0 would be imported elsewhere as a failure.
+    total = None if scores and isinstance(row, GradeRow) and set(scores) == {None} else row.total
     said = " / ".join(note.in_language(actor.language) for note in notes)
-    return [row.user, row.name, row.section, *scores, row.total, *details, said]
+    return [row.user, row.name, row.section, *scores, total, *details, said]
 
 
 def _flags(parts: Mapping[str, ScoreView | AssignmentTotal]) -> Iterator[Wording]:

@@ -14,10 +14,12 @@ from app.domain.wording import say
 from app.files.uploads import Upload
 from app.services.core.context import Context
 from app.services.core.names import one_line
+from app.services.core.versions import require_unchanged, version_of
 from app.services.courses import enrolment
 from app.services.courses.enrolment import Student
 from app.services.courses.roster import RosterError
-from app.services.grading import assignments, gradebook, marks
+from app.services.grading import assignments, final_grades, marks
+from app.services.grading.final_grades import Cell
 from app.services.grading.marks import Override
 from app.sheets import grade_sheets
 from app.sheets.grade_sheets import GradeLine
@@ -26,6 +28,9 @@ from app.sheets.students import Fault, Place
 MAX_ROWS = 5_000
 LONGEST_REASON = 500
 
+# A user name and a problem's slug.
+Key = tuple[str, str]
+
 
 class ImportedGrade(BaseModel):
     row: int
@@ -33,16 +38,27 @@ class ImportedGrade(BaseModel):
     problem: str
     before: float | None = Field(description="The final score. Null if excused.")
     after: float | None
+    overrides: bool = Field(description="False if the row gives only manual points.")
 
 
 class GradeImport(BaseModel):
     dry_run: bool
     skipped: int = Field(description="Rows with no points in them.")
     items: list[ImportedGrade]
+    version: str = Field(
+        description="Of the marks that these rows replace. Send it with the import."
+    )
 
 
 def import_grades(
-    context: Context, actor: Actor, slug: str, upload: Upload, *, dry_run: bool, reason: str = ""
+    context: Context,
+    actor: Actor,
+    slug: str,
+    upload: Upload,
+    *,
+    dry_run: bool,
+    reason: str = "",
+    version: str | None = None,
 ) -> GradeImport:
     """`reason` is for the overrides whose row gives none."""
     actor.require(Permission.GRADE)
@@ -57,25 +73,38 @@ def import_grades(
         reach = enrolment.students_in_reach(session, actor, assignment.course_id)
         members = [each.user for each in enrolment.members_among(session, assignment, reach)]
         sheet = _Sheet(session, actor, assignment, members, reason)
-        before = _scores(context, session, assignment, members)
+        old_scores = _scores(_cells(context, session, assignment, members))
         faults = []
         for line in lines:
             try:
-                sheet.apply(line)
+                with session.no_autoflush:
+                    sheet.apply(line)
             except GridjudgeError as error:
                 faults.append(Fault(Place(line.row), error.code, error.message))
         if faults:
             raise RosterError("grade-faults", file=file_name, faults=faults)
-        after = _scores(context, session, assignment, members)
+        require_unchanged(version, replaced := version_of(sheet.replaced))
+        cells = _cells(context, session, assignment, members)
+        new_scores = _scores(cells)
+        for key, mark in sheet.graded.items():
+            mark.graded_submission_id = attempt.id if (attempt := cells[key].attempt) else None
         if dry_run:
             session.rollback()
+    overriding = {line.row for line in lines if line.points}
     items = [
         ImportedGrade(
-            row=row, user=key[0], problem=key[1], before=before.get(key), after=after.get(key)
+            row=row,
+            user=key[0],
+            problem=key[1],
+            before=old_scores[key],
+            after=new_scores[key],
+            overrides=row in overriding,
         )
         for key, row in sheet.rows.items()
     ]
-    return GradeImport(dry_run=dry_run, skipped=len(read) - len(lines), items=items)
+    return GradeImport(
+        dry_run=dry_run, skipped=len(read) - len(lines), items=items, version=replaced
+    )
 
 
 class _Sheet:
@@ -91,8 +120,10 @@ class _Sheet:
         self.members = {username_key(each.username): each for each in members}
         stored = session.scalars(select(Mark).filter_by(assignment_id=assignment.id))
         self.marks = {(each.user_id, each.problem_id): each for each in stored}
-        # By user name and problem.
-        self.rows: dict[tuple[str, str], int] = {}
+        self.rows: dict[Key, int] = {}
+        self.graded: dict[Key, Mark] = {}
+        # The version of each mark before its row.
+        self.replaced: list[str] = []
 
     def apply(self, line: GradeLine) -> None:
         assignment = self.assignment
@@ -101,6 +132,11 @@ class _Sheet:
                 "row-misaligned",
                 "The row has more cells than the header. Put quotation marks around a cell that "
                 "holds the separator.",
+            )
+        if line.points and line.manual_points:
+            raise InvalidInputError(
+                "row-ambiguous",
+                "The row has both, but points would override its manual points. Keep one.",
             )
         if (student := self.members.get(username_key(line.user))) is None:
             cause = say("{name} is not one of your students with this assignment.")
@@ -115,7 +151,9 @@ class _Sheet:
             raise InvalidInputError(
                 "row-repeated", "This student and problem are also in row {row}.", row=first
             )
-        if (mark := self.marks.get((student.id, entry.problem_id))) is None:
+        mark = self.marks.get((student.id, entry.problem_id))
+        self.replaced.append(final_grades.mark_version(mark))
+        if mark is None:
             mark = Mark(
                 assignment_id=assignment.id,
                 user_id=student.id,
@@ -125,6 +163,7 @@ class _Sheet:
             )
             self.session.add(mark)
         if line.manual_points:
+            self.graded[student.username, entry.problem.slug] = mark
             marks.give_points(
                 self.session,
                 self.actor,
@@ -150,13 +189,16 @@ class _Sheet:
             marks.override(self.session, self.actor, assignment, entry, mark, given)
 
 
-def _scores(
+def _cells(
     context: Context, session: Session, assignment: Assignment, members: list[Student]
-) -> dict[tuple[str, str], float]:
-    grades = gradebook.assignment_grades(context, session, assignment, members)
+) -> dict[Key, Cell]:
+    transcripts = final_grades.grades_of(context, session, assignment.course, members, [assignment])
     return {
-        (grade.member.user.username, cell.slug): cell.score
-        for grade in grades
-        for cell in grade.cells
-        if not cell.excused
+        (each.student.username, cell.slug): cell
+        for each in transcripts.values()
+        for cell in each.grades[assignment].cells
     }
+
+
+def _scores(cells: dict[Key, Cell]) -> dict[Key, float | None]:
+    return {key: None if cell.excused else cell.earned for key, cell in cells.items()}

@@ -132,7 +132,7 @@ def put_manual_points(
 
 def excuse(
     context: Context, actor: Actor, slug: str, username: str, given: NewExcusal | None
-) -> GradeRow:
+) -> None:
     """Excuses a student from the whole assignment. None takes that back."""
     actor.require(Permission.GRADE)
     with context.database.write() as session:
@@ -150,7 +150,6 @@ def excuse(
         before, after = ({"excused": each is not None} for each in (earlier, given))
         action = "grade.excused" if given else "grade.restored"
         record(session, actor, action, assignment, before, after, user_id=student.id, reason=reason)
-        return _row(context, session, assignment, student)
 
 
 def member_named(session: Session, actor: Actor, assignment: Assignment, username: str) -> Student:
@@ -196,6 +195,10 @@ def override(
     if given.excused == (given.points is not None):
         raise InvalidInputError("field-invalid", "Give either points, or excuse the student.")
     _require_at_most(given.points, round(entry.points + entry.manual_points, 2), entry)
+    if session.get(Excusal, (assignment.id, mark.user_id)):
+        raise ConflictError(
+            "excused", "The student is excused from the whole assignment. Take that back first."
+        )
     before, reason = _decision(mark), _reason(given.reason)
     is_new_reason = reason != mark.reason
     mark.override, mark.excused, mark.reason = given.points, given.excused, reason

@@ -41,7 +41,7 @@ class Tally(NamedTuple):
     attempts: int
     pending: int
     judge_errors: int
-    # The best that was on time, and the best of each late day.
+    # The best that was on time, and each late one that beat or matched those before it.
     rivals: list[Attempt]
 
 
@@ -120,10 +120,8 @@ def _tallies(
     for problem_id, some in may_gain.items() if window.due_at < window.closes_at else ():
         asked = given | {"user_ids": some, "problem_ids": [problem_id]}
         late = connection.execute(score_queries.late_attempts(kinds), asked).all()
-        best_of_day = {}
-        for user_id, *attempt in sorted(late, key=lambda row: (row.score, row.created_at)):
-            days = window.late_days(attempt[2], clock)
-            best_of_day[user_id, days] = Attempt._make([*attempt, days])
-        for (user_id, _), attempt_of_day in best_of_day.items():
-            tallies[user_id, problem_id].rivals.append(attempt_of_day)
+        for user_id, *attempt in sorted(late, key=lambda row: row.created_at):
+            rivals = tallies[user_id, problem_id].rivals
+            if not rivals or attempt[1] >= rivals[-1].score:
+                rivals.append(Attempt._make([*attempt, window.late_days(attempt[2], clock)]))
     return tallies

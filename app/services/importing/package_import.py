@@ -131,7 +131,13 @@ def store_problem(
                 session.flush()
                 action = "problem.changed" if known else "problem.created"
                 audit.record(
-                    session, actor, action, before, {"hidden": problem.hidden}, problem=slug
+                    session,
+                    actor,
+                    action,
+                    before,
+                    {"hidden": problem.hidden},
+                    course_id=problem.course_id,
+                    problem=slug,
                 )
                 changes = package_versions.install(
                     context, actor, session, problem, package_id, package, wordings

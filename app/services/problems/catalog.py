@@ -182,6 +182,7 @@ def change_problem(context: Context, actor: Actor, slug: str, change: ProblemCha
             "problem.changed",
             before_access,
             _access(session, problem),
+            course_id=problem.course_id,
             problem=slug,
         )
         if change.hidden and (given := session.scalar(_opened_with(problem))):

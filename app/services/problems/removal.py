@@ -26,7 +26,7 @@ def delete_problem(context: Context, actor: Actor, slug: str) -> None:
         # Every case came with a version of the package, so these are all its blobs.
         files = select(Blob.sha256, Blob.size).join(PackageFile).join(StoredPackage)
         sizes = dict(session.execute(files.where(StoredPackage.problem_id == problem.id)).all())
-        audit.record(session, actor, "problem.deleted", problem=slug)
+        audit.record(session, actor, "problem.deleted", course_id=problem.course_id, problem=slug)
         _delete_with_dependents(session, Base.metadata.tables["problems"], Problem.id == problem.id)
     blobs.discard(context.database, sizes)
 

@@ -126,7 +126,14 @@ def _record(session: Session, actor: Actor, before: Revision, after: Revision) -
         | {"cases": {case_id: cases[case_id] for case_id in sorted(changed & cases.keys())}}
         for each, cases in zip((before, after), lists, strict=True)
     )
-    audit.record(session, actor, "problem.revised", *states, problem=before.problem.slug)
+    audit.record(
+        session,
+        actor,
+        "problem.revised",
+        *states,
+        course_id=before.problem.course_id,
+        problem=before.problem.slug,
+    )
 
 
 def _store(

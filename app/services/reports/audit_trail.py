@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from pydantic import BaseModel, Field
-from sqlalchemy import select
+from sqlalchemy import exists, select
 
 from app.db.database import Database
 from app.db.models import Problem, User
@@ -62,19 +62,23 @@ def list_entries(
     with database.read() as session:
         if not everything:
             course_id = find_course(session, actor.course).id
-            members = select(Membership.user_id).filter_by(course_id=course_id)
-            problems = (
+            is_member = exists().where(
+                Membership.course_id == course_id,
+                Membership.user_id == AuditEntry.user_id,
+                Membership.removed_at.is_(None) | (AuditEntry.at <= Membership.removed_at),
+            )
+            assigned = (
                 select(Problem.slug)
                 .join(AssignmentProblem)
                 .join(Assignment)
                 .where(Assignment.course_id == course_id)
             )
-            is_near = AuditEntry.user_id.in_(members) | (
-                AuditEntry.user_id.is_(None) & AuditEntry.problem.in_(problems)
+            of_account = is_member & AuditEntry.course_id.is_(None) & AuditEntry.problem.is_(None)
+            of_problem = AuditEntry.problem.in_(assigned) & (
+                AuditEntry.action.startswith("problem.")
+                | (is_member & AuditEntry.course_id.is_(None))
             )
-            query = query.where(
-                (AuditEntry.course_id == course_id) | (AuditEntry.course_id.is_(None) & is_near)
-            )
+            query = query.where((AuditEntry.course_id == course_id) | of_account | of_problem)
         return page_of_query(session, query, AuditEntry.id, page, _view, newest_first=True)
 
 

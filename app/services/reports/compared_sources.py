@@ -65,7 +65,7 @@ class Circle:
 
     @classmethod
     def of_course(cls, session: Session, actor: Actor, *, with_earlier_terms: bool) -> "Circle":
-        """Earlier terms are the courses that it was copied from, and the actor's archived ones."""
+        """Earlier terms: the actor's archived courses, and its originals if archived or theirs."""
         course = find_course(session, actor.course)
         students = frozenset(each.id for each in enrolment.students_of(session, course.id))
         terms = (
@@ -80,7 +80,10 @@ class Circle:
         }
         while course.copied_from_id in terms:
             course = terms[course.copied_from_id]
-            chosen.add(course.id)
+            if course.archived_at or replace(actor, course=course.slug).may(
+                Permission.COMPARE_SOURCES
+            ):
+                chosen.add(course.id)
         earlier = frozenset(
             each.id for term in chosen for each in enrolment.students_of(session, term)
         )

@@ -1,8 +1,8 @@
 """Decides whose submissions somebody may read.
 
 Everybody reads their own, and whoever manages a problem reads all to that problem. A course's
-staff read those of its students, within their sections, except to a problem that only another
-course of that student has assigned. For an assistant, an assignment counts once it has opened.
+staff read those of its students, within their sections. If another course of the student has the
+problem too, they read only what came while one of their own assignments with it was open.
 """
 
 from collections.abc import Iterator
@@ -11,9 +11,8 @@ from dataclasses import replace
 from sqlalchemy import ColumnElement, Select, exists, or_, select
 from sqlalchemy.orm import Session, aliased
 
-from app.db.base import now
 from app.db.models import Submission, User
-from app.db.models.assignments import Assignment, AssignmentProblem
+from app.db.models.assignments import Assignment, AssignmentProblem, Extension, SectionDeadline
 from app.db.models.courses import Membership, SectionStay
 from app.domain.permissions import Actor, Permission, Post
 from app.services.courses import enrolment
@@ -39,9 +38,7 @@ def is_readable(actor: Actor) -> ColumnElement[bool]:
     """SQL condition on `Submission`, for somebody who may not read them all."""
     managed = actor.problems_where(Permission.VIEW_ALL_SUBMISSIONS)
     taught = [
-        Submission.user_id.in_(_students(post))
-        & _is_of_course(post, staff.may(Permission.VIEW_UNOPENED))
-        for staff, post in _staffed(actor)
+        Submission.user_id.in_(_students(post)) & _is_of_course(post) for post in _staffed(actor)
     ]
     return or_(Submission.user_id == actor.id, Submission.problem_id.in_(managed), *taught)
 
@@ -50,13 +47,13 @@ def authors(session: Session, actor: Actor) -> set[int] | None:
     """The ids of all whose submissions `is_readable` can hold. None if that is anybody."""
     if actor.problems_where(Permission.VIEW_ALL_SUBMISSIONS):
         return None
-    return {actor.id}.union(*(session.scalars(_students(post)) for _, post in _staffed(actor)))
+    return {actor.id}.union(*(session.scalars(_students(post)) for post in _staffed(actor)))
 
 
-def _staffed(actor: Actor) -> Iterator[tuple[Actor, Post]]:
+def _staffed(actor: Actor) -> Iterator[Post]:
     for slug, post in actor.posts.items():
-        if (there := replace(actor, course=slug)).may(Permission.VIEW_GRADES):
-            yield there, post
+        if replace(actor, course=slug).may(Permission.VIEW_GRADES):
+            yield post
 
 
 def _students(post: Post) -> Select[int]:
@@ -72,14 +69,24 @@ def _students(post: Post) -> Select[int]:
     return query.correlate(None)
 
 
-def _is_of_course(post: Post, sees_unopened: bool) -> ColumnElement[bool]:
+def _is_of_course(post: Post) -> ColumnElement[bool]:
     assigned = select(AssignmentProblem.problem_id).join(Assignment)
-    own = assigned.where(Assignment.course_id == post.course_id)
-    own = own if sees_unopened else own.where(Assignment.opens_at <= now())
+    at = Submission.created_at
+    is_extended = Assignment.extensions.any(
+        (Extension.user_id == Submission.user_id) & (Extension.closes_at >= at)
+    )
+    own = assigned.where(
+        Assignment.course_id == post.course_id,
+        AssignmentProblem.problem_id == Submission.problem_id,
+        Assignment.opens_at <= at,
+        (Assignment.closes_at >= at)
+        | Assignment.section_deadlines.any(SectionDeadline.closes_at >= at)
+        | is_extended,
+    )
     other = aliased(Membership)
     elsewhere = assigned.join(other, other.course_id == Assignment.course_id).where(
         other.user_id == Submission.user_id,
         other.course_id != post.course_id,
         AssignmentProblem.problem_id == Submission.problem_id,
     )
-    return Submission.problem_id.in_(own) | ~elsewhere.correlate(Submission).exists()
+    return own.correlate(Submission).exists() | ~elsewhere.correlate(Submission).exists()

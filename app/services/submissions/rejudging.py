@@ -1,6 +1,7 @@
 """Judges stored submissions again, on the problem's current revision."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from pydantic import BaseModel, Field
@@ -15,6 +16,7 @@ from app.domain.wording import say
 from app.jobs.queue import LAST_PRIORITY
 from app.services.core import audit
 from app.services.core.context import Context
+from app.services.courses import enrolment
 from app.services.problems import revisions
 from app.services.submissions import archived, judgings
 from app.services.submissions.history import visible_submission
@@ -26,6 +28,7 @@ class RejudgeView(BaseModel):
 
 
 def rejudge_submission(context: Context, actor: Actor, submission_id: int) -> RejudgeView:
+    """For an instructor of every course in which it counts."""
     actor.require(Permission.REJUDGE_ONE, SOME_PROBLEM)
     with context.database.write() as session:
         submission = visible_submission(session, actor, submission_id)
@@ -34,6 +37,11 @@ def rejudge_submission(context: Context, actor: Actor, submission_id: int) -> Re
         if not archived.rejudgeable(session, problem_id, Submission.id == submission_id):
             cause = say("This submission counts in an archived course, whose grades cannot change.")
             raise ConflictError("course-archived", cause)
+        for assignment, member in enrolment.own_assignments(
+            session, submission.user_id, enrolment.candidates(enrolment.has_problem(problem_id))
+        ).items():
+            if member.window.holds(submission.created_at):
+                replace(actor, course=assignment.course.slug).require(Permission.MANAGE_ASSIGNMENTS)
         before = {
             "submission": submission_id,
             "verdict": submission.verdict,

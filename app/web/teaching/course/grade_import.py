@@ -27,7 +27,13 @@ def import_grades(visit: CurrentVisit, slug: str) -> Response:
     try:
         file = previews.sent_file(visit)
         result = mark_import.import_grades(
-            visit.context, visit.actor, slug, file, dry_run=not is_confirmed, reason=reason
+            visit.context,
+            visit.actor,
+            slug,
+            file,
+            dry_run=not is_confirmed,
+            reason=reason,
+            version=visit.form.text("version"),
         )
     except RosterError as error:
         summary = InvalidInputError(

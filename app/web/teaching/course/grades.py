@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from fastapi import APIRouter, Response
 
+from app.domain.errors import ForbiddenError
 from app.domain.people import search_key
 from app.http.bodies import attachment
 from app.services.grading import (
@@ -60,7 +61,10 @@ def download_course(visit: CurrentVisit, format: FileFormat = FileFormat.XLSX) -
 @router.get("/{slug}", dependencies=FILTERS)
 def assignment_page(visit: CurrentVisit, slug: str) -> Response:
     assignment = assignments.get_assignment(visit.context, visit.actor, slug)
-    rows = gradebook.assignment_page(visit.context, visit.actor, slug).items
+    try:
+        rows = gradebook.assignment_page(visit.context, visit.actor, slug).items
+    except ForbiddenError as error:  # an assistant, before an exam opens
+        return visit.redirect(f"{visit.path}/extensions", warning=visit.explain(error))
     listing = _listing(visit, rows, GROUPS)
     totals = [row.total for row in listing["rows"] if row.max_total]
     return visit.page(

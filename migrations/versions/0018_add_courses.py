@@ -231,14 +231,15 @@ def _fill_main() -> None:
                 own = {"section": section, "joined_at": joined_at, "left_at": left_at}
                 stays.append({"course_id": main, "user_id": user_id, **own})
                 joined_at = left_at
-    kinds = {
+    kinds: dict[str, sa.types.TypeEngine[Any]] = {
         "course_id": ID,
         "user_id": ID,
         "section": sa.Text(),
         "joined_at": TIME,
         "left_at": TIME,
     }
-    op.bulk_insert(sa.table("section_stays", *map(sa.Column, kinds, kinds.values())), stays)
+    columns = [sa.column(name, kind) for name, kind in kinds.items()]
+    op.bulk_insert(sa.table("section_stays", *columns), stays)
 
 
 def _was_listed_wrongly(user_id: int, current: str, former: str, left_at: datetime) -> bool:

@@ -26,7 +26,9 @@ def test_every_list_names_an_unknown_filter_and_is_otherwise_the_same(server, st
     submission = student.submit(SLUG, language="python", source="print(1)")
     admin.post(f"/problems/{SLUG}/rejudge").raise_for_status()
     values = {"slug": SLUG, "username": student.username, "submission_id": submission["id"]}
-    paths = [path.format(**values, rejudge_id=1) for path in list_paths(server)]
+    frozen = admin.post("/gradebook/snapshots", json={"label": "Handed in"}).json()
+    values |= {"rejudge_id": 1, "course": "main", "snapshot_id": frozen["id"]}
+    paths = [path.format(**values) for path in list_paths(server)]
     assert {"/submissions", "/users", "/gradebook"} < set(paths)
     for path in [*paths, "/activity"]:
         plain = admin.get(path).raise_for_status().json()

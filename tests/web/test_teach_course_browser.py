@@ -82,7 +82,7 @@ def make_assignment(page):
     page.get_by_label("Title").fill("Week 1")
     page.get_by_label("Short name").fill("week-1")
     page.get_by_label("Battle City").press("Space")
-    page.get_by_label("一班").press("Space")
+    page.get_by_role("checkbox", name="一班").press("Space")
     page.get_by_label("Due").fill("2099-03-08T23:59")
     press(page, "Create the assignment")
     expect(page.locator(".page-heading")).to_contain_text("2099-03-08 23:59 UTC+08:00")
@@ -131,5 +131,7 @@ def assert_fits_a_phone(page):
     for address in ("", "/people/0042", "/assignments/week-1", "/assignments/week-1/settings"):
         assert page.goto(f"/teach{address}").ok
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, address
-        unlabelled = "fields => fields.filter(field => !field.labels.length).map(each => each.name)"
+        unlabelled = (
+            "all => all.filter(it => !it.labels.length && !it.ariaLabel).map(it => it.name)"
+        )
         assert page.eval_on_selector_all("input:not([type=hidden]), select", unlabelled) == []

@@ -6,6 +6,7 @@ from sqlalchemy import (
     JSON,
     ForeignKey,
     Index,
+    Text,
     false,
     literal_column,
     true,
@@ -20,7 +21,7 @@ from app.db.models.submissions import Judging, Submission
 from app.domain.deadlines import Window
 from app.domain.seats import Schedule
 
-NO_TEXT = literal_column("''")
+NO_TEXT = literal_column("''", Text)
 OWNED = "all, delete-orphan"
 
 

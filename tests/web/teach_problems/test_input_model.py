@@ -143,7 +143,8 @@ def test_there_is_no_form_where_none_would_help(problem, author):
 def test_a_marked_output_stays_text(problem):
     problem.add()
     page = problem.result_page(SUM + f"print({MARKUP!r})")
-    assert len(page.find("mark")) == 2
+    # An instructor sees both outputs of the three cases and of the counterexample.
+    assert len(page.find("mark")) == 8
     assert not page.find(id="injected")
 
 

@@ -1,7 +1,7 @@
 """For instructors: how strong a problem's cases are, and which mistakes the class makes."""
 
 from pydantic import BaseModel, Field
-from sqlalchemy import Select, Subquery, distinct, exists, func, select, union
+from sqlalchemy import Select, Subquery, distinct, exists, func, select
 from sqlalchemy.orm import Session
 
 from app.db import blobs
@@ -79,47 +79,68 @@ def class_mistakes(context: Context, actor: Actor, slug: str) -> MistakesView:
     with context.database.read() as session:
         problem_id = revisions.find_problem(session, slug).id
         rejected = rejected_programs(problem_id).subquery()
-        hinted = (
-            select(StoredHint.code, StoredHint.explanation_id, rejected)
-            .join_from(StoredHint, StoredExplanation)
-            .join(rejected, rejected.c.id == StoredExplanation.submission_id)
-            .where(rejected.c.verdict == StoredExplanation.verdict, ~StoredExplanation.is_withheld)
-            .subquery()
-        )
-        submissions = func.count(distinct(hinted.c.id))
-        counts = select(
-            hinted.c.code,
-            submissions,
-            func.count(distinct(hinted.c.user_id)),
-            func.max(hinted.c.explanation_id),
-        )
-        items = []
-        for code, times, students, newest in session.execute(
-            counts.group_by(hinted.c.code).order_by(submissions.desc(), hinted.c.code)
-        ).all():
-            example = select(StoredHint.message).filter_by(explanation_id=newest, code=code)
-            message = session.scalars(example.limit(1)).one().in_language(actor.language)
-            items.append(
-                HintCountView(code=code, message=message, submissions=times, students=students)
-            )
-        # An instructor's hint reaches a student as part of an explanation.
-        is_explained = exists().where(
-            StoredExplanation.submission_id == rejected.c.id, ~StoredExplanation.is_withheld
-        )
-        taught = (
-            select(MistakeGroup.hint, rejected)
-            .join_from(MistakeGroup, Grouping, Grouping.group_id == MistakeGroup.id)
-            .join(rejected, rejected.c.id == Grouping.submission_id)
-            .where(MistakeGroup.problem_id == problem_id, MistakeGroup.hint.is_not(None))
-            .where(rejected.c.verdict.in_(RUN_FAILURES), is_explained)
-            .subquery()
-        )
-        items += _taught_counts(session, taught)
-        items.sort(key=lambda item: -item.submissions)
-        helped = union(select(hinted.c.id), select(taught.c.id)).subquery()
-        with_hint = session.execute(select(func.count()).select_from(helped)).scalar_one()
+        items, with_hint = _found_counts(session, _hints_of(rejected), actor.language)
+        taught = _taught_hints_of(rejected, problem_id)
+        if taught_items := _taught_counts(session, taught):
+            items = sorted(items + taught_items, key=lambda item: -item.submissions)
+            has_other_hint = _hints_of(taught).correlate(taught).exists()
+            only_taught = select(func.count(taught.c.id)).where(~has_other_hint)
+            with_hint += session.execute(only_taught).scalar_one()
         total = session.execute(select(func.count()).select_from(rejected)).scalar_one()
     return MistakesView(rejected=total, without_hint=total - with_hint, items=items)
+
+
+def _hints_of(programs: Subquery) -> Select[str, int, int, int]:
+    """The judge's own hints that the students were shown."""
+    return select(
+        StoredHint.code, StoredHint.explanation_id, programs.c.id, programs.c.user_id
+    ).where(
+        StoredHint.explanation_id == StoredExplanation.id,
+        StoredExplanation.submission_id == programs.c.id,
+        StoredExplanation.verdict == programs.c.verdict,
+        ~StoredExplanation.is_withheld,
+    )
+
+
+def _found_counts(
+    session: Session, hints: Select[str, int, int, int], language: str
+) -> tuple[list[HintCountView], int]:
+    """Counts by hint, and how many programs have any. One statement, so that it joins once."""
+    hinted = hints.cte()
+    submissions = func.count(distinct(hinted.c.id))
+    counts = select(
+        hinted.c.code,
+        submissions,
+        func.count(distinct(hinted.c.user_id)),
+        func.max(hinted.c.explanation_id),
+        select(submissions).correlate(None).scalar_subquery().label("with_any"),
+    )
+    rows = session.execute(
+        counts.group_by(hinted.c.code).order_by(submissions.desc(), hinted.c.code)
+    ).all()
+    items = []
+    for code, times, students, newest, _ in rows:
+        example = select(StoredHint.message).filter_by(explanation_id=newest, code=code)
+        message = session.scalars(example.limit(1)).one().in_language(language)
+        items.append(
+            HintCountView(code=code, message=message, submissions=times, students=students)
+        )
+    return items, rows[0].with_any if rows else 0
+
+
+def _taught_hints_of(rejected: Subquery, problem_id: int) -> Subquery:
+    """An instructor's hints, which reach a student as part of an explanation."""
+    is_explained = exists().where(
+        StoredExplanation.submission_id == Grouping.submission_id, ~StoredExplanation.is_withheld
+    )
+    return (
+        select(MistakeGroup.hint, rejected)
+        .join_from(MistakeGroup, Grouping, Grouping.group_id == MistakeGroup.id)
+        .join(rejected, rejected.c.id == Grouping.submission_id)
+        .where(MistakeGroup.problem_id == problem_id, MistakeGroup.hint.is_not(None))
+        .where(rejected.c.verdict.in_(RUN_FAILURES), is_explained)
+        .subquery()
+    )
 
 
 def _taught_counts(session: Session, taught: Subquery) -> list[HintCountView]:

@@ -11,7 +11,7 @@ The rules, for each change of a student's sections:
   present ones have both closed.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import NamedTuple
@@ -31,13 +31,13 @@ class Stay(NamedTuple):
 
 
 # Each change: its moment, and the student's sections from then on. The first is at EVER.
-Timeline = Sequence[tuple[datetime, frozenset[str]]]
+Timeline = tuple[tuple[datetime, frozenset[str]], ...]
 
 
 def timeline(stays: Iterable[Stay]) -> Timeline:
     spans = [(stay.section, stay.joined_at or EVER, stay.left_at) for stay in stays]
     moments = {EVER} | {moment for _, *ends in spans for moment in ends if moment}
-    return [
+    return tuple(
         (
             at,
             frozenset(
@@ -45,7 +45,7 @@ def timeline(stays: Iterable[Stay]) -> Timeline:
             ),
         )
         for at in sorted(moments)
-    ]
+    )
 
 
 @dataclass(frozen=True)

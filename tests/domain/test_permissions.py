@@ -1,11 +1,11 @@
 import re
 
 from app.bundled import PACKAGE_DIR
-from app.domain.permissions import PERMISSIONS_OF, Permission, Role
+from app.domain.permissions import ANYWHERE, IN_OWN_COURSE, CourseRole, Permission
 
 
 def test_every_role_has_a_row():
-    assert PERMISSIONS_OF.keys() == set(Role)
+    assert IN_OWN_COURSE.keys() == ANYWHERE.keys() == set(CourseRole)
 
 
 def test_every_permission_is_asked_for_and_none_is_another_s_alias():

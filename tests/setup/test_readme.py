@@ -62,7 +62,9 @@ def test_the_api_page_lists_exactly_the_routes_that_are_served(server):
         "".join(page.read_text() for page in (ROOT / "docs").rglob("*.md")),
     )
 
-    assert set(listed) == served | {"GET /openapi.json"}
+    # A route that is served both with and without its course is listed once, without.
+    twins = {each.replace(" /", " /courses/{course}/", 1) for each in served}
+    assert set(listed) == served - twins | {"GET /openapi.json"}
 
 
 def test_a_signal_to_the_script_stops_the_judge_and_a_restart_installs_nothing(server):

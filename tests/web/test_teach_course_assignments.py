@@ -68,7 +68,6 @@ def test_an_assignment_is_made_changed_and_deleted(site, instructor):
     }.items() <= stored(site).items()
     assert instructor.send_form(NEW, FORM).status_code == 409
     assert "2031-03-08 23:59 UTC+08:00" in instructor.page("/teach/assignments").text
-    assert "第三周" in instructor.page("/teach").text
 
     change = {"accepts": ["source", "answers"], "explanations": "on", "sections": []}
     instructor.send_form(f"{address}/settings", FORM | change)
@@ -82,6 +81,13 @@ def test_an_assignment_is_made_changed_and_deleted(site, instructor):
 
     instructor.send_form(f"{address}/delete")
     instructor.page(address, 404)
+
+
+def test_the_overview_shows_the_next_deadline(site, instructor):
+    soon = {"opens_at": in_days(-1), "due_at": in_days(0.01)}
+    assignment = {"slug": "due-next", "title": "第三周", "problems": [SLUG], **soon}
+    site.admin.post("/assignments", json=as_json(**assignment)).raise_for_status()
+    assert "第三周" in instructor.page("/teach").text
 
 
 def test_the_new_form_needs_only_a_title_and_a_problem(site, instructor):

@@ -5,9 +5,10 @@ from dataclasses import replace
 from functools import partial
 
 import pytest
+from sqlalchemy import delete
 
 from app.db.database import open_engine
-from app.db.models import JobRow, StressRun
+from app.db.models import JobRow, StoredInputModel, StressRun
 from app.db.models.packages import StoredPackage
 from app.domain.permissions import Actor, Role
 from app.domain.verdicts import Verdict
@@ -75,6 +76,13 @@ def assert_superseded(context, attempt):
     for late in (Judgement(Verdict.AC, 100), Judgement(Verdict.JE)):
         with pytest.raises(SupersededError):
             finish(context, attempt, partial(judgings.record, context, late))
+
+
+def test_a_page_of_judgings_names_the_one_that_stands_when_it_is_read(context, submission_id):
+    [judging] = judgings_of(context, submission_id)
+    page = history.list_judgings(context, ADMIN, submission_id, PageRequest(), with_cases=True)
+    judge_now(context, judging.id)
+    assert [(each.verdict, each.current) for each in page.whole().items] == [(Verdict.WA, True)]
 
 
 def test_only_the_running_attempt_counts(context, submission_id):
@@ -154,6 +162,7 @@ def test_every_kind_of_job_has_a_table_and_a_handler(context):
 def job(request, context, submission_id):
     """An unfinished one of each kind."""
     with context.database.write() as session:
+        session.execute(delete(StoredInputModel))  # A problem has only one.
         session.add_all([run := StressRun(problem_id=1), package := StoredPackage()])
         session.flush()
         table = JOB_TYPES[request.param].table

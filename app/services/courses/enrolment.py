@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from sqlalchemy import BindParameter, ColumnElement, Select, bindparam, exists, or_, select
@@ -87,6 +87,7 @@ def students_of(
     extended: defaultdict[int, dict[int, tuple[datetime, datetime]]] = defaultdict(dict)
     for user_id, assignment_id, due_at, closes_at in connection.execute(extensions, given):
         extended[user_id][assignment_id] = due_at, closes_at
+    timeline_of = cache(timeline)
     return [
         Student(
             own_course,
@@ -95,7 +96,7 @@ def students_of(
             name,
             deactivated_at,
             sections=[each.section for each in histories[own_course, user_id] if not each.left_at],
-            history=timeline(histories[own_course, user_id]),
+            history=timeline_of(tuple(histories[own_course, user_id])),
             extensions=extended[user_id],
         )
         for own_course, user_id, username, name, deactivated_at in rows
@@ -159,8 +160,10 @@ def members_among(
     excusal keeps both.
     """
     schedule, assignment_id, found = assignment.schedule, assignment.id, []
+    # Most of a class share a few histories.
+    seat_with = cache(partial(seat_of, schedule))
     for student in students:
-        seat, extension = seat_of(schedule, student.history), student.extensions.get(assignment_id)
+        seat, extension = seat_with(student.history), student.extensions.get(assignment_id)
         usual = seat.window if seat else schedule.window
         if extension:
             window = usual.extended(*extension)

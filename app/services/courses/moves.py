@@ -46,8 +46,8 @@ def foreseen(
 
     def moved(student: Student) -> Student:
         is_first = not any(sections for _, sections in student.history)
-        earlier, at = ([], student.history[0][0]) if is_first else (student.history, moment)
-        return replace(student, history=[*earlier, (at, frozenset(new_sections[student.id]))])
+        earlier, at = ((), student.history[0][0]) if is_first else (student.history, moment)
+        return replace(student, history=(*earlier, (at, frozenset(new_sections[student.id]))))
 
     assignments = _assignments(session, course) if before else []
     return _effects(

@@ -99,14 +99,18 @@ class Ledger:
         }
         found = session.scalars(_WITH_PROBLEMS, given).all() if students else []
         self._held: defaultdict[tuple[int, int], list[_Holding]] = defaultdict(list)
+        problems_of: defaultdict[int, set[int]] = defaultdict(set)
+        for each in sent:
+            problems_of[each.user_id].add(each.problem_id)
         for assignment in filter(self._is_told, found):
             pricing = Pricing.of(assignment, courses.clock_of(context, assignment.course))
             worths = {entry.problem_id: entry.points for entry in assignment.problems}
-            own = [each for each in students if each.course_id == assignment.course_id]
+            course_id = assignment.course_id
+            own = [each for each in students if each.course_id == course_id]
             for member in enrolment.members_among(session, assignment, own):
-                for problem_id, worth in worths.items():
+                for problem_id in problems_of[member.user.id] & worths.keys():
                     self._held[member.user.id, problem_id].append(
-                        _Holding(assignment, member, pricing, worth)
+                        _Holding(assignment, member, pricing, worths[problem_id])
                     )
         by_course: defaultdict[int, list[Assignment]] = defaultdict(list)
         for assignment in found:
@@ -125,8 +129,8 @@ class Ledger:
         if sent.user_id not in self._students:
             return Crediting([], None)
         held = self._held[sent.user_id, sent.problem_id]
-        refusals = {each: self._refusal(each, sent) for each in held}
-        accepting = [each for each in held if not refusals[each]]
+        running = (each for each in held if each.member.window.holds(sent.created_at))
+        accepting = [each for each in running if not self._refusal(each, sent)]
         counted = [
             self._credit(each, sent)
             for each in accepting
@@ -143,9 +147,8 @@ class Ledger:
                 sent.created_at - each.member.window.closes_at,
             ),
         )
-        return Crediting(
-            [], say("Counts for no assignment: {why}", why=refusals[nearest]), refusals[nearest]
-        )
+        why = self._refusal(nearest, sent)
+        return Crediting([], say("Counts for no assignment: {why}", why=why), why)
 
     def running(self, sent: Sent) -> list[tuple[Assignment, Member]]:
         """The sender's assignments with this problem that have not closed for them."""
@@ -214,6 +217,8 @@ class Ledger:
     def _counterpart(self, held: "_Holding", sent: Sent) -> "_Holding | None":
         """The one in which the problem counts instead, if any."""
         paired = self._counterparts[held.assignment.course_id].of(held.assignment)
+        if not paired:
+            return None
         others = {
             each.assignment: each
             for each in self._held[sent.user_id, sent.problem_id]

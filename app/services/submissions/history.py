@@ -162,7 +162,7 @@ def list_judgings(
     context: Context, actor: Actor, submission_id: int, page: PageRequest, *, with_cases: bool
 ) -> BatchedPage[JudgingView]:
     with context.database.read() as session:
-        current_id = visible_submission(session, actor, submission_id).current_judging_id
+        visible_submission(session, actor, submission_id)
         query = select(Judging).filter_by(submission_id=submission_id)
         listed = page_of_query(session, query, Judging.id, page, lambda judging: judging.id)
         ids = listed.items
@@ -173,6 +173,10 @@ def list_judgings(
             judgings = session.scalars(
                 query.where(Judging.id.in_(batch)).order_by(Judging.id)
             ).all()
+            # Read with the judgings: a rejudge may have finished since the page was chosen.
+            current_id = session.scalar(
+                select(Submission.current_judging_id).filter_by(id=submission_id)
+            )
             disclosure = Disclosure(session, actor, with_texts=False, with_cases=with_cases)
             return [
                 JudgingView(

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import lru_cache
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, null, select, true
+from sqlalchemy import Executable, bindparam, null, select, true, union_all
 from sqlalchemy.orm import Session
 
 from app.db.base import now
@@ -40,6 +41,17 @@ _WITH_PROBLEMS = enrolment.WITH_PARTS.where(
 ).order_by(Assignment.due_at, Assignment.id)
 _ON_SHARED_MAPS = select(Submission.id).where(
     Submission.id.in_(bindparam("ids")), ~score_queries.may_be_on_personal_maps()
+)
+_DECISIONS: Executable = union_all(
+    select(Mark.assignment_id, Mark.user_id, Mark.problem_id, Mark.excused).where(
+        Mark.assignment_id.in_(bindparam("assignment_ids")),
+        Mark.user_id.in_(bindparam("user_ids")),
+        Mark.excused | Mark.override.is_not(None),
+    ),
+    select(Excusal.assignment_id, Excusal.user_id, null(), true()).where(
+        Excusal.assignment_id.in_(bindparam("assignment_ids")),
+        Excusal.user_id.in_(bindparam("user_ids")),
+    ),
 )
 
 
@@ -137,7 +149,7 @@ class Ledger:
             if self._counterpart(each, sent) not in accepting
         ]
         if counted:
-            return Crediting(counted, joined(map(_sentence, counted)))
+            return Crediting(counted, _sentences(tuple(counted)))
         if not held:
             return Crediting([], say("Practice: it counts for no assignment."))
         nearest = min(
@@ -255,17 +267,15 @@ def _decisions(
     session: Session, assignments: Sequence[Assignment], user_ids: Iterable[int]
 ) -> dict[tuple[int, int, int | None], str]:
     """By the ids of the assignment, the user and the problem, which is None for all."""
-    ids, users = [each.id for each in assignments], list(user_ids)
-    marks = select(Mark.assignment_id, Mark.user_id, Mark.problem_id, Mark.excused).where(
-        Mark.assignment_id.in_(ids),
-        Mark.user_id.in_(users),
-        Mark.excused | Mark.override.is_not(None),
-    )
-    excusals = select(Excusal.assignment_id, Excusal.user_id, null(), true()).where(
-        Excusal.assignment_id.in_(ids), Excusal.user_id.in_(users)
-    )
-    rows = session.connection().execute(marks.union_all(excusals))
+    given = {"assignment_ids": [each.id for each in assignments], "user_ids": list(user_ids)}
+    rows = session.connection().execute(_DECISIONS, given)
     return {(row[0], row[1], row[2]): "excused" if row[3] else "overridden" for row in rows}
+
+
+@lru_cache(maxsize=1024)
+def _sentences(credits: tuple[Credit, ...]) -> Wording:
+    """A page of history says the same few things many times."""
+    return joined(map(_sentence, credits))
 
 
 def _sentence(credit: Credit) -> Wording:

@@ -77,7 +77,8 @@ def page_of_ids(
             indexed, checked = [is_theirs], [*checked, *indexed]
         else:
             checked = [is_theirs, *checked]
-            spans.append(_ids_of(session, owners))
+            # An assignment's own period is already narrower.
+            spans += [] if wanted.assignment else [_ids_of(session, owners)]
     query = select(Submission.id).where(*indexed, *map(without_index, [*period, *checked]))
     end = page.last_key
     if spans:
@@ -135,7 +136,8 @@ def _within_assignment(
         min(wanted.until or LATEST, max(closings)),
     )
     in_time = [
-        Submission.user_id.in_(ids) & (Submission.created_at <= at) for at, ids in closings.items()
+        Submission.user_id.in_(closings[at]) & (Submission.created_at <= at)
+        for at in sorted(closings)[1:]
     ]
     problem_ids = [entry.problem_id for entry in assignment.problems]
     authors = {user_id for ids in closings.values() for user_id in ids}

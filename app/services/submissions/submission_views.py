@@ -53,7 +53,7 @@ class ResultView(BaseModel):
     cases: list[CaseResultView]
 
 
-class Credit(BaseModel):
+class Credit(BaseModel, frozen=True):
     """What a submission earns in one assignment. A student's best one counts."""
 
     course: str = Field(examples=["main"])

@@ -17,8 +17,8 @@ from tests.support.packages import (
     SUM_IN_C,
     cases_of,
     imported,
+    legacy,
     modern,
-    scoring,
     send_package,
     sums,
 )
@@ -329,10 +329,12 @@ def test_slips_in_c_get_the_hints_that_a_grid_problem_gives(own_server, changes)
 
 
 def test_a_program_that_earns_only_some_groups_gets_a_counterexample(server, student):
-    imported(server.admin, "partly", scoring())
+    # Its grader gives AC with part of the points, where the newer format would give WA.
+    rules = {"data/testdata.yaml": "on_reject: continue\ngrader_flags: always_accept\n"}
+    imported(server.admin, "partly", legacy(rules, "type: scoring\n"))
     learned_model(server.admin, "partly")
 
     submission = student.judged("partly", language="python", source=SMALL_SUMS)
 
-    assert (submission["verdict"], submission["score"]) == ("AC", 30)
+    assert (submission["verdict"], submission["score"]) == ("AC", 66.67)
     assert int(explanation_of(student, submission)["counterexample"]["input"].split()[0]) >= 10

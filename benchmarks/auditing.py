@@ -43,7 +43,7 @@ class Auditor:
     def validators(self) -> list[PackageProgram]:
         """The input validators that can be built."""
         package, built = self._package, []
-        for program in input_validators(package.files, package.supplement.languages):
+        for program in input_validators(package.files, package.supplement):
             if not program.obstacle:
                 with suppress(PackageProgramError):
                     built.append(self._bench.build(package, program).for_judging())

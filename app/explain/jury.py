@@ -27,7 +27,6 @@ from app.languages.catalog import all_languages
 from app.languages.toolchain import Toolchain
 from app.sandbox import SandboxHost
 
-VALID = 42
 MAX_INPUT_BYTES = 4 * MIB
 # Background runs are slower, and a reference has nothing to prove.
 REFERENCE_TIME_FACTOR = 3
@@ -124,9 +123,10 @@ class PackageJury:
 
     def accepts(self, validator: PackageProgram, data: Data, arguments: tuple[str, ...]) -> bool:
         self._sandbox.give_way()
-        run = self._tool(validator).run(data, arguments)
+        tool = self._tool(validator)
+        run = tool.run(data, arguments)
         self.budget.charge(run)
-        return run.stopped_for is None and run.exit_code == VALID
+        return tool.found_valid(run)
 
     def generate(self, seed: int, size: int) -> str | None:
         assert self.setup.generator

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from functools import partial
 
 from app.domain.verdicts import Verdict
 from app.judge.failures import diagnose
 from app.judge.interacting import interact
 from app.judge.running import Program, wall_limit_ms
 from app.judge.task import Case, Data, Task
-from app.judge.validating import Ruling, Validators, ruling_of
+from app.judge.validating import Ruling, Validators
 from app.sandbox import Pipes, Run, RunResult, StopReason
 
 # A run that ends within this share of the limit past it is borderline.
@@ -107,16 +108,20 @@ class CaseRunner:
 
     def _converse(self, case: Case, ended_well: Callable[[RunResult], bool]) -> Attempt:
         validator = self._validators.programs[0]
+        ruling_of = partial(self._validators.ruling_of, validator, case)
         ended, said = interact(
             lambda pipes: self._start(case, pipes),
             validator,
             self._validators.arguments(validator, case),
             wall_limit_ms(self._cpu_ms) + self._extra_wall_ms,
             ended_well,
+            lambda said: ruling_of(said).earns_something,
         )
         run = self._program.finish(ended, self._task.limits)
-        ruling = None if said.interrupted else ruling_of(validator, said)
-        if ruling is None or ruling.verdict is Verdict.AC:
+        ruling = None if said.interrupted else ruling_of(said)
+        if ruling and ruling.verdict is Verdict.AC and run.succeeded:
+            ruling = self._validators.check_after_interaction(case, ruling)
+        if ruling is None or ruling.earns_something:
             ruling = self._final(run, ruling if run.succeeded else None)
         return Attempt(run, ruling, said.cpu_ms)
 

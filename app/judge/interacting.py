@@ -14,7 +14,6 @@ from io import FileIO
 
 from app.domain.limits import KIB
 from app.judge.package_programs import OpenPackageProgram
-from app.judge.validating import ACCEPT
 from app.sandbox import Pipes, Run, RunResult, open_pipe
 
 # After a submission has failed, its validator gets this long to reject what it has read:
@@ -31,8 +30,12 @@ def interact(
     arguments: Sequence[str],
     submission_wall_ms: int,
     ended_well: Callable[[RunResult], bool],
+    is_content: Callable[[RunResult], bool],
 ) -> tuple[Run, RunResult]:
-    """The submission's finished run, and the validator's result. One may be `interrupted`."""
+    """The submission's finished run, and the validator's result. One may be `interrupted`.
+
+    `ended_well` is asked of the submission, and `is_content` of a validator that ends first.
+    """
     with ExitStack() as stack:
         validator_in, to_validator = _pipe(stack)
         submission_in, to_submission = _pipe(stack)
@@ -44,7 +47,7 @@ def interact(
 
         if theirs.fileno() in _ready([ours, theirs], [], submission_wall_ms / 1000):
             said = theirs.wait()
-            if said.stopped_for or said.exit_code != ACCEPT:
+            if not is_content(said):
                 ours.stop()
             ours.wait()
             return ours, said

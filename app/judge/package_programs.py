@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field, replace
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from app.domain.errors import GridjudgeError
 from app.domain.limits import KIB, MIB, Limits
@@ -12,9 +12,10 @@ from app.domain.text import excerpt
 from app.domain.wording import Wording, say
 from app.judge import checktestdata
 from app.judge.compiler_limits import compiler_limits, why_it_failed
-from app.judge.compiling import KEPT_MESSAGE_BYTES, MAX_BUILD_MB, Build, compile_files
+from app.judge.compiling import KEPT_MESSAGE_BYTES, MAX_BUILD_MB, Build, Compilation, compile_files
+from app.judge.dialects import flags_to_try
 from app.judge.results import with_output
-from app.judge.rules import CHECKTESTDATA, PackageProgram, ProgramLimits
+from app.judge.rules import CHECKTESTDATA, VALID_INPUT, Convention, PackageProgram, ProgramLimits
 from app.judge.running import Program, open_program
 from app.judge.self_test import check_language
 from app.judge.task import Data, Fetch, as_bytes
@@ -39,8 +40,12 @@ class _Cache:
     builds: dict[str, Build] = field(default_factory=dict)
     toolchains: dict[str, Toolchain] = field(default_factory=dict)
     lock: threading.Lock = field(default_factory=threading.Lock)
-    # Makes a class that submits at once wait for one compiler.
-    building: threading.Lock = field(default_factory=threading.Lock)
+    building: WeakValueDictionary[str, threading.Lock] = field(default_factory=WeakValueDictionary)
+
+    def turn_to_build(self, key: str) -> threading.Lock:
+        """A class that submits at once waits for one compiler, but never for another program's."""
+        with self.lock:
+            return self.building.setdefault(key, threading.Lock())
 
     def get(self, key: str) -> Build | None:
         with self.lock:
@@ -63,6 +68,11 @@ class OpenPackageProgram:
     name: str
     program: Program
     limits: Limits
+    convention: Convention
+
+    def found_valid(self, run: RunResult) -> bool:
+        """For the run of an input validator."""
+        return not (run.stopped_for or run.signal) and run.exit_code == VALID_INPUT[self.convention]
 
     def run(
         self, stdin: Data, args: Sequence[str] = (), files: Mapping[str, Data] | None = None
@@ -86,14 +96,16 @@ def open_package_program(
         limits.validation_output_mb * KIB,
     )
     with open_program(host, build, Profile.VALIDATE) as opened:
-        yield OpenPackageProgram(program.name, opened, allowed)
+        yield OpenPackageProgram(program.name, opened, allowed, program.convention)
 
 
 def build_program(
     host: SandboxHost, program: PackageProgram, fetch: Fetch, limits: ProgramLimits = DEFAULT_LIMITS
 ) -> Build:
     cache = _caches.setdefault(host, _Cache())
-    key = program.model_dump_json() + limits.model_dump_json()
+    # Only what decides the build, so that the problems of a bank share their checker's.
+    sources = sorted(program.files.items())
+    key = repr((sources, program.language, program.entry_point, flags_to_try(program)))
     if build := cache.get(key):
         return build
     limits = limits.model_copy(
@@ -103,7 +115,7 @@ def build_program(
             "compilation_memory_mb": max(limits.compilation_memory_mb or 0, COMPILE_MEMORY_MB),
         }
     )
-    with cache.building:
+    with cache.turn_to_build(key):
         if not (build := cache.get(key)):
             files = {name: as_bytes(fetch(sha256)) for name, sha256 in program.files.items()}
             make = _compile if program.language else _run_build_script
@@ -134,12 +146,33 @@ def _compile(
         compilation = checktestdata.compile_script(host, python, script, limits)
     else:
         toolchain = _toolchain(host, program, program.language or "")
-        compilation = compile_files(host, toolchain, files, program.entry_point, limits)
+        compilation = _compile_in_any_dialect(host, toolchain, program, files, limits)
     if compilation.build is None:
         raise _build_failed(program, compilation.why_failed())
     # Its other files lie beside it, and its working directory is for feedback alone.
     build = compilation.build
     return replace(build, files={**build.resources, **build.files}, resources={})
+
+
+def _compile_in_any_dialect(
+    host: SandboxHost,
+    toolchain: Toolchain,
+    program: PackageProgram,
+    files: dict[str, bytes],
+    limits: ProgramLimits,
+) -> Compilation:
+    """If none works, the errors are those of the language's own."""
+    failures = []
+    for flags in flags_to_try(program):
+        dialect = replace(toolchain, extra_flags=(*toolchain.extra_flags, *flags))
+        compilation = compile_files(host, dialect, files, program.entry_point, limits)
+        if compilation.build:
+            return compilation
+        failures.append(compilation)
+        # A compiler that fails in silence has passed a limit, and would again.
+        if not compilation.output:
+            break
+    return failures[0]
 
 
 def _run_build_script(

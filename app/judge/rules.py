@@ -5,6 +5,7 @@ Files are named by their SHA-256, and groups and cases by their path below a pac
 """
 
 import math
+from enum import StrEnum
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
@@ -31,6 +32,24 @@ class Plain(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
+class Convention(StrEnum):
+    """How a validator is called, and how it gives its verdict. docs/checkers.md has each."""
+
+    KATTIS = "kattis"
+    TESTLIB = "testlib"
+    # As in Polygon: `quitp` gives the case's points, and not a share of them.
+    TESTLIB_POINTS = "testlib-points"
+    TESTLIB_INTERACTOR = "testlib-interactor"
+    HUSTOJ = "hustoj"
+    QDUOJ = "qduoj"
+    SYZOJ = "syzoj"
+    LEMON = "lemon"
+
+
+# The exit code of an input validator for a valid input.
+VALID_INPUT = {Convention.KATTIS: 42, Convention.TESTLIB: 0}
+
+
 class PackageProgram(Plain):
     """A validator or a grader."""
 
@@ -39,6 +58,7 @@ class PackageProgram(Plain):
     # One of our language ids or `CHECKTESTDATA`; None if `files` has a `build` or a `run` script.
     language: str | None = None
     entry_point: str | None = None
+    convention: Convention = Convention.KATTIS
 
 
 class ProgramLimits(Plain):
@@ -167,7 +187,7 @@ class Rules(Plain):
 
     # For the default validator, or for each of `validators`.
     validator_args: tuple[str, ...] = ()
-    # All must accept. Without any, the default validator decides.
+    # All must accept. Without any, the default validator decides. An interactor comes first.
     validators: tuple[PackageProgram, ...] = ()
     interactive: bool = False
     scoring: Annotated[Scoring, Field(discriminator="kind")] = ShareOfCases()
@@ -189,9 +209,7 @@ class Rules(Plain):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if self.interactive and len(self.validators) != 1:
-            cause = say("An interactive problem needs exactly one output validator.")
-            raise InvalidValueError("validator-count", cause)
+        self._check_interactor()
         for arguments in self.all_validator_args:
             _check_arguments(arguments)
             if not self.validators:
@@ -199,6 +217,27 @@ class Rules(Plain):
         for case in self.cases.values():
             _check_arguments(case.args)
         return self
+
+    def _check_interactor(self) -> None:
+        conventions = [each.convention for each in self.validators]
+        if Convention.TESTLIB_INTERACTOR in conventions[1 if self.interactive else 0 :]:
+            cause = say("Only an interactive problem has an interactor, and only one.")
+            raise InvalidValueError("validator-count", cause)
+        if not self.interactive or Convention.TESTLIB_INTERACTOR in conventions:
+            return
+        if len(conventions) != 1:
+            cause = say("An interactive problem needs exactly one output validator.")
+            raise InvalidValueError("validator-count", cause)
+        if conventions != [Convention.KATTIS]:
+            cause = say("A {convention} checker cannot talk to a program. Add an interactor.")
+            raise InvalidValueError("interactor-missing", cause, convention=conventions[0].value)
+
+    @property
+    def gives_points(self) -> bool:
+        """Whether the package's groups or validator do."""
+        if isinstance(self.scoring, LegacyScoring):
+            return self.scoring.scored
+        return isinstance(self.scoring, GroupScoring)
 
     @property
     def all_validator_args(self) -> set[tuple[str, ...]]:

@@ -4,19 +4,23 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 
-from app.domain.limits import KIB
+from app.domain.limits import KIB, MIB
 from app.domain.text import excerpt
 from app.domain.verdicts import Verdict
 from app.domain.wording import Wording, say
+from app.judge import conventions
 from app.judge.checking import read_float
 from app.judge.package_programs import OpenPackageProgram, open_package_program
 from app.judge.results import KEPT_OUTPUT_BYTES, with_output
-from app.judge.task import Case, Task
+from app.judge.rules import Convention
+from app.judge.task import Case, Data, Task
 from app.sandbox import RunResult, SandboxHost, StopReason
 
 ACCEPT, REJECT = 42, 43
 VERDICTS = {ACCEPT: Verdict.AC, REJECT: Verdict.WA}
 REJECTED = say("The answer is wrong.")
+PARTLY_RIGHT = say("The answer is only partly right.")
+MAX_INTERACTOR_OUTPUT_MB = 64
 LIMITS = {
     StopReason.CPU: say("cpu"),
     StopReason.WALL: say("wall"),
@@ -41,6 +45,12 @@ class Ruling:
     multiplier: float | None = None
     # Why the verdict is JE.
     fault: Wording | None = None
+    # What a wrong answer earns all the same, as a share of what the case is worth.
+    partial_credit: float = 0
+
+    @property
+    def earns_something(self) -> bool:
+        return self.verdict is Verdict.AC or self.partial_credit > 0
 
     def as_fault(self, cause: Wording) -> "Ruling":
         return Ruling(Verdict.JE, judge_message=self.judge_message, fault=cause)
@@ -55,20 +65,61 @@ class Validators:
         if not self.programs:
             mismatch = self.task.checker_for(case).mismatch(output, case.read_expected())
             return Ruling(Verdict.WA if mismatch else Verdict.AC, mismatch)
-        ruling = Ruling(Verdict.AC)
-        for validator in self.programs:
-            run = validator.run(output, self.arguments(validator, case))
-            ruling = _combined(ruling, ruling_of(validator, run))
+        return self._ask(self.programs, case, output, Ruling(Verdict.AC))
+
+    def check_after_interaction(self, case: Case, accepted: Ruling) -> Ruling:
+        """Has any checkers judge what the interactor wrote for them."""
+        interactor, *checkers = self.programs
+        if not checkers:
+            return accepted
+        most = MAX_INTERACTOR_OUTPUT_MB * MIB
+        output = interactor.program.sandbox.read_left(conventions.INTERACTOR_OUTPUT, most + 1)
+        if output and len(output) > most:
+            cause = say("{name} wrote more than {limit} MiB for the checker.")
+            return accepted.as_fault(
+                cause.format(name=interactor.name, limit=MAX_INTERACTOR_OUTPUT_MB)
+            )
+        return self._ask(checkers, case, output or b"", accepted)
+
+    def arguments(
+        self, validator: OpenPackageProgram, case: Case, output: bytes = b""
+    ) -> list[str]:
+        """Also puts the files where the arguments say."""
+        sandbox, flags = validator.program.sandbox, self.task.rules.validator_args_of(case.name)
+        if validator.convention is Convention.KATTIS:
+            folder = sandbox.lend({"case.in": case.input(), "case.ans": case.expected()})
+            paths = (folder / "case.in", folder / "case.ans", f"{sandbox.scratch_dir}/")
+            return [*map(str, paths), *flags]
+        call, files = conventions.CALLS[validator.convention], _files(case, output)
+        folder = sandbox.lend({} if call.placed else files)
+        values = {role: str(folder / role) for role in files}
+        values["full_score"] = conventions.full_score_in(flags)
+        return [each.format(**values) for each in call.arguments]
+
+    def ruling_of(self, validator: OpenPackageProgram, case: Case, run: RunResult) -> Ruling:
+        if validator.convention is Convention.KATTIS:
+            return _kattis_ruling(validator, run)
+        rules = self.task.rules
+        ruling = _foreign_ruling(validator, run, rules.validator_args_of(case.name))
+        if ruling.score is not None and not rules.gives_points:
+            cause = say("{name} gave points, but nothing says how many a right answer gets.")
+            return ruling.as_fault(cause.format(name=validator.name))
+        return ruling
+
+    def _ask(
+        self, checkers: Sequence[OpenPackageProgram], case: Case, output: bytes, ruling: Ruling
+    ) -> Ruling:
+        for checker in checkers:
+            arguments = self.arguments(checker, case, output)
+            if checker.convention is Convention.KATTIS:
+                run = checker.run(output, arguments)
+            else:
+                names, files = conventions.CALLS[checker.convention].placed, _files(case, output)
+                run = checker.run(b"", arguments, {names[role]: files[role] for role in names})
+            ruling = _combined(ruling, self.ruling_of(checker, case, run))
             if ruling.verdict is not Verdict.AC:
                 break
         return ruling
-
-    def arguments(self, validator: OpenPackageProgram, case: Case) -> list[str]:
-        """Also puts the case's two files where the arguments say."""
-        sandbox = validator.program.sandbox
-        folder = sandbox.lend({"case.in": case.input(), "case.ans": case.expected()})
-        paths = (folder / "case.in", folder / "case.ans", f"{sandbox.scratch_dir}/")
-        return [*map(str, paths), *self.task.rules.validator_args_of(case.name)]
 
 
 @contextmanager
@@ -82,7 +133,47 @@ def open_validators(host: SandboxHost, task: Task) -> Iterator[Validators]:
         yield Validators(task, programs)
 
 
-def ruling_of(validator: OpenPackageProgram, run: RunResult) -> Ruling:
+def _files(case: Case, output: bytes) -> dict[str, Data]:
+    return {"input": case.input(), "output": output, "answer": case.expected()}
+
+
+def _foreign_ruling(validator: OpenPackageProgram, run: RunResult, flags: Sequence[str]) -> Ruling:
+    """All that such a program says is for instructors: its messages quote the answer."""
+
+    def left(name: str) -> bytes:
+        return validator.program.sandbox.read_left(name, KEPT_OUTPUT_BYTES + 1) or b""
+
+    said = b"\n".join(filter(None, (run.stderr, run.stdout, left(conventions.MESSAGE_FILE))))
+    message = excerpt(said, KEPT_OUTPUT_BYTES).strip() or None
+    rejected = Ruling(Verdict.WA, REJECTED, judge_message=message)
+    if run.stopped_for or run.signal:
+        return rejected.as_fault(describe_fault(validator.name, replace(run, stderr=b""), 0))
+    stdout, stderr, score = (
+        each.decode(errors="replace")
+        for each in (run.stdout, run.stderr, left(conventions.SCORE_FILE))
+    )
+    # Python and Java exit with 1 after an uncaught error, which would pass for a rejection.
+    crash_report = validator.program.build.toolchain.language.crash_report
+    if run.exit_code and crash_report and crash_report.search(stderr[-KEPT_OUTPUT_BYTES:]):
+        return rejected.as_fault(say("{name} crashed.", name=validator.name))
+    full_score = conventions.full_score_in(flags)
+    ending = conventions.Ending(run.exit_code, stdout, stderr, score, full_score)
+    outcome = conventions.CALLS[validator.convention].read(ending)
+    if outcome is None:
+        cause = say(
+            "{name} failed, or gave a score that is out of range. It was called as {convention}, "
+            "and exited with code {code}."
+        )
+        facts = {"convention": validator.convention.value, "code": run.exit_code}
+        return rejected.as_fault(cause.format(name=validator.name, **facts))
+    if outcome.share == 1:
+        return Ruling(Verdict.AC, judge_message=message, score=outcome.points)
+    if outcome.share:
+        return replace(rejected, message=PARTLY_RIGHT, partial_credit=outcome.share)
+    return rejected
+
+
+def _kattis_ruling(validator: OpenPackageProgram, run: RunResult) -> Ruling:
     sandbox = validator.program.sandbox
 
     def text(name: str) -> str | None:

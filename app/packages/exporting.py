@@ -131,7 +131,7 @@ class Export:
         for name in under(self._files, DOMJUDGE_INPUT_VALIDATORS):
             if (place := f"input_validators/{name}") not in self._files:
                 self._move(f"{DOMJUDGE_INPUT_VALIDATORS}/{name}", place)
-        if not input_validators(self._files, {}):
+        if not input_validators(self._files, package.supplement):
             self._add("input_validators/layout.py", from_template("layout.py", self._spool))
         folder = LEGACY_VALIDATORS_FOLDER if self._is_legacy else VALIDATOR_FOLDER
         places = {}

@@ -8,6 +8,7 @@ from app.files.names import listing
 from app.judge.rules import (
     SECRET,
     CaseRules,
+    Convention,
     LegacyScoring,
     PassFail,
     ProgramLimits,
@@ -16,10 +17,19 @@ from app.judge.rules import (
     ShareOfCases,
 )
 from app.packages.cases import PackageCase
+from app.packages.checkers import check_needs_no_source
 from app.packages.files import Files, PackageFileError, under
 from app.packages.groups import Groups
 from app.packages.metadata import LEGACY, PROBLEM_FILE, Metadata
-from app.packages.programs import Program, included_files, our_ids, program_of, programs_in
+from app.packages.programs import (
+    Program,
+    included_files,
+    input_validators,
+    our_ids,
+    program_of,
+    programs_in,
+    with_conventions,
+)
 from app.packages.supplement import Supplement
 
 VALIDATOR_FOLDER, LEGACY_VALIDATORS_FOLDER = "output_validator", "output_validators"
@@ -36,7 +46,13 @@ def read_rules(
     notes: list[Wording],
 ) -> tuple[Rules, list[Program]]:
     """Also the programs that the rules name."""
-    validators = _validators(files, metadata, supplement, notes)
+    validators = with_conventions(_validators(files, metadata, supplement, notes), supplement)
+    validators.sort(key=lambda each: not _is_interactor(each))
+    for validator in validators:
+        check_needs_no_source(validator)
+    if supplement.conventions:
+        # Nothing needs them yet, but a wrong convention is to be refused now.
+        input_validators(files, supplement)
     scoring: Scoring
     graders: list[Program] = []
     if supplement.equal_shares:
@@ -52,7 +68,7 @@ def read_rules(
     rules = Rules(
         validator_args=usual,
         validators=tuple(validator.for_judging() for validator in validators),
-        interactive=metadata.interactive,
+        interactive=metadata.interactive or any(map(_is_interactor, validators)),
         scoring=scoring,
         cases=_case_rules(files, metadata, groups, cases, usual, notes),
         included=included_files(files, notes),
@@ -76,6 +92,10 @@ def is_unbounded(scoring: LegacyScoring) -> bool:
         return scoring.scored and None in (root.lowest, root.highest)
     has_own_points = scoring.validator_scores or scoring.grader is not None
     return scoring.scored and has_own_points and root.highest is None
+
+
+def _is_interactor(validator: Program) -> bool:
+    return validator.convention is Convention.TESTLIB_INTERACTOR
 
 
 def _validators(

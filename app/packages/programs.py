@@ -3,16 +3,17 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from app.domain.errors import TooLargeError
 from app.domain.limits import describe_size
 from app.domain.wording import Wording, say
-from app.judge.rules import CHECKTESTDATA, EVERY_LANGUAGE, PackageProgram
+from app.judge.rules import CHECKTESTDATA, EVERY_LANGUAGE, VALID_INPUT, Convention, PackageProgram
 from app.languages.catalog import all_languages, language_of_file
 from app.packages import bounds
 from app.packages.files import File, Files, PackageFileError, under
+from app.packages.supplement import Supplement
 
 # The format's language codes, where they are not simply one of our ids.
 OUR_IDS = {"cpp": ("cpp", "cpp20", "cpp98"), "python3": ("python", "pypy")}
@@ -42,6 +43,7 @@ class Program:
     language: str | None = None
     # Why it cannot be run on any of our machines.
     obstacle: Wording | None = None
+    convention: Convention = Convention.KATTIS
 
     @property
     def name(self) -> str:
@@ -53,7 +55,12 @@ class Program:
     def for_judging(self) -> PackageProgram:
         if self.obstacle:
             raise PackageFileError("program-unsupported", "{why}.", self.path, why=self.obstacle)
-        return PackageProgram(name=self.name, files=hashes(self.files), language=self.language)
+        return PackageProgram(
+            name=self.name,
+            files=hashes(self.files),
+            language=self.language,
+            convention=self.convention,
+        )
 
 
 def hashes(files: Files) -> dict[str, str]:
@@ -76,10 +83,21 @@ def programs_in(
     return [program_of(path, own, languages, scripts=scripts) for path, own in found.items()]
 
 
-def input_validators(files: Files, languages: Mapping[str, str]) -> list[Program]:
+def input_validators(files: Files, supplement: Supplement) -> list[Program]:
+    languages = supplement.languages
     folders = ("input_validators", "input_format_validators", DOMJUDGE_INPUT_VALIDATORS)
     found = (program for folder in folders for program in programs_in(files, folder, languages))
-    return [_as_checktestdata(program) or program for program in found]
+    validators = with_conventions((_as_checktestdata(each) or each for each in found), supplement)
+    for each in validators:
+        if each.convention not in VALID_INPUT:
+            cause = say("an input validator's convention is kattis or testlib.")
+            raise PackageFileError("convention-invalid", cause, each.path)
+    return validators
+
+
+def with_conventions(programs: Iterable[Program], supplement: Supplement) -> list[Program]:
+    known = supplement.conventions
+    return [replace(each, convention=known.get(each.path, Convention.KATTIS)) for each in programs]
 
 
 def _as_checktestdata(program: Program) -> Program | None:

@@ -6,6 +6,7 @@ from pydantic import Field, ValidationError
 
 from app.domain.cases import Visibility
 from app.domain.limits import MIB, Limits
+from app.judge.rules import Convention
 from app.packages import bounds
 from app.packages.files import File, Files, Spool, read_small
 from app.packages.yaml_files import Keys, first_fault
@@ -47,6 +48,8 @@ class Supplement(Keys):
     cases: dict[str, CaseLabel] = Field(default_factory=dict)
     # Our language ids, for programs whose file names do not tell. By path.
     languages: dict[str, str] = Field(default_factory=dict)
+    # For validators that do not follow Kattis's convention. By path.
+    conventions: dict[str, Convention] = Field(default_factory=dict)
     # For other tools, an export adds some files (path: SHA-256) and moves some (new: old path).
     added: dict[str, str] = Field(default_factory=dict)
     moved: dict[str, str] = Field(default_factory=dict)

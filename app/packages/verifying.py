@@ -21,7 +21,6 @@ from app.packages.package import Package
 from app.packages.programs import Program, input_validators
 from app.packages.workbench import NotRunnableError, Workbench
 
-VALID = 42
 SHOWN_BYTES = 300
 
 
@@ -67,7 +66,7 @@ def _data_files(package: Package, folders: str, ending: str) -> dict[str, File]:
 def _check_inputs(package: Package, bench: Workbench) -> Iterator[Finding]:
     valid = _data_files(package, "sample|secret|valid_output|invalid_output", "in")
     invalid = _data_files(package, "invalid_input|bad", "in")
-    validators = input_validators(package.files, package.supplement.languages)
+    validators = input_validators(package.files, package.supplement)
     if not validators:
         yield Finding("input_validators", Status.NOT_RUN, details=["The package has none."])
     unrefused, ran_all = set(invalid), bool(validators)
@@ -110,7 +109,7 @@ def _refused(
                 settings.arguments_for(validator.name) + settings.args,
                 {name: each.locate() for name, each in own_files.items()},
             )
-            if run.stopped_for is not None or run.exit_code != VALID:
+            if not opened.found_valid(run):
                 refused[path] = excerpt(
                     (run.stderr + run.stdout).strip()[-SHOWN_BYTES:], SHOWN_BYTES
                 )

@@ -42,7 +42,7 @@ def learn_inputs(context: Context, assistants: Assistants, attempt: Attempt) -> 
         learned = Learned(reason=INTERACTIVE if rules.interactive else NO_REFERENCE)
         return partial(input_models.record, learned=learned, digests={})
 
-    found = input_validators(files, package.supplement.languages)
+    found = input_validators(files, package.supplement)
     validators = [[] if each.obstacle else _variants(each.for_judging()) for each in found]
     used = [each for variants in (*validators, *references) for each in variants]
     programs = input_models.programs(

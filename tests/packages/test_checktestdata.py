@@ -21,7 +21,7 @@ ASSERT(UNIQUE(a))
 def opened(bench, unpack):
     def opened(path, script):
         package = read_package(unpack(scoring() | {f"input_validators/{path}": script}), [])
-        validator = input_validators(package.files, {})[0]
+        validator = input_validators(package.files, package.supplement)[0]
         program = Workbench(bench.host, {}).build(package, validator).for_judging()
         return open_package_program(bench.host, program, package.fetch)
 

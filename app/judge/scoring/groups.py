@@ -107,7 +107,7 @@ def _points(case: Case, ruling: Ruling, worth: float | None) -> float:
     score, multiplier = ruling.score, ruling.multiplier
     if ruling.verdict is not Verdict.AC:
         if (score, multiplier) == (None, None):
-            return 0
+            return (worth or 0) * ruling.partial_credit
         fault = say("The validator gave a score to an answer that it rejected.")
     elif score is not None and multiplier is not None:
         fault = say("The validator wrote both score.txt and score_multiplier.txt.")

@@ -115,7 +115,9 @@ def setup_of(model: StoredInputModel) -> InputSetup:
 
 def maker_of(setup: InputSetup) -> str:
     """Names what makes the inputs, which is what an approval is for."""
-    return _sha256(setup.generator.model_dump_json() if setup.generator else setup.model)
+    # A generator has no convention, and stored approvals were hashed without one.
+    generator = setup.generator and setup.generator.model_dump_json(exclude={"convention"})
+    return _sha256(generator or setup.model)
 
 
 def origin_of(session: Session, problem_id: int) -> str:

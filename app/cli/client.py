@@ -44,6 +44,21 @@ def logout(lang: Lang = None) -> None:
 
 
 @client_commands.command(rich_help_panel=PANEL)
+def problems(
+    words: Annotated[list[str] | None, typer.Argument(help="In the slug, title or tags.")] = None,
+    tag: Annotated[list[str] | None, typer.Option("--tag", "-t")] = None,
+    limit: Annotated[int, typer.Option(min=1)] = 50,
+    lang: Lang = None,
+) -> None:
+    """List or search the problems."""
+    from app.client.connection import logged_in
+    from app.client.problems import show_problems
+
+    with logged_in(lang) as (judge, terminal):
+        show_problems(judge, terminal, words or [], tag or [], limit)
+
+
+@client_commands.command(rich_help_panel=PANEL)
 def submit(
     files: Annotated[list[Path], typer.Argument(help="The source file, or several.")],
     problem: Annotated[

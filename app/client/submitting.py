@@ -17,6 +17,7 @@ from app.domain.errors import InvalidInputError
 from app.domain.wording import say
 
 MOST_CASES_MARKED = 50
+MOST_PROBLEMS_NAMED = 20
 RECONNECT_SECONDS = 0.5
 
 
@@ -29,7 +30,8 @@ def send(
     encoding: str | None,
 ) -> int:
     files = [as_upload(path) for path in paths]
-    slug = slug or problem_for(paths[0], [each["slug"] for each in judge.items("/problems")])
+    if not slug:
+        slug = problem_for(paths[0], [each["slug"] for each in judge.items("/problem-summaries")])
     submission = judge.json_patiently(
         "POST",
         f"/problems/{quote(slug, safe='')}/submissions",
@@ -55,7 +57,10 @@ def problem_for(path: Path, slugs: Sequence[str]) -> str:
         "Say which problem this is for, with --problem, or name the file or its folder after it. "
         "The problems: {names}."
     )
-    raise InvalidInputError("problem-unnamed", cause, names=", ".join(slugs) or say("none yet"))
+    names = ", ".join(slugs) or say("none yet")
+    if len(slugs) > MOST_PROBLEMS_NAMED:
+        names = say("search them with `gridjudge problems WORDS`")
+    raise InvalidInputError("problem-unnamed", cause, names=names)
 
 
 def _letters(name: str) -> str:

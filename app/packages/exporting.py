@@ -7,7 +7,7 @@ was added or moved for their sake, so that an import here undoes it.
 import math
 import re
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -26,6 +26,7 @@ from app.packages.package import Package
 from app.packages.programs import DOMJUDGE_INPUT_VALIDATORS, Program, input_validators
 from app.packages.statements import DEFAULT_LANGUAGE, Wordings, main_language, statement_files
 from app.packages.supplement import OwnLimits, RaisedLimit
+from app.packages.tags import as_legacy_keywords
 
 ASIDE = "gridjudge"
 KNOWN_FOLDERS = (ACCEPTED, "wrong_answer", "time_limit_exceeded", "run_time_error")
@@ -50,7 +51,10 @@ class Export:
         self._moved: dict[str, str] = {}
         self._raised_code: RaisedLimit | None = None
 
-    def files(self, now: Wordings, imported: Wordings) -> dict[str, File]:
+    def files(
+        self, now: Wordings, imported: Wordings, tags: Sequence[str] | None = None
+    ) -> dict[str, File]:
+        """Without `tags`, the package keeps its own keywords."""
         titles = self._write_statements(now, imported)
         self._write_groups()
         self._place_validators()
@@ -62,7 +66,7 @@ class Export:
                 self._move(
                     path, f"{self._moved.get(path, path).partition('/')[0]}/{number}{ending}"
                 )
-        self._write_metadata(titles, limits)
+        self._write_metadata(titles, limits, tags)
         supplement = self._package.supplement.but(
             written_limits=OwnLimits.of(limits),
             titles=now.titles,
@@ -186,11 +190,15 @@ class Export:
         if size > (own or USUAL_CODE_KB) * KIB:
             self._raised_code = RaisedLimit(own=own, written=math.ceil(size / KIB))
 
-    def _write_metadata(self, titles: dict[str, str], limits: Limits) -> None:
+    def _write_metadata(
+        self, titles: dict[str, str], limits: Limits, tags: Sequence[str] | None
+    ) -> None:
         metadata, seconds = self._package.metadata, limits.time_ms / 1000
         values: dict[str, Any] = dict(metadata.values)
         values["problem_format_version"] = LEGACY if self._is_legacy else DRAFT
         values["name"] = titles[main_language(titles)] if self._is_legacy else titles
+        if tags is not None:
+            values["keywords"] = as_legacy_keywords(tags) if self._is_legacy else list(tags)
         if not re.fullmatch(r"[0-9a-fA-F-]{32,36}", str(values.get("uuid"))):
             values["uuid"] = str(uuid.uuid5(uuid.NAMESPACE_URL, f"gridjudge:{self._slug}"))
         stated = {**values.get("limits", {}), "time_limit": seconds}

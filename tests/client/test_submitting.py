@@ -96,6 +96,13 @@ def test_the_problem_follows_the_nearest_name(path, slug):
     assert problem_for(Path(path), [SLUG, "sum"]) == slug
 
 
+def test_the_problems_can_be_searched(as_student):
+    listed = as_student("problems", "CITY").stdout
+    assert (SLUG in listed, "tempter" in listed) == (True, False)
+    assert "There are more" in as_student("problems", "--limit", 1).stderr
+    assert "No problem matches" in as_student("problems", "--tag", "none").stderr
+
+
 def test_the_problem_is_never_guessed():
     with pytest.raises(InvalidInputError, match="battle-city, sum"):
         problem_for(Path("/w/summary.c"), [SLUG, "sum"])

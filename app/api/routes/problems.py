@@ -1,17 +1,33 @@
 """Languages and problems."""
 
-from fastapi import APIRouter
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Query
 from fastapi.responses import StreamingResponse
 
 from app.api.dependencies import AppContext, Caller, Paging, Slug
 from app.http import bodies
 from app.services.core.paging import Page
-from app.services.problems import catalog, problem_files, removal
+from app.services.problems import catalog, listing, problem_files, removal
 from app.services.problems.catalog import ProblemChange, ProblemView
+from app.services.problems.listing import ProblemSummary, TagView
+from app.services.problems.search import ProblemFilter
 from app.services.workers import languages
 from app.services.workers.languages import LanguageView
 
 router = APIRouter(tags=["problems"])
+
+
+async def _wanted(
+    q: Annotated[
+        str, Query(max_length=200, description="Words in the slug, in any title or in a tag.")
+    ] = "",
+    tag: Annotated[list[str] | None, Query(description="Repeat it to require several.")] = None,
+) -> ProblemFilter:
+    return ProblemFilter(q, tag or ())
+
+
+Wanted = Annotated[ProblemFilter, Depends(_wanted)]
 
 
 @router.get("/languages")
@@ -21,8 +37,23 @@ def list_languages(context: AppContext, _: Caller, page: Paging) -> Page[Languag
 
 
 @router.get("/problems")
-def list_problems(context: AppContext, caller: Caller, page: Paging) -> Page[ProblemView]:
-    return catalog.list_problems(context, caller, page)
+def list_problems(
+    context: AppContext, caller: Caller, page: Paging, wanted: Wanted
+) -> Page[ProblemView]:
+    return listing.find_problems(context, caller, wanted).views(page)
+
+
+@router.get("/problem-summaries")
+def list_summaries(
+    context: AppContext, caller: Caller, page: Paging, wanted: Wanted
+) -> Page[ProblemSummary]:
+    """The same list without statements and limits, which is much quicker."""
+    return listing.find_problems(context, caller, wanted).summaries(page)
+
+
+@router.get("/problem-tags")
+def list_tags(context: AppContext, caller: Caller, page: Paging) -> Page[TagView]:
+    return listing.list_tags(context, caller, page)
 
 
 @router.get("/problems/{slug}")

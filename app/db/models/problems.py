@@ -31,6 +31,8 @@ class Problem(Base):
     # Both by language code.
     titles: Mapped[dict[str, str]] = mapped_column(JSON)
     statements: Mapped[dict[str, str]] = mapped_column(JSON)
+    # Null until an import or an instructor sets them.
+    tags: Mapped[list[str] | None] = mapped_column(JSON(none_as_null=True))
     # Whether students get counterexamples and hints.
     explanations: Mapped[bool] = mapped_column(default=True)
     # A student sees it only once an assignment of theirs that has it has opened.

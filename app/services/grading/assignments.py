@@ -115,7 +115,8 @@ def _views(
     if not listed:
         return {}
     course, views = listed[0].course, {}
-    visible = {problem.id for problem in availability.visible_problems(session, actor)}
+    assigned = {entry.problem_id for assignment in listed for entry in assignment.problems}
+    visible = availability.visible_among(session, actor, assigned)
     if actor.may(Permission.VIEW_ALL_ASSIGNMENTS):
         students = enrolment.students_in_reach(session, actor, course.id)
         for assignment in listed:

@@ -39,6 +39,8 @@ class Snapshot:
     # In the order of `cases`.
     case_ids: Sequence[int]
     limits: Limits
+    # None if they were never set.
+    tags: Sequence[str] | None
 
     def package(self, spool: Spool, new_cases: Sequence[PackageCase] = ()) -> Package:
         files = composing.with_cases(self.files, [*self.cases, *new_cases], self.limits, spool)
@@ -71,7 +73,9 @@ def take(context: Context, slug: str, spool: Spool) -> Snapshot:
     files = files or composing.grid_files(kinds.map_solver(context, slug), spool)
     wordings = Wordings(problem.titles, problem.statements)
     package_id = stored.id if stored else None
-    return Snapshot(revision.id, package_id, wordings, files, cases, case_ids, revision.limits)
+    return Snapshot(
+        revision.id, package_id, wordings, files, cases, case_ids, revision.limits, problem.tags
+    )
 
 
 def write_export(context: Context, actor: Actor, slug: str, target: IO[bytes]) -> None:
@@ -85,7 +89,8 @@ def write_export(context: Context, actor: Actor, slug: str, target: IO[bytes]) -
         imported = read_wordings(
             package.files, package.metadata, package.supplement, latex_to_markdown, []
         )
-        files = Export(package, slug, spool, markdown_to_latex).files(snapshot.wordings, imported)
+        export = Export(package, slug, spool, markdown_to_latex)
+        files = export.files(snapshot.wordings, imported, snapshot.tags)
         write_zip(files, short_name(slug), target)
 
 

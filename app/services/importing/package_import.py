@@ -21,6 +21,7 @@ from app.packages.package import Package, read_package
 from app.packages.pairing import checker_warnings
 from app.packages.statements import Wordings, public_names, read_wordings, statement_files
 from app.packages.strays import strays_in
+from app.packages.tags import tags_of
 from app.packages.trying_out import has_something_to_try
 from app.packages.unpacking import unpack_zip
 from app.services.core import audit
@@ -108,6 +109,8 @@ def store_problem(
         package.files, package.metadata, package.supplement, latex_to_markdown, notes
     )
     notes += statement_notes(wordings.statements.values())
+    keywords = package.metadata.values.get("keywords")
+    tags = None if keywords is None else tags_of(keywords, notes)
     roles = _roles(package, wordings)
     warnings = [] if package.judges else checker_warnings(strays_in(package.files, package.cases))
     preparer = preparer or preparations.by_a_worker(context, is_required=package.needs_preparing)
@@ -127,6 +130,7 @@ def store_problem(
                 )
                 before = {"hidden": known.hidden} if known else None
                 problem.hidden = hidden or bool(known and known.hidden)
+                problem.tags = problem.tags if tags is None else tags
                 session.add(problem)
                 session.flush()
                 action = "problem.changed" if known else "problem.created"

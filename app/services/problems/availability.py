@@ -19,7 +19,7 @@ A hidden case that an assignment has revealed to a student (grading/revealing.py
   everybody. That goes for all courses and sections, and for those that have yet to open.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from sqlalchemy import (
     ColumnElement,
@@ -59,6 +59,9 @@ _GIVING_UNSEEN = enrolment.candidates(
     _OPENED, Assignment.problems.any(AssignmentProblem.problem_id.in_(_NOT_PUBLIC))
 )
 _WITHOUT_EXPLANATIONS = enrolment.candidates(*_RUNNING, ~Assignment.explanations)
+_ANY_WITHOUT_EXPLANATIONS = enrolment.candidates(
+    _OPENED, enrolment.has_yet_to_close(_NOW), ~Assignment.explanations
+)
 _WITH_PERSONAL_MAPS = enrolment.candidates(*_RUNNING, Assignment.personal_maps.is_(True))
 _REVEALING = enrolment.candidates(Assignment.reveal_failed_case.is_(True), _HAS_PROBLEM)
 _TO_REVEAL = _REVEALING.where(
@@ -89,6 +92,11 @@ def visible_problems(session: Session, actor: Actor) -> Sequence[Row[int, str, d
     return session.connection().execute(_ALL_SEEN, {"given": _given(session, actor)}).all()
 
 
+def visible_among(session: Session, actor: Actor, ids: Collection[int]) -> set[int]:
+    query = select(Problem.id).where(Problem.id.in_(ids), is_visible_to(session, actor))
+    return set(session.scalars(query))
+
+
 def is_visible_to(session: Session, actor: Actor) -> ColumnElement[bool]:
     """SQL condition on `Problem`: may the actor see it?"""
     if actor.may(Permission.VIEW_HIDDEN_PROBLEMS):
@@ -103,6 +111,13 @@ def explanations_allowed(session: Session, user_id: int, problem: Problem) -> bo
         and not _is_open_to(session, _WITHOUT_EXPLANATIONS, user_id, problem.id)
         and _student_sees(session, user_id, problem.id)
     )
+
+
+def problems_without_explanations(session: Session, user_id: int) -> set[int]:
+    """The ids of those for which an assignment that is open to the student turns them off."""
+    held, moment = _held(session, _ANY_WITHOUT_EXPLANATIONS, user_id), now()
+    running = (each for each, member in held.items() if member.window.holds(moment))
+    return {entry.problem_id for assignment in running for entry in assignment.problems}
 
 
 def has_personal_maps(session: Session, user_id: int, problem_id: int) -> bool:

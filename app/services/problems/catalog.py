@@ -1,6 +1,6 @@
 """Reading problems, and changing their limits and wording."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
@@ -19,10 +19,10 @@ from app.domain.text import printable, shown
 from app.domain.wording import say
 from app.packages import bounds
 from app.packages.statements import DEFAULT_LANGUAGE, LANGUAGE_CODE, one_line
+from app.packages.tags import MAX_TAG_LENGTH, MAX_TAGS, tidy_tags
 from app.services.accounts.memberships import find_course
 from app.services.core import audit
 from app.services.core.context import Context
-from app.services.core.paging import Page, PageRequest, page_of_query
 from app.services.core.versions import VERSION_HELP, require_unchanged, version_of
 from app.services.courses import enrolment
 from app.services.problems import (
@@ -40,6 +40,7 @@ from app.services.problems.consequences import CONFIRM
 from app.services.problems.problem_files import FileView
 
 HIDDEN = "A student sees it only once an assignment of theirs that has it has opened."
+TAGS_HELP = "A student gets none while the problem gives them no hints."
 
 
 def _title(text: str) -> str:
@@ -56,6 +57,15 @@ def _statement(text: str) -> str:
     return tidied
 
 
+def _tags(texts: list[str]) -> list[str]:
+    tags = tidy_tags(texts)
+    if len(tags) > MAX_TAGS or any(len(tag) > MAX_TAG_LENGTH for tag in tags):
+        cause = say("A problem has up to {count} tags of {length} characters")
+        raise InvalidValueError("too-many", cause, count=MAX_TAGS, length=MAX_TAG_LENGTH)
+    return tags
+
+
+Tags = Annotated[list[str], AfterValidator(_tags)]
 Title = Annotated[str, Field(max_length=bounds.MAX_TITLE_LENGTH), AfterValidator(_title)]
 Statement = Annotated[str, Field(description="Markdown."), AfterValidator(_statement)]
 TimeLimit = Annotated[int, Field(ge=bounds.MIN_TIME_MS, le=bounds.MAX_TIME_MS)]
@@ -68,6 +78,7 @@ class ProblemView(BaseModel):
     title: str = Field(examples=["Battle City"])
     statement: str = Field(description="Markdown.")
     statement_languages: list[str] = Field(examples=[["en", "zh"]])
+    tags: list[str] = Field(description=TAGS_HELP, examples=[["graphs"]])
     time_limit_ms: int = Field(examples=[1000])
     memory_limit_mb: int = Field(examples=[64])
     output_limit_kb: int = Field(examples=[1024])
@@ -103,6 +114,7 @@ class ProblemChange(BaseModel):
         pattern=f"^{LANGUAGE_CODE}$",
         description="Of `title` and `statement`. Default: the one that the caller is shown.",
     )
+    tags: Tags | None = Field(default=None, description="Takes the place of all its tags.")
     explanations: bool | None = None
     hidden: bool | None = Field(default=None, description=HIDDEN)
     comparison: str | None = Field(
@@ -115,27 +127,29 @@ class ProblemChange(BaseModel):
     confirm: bool | None = Field(default=None, description=CONFIRM)
 
 
-def list_problems(context: Context, actor: Actor, page: PageRequest) -> Page[ProblemView]:
+def views_of(context: Context, actor: Actor, ids: Collection[int]) -> list[ProblemView]:
+    """Of those that the actor may see, the oldest first."""
     with context.database.read() as session:
-
-        def present(problem: Problem) -> ProblemView:
-            return _view(session, revisions.current_revision(session, problem.id), actor)
-
-        query = select(Problem).where(availability.is_visible_to(session, actor))
-        return page_of_query(session, query, Problem.id, page, present)
+        query = select(Problem).where(
+            Problem.id.in_(ids), availability.is_visible_to(session, actor)
+        )
+        return [
+            _view(session, revisions.current_revision(session, problem.id), actor)
+            for problem in session.scalars(query.order_by(Problem.id)).all()
+        ]
 
 
 def titles(context: Context, actor: Actor) -> dict[str, str]:
     """By slug, in the order of `list_problems`."""
     with context.database.read() as session:
         return {
-            slug: _translation(texts, actor.language) or slug
+            slug: translation(texts, actor.language) or slug
             for _, slug, texts in availability.visible_problems(session, actor)
         }
 
 
 def title_of(problem: Problem, language: str) -> str:
-    return _translation(problem.titles, language) or problem.slug
+    return translation(problem.titles, language) or problem.slug
 
 
 def get_problem(context: Context, actor: Actor, slug: str) -> ProblemView:
@@ -174,6 +188,8 @@ def change_problem(context: Context, actor: Actor, slug: str, change: ProblemCha
             problem.course_id = find_course(session, change.course).id if change.course else None
         if change.explanations is not None:
             problem.explanations = change.explanations
+        if change.tags is not None and change.tags != (problem.tags or []):
+            problem.tags = change.tags
         if change.hidden is not None:
             problem.hidden = change.hidden
         audit.record(
@@ -217,7 +233,7 @@ def _version(revision: Revision) -> str:
         problem.explanations,
         problem.hidden,
     )
-    return version_of(*settings, problem.titles, problem.statements)
+    return version_of(*settings, problem.titles, problem.statements, *(problem.tags or ()))
 
 
 def _reword(
@@ -250,17 +266,19 @@ def _longest_answer(session: Session, problem: Problem) -> int:
 def _view(session: Session, revision: Revision, actor: Actor) -> ProblemView:
     problem, rules = revision.problem, revision.rules
     package = package_store.current_package(session, problem.id)
-    explanations = problem.explanations
+    explanations, tags = problem.explanations, problem.tags or []
     if not actor.may(Permission.VIEW_ALL_EXPLANATIONS, problem.id):
         explanations = availability.explanations_allowed(session, actor.id, problem)
+        tags = tags if explanations else []
     counts = case_selection.case_counts(revision, actor.id)
     is_told = problem.course_id and actor.may(Permission.VIEW_TEST_DATA, problem.id)
     owner = session.get(Course, problem.course_id) if is_told else None
     return ProblemView(
         slug=problem.slug,
         title=title_of(problem, actor.language),
-        statement=_translation(problem.statements, actor.language),
+        statement=translation(problem.statements, actor.language),
         statement_languages=sorted(problem.statements),
+        tags=tags,
         time_limit_ms=revision.time_limit_ms,
         memory_limit_mb=revision.memory_limit_mb,
         output_limit_kb=revision.output_limit_kb,
@@ -279,7 +297,7 @@ def _view(session: Session, revision: Revision, actor: Actor) -> ProblemView:
     )
 
 
-def _translation(texts: dict[str, str], language: str) -> str:
+def translation(texts: Mapping[str, str], language: str) -> str:
     return texts.get(language_for(texts, language), "")
 
 

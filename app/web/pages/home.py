@@ -7,20 +7,28 @@ from fastapi import APIRouter, Response
 
 from app.domain.deadlines import AssignmentState
 from app.domain.permissions import CourseRole
-from app.services.core.paging import every
+from app.services.core.paging import PageRequest, every
 from app.services.grading import assignments, gradebook
 from app.services.grading.assignment_views import AssignmentView, ScoreView
-from app.services.problems import catalog
+from app.services.problems import listing
+from app.services.problems.search import ProblemFilter
 from app.services.submissions import standings
 from app.web.dependencies import CurrentVisit
 from app.web.visit import Visit
 
 router = APIRouter()
 
+PROBLEMS_ON_A_PAGE = 50
+
 
 @router.get("/")
-def home_page(visit: CurrentVisit) -> Response:
+def home_page(
+    visit: CurrentVisit, q: str = "", tag: str = "", tried: str = "", cursor: str | None = None
+) -> Response:
     context, actor = visit.context, visit.actor
+    reached = standings.own_standings(context, actor)
+    wanted = ProblemFilter(q, [tag], reached if tried else None)
+    listed = listing.find_problems(context, actor, wanted)
     own = _own_assignments(visit)
     earned: defaultdict[str, list[tuple[AssignmentView, ScoreView]]] = defaultdict(list)
     for assignment in own:
@@ -37,8 +45,9 @@ def home_page(visit: CurrentVisit) -> Response:
             for each in visit.courses
             if each.slug in graded
         ],
-        problems=catalog.titles(context, actor),
-        standings=standings.own_standings(context, actor),
+        listed=listed,
+        problems=listed.summaries(PageRequest(PROBLEMS_ON_A_PAGE, cursor)),
+        standings=reached,
         earned=earned,
     )
 

@@ -12,6 +12,8 @@ ACCESS = {
     "GET /readyz": (200, 200, 200, 200),
     "GET /api/v1/languages": (401, 200, 200, 200),
     "GET /api/v1/problems": (401, 200, 200, 200),
+    "GET /api/v1/problem-summaries": (401, 200, 200, 200),
+    "GET /api/v1/problem-tags": (401, 200, 200, 200),
     "GET /api/v1/problems/{slug}": (401, 200, 200, 200),
     "PATCH /api/v1/problems/{slug}": (401, 403, 403, 200),
     "GET /api/v1/problems/{slug}/cases": (401, 200, 200, 200),

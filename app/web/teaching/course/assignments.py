@@ -13,7 +13,7 @@ from app.http.errors import validated
 from app.services.core.paging import every
 from app.services.grading import assignment_editing, assignments
 from app.services.grading.assignment_views import AssignmentChange, AssignmentView, NewAssignment
-from app.services.problems import catalog
+from app.services.problems import listing
 from app.services.workers import languages
 from app.web.dependencies import CurrentVisit
 from app.web.teaching.course import choices, time_fields
@@ -153,7 +153,8 @@ def _form_page(
 ) -> Response:
     visit.actor.require(Permission.MANAGE_ASSIGNMENTS)
     values = stored or _suggested(visit)
-    problems = catalog.titles(visit.context, visit.actor)
+    listed = listing.find_problems(visit.context, visit.actor)
+    problems = {each.slug: listed.title_of(each) for each in listed.visible}
     sizes = {each.name: each.students for each in choices.all_sections(visit)}
     return visit.form_page(
         "teaching/course/assignment_form.html",
@@ -162,6 +163,7 @@ def _form_page(
         values=values,
         # Its own first, because a form sends them in the order in which they stand.
         problems=(stored.problem_titles if stored else {}) | problems,
+        words={each.slug: each.words for each in listed.visible},
         # Also its sections that have no student now, or saving would drop them.
         sections=sorted(
             (dict.fromkeys([*(values.sections or []), *values.section_times], 0) | sizes).items()

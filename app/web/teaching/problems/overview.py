@@ -4,7 +4,8 @@ from functools import partial
 
 from fastapi import APIRouter, Response
 
-from app.services.problems import catalog, kinds
+from app.services.problems import kinds, listing
+from app.services.problems.search import ProblemFilter
 from app.services.reports import activity, mistakes, model_notices
 from app.services.submissions import rejudge_reports
 from app.web.dependencies import CurrentVisit, Paging
@@ -14,10 +15,15 @@ router = APIRouter(prefix="/problems")
 
 
 @router.get("")
-def problems_page(visit: CurrentVisit, page: Paging) -> Response:
-    listed = catalog.list_problems(visit.context, visit.actor, page)
+def problems_page(visit: CurrentVisit, page: Paging, q: str = "", tag: str = "") -> Response:
+    listed = listing.find_problems(visit.context, visit.actor, ProblemFilter(q, [tag]))
     capabilities = partial(kinds.capabilities, visit.context)
-    return visit.page("teaching/problems/list.html", problems=listed, capabilities=capabilities)
+    return visit.page(
+        "teaching/problems/list.html",
+        listed=listed,
+        problems=listed.views(page),
+        capabilities=capabilities,
+    )
 
 
 @router.get("/{slug}")

@@ -46,6 +46,7 @@ def change_settings(visit: CurrentVisit, slug: str) -> Response:
                 name: visit.form.text(name) or None
                 for name in ("explanations", "hidden", "version")
             },
+            tags=visit.form.texts("tags") or None,
             course=visit.form.text("course") if "course" in visit.form else None,
             comparison=visit.form.text("comparison") if "comparison" in visit.form else None,
             confirm=confirming.answer(visit),

@@ -1,11 +1,15 @@
 FROM debian:bookworm-slim
 
+# Debian's packages for more languages, as `gridjudge doctor` names them.
+ARG EXTRA_PACKAGES=""
+
 # gcc is needed at run time too: for submissions, and for the sandbox's launcher.
 # Slim images lack the folder into which the JDK links its manual pages.
 RUN mkdir -p /usr/share/man/man1 \
     && apt-get update \
     && DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends \
         ca-certificates default-jdk-headless g++ gcc libc6-dev make python3 python3-venv \
+        $EXTRA_PACKAGES \
     && rm -rf /var/lib/apt/lists/*
 
 COPY . /tmp/source

@@ -18,6 +18,10 @@ PROGRAMS = {
     "nodejs": "node",
     "golang-go": "go",
     "rustc": "rustc",
+    "mono-mcs": "mcs",
+    "fp-compiler": "fpc",
+    "ruby": "ruby",
+    "php-cli": "php",
     "bubblewrap": "bwrap",
     "chromium": "chromium",
     "postgresql": "pg_ctlcluster",
@@ -25,6 +29,11 @@ PROGRAMS = {
     "git": "git",
     "openssl": "openssl",
     "util-linux": "setpriv",
+}
+# Libraries that are installed with a package, as the language's self-test needs them.
+COMPANIONS = {
+    "mono-mcs": ["libmono-system-numerics4.0-cil"],
+    "php-cli": ["php-bcmath", "php-gmp", "php-mbstring"],
 }
 USUAL_FOLDERS = ("/usr/local/bin", "/usr/bin")
 # Installing these would start a web server on port 80, now and at every boot. So only the program
@@ -35,6 +44,12 @@ PROXY_FOLDER = Path(__file__).resolve().parents[1] / ".venv/proxies"
 
 def missing_packages() -> list[str]:
     missing = [package for package, program in PROGRAMS.items() if not find_usable(program)]
+    missing += [each for package in missing for each in COMPANIONS.get(package, [])]
+    if "php-cli" not in missing:
+        modules = subprocess.check_output(["php", "-m"], text=True).split()
+        missing += [
+            each for each in COMPANIONS["php-cli"] if each.removeprefix("php-") not in modules
+        ]
     gcc = find_usable("gcc")
     if gcc is None or not can_link(gcc):
         missing.append("libc6-dev")

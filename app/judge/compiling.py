@@ -30,6 +30,7 @@ BUILD_TOO_LARGE = say(
     limit=MAX_BUILD_MB,
 )
 NO_MAIN = say("No class has a method public static void main(String[] args).")
+NO_MAIN_FUNCTION = say("The program has no function main outside a class.")
 BAD_FILES = say("The files do not make a program.")
 REPLACED = say("The problem's own files took the place of yours of the same name: {names}.")
 NO_PROGRAM = say("The compiler made no program from this source.")
@@ -40,7 +41,7 @@ class Build:
     toolchain: Toolchain
     files: Mapping[str, bytes]
     source_name: str
-    # The class to start, for Java.
+    # The class to start, for Java and Kotlin.
     entry: str = ""
     # For its working directory.
     resources: Mapping[str, bytes] = field(default_factory=dict)
@@ -134,10 +135,11 @@ def _run_compiler(
 ) -> tuple[RunResult, Compilation]:
     language = toolchain.language
     command = shortcut.command(toolchain, project.sources)
-    files = {**project.files, **shortcut.files}
+    support = {name: text.encode() for name, text in language.support_files.items()}
+    files = {**project.files, **shortcut.files, **support}
     with host.open(Profile.COMPILE, files, (*toolchain.readable, *shortcut.readable)) as sandbox:
         result = sandbox.run(command, limits, environment=language.environment)
-        said = sandbox.without_folders(result.stdout + result.stderr)
+        said = language.without_noise(sandbox.without_folders(result.stdout + result.stderr))
         output = excerpt(said, KEPT_MESSAGE_BYTES)
         if result.succeeded:
             built = sandbox.read_scratch(language.build_files)
@@ -155,12 +157,13 @@ def _finish(
     if sum(map(len, files.values())) > MAX_BUILD_MB * MIB:
         return Compilation(output, message=BUILD_TOO_LARGE)
     entry = ""
-    if toolchain.language.source_rules == "java":
+    if toolchain.language.source_rules in ("java", "kotlin"):
         # A class file that was sent along may be anything.
         compiled = {name: data for name, data in files.items() if data != project.files.get(name)}
         entry = java.entry_point(compiled, project.main) or ""
         if not entry:
-            return Compilation(output or NO_MAIN.en, message=NO_MAIN)
+            lack = NO_MAIN if toolchain.language.source_rules == "java" else NO_MAIN_FUNCTION
+            return Compilation(output or lack.en, message=lack)
     if not files:
         return Compilation(output, message=NO_PROGRAM)
     # An interpreter looks for data beside the source as well.

@@ -42,7 +42,8 @@ class Program:
             result = replace(result, stopped_for=StopReason.CPU)
         if not result.stderr:
             return result
-        return replace(result, stderr=self.sandbox.without_folders(result.stderr))
+        stderr = self.build.toolchain.language.without_noise(result.stderr)
+        return replace(result, stderr=self.sandbox.without_folders(stderr))
 
     def cpu_limit_ms(self, limits: Limits) -> int:
         return self.build.toolchain.language.allowance.apply(limits).time_ms

@@ -61,8 +61,10 @@ class Language(BaseModel, frozen=True, extra="forbid"):
     compiles_all: bool = True
     # The names of a main file, for a language that is started from one.
     main_names: tuple[str, ...] = ()
-    source_rules: Literal["plain", "python", "java"] = "plain"
+    source_rules: Literal["plain", "python", "java", "kotlin", "ruby"] = "plain"
     compile: tuple[str, ...]
+    # Texts that the compile command finds beside the sources, under names that no source can have.
+    support_files: Mapping[str, str] = {}
     # Added to the compile command if the self-test passes with them.
     optional_flags: tuple[str, ...] = ()
     # Likewise, but they only save time: if the compiler fails with them, it runs again without.
@@ -81,6 +83,8 @@ class Language(BaseModel, frozen=True, extra="forbid"):
     system_paths: tuple[str, ...] = ()
     prefix_paths: tuple[str, ...] = ()
     allowance: Allowance = Allowance()
+    # A pattern for what the compiler or the runtime says of every program. Nobody is shown it.
+    noise: str = ""
     # What the linker says of globals too large to address.
     too_large: re.Pattern[str] | None = None
     # The runtime's report of an uncaught error. Its one group is the error.
@@ -91,6 +95,11 @@ class Language(BaseModel, frozen=True, extra="forbid"):
     # The start of such a report for a thread whose death does not end the program.
     thread_crash: re.Pattern[str] | None = None
     self_test: str
+    # It takes seconds, so a start runs it in the background, and remembers that it passed.
+    slow_self_test: bool = False
+
+    def without_noise(self, said: bytes) -> bytes:
+        return re.sub(self.noise.encode(), b"", said) if self.noise else said
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Lets a Java program have any class name and package."""
+"""Lets a Java or Kotlin program have any class name and package."""
 
 import re
 import struct
@@ -43,9 +43,18 @@ def public_type(source: str) -> str | None:
     return None
 
 
+def class_of_file(source_name: str) -> str:
+    """Kotlin puts the functions of sum.kt into the class SumKt."""
+    path = PurePosixPath(source_name)
+    if path.suffix != ".kt":
+        return path.stem
+    name = re.sub(r"\W|^(?=\d)", "_", path.stem)
+    return f"{name[:1].upper()}{name[1:]}Kt"
+
+
 def entry_point(class_files: Mapping[str, bytes], source_name: str) -> str | None:
     """The class to start. Among several, a classic main wins, then the public class, then Main."""
-    file_class = PurePosixPath(source_name).stem
+    file_class = class_of_file(source_name)
     candidates = []
     for path, content in class_files.items():
         name = path.removesuffix(".class").replace("/", ".")

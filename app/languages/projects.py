@@ -111,7 +111,7 @@ def choose_main(
         *(name for name in usual if name in own),
         # Where the compiler finds the main function, any file will do.
         *(own_sources if len(own_sources) == 1 else []),
-        *(sources if len(sources) == 1 or not language.main_names else []),
+        *(sources if len(sources) == 1 or _finds_main(language) else []),
     ]
     if not candidates:
         cause = say(
@@ -122,6 +122,10 @@ def choose_main(
     return candidates[0]
 
 
+def _finds_main(language: Language) -> bool:
+    return not language.main_names or language.source_rules == "kotlin"
+
+
 def _named(language: Language, sources: Collection[str], entry_point: str) -> str:
     """The file that is meant by a file's, a module's or a class's name."""
     path = entry_point.replace(".", "/") + language.source_endings[0]
@@ -130,6 +134,11 @@ def _named(language: Language, sources: Collection[str], entry_point: str) -> st
             return name
     for name in sources:
         if PurePosixPath(name).name == PurePosixPath(path).name:
+            return name
+        if (
+            language.source_rules == "kotlin"
+            and java.class_of_file(name) == PurePosixPath(path).stem
+        ):
             return name
     cause = say("The entry point {name} is none of the source files.")
     raise InvalidInputError("entry-point", cause, name=quoted(entry_point))

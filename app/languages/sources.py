@@ -53,7 +53,9 @@ def prepare_source(language: Language, data: bytes) -> SourceFile:
     text = source_text(data)
     if not text.endswith("\n"):
         text += "\n"
-    if language.source_rules == "python":
+    # In Ruby, a source of plain ASCII may declare "binary" for the sake of its strings.
+    is_recoded_ruby = language.source_rules == "ruby" and not text.isascii()
+    if language.source_rules == "python" or is_recoded_ruby:
         text = CODING_DECLARATION.sub(r"\1utf-8", text)
     if language.source_rules == "java" and (public_type := java.public_type(text)):
         return SourceFile(f"{public_type}.java", text)

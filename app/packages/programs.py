@@ -23,11 +23,8 @@ OTHER_LANGUAGES = {
     ".ctd": "Checktestdata",
     ".viva": "VIVA",
     ".py2": "Python 2",
-    ".kt": "Kotlin",
-    ".cs": "C#",
-    ".hs": "Haskell",
-    ".rb": "Ruby",
-    ".pas": "Pascal",
+    ".ml": "OCaml",
+    ".scala": "Scala",
     ".sh": "shell",
 }
 # Lie beside programs without being one.

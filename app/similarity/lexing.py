@@ -28,6 +28,7 @@ LEXING_SECONDS = 2.0
 HEADERS = (".h", ".hh", ".hpp", ".hxx")
 PREAMBLE = re.compile(
     r"^[ \t]*(?:(?:import|package|using[ \t]+namespace)[ \t]+[\w.*, \t]+;?"
+    r"|using[ \t]+System[\w.]*;"
     r"|from[ \t]+[\w.]+[ \t]+import[ \t]+[\w*, \t]+)",
     re.MULTILINE,
 )
@@ -110,6 +111,9 @@ def is_code(file_name: str, family: str) -> bool:
 
 
 def tokens_in(text: str, family: str, file: int) -> Iterator[Token]:
+    if family == "pascal":
+        # The case of its letters means nothing.
+        text = text.lower()
     text = PREAMBLE.sub("", NOISE_IN_C.sub("", text) if family == "cpp" else text) + "\n"
     line_ends = [match.start() for match in re.finditer("\n", text)]
     previous = ""

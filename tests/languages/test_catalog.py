@@ -8,6 +8,7 @@ from app.languages.sources import check_is_source
 
 def test_every_promised_id_is_there():
     promised = "c cpp cpp20 cpp98 python java pypy javascript go rust"
+    promised += " csharp kotlin pascal haskell ruby php"
     assert set(promised.split()) <= set(all_languages())
 
 
@@ -21,7 +22,7 @@ def test_a_file_name_tells_the_language(file_name, language):
 
 def test_other_names_are_understood_or_refused():
     assert language_named(" C++ ").id == "cpp"
-    assert language_named("pascal") is None
+    assert language_named("cobol") is None
     assert language_of_file("main.cpp.txt") is None
 
 

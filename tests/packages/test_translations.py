@@ -50,7 +50,7 @@ def test_errors_found_by_reading(unpack, notes, code, files):
     ("code", "files"),
     [
         ("build-failed", modern({"output_validator/build": "exit 1\n"})),
-        ("time-limit-missing", legacy(NO_ACCEPTED | {"submissions/accepted/sum.kt": "fun"})),
+        ("time-limit-missing", legacy(NO_ACCEPTED | {"submissions/accepted/sum.ml": "let"})),
         ("reference-failed", modern(NO_ANSWER | {"submissions/accepted/sum.py": "exit(3)\n"})),
     ],
 )

@@ -20,7 +20,7 @@ def test_a_sound_package_passes(tmp_path):
     files = scoring() | SEVERAL_FILES
     files |= {
         "data/invalid_input/words.in": "one two\n",
-        "submissions/accepted/sum.kt": "fun main() {}\n",
+        "submissions/accepted/sum.ml": "let () = ()\n",
         "submissions/run_time_error/zero.py": "1 / 0\n",
         "submissions/wrong_answer/small.py": SMALL_SUMS,
         "submissions/submissions.yaml": "wrong_answer/small.py: {score: 30}\n",
@@ -33,8 +33,8 @@ def test_a_sound_package_passes(tmp_path):
             "ok      data/invalid_input: expected 1 invalid, got 1 invalid",
             "ok      data/sample: expected AC for 1 output, got AC for 1",
             "ok      accepted/parts: expected AC, got AC, 100 points",
-            "not run accepted/sum.kt",
-            "          Kotlin is not supported",
+            "not run accepted/sum.ml",
+            "          OCaml is not supported",
             "ok      accepted/sum.py: expected AC, got AC, 100 points",
             "ok      run_time_error/zero.py: expected RE, got RE, 0 points",
             "ok      wrong_answer/small.py: expected WA, got WA, 30 points",

@@ -65,3 +65,16 @@ def test_a_worker_needs_a_language_and_every_problems_folder(context):
     requirements.settle_problems(context.database, ["maze"])
     with pytest.raises(SetupError, match="folder of the problem maze"):
         requirements.settle(having(context, "c"), serves=False)
+
+
+def test_a_late_language_is_offered_only_if_all_have_it_and_nobody_chose(context):
+    early, late = having(context, "c"), having(context, "c", "kotlin")
+    assert requirements.settle(early, serves=True)
+    heartbeats.beat(early, "first")
+    assert not requirements.settle(early, serves=False)
+    assert not requirements.offer_late(late, "kotlin")
+    heartbeats.update_languages(late, "first")
+    assert requirements.offer_late(late, "kotlin")
+    assert list(languages.offered(context)) == ["c", "kotlin"]
+    requirements.choose_languages(context.database, ["c"])
+    assert not requirements.offer_late(late, "kotlin")

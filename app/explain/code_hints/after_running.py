@@ -3,6 +3,7 @@
 from app.domain.hints import Hint
 from app.domain.limits import Limits
 from app.domain.verdicts import Verdict
+from app.domain.wording import say
 from app.explain.code_hints.attempt import Attempt
 from app.explain.code_hints.exit_code import exit_code_hint
 from app.explain.code_hints.listing import C_FAMILIES, Family, Listing
@@ -18,9 +19,12 @@ from app.explain.code_hints.sanitizer_reports import read_reports
 from app.explain.code_hints.sanitizing import sanitized_run
 from app.explain.code_hints.silent_faults import silent_fault_hint
 from app.explain.code_hints.tracebacks import traceback_hint
+from app.explain.code_hints.wrong_language import wrong_language_hints
 from app.judge.compiler_cache import CompilerCache
 from app.judge.compiling import Build
 from app.sandbox import RunResult, SandboxHost
+
+NO_PHP_TAG = say("PHP prints all that stands outside its tags. Begin the program with <?php.")
 
 
 def run_hints(
@@ -42,6 +46,9 @@ def run_hints(
     attempt = Attempt(host, build, listing, stdin, run, limits, compiler_cache)
     if listing.family in C_FAMILIES:
         hint = named_file_hint(attempt) or _sanitizer_hint(attempt, compile_output, verdict)
+    elif listing.family is Family.PHP and "<?" not in listing.text:
+        # PHP compiles any text, and prints it.
+        hint = next(iter(wrong_language_hints(listing)), Hint("missing-php-tag", NO_PHP_TAG, 1))
     else:
         hint = _runtime_hint(attempt, verdict) or named_file_hint(attempt)
     hint = hint or exit_code_hint(listing, run)

@@ -15,6 +15,14 @@ LOCATED = re.compile(
 LINKER_ERROR = re.compile(r"undefined reference to .*")
 PYTHON_OR_NODE_ERROR = re.compile(r"\w*Error: .*")
 RUST_ERROR = re.compile(r"error(?:\[\w++\])?: (.*)")
+# Compilers with a form of their own. The group is an error's message.
+OWN_FORMS = {
+    Family.CSHARP: re.compile(r"^(?:[^\n(]++\(\d++,\d++\): )?error CS\d++: (.*)", re.MULTILINE),
+    Family.PASCAL: re.compile(r"^[^\n(]++\([\d,]++\) (?:Error|Fatal): (.*)", re.MULTILINE),
+    Family.HASKELL: re.compile(r"^[^\n:]++:\d++:\d++: error:(?: \[.*\])?[\s•]*+(.*)", re.MULTILINE),
+    Family.RUBY: re.compile(r"^[^\n:]++:\d++: (?!warning: )(.*)", re.MULTILINE),
+    Family.PHP: re.compile(r"^(?:Parse|Fatal) error: (.*) in .* on line \d++$", re.MULTILINE),
+}
 
 
 @dataclass
@@ -30,6 +38,9 @@ def read_errors(listing: Listing, output: str) -> list[Diagnostic]:
     """Quotes in the messages are made straight."""
     straight = output[:MAX_OUTPUT_LENGTH].translate(str.maketrans("‘’`", "'''"))
     lines = [line[:MAX_LINE_LENGTH] for line in straight.split("\n")]
+    if form := OWN_FORMS.get(listing.family):
+        errors = form.finditer("\n".join(lines))
+        return [Diagnostic(error[1], own_line(listing, error[0])) for error in errors]
     match listing.family:
         case Family.PYTHON | Family.JAVASCRIPT:
             return _place_then_message(listing, lines)
@@ -42,7 +53,8 @@ def read_errors(listing: Listing, output: str) -> list[Diagnostic]:
 def own_line(listing: Listing, text: str) -> int | None:
     """The line of the student's file that a tool's message names."""
     name = re.escape(listing.file_name)
-    place = re.search(rf'(?<![^\s("])(?:\./)?{name}(?::|", line )(\d{{1,7}})', text)
+    place = re.search(rf'(?<![^\s("])(?:\./)?{name}(?::|", line |\(| on line )(\d{{1,7}})', text)
+    place = place or re.search(rf" line (\d{{1,7}}) of {name}$", text)
     return int(place[1]) if place and listing.has_line(int(place[1])) else None
 
 

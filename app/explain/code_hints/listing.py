@@ -21,6 +21,12 @@ class Family(StrEnum):
     JAVASCRIPT = ".js"
     GO = ".go"
     RUST = ".rs"
+    CSHARP = ".cs"
+    KOTLIN = ".kt"
+    PASCAL = ".pas"
+    HASKELL = ".hs"
+    RUBY = ".rb"
+    PHP = ".php"
     OTHER = ""
 
 
@@ -39,6 +45,12 @@ COMMENTS_AND_STRINGS = {
     Family.JAVASCRIPT: (SLASH_COMMENT, f"{BACKTICK_STRING}|{ONE_LINE_STRING}"),
     Family.GO: (SLASH_COMMENT, f"{BACKTICK_STRING}|{ONE_LINE_STRING}"),
     Family.RUST: (SLASH_COMMENT, r""""(?:\\.|[^"\\])*+"?|'\\?.'"""),
+    Family.CSHARP: (SLASH_COMMENT, rf'(?<=@)"(?:""|[^"])*+"?|{ONE_LINE_STRING}'),
+    Family.KOTLIN: (SLASH_COMMENT, f"{TEXT_BLOCK}|{ONE_LINE_STRING}"),
+    Family.PASCAL: (r"//[^\n]*|\{[^}]*+\}?|\(\*.*?(?:\*\)|\Z)", r"'[^'\n]*+'?"),
+    Family.HASKELL: (r"--[^\n]*|\{-.*?(?:-\}|\Z)", r""""(?:\\.|[^"\\\n])*+"?|'\\?.'"""),
+    Family.RUBY: (r"#[^\n]*", ONE_LINE_STRING),
+    Family.PHP: (rf"#[^\n]*|{SLASH_COMMENT}", ONE_LINE_STRING),
 }
 
 

@@ -99,12 +99,76 @@ RUST = Runtime(
         (r".*has overflowed its stack", Fault.RECURSION),
     ),
 )
+CSHARP = Runtime(
+    start=r"\[ERROR\] FATAL UNHANDLED",
+    frame=r"  at ",
+    error=r"\[ERROR\] FATAL UNHANDLED",
+    faults=(
+        (r".*: System\.IndexOutOfRangeException", Fault.INDEX),
+        (r".*: System\.ArgumentOutOfRangeException: Index was", Fault.INDEX),
+        (r".*\.KeyNotFoundException", Fault.MISSING_KEY),
+        (r".*: System\.FormatException: Input string", Fault.INPUT_FORM),
+        (r".*: System\.NullReferenceException", Fault.NULL),
+        (r".*: System\.DivideByZeroException", Fault.DIVISION),
+        (r".*: System\.StackOverflowException", Fault.RECURSION),
+        (r".*\.FileNotFoundException: Could not find file", Fault.FILE),
+    ),
+)
+PASCAL = Runtime(
+    start=r"Runtime error \d|An unhandled exception",
+    frame=r"  \$",
+    error=r"Runtime error \d|E\w++: ",
+    faults=(
+        (r"Runtime error 200 |EDivByZero", Fault.DIVISION),
+        (r"Runtime error 106 |EInOutError: Invalid input", Fault.INPUT_FORM),
+        (r"Runtime error 2 |EInOutError: File not found", Fault.FILE),
+    ),
+)
+HASKELL = Runtime(
+    start=r"program: (?!Relink|Use )",
+    frame=r"program: |  \w++, called at ",
+    error=r"program: (?!Relink|Use )",
+    faults=(
+        (r"program: divide by zero", Fault.DIVISION),
+        (r"program: Prelude\.read: no parse", Fault.INPUT_FORM),
+        (r"program: <stdin>: .*end of file", Fault.INPUT_END),
+        (r"program: Prelude\.\w++: empty list", Fault.EMPTY_CONTAINER),
+        (r"program: Stack space overflow", Fault.RECURSION),
+    ),
+)
+RUBY_ERROR = r"\S.*:\d++:in .* \([A-Z][\w:]*+\)$"
+RUBY = Runtime(
+    start=RUBY_ERROR,
+    frame=rf"{RUBY_ERROR}|\tfrom ",
+    error=RUBY_ERROR,
+    faults=(
+        (r".*\(ZeroDivisionError\)", Fault.DIVISION),
+        (r".* for nil\b.*\(NoMethodError\)", Fault.NULL),
+        (r".*\(NameError\)", Fault.UNDEFINED_NAME),
+        (r".*\(KeyError\)", Fault.MISSING_KEY),
+        (r".*\(LoadError\)", Fault.MISSING_MODULE),
+        (r".*\(SystemStackError\)", Fault.RECURSION),
+        (r".*\(Errno::ENOENT\)", Fault.FILE),
+    ),
+)
+PHP = Runtime(
+    start=r"Fatal error: ",
+    frame=r"Fatal error: |  thrown in ",
+    error=r"Fatal error: ",
+    faults=((r"Fatal error: Uncaught DivisionByZeroError", Fault.DIVISION),),
+)
 RUNTIMES = {
     Family.PYTHON: PYTHON,
     Family.JAVA: JAVA,
     Family.JAVASCRIPT: JAVASCRIPT,
     Family.GO: GO,
     Family.RUST: RUST,
+    Family.CSHARP: CSHARP,
+    Family.KOTLIN: JAVA,
+    Family.PASCAL: PASCAL,
+    Family.HASKELL: HASKELL,
+    Family.RUBY: RUBY,
+    Family.PHP: PHP,
 }
 MAX_REPORT_LINES = 5000
 READS_INPUT = re.compile(r"\b(?:input|readline)\(\)")

@@ -24,6 +24,8 @@ C_OR_CPP = _line_start(r'# *+include *+[<"]|int main *+\(')
 SIGNATURES = {
     Family.CPP: ("C++", CPP_ONLY),
     Family.C: ("C", C_OR_CPP),
+    # Before Java, whose imports it shares.
+    Family.KOTLIN: ("Kotlin", _line_start(r"(?:private )?fun \w++ *+\(")),
     Family.JAVA: (
         "Java",
         _line_start(r"import java\.|public static void main\b|System\.out\.print"),
@@ -41,6 +43,14 @@ SIGNATURES = {
         "JavaScript",
         _line_start(r"(?:const|let|var) [^=\n]{1,80}= *+require\(|console\.log\("),
     ),
+    Family.CSHARP: ("C#", _line_start(r"using System\b|(?:System\.)?Console\.Write")),
+    Family.PASCAL: ("Pascal", _line_start(r"(?i:program \w++ *+[;(]|(?:read|write)ln *+[(;])")),
+    Family.HASKELL: (
+        "Haskell",
+        _line_start(r"main *+:: *+IO\b|main = (?:do|interact)\b|import (?:qualified |Data\.)"),
+    ),
+    Family.RUBY: ("Ruby", _line_start(r'puts [\w"]|[\w, ]++= *+gets(?:\.|$)')),
+    Family.PHP: ("PHP", _line_start(r"<\?php\b")),
 }
 
 

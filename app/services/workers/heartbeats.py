@@ -36,6 +36,12 @@ def beat(context: Context, worker_id: str) -> None:
         session.add(worker)
 
 
+def update_languages(context: Context, worker_id: str) -> None:
+    with context.database.write() as session:
+        if worker := session.get(Worker, worker_id):
+            worker.languages = context.machine.versions
+
+
 def sign_out(database: Database, worker_ids: Iterable[str]) -> None:
     """For processes that are known to have ended. Their jobs are then recovered without a wait."""
     with database.write() as session:

@@ -50,15 +50,19 @@ def settle_problems(database: Database, slugs: Collection[str]) -> None:
         _store(session, required)
 
 
-def settle(context: Context, *, serves: bool) -> None:
-    """Refuses a process that lacks something. Call it in `Database.exclusively`."""
+def settle(context: Context, *, serves: bool) -> bool:
+    """Refuses a process that lacks something. Call it in `Database.exclusively`.
+
+    True if the languages on offer are now those of this process.
+    """
     settings = context.settings
     with context.database.write() as session:
         required = read(session)
         _require_problems(required, context.grid_problems)
         may_choose = serves and not required.chosen and _is_alone(context.database, session)
+        is_first = not required.languages
         if settings.workers:
-            if may_choose or not required.languages:
+            if may_choose or is_first:
                 required.languages = context.machine.versions
             _require_languages(required, context.machine)
             # Any other worker would fail its jobs once a language came.
@@ -66,7 +70,7 @@ def settle(context: Context, *, serves: bool) -> None:
                 why = context.machine.why_no_sandbox or say("`gridjudge doctor` says why.")
                 raise SetupError("no-languages", "No language works on this worker. {why}", why=why)
             required.languages = {key: context.machine.versions[key] for key in required.languages}
-        elif settings.languages and (may_choose or not required.languages):
+        elif settings.languages and (may_choose or is_first):
             versions = required.languages | context.machine.versions
             required.languages = {
                 each.id: versions.get(each.id, "") for each in wanted_languages(settings)
@@ -74,6 +78,20 @@ def settle(context: Context, *, serves: bool) -> None:
         else:
             required.languages = required.languages or context.machine.versions
         _store(session, required)
+    return may_choose or is_first
+
+
+def offer_late(context: Context, language_id: str) -> bool:
+    """Adds a language whose self-test passed after the start, unless somebody has decided since."""
+    with context.database.exclusively(), context.database.write() as session:
+        required = read(session)
+        is_lacking = any(language_id not in each.languages for each in heartbeats.alive(session))
+        if required.chosen or is_lacking:
+            return False
+        versions = required.languages | {language_id: context.machine.versions[language_id]}
+        required.languages = {key: versions[key] for key in all_languages() if key in versions}
+        _store(session, required)
+    return True
 
 
 def choose_languages(database: Database, names: Sequence[str]) -> None:

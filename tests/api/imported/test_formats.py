@@ -216,7 +216,7 @@ def test_data_saved_on_windows_is_tidied(admin, slug):
 
 
 def test_only_the_allowed_languages_are_taken(admin, slug):
-    assert imported(admin, slug, modern(yaml="languages: [c, kotlin]\n"))["languages"] == ["c"]
+    assert imported(admin, slug, modern(yaml="languages: [c, cobol]\n"))["languages"] == ["c"]
     body = {"language": "python", "source": SUM}
     refusal(admin.post(f"/problems/{slug}/submissions", json=body), 422)
 

@@ -62,7 +62,7 @@ def test_a_reference_program_makes_the_answers_now_and_later(admin, slug):
         (INPUTS, reference("a.py", "1 / 0"), {}, "reference program gets RE on sample"),
         (INPUTS, reference("a.py", "def"), {}, "a.py: The program does not compile"),
         (INPUTS, reference("a.py", "print('1' * 2000)"), {"output_limit_kb": 1}, "gets OLE"),
-        (INPUTS, reference("a.kt", "fun"), {}, "does not tell the language"),
+        (INPUTS, reference("a.ml", "let"), {}, "does not tell the language"),
         (TESTS | {"t/data1.ans": "3" * 2000}, [], {"output_limit_kb": 1}, "data1: its answer"),
         (TESTS, [], {"samples": "7"}, 'No test is named "7"'),
         (TESTS, [], {"comparison": "loosely"}, "loosely"),

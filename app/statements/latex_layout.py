@@ -28,6 +28,20 @@ def skip_layout(name: str, tokens: Stream) -> None:
             tokens.argument()
 
 
+def character_code(tokens: Stream) -> str:
+    """Takes the number after `\\char`."""
+    code = names.CHARACTER_CODE.match(tokens[0].text) if tokens else None
+    if code is None:
+        return ""
+    if rest := tokens.popleft().text[code.end() :]:
+        tokens.appendleft(Token("text", rest))
+    elif code[0] == "`" and tokens:
+        return "`" + tokens.popleft().text
+    else:
+        tokens.skip_spaces()
+    return code[0]
+
+
 def split(tokens: Stream, separators: set[Token]) -> list[Stream]:
     """Splits at the separators that are in no inner group or environment."""
     parts, depth = [Stream()], 0
@@ -60,6 +74,7 @@ def alignments_of(columns: Stream) -> str:
 
 def formula(tokens: Stream, *, display: bool, environment: str = "") -> list[Piece]:
     latex = names.NOT_FOR_MATHML.sub("", Stream(outside_text(tokens)).source())
+    latex = re.sub(r"\\t(?=\{)", r"\\texttt", latex)
     # A trailing backslash would escape the closing dollar sign.
     latex = latex.rstrip("\\ ").strip()
     if not latex:

@@ -9,10 +9,17 @@ from pylatexenc.latex2text import get_default_latex_context_db  # type: ignore[i
 STYLES = {"emph": "em", "textit": "em", "textsl": "em", "textbf": "strong", "texttt": "code"}
 STYLES |= {"underline": "u", "uline": "u", "sout": "s", "path": "code"}
 STYLES |= {"textsuperscript": "sup", "textsubscript": "sub"}
+# Polygon's.
+STYLES |= {"t": "code", "s": "s"}
 # These last until their group ends.
 SWITCHES = {"em": "em", "it": "em", "itshape": "em", "sl": "em", "slshape": "em"}
 SWITCHES |= {"bf": "strong", "bfseries": "strong", "tt": "code", "ttfamily": "code"}
 HEADINGS = {"chapter": 2, "section": 2, "subsection": 3, "subsubsection": 4, "paragraph": 5}
+# The sections of Polygon's olymp.sty.
+SECTIONS = {"InputFile": "Input", "OutputFile": "Output"}
+SECTIONS |= {name: name for name in ("Interaction", "Scoring", "Specification", "Constraints")}
+SECTIONS |= {name: name for name in ("Note", "Notes", "Example", "Examples", "Illustration")}
+SECTIONS |= {name: name for name in ("Explanation", "Explanations", "Subtasks")}
 ACCENTS = {"`": "\u0300", "'": "\u0301", "^": "\u0302", "~": "\u0303", "=": "\u0304"}
 ACCENTS |= {"u": "\u0306", ".": "\u0307", '"': "\u0308", "r": "\u030a", "H": "\u030b"}
 ACCENTS |= {"v": "\u030c", "d": "\u0323", "c": "\u0327", "k": "\u0328", "b": "\u0331"}
@@ -43,13 +50,13 @@ LAYOUT_ARGUMENTS = {
     name: signature
     for signature, names in {
         "{": "label pagestyle thispagestyle phantom hphantom vphantom cline lstset hypersetup "
-        "graphicspath usetikzlibrary selectlanguage index hyphenation linespread",
+        "usetikzlibrary selectlanguage index hyphenation linespread",
         "*{": "vspace hspace",
         "[{": "documentclass usepackage color textcolor colorbox cellcolor rowcolor parbox "
-        "scalebox rotatebox raisebox minipage subfigure",
+        "scalebox rotatebox raisebox",
         "{{": "setlength addtolength setcounter addtocounter resizebox fontsize multicolumn "
-        "multirow",
-        "[{{": "rule wrapfigure wraptable",
+        "multirow exmpfile",
+        "[{{": "rule wraptable",
         "{{{": "definecolor",
         "{[[{{": "newenvironment renewenvironment",
         "[[": "makebox framebox",
@@ -59,14 +66,19 @@ LAYOUT_ARGUMENTS = {
     for name in names.split()
 }
 LAYOUT_ARGUMENTS |= dict.fromkeys(HEADINGS, "*[") | {"\\": "*[", "multicols": "{"}
-LAYOUT_ARGUMENTS |= {"includegraphics": "*[", "illustration": "{", "lstinputlisting": "["}
+LAYOUT_ARGUMENTS |= {"includegraphics": "*", "lstinputlisting": "["}
+# These are followed by their width.
+BOXES = {"minipage": "[[[", "subfigure": "[", "wrapfigure": "[{["}
+LAYOUT_ARGUMENTS |= BOXES
 LAYOUT_ARGUMENTS |= {"tabular": "[", "longtable": "[", "tabularx": "{[", "tabular*": "{["}
 # Followed by a length without braces, as in `\vskip 3mm` and `\parindent=0pt`.
 LENGTHS = {"vskip", "hskip", "kern", "parindent", "parskip", "itemsep", "tabcolsep"}
+CHARACTER_CODE = re.compile(r"""[0-9]{1,7}|"[0-9A-F]{1,6}|'[0-7]{1,7}|`.?""")
 LENGTH = re.compile(r"=?-?[\d.]+(?:pt|mm|cm|em|ex|in)")
 TABLES = {"tabular", "tabular*", "tabularx", "longtable"}
 DRAWINGS = {"tikzpicture", "picture", "pspicture"}
 READS_A_FILE = {"input", "include", "verbatiminput", "VerbatimInput", "lstinputlisting"}
+READS_A_FILE |= {"displaysample", "displaysampleinteraction", "includesample"}
 # Each becomes this environment inside a displayed formula, or none.
 MATHS = {"equation": "", "displaymath": "", "align": "aligned", "flalign": "aligned"}
 MATHS |= {"eqnarray": "aligned", "gather": "matrix", "multline": "matrix"}
@@ -82,6 +94,17 @@ def symbols() -> dict[str, str]:
         for name, text in known.items()
         if isinstance(text, str) and "%" not in text and name not in LAYOUT_ARGUMENTS
     } | SYMBOLS
+
+
+def character(code: str) -> str:
+    """Of a number as TeX writes it: 92, "5C, '134 or `\\a."""
+    if code.startswith("`"):
+        return code[-1]
+    try:
+        found = chr(int(code.lstrip("\"'"), {'"': 16, "'": 8}.get(code[:1], 10)))
+    except (ValueError, OverflowError):
+        return ""
+    return found if found.isprintable() else ""
 
 
 def accented(command: str, letters: str) -> str:

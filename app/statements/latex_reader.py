@@ -1,7 +1,6 @@
 """Turns LaTeX's tokens into pieces of Markdown. What it does not know keeps its text."""
 
 import re
-from collections.abc import Collection
 from urllib.parse import quote
 
 from app.domain.text import quoted
@@ -11,26 +10,27 @@ from app.statements import pieces as write
 from app.statements.latex_layout import (
     alignments_of,
     cells_of,
+    character_code,
     formula,
     skip_layout,
     split,
     without_styles,
 )
+from app.statements.latex_pictures import Pictures, options_of, without_braces
 from app.statements.latex_tokens import CLOSE, DOLLAR, OPEN, Stream, Token
+from app.statements.lengths import share_of_line
 from app.statements.pieces import LINE_BREAK, PARAGRAPH, SPACE, Piece
-from app.statements.sanitising import is_web_link, own_file
 
 MAX_DEPTH = 20
-IMAGE_SUFFIXES = ("", ".png", ".jpg", ".jpeg", ".svg", ".pdf")
 
 
 class Reader:
-    def __init__(self, files: Collection[str], labels: dict[str, str]) -> None:
+    def __init__(self, pictures: Pictures, labels: dict[str, str]) -> None:
         self.title = ""
         self.images: list[str] = []
         self.footnotes: list[str] = []
         self.notes: list[Wording] = []
-        self._files = files
+        self._pictures = pictures
         self._depth = 0
         self._in_table = self._in_quote = False
         self._labels = labels
@@ -43,9 +43,14 @@ class Reader:
         switched: dict[str, int] = {}
         while tokens:
             token = tokens.popleft()
+            is_switch = token.kind == "command" and token.text in names.SWITCHES
+            # On Polygon, `\bf{a} b` leaves b alone.
+            has_argument = is_switch and bool(tokens) and tokens[0] == OPEN
             if token.kind == "command" and token.text.isalpha():
                 tokens.skip_spaces()
-            if token.kind == "command" and token.text in names.SWITCHES:
+            if has_argument:
+                pieces += write.styled(names.SWITCHES[token.text], self.read(tokens.argument()))
+            elif is_switch:
                 switched.setdefault(names.SWITCHES[token.text], len(pieces))
             else:
                 pieces += self.token(token, tokens)
@@ -72,11 +77,7 @@ class Reader:
             case "sign", "{":
                 return self.read(rest.until(CLOSE))
             case "sign", "$":
-                display = rest.accept(DOLLAR)
-                source = rest.until(DOLLAR)
-                if display:
-                    rest.accept(DOLLAR)
-                return formula(source, display=display)
+                return self.formula(rest)
             case "sign", "~":
                 return [Piece("text", "\u00a0")]
             case ("sign", "}") | ("end", _):
@@ -91,11 +92,23 @@ class Reader:
                 return [SPACE]
         return [self.typed(token.text)]
 
+    def formula(self, rest: Stream) -> list[Piece]:
+        """After its first dollar sign. Codeforces writes three for each of TeX's."""
+        signs = 1
+        while signs < 6 and rest.accept(DOLLAR):
+            signs += 1
+        source = rest.until(DOLLAR)
+        for _ in range(signs - 1):
+            rest.accept(DOLLAR)
+        return formula(source, display=signs in (2, 6))
+
     def command(self, name: str, rest: Stream) -> list[Piece]:
         if name in names.STYLES:
             return write.styled(names.STYLES[name], self.read(rest.argument()))
         if name in names.HEADINGS:
             return [Piece("block", f"{'#' * names.HEADINGS[name]} {self.line(rest.argument())}")]
+        if name in names.SECTIONS:
+            return [Piece("block", f"## {names.SECTIONS[name]}")]
         if name in names.ACCENTS:
             return [Piece("text", names.accented(name, write.plain(self.read(rest.argument()))))]
         if name in names.READS_A_FILE:
@@ -103,7 +116,7 @@ class Reader:
             self.notes.append(say("The statement leaves out {name}.", name=source))
             return []
         match name:
-            case "problemname":
+            case "problemname" if rest and rest[0] == OPEN:
                 self.title = write.plain(self.read(without_styles(rest.argument())))
             case "(" | "[":
                 closer = Token("command", ")" if name == "(" else "]")
@@ -122,10 +135,25 @@ class Reader:
                 return [Piece("inline", f"[^{len(self.footnotes)}]")]
             case "url" | "href":
                 return self.link(name, rest)
+            case "graphicspath":
+                self._pictures.look_in(rest.argument())
             case "includegraphics":
-                return self.image(rest.argument())
+                options = options_of(rest.option())
+                return self.image(rest.argument(), options)
             case "illustration":
-                return [PARAGRAPH, *self.image(rest.argument()), *self.caption(rest.argument())]
+                options = {"width": rest.argument().source().strip() + "\\textwidth"}
+                image = self.image(rest.argument(), options)
+                return [PARAGRAPH, *image, *self.caption(rest.argument())]
+            case "epigraph":
+                words = self.read(rest.argument())
+                return [write.quotation(write.blocks([*words, *self.caption(rest.argument())]))]
+            case "exmp":
+                texts = ("".join(each.text for each in rest.argument()) for _ in range(2))
+                return [write.code_block(text) for text in texts]
+            case "symbol":
+                return [Piece("text", names.character(rest.argument().source().strip()))]
+            case "char":
+                return [Piece("text", names.character(character_code(rest)))]
             case "caption":
                 return self.caption(rest.argument())
             case "ref" | "eqref" | "autoref" | "cref":
@@ -140,28 +168,36 @@ class Reader:
     def link(self, command: str, rest: Stream) -> list[Piece]:
         address = rest.argument().source().strip()
         label = self.read(rest.argument()) if command == "href" else [Piece("text", address)]
-        if not is_web_link(address):
-            return label
-        return [Piece("inline", f"[{write.line(label)}]({quote(address, safe='%#&/:?=@+,;')})")]
+        return write.link(label, address)
 
-    def image(self, argument: Stream) -> list[Piece]:
-        written = Stream(token for token in argument if token not in (OPEN, CLOSE)).source()
-        name = own_file(quote(written.replace("\\_", "_")))
-        if name is None:
+    def image(self, argument: Stream, options: dict[str, str]) -> list[Piece]:
+        written = without_braces(argument).strip()
+        if (name := self._pictures.find(written, options)) is None:
             note = say("The image {name} is not beside the statement.", name=quoted(written))
             self.notes.append(note)
             return []
-        name = next((name + end for end in IMAGE_SUFFIXES if name + end in self._files), name)
         self.images.append(name)
-        # Browsers show no PDF as an image, so that becomes a link.
-        mark = "" if name.lower().endswith(".pdf") else "!"
-        return [Piece("inline", f"{mark}[{write.escaped(name)}]({quote(name)})")]
+        if name.lower().endswith(".pdf"):
+            # It could not be drawn, and browsers show no PDF as an image.
+            return [Piece("inline", f"[{write.escaped(name)}]({quote(name)})")]
+        return [write.image(name, name, *self._pictures.size(name, options))]
+
+    def box(self, name: str, body: Stream) -> list[Piece]:
+        outer, share = self._pictures.line_share, share_of_line(body.argument().source()) or 1
+        # Beside wrapped text, only \linewidth is the box's own.
+        if name != "wrapfigure" or Token("command", "linewidth") in body:
+            self._pictures.line_share *= share
+        pieces = self.read(body)
+        self._pictures.line_share = outer
+        return pieces
 
     def environment(self, name: str, body: Stream) -> list[Piece]:
         if name.removesuffix("*") in names.MATHS:
             return formula(body, display=True, environment=names.MATHS[name.removesuffix("*")])
         if name in names.TABLES:
             return self.table(body)
+        if name in names.BOXES:
+            return self.box(name, body)
         if name in names.DRAWINGS:
             note = say("The statement leaves out a {name} drawing. Supply it as an image.")
             self.notes.append(note.format(name=name))
@@ -170,7 +206,12 @@ class Reader:
             case "itemize" | "enumerate" | "description":
                 return self.items(body, numbered=name == "enumerate")
             case "quote" | "quotation" | "verse":
-                return [Piece("block", "> " + write.blocks(self.read(body)).replace("\n", "\n> "))]
+                return [write.quotation(write.blocks(self.read(body)))]
+            case "problem":
+                # Polygon's has the title, two file names and two limits.
+                self.title = write.plain(self.read(body.argument()))
+                for _ in range(4):
+                    body.argument()
             case "Input" | "Output" | "Interaction":
                 return [Piece("block", f"## {name}"), *self.read(body)]
         return self.read(body)
@@ -188,6 +229,7 @@ class Reader:
 
     def typed(self, text: str) -> Piece:
         """A straight quote is left alone, unless it closes a curly one."""
+        text = re.sub('^"(?=---)', "", text)  # the dash of Russian statements
         if re.search("(?<!`)`(?!`)", text):
             self._in_quote = True
         if self._in_quote:

@@ -5,7 +5,7 @@ pylatexenc's parser expands no macros and reads listings as LaTeX, so only its t
 
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal, get_args
 
@@ -16,7 +16,6 @@ MAX_EXPANDED_CHARACTERS = 300_000
 TOKEN = re.compile(
     r"""
     (?P<comment>%[^\n]*(?:\n(?![ \t]*\n)[ \t]*)?
-      | \\iffalse\b.*?(?:\\fi\b|\\else\b|\Z)
       | \\begin\{comment\}.*?(?:\\end\{comment\}|\Z))
     | \\begin\{(?P<name>[vV]erbatim\*?|lstlisting|minted|alltt)\}
       (?:(?<!\{verbatim\})\[[^\]]{0,500}\])?(?:(?<=\{minted\}|.{7}\])\{\w+\})?
@@ -35,6 +34,13 @@ TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 DEFINERS = {"newcommand", "renewcommand", "providecommand", "def", "DeclareMathOperator"}
+# Whether each holds on a web page, which problemtools makes with plasTeX. None if it takes TeX to
+# tell; both branches are then kept.
+CONDITIONS: Mapping[str, bool | None] = {
+    **dict.fromkeys(("iftrue", "ifplastex"), True),
+    **dict.fromkeys(("iffalse", "ifpdf"), False),
+    **dict.fromkeys(("if", "ifx", "ifnum", "ifdim", "ifodd", "ifcase", "ifmmode", "ifdefined")),
+}
 
 
 @dataclass(frozen=True)
@@ -122,9 +128,46 @@ class Stream(deque[Token]):
         return "".join(parts)
 
 
-def expanded(tex: str) -> Stream:
-    pending, done = Stream(tokenise(tex)), Stream()
-    macros: dict[str, Macro] = {}
+class Conditionals:
+    """Follows `\\if…`, `\\else` and `\\fi`, and the switches that `\\newif` makes."""
+
+    def __init__(self) -> None:
+        self._known = dict(CONDITIONS)
+        self._open: list[bool | None] = []
+
+    def take(self, name: str, pending: Stream) -> bool:
+        """Whether the command is one of these. A branch that does not hold is dropped."""
+        switch = re.fullmatch("(.+)(true|false)", name)
+        if name in self._known:
+            if self._known[name] is not False or self._skip_branch(pending) == "else":
+                self._open.append(self._known[name])
+        elif name in ("else", "fi") and self._open:
+            if name == "fi" or (self._open[-1] and self._skip_branch(pending)):
+                self._open.pop()
+        elif name == "newif":
+            self._known.setdefault(pending.argument().source().removeprefix("\\"), False)
+        elif switch and f"if{switch[1]}" in self._known:
+            self._known[f"if{switch[1]}"] = switch[2] == "true"
+        else:
+            return False
+        return True
+
+    def _skip_branch(self, pending: Stream) -> str:
+        """Returns the command that ends it."""
+        depth = 0
+        while pending:
+            token = pending.popleft()
+            if token.kind == "command":
+                if not depth and token.text in ("else", "fi"):
+                    return token.text
+                depth += (token.text in self._known) - (token.text == "fi")
+        return "fi"
+
+
+def expanded(tex: str, texts: Mapping[str, str]) -> Stream:
+    """`texts` are what some commands stand for, unless the statement defines them."""
+    pending, done, conditionals = Stream(tokenise(tex)), Stream(), Conditionals()
+    macros = {name: Macro(0, None, [Token("text", text)]) for name, text in texts.items()}
     allowance = MAX_EXPANDED_CHARACTERS
     while pending:
         token = pending.popleft()
@@ -134,7 +177,7 @@ def expanded(tex: str) -> Stream:
             macros[name] = read_definition(token.text, pending)
         elif token.kind == "command" and token.text in macros and allowance > 0:
             allowance -= expand(macros[token.text], pending, allowance)
-        else:
+        elif token.kind != "command" or not conditionals.take(token.text, pending):
             done.append(token)
     return done
 

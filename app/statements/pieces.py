@@ -1,10 +1,14 @@
 """Writes Markdown from pieces, so that text stays text and neighbours do not merge."""
 
+import html
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal
+from urllib.parse import quote
+
+from app.statements.sanitising import is_web_link
 
 SPECIAL = re.compile(r"[\\`*_\[\]<>&$~|#]")
 STARTS_A_BLOCK = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+=:]))")
@@ -108,6 +112,24 @@ def styled(tag: str, pieces: list[Piece]) -> list[Piece]:
         result += [SPACE] * whole.startswith(" ")
         result += [Piece("inline", marked), *[SPACE] * whole.endswith(" ")]
     return result
+
+
+def link(label: list[Piece], address: str) -> list[Piece]:
+    """Only the label, unless the address is on the web."""
+    if not is_web_link(address):
+        return label
+    return [Piece("inline", f"[{line(label)}]({quote(address, safe='%#&/:?=@+,;')})")]
+
+
+def image(name: str, description: str, width: str = "", height: str = "") -> Piece:
+    if not width and not height:
+        return Piece("inline", f"![{escaped(description)}]({quote(name)})")
+    size = f'width="{width}"' if width else f'height="{height}"'
+    return Piece("inline", f'<img src="{quote(name)}" alt="{html.escape(description)}" {size}>')
+
+
+def quotation(text: str) -> Piece:
+    return Piece("block", text and "> " + text.replace("\n", "\n> "))
 
 
 def hanging(marker: str, text: str, indent: int | None = None) -> str:

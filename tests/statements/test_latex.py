@@ -38,6 +38,18 @@ QUICK = settings(max_examples=150, derandomize=True, deadline=None, database=Non
             r"\begin{tabular}{l}\cmidrule(l){1-2}\begin{tabular}{l}a\\b\end{tabular}\end{tabular}",
             "| a<br>b |\n| --- |",
         ),
+        (r"\InputFile a \OutputFile b \Note c", "## Input\n\na\n\n## Output\n\nb\n\n## Note\n\nc"),
+        (
+            r"\t{a--b} \bf{c} d \it{e} \tt{f} \s{g} $\t{h}$",
+            r"`a--b` **c** d *e* `f` <s>g</s> $\texttt{h}$",
+        ),
+        (r'<<\t{a<<b}>>~--- c "--- d', "«`a<<b`»\u00a0— c — d"),
+        (r"\epigraph{To be.}{A poet}So", "> To be.\n> \n> *A poet*\n\nSo"),
+        (r"$$$a_i$$$, $b$$c$ $$$$$$d$$$$$$", "$a_i$, $b$<!---->$c$\n\n$$d$$"),
+        ("\\problemname\nKept", "Kept"),
+        (r"""\symbol{65}\symbol{"42}\symbol{'103}\char68 \char`\%\symbol{0}""", "ABCD%"),
+        (r"\ifplastex a\iffalse b\else c\fi\else d\ifx ef\else g\fi h\fi i", "a c i"),
+        (r"\newif\ifeasy\ifeasy a\else b\fi\easytrue\ifeasy c\else d\fi", "b c"),
         (r"a\footnote{b}.", "a[^1].\n\n[^1]: b"),
         (r"\href{https://example.edu/~a%20b}{c}", "[c](https://example.edu/~a%20b)"),
         (r"1. *a* <b> [c](d) \$5\$", r"1\. \*a\* \<b\> \[c\](d) \$5\$"),
@@ -68,10 +80,30 @@ def test_title_images_and_what_is_left_out():
     assert statement.title == "Cats & Dogs"
     assert statement.images == ("dog.jpg", "map.png")
     assert statement.markdown == (
-        "![dog.jpg](dog.jpg)\n\n*A dog*\n\nSee Figure\u00a01.\n\n![map.png](map.png)\n\n*A map*\n"
+        '<img src="dog.jpg" alt="dog.jpg" width="30%">\n\n*A dog*\n\n'
+        "See Figure\u00a01.\n\n"
+        '<img src="map.png" alt="map.png" width="113">\n\n*A map*\n'
     )
     assert "table.tex" in statement.notes[0].en
     assert "secret.png" in statement.notes[1].en
+
+
+@pytest.mark.parametrize(
+    ("tex", "markdown"),
+    [
+        (r"\includegraphics[scale=0.5]{a}", '<img src="a.png" alt="a.png" width="200">'),
+        (r"\includegraphics[height=1in]{a}", '<img src="a.png" alt="a.png" height="96">'),
+        (r"\graphicspath{{x/}{./figs/}}\includegraphics{b}", "![figs/b.jpg](figs/b.jpg)"),
+        (
+            r"\begin{minipage}[t]{.5\textwidth}\includegraphics[width=0.8\linewidth]{a}"
+            r"\end{minipage}",
+            '<img src="a.png" alt="a.png" width="40%">',
+        ),
+    ],
+)
+def test_pictures_are_found_and_keep_their_size(tex, markdown):
+    statement = latex_to_markdown(tex, ["a.png", "figs/b.jpg"], {"a.png": 400}.get)
+    assert statement.markdown == markdown + "\n"
 
 
 def test_formulas_stay_formulas_next_to_digits_and_each_other():

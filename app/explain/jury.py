@@ -208,9 +208,11 @@ def _as_text(output: bytes) -> str | None:
 
 
 def _build_reference(host: SandboxHost, program: PackageProgram, task: Task) -> Build:
-    """As a submission is built, with the problem's included files."""
+    """As a submission is built, with the problem's included files and driver."""
     language = program.language or ""
-    key = repr((id(host), program, task.rules.included_for(language)))
+    key = repr(
+        (id(host), program, task.rules.included_for(language), task.rules.drivers.get(language))
+    )
     if key not in _builds:
         files = {name: as_bytes(task.fetch(sha256)) for name, sha256 in program.files.items()}
         compilation = compile_submission(

@@ -11,17 +11,20 @@ from app.domain.verdicts import Verdict
 from app.domain.wording import Wording, joined, say
 from app.judge.compiler_cache import CompilerCache
 from app.judge.compiler_limits import OWN_LIMITS, compiler_limits, why_it_failed
+from app.judge.driver_messages import DOES_NOT_FIT, fails_in_driver, own_compiler_output
 from app.judge.results import with_output
 from app.judge.rules import ProgramLimits
 from app.judge.shortcuts import Shortcut, shortcut_for
 from app.judge.task import Task, as_bytes
 from app.languages import java
+from app.languages.drivers import Driver, Splice, lay_out_with_driver
 from app.languages.projects import Project, lay_out, single_file
 from app.languages.toolchain import Toolchain
 from app.sandbox import Profile, RunLimits, RunResult, SandboxError, SandboxHost, StopReason
 
 KEPT_MESSAGE_BYTES = 16 * KIB
 MAX_BUILD_MB = 64
+UNLINKED = "undefined reference to"
 
 HUGE_GLOBALS = say("The program's global arrays take gigabytes, far more than the memory limit.")
 BUILD_TOO_LARGE = say(
@@ -45,6 +48,8 @@ class Build:
     entry: str = ""
     # For its working directory.
     resources: Mapping[str, bytes] = field(default_factory=dict)
+    # Set if the source was joined with a driver.
+    splice: Splice | None = None
 
     @property
     def size(self) -> int:
@@ -82,12 +87,16 @@ def compile_files(
     limits: ProgramLimits = OWN_LIMITS,
     included: Mapping[str, bytes] | None = None,
     cache: CompilerCache | None = None,
+    driver: Driver | None = None,
 ) -> Compilation:
     try:
-        project = lay_out(toolchain.language, files, included or {}, entry_point)
+        if driver:
+            project, splice = lay_out_with_driver(toolchain.language, files, included or {}, driver)
+        else:
+            project, splice = lay_out(toolchain.language, files, included or {}, entry_point), None
     except InvalidInputError as error:
         return Compilation(str(error), message=joined([BAD_FILES, error.message]))
-    compilation = _compile(host, toolchain, project, limits, cache)
+    compilation = _compile(host, toolchain, project, limits, cache, splice)
     if not project.replaced:
         return compilation
     note = REPLACED.format(names=", ".join(project.replaced))
@@ -104,10 +113,15 @@ def compile_submission(
     entry_point: str | None = None,
     cache: CompilerCache | None = None,
 ) -> Compilation:
-    """With the problem's included files, and nothing else of the problem in the sandbox."""
+    """With the problem's included files and driver, and nothing else of it in the sandbox."""
     hashes = task.rules.included_for(toolchain.language.id)
     included = {name: as_bytes(task.fetch(sha256)) for name, sha256 in hashes.items()}
-    return compile_files(host, toolchain, files, entry_point, task.rules.limits, included, cache)
+    parts = task.rules.drivers.get(toolchain.language.id, {})
+    texts = {part: as_bytes(task.fetch(sha256)) for part, sha256 in parts.items()}
+    driver = Driver.of(toolchain.language, texts) if texts else None
+    return compile_files(
+        host, toolchain, files, entry_point, task.rules.limits, included, cache, driver
+    )
 
 
 def _compile(
@@ -116,43 +130,65 @@ def _compile(
     project: Project,
     stated: ProgramLimits,
     cache: CompilerCache | None = None,
+    splice: Splice | None = None,
 ) -> Compilation:
     """The plain command has the last word on any error that a shortcut may have changed."""
     limits = compiler_limits(toolchain.language.compile_seconds, stated)
     shortcut = shortcut_for(toolchain, project, cache)
     if shortcut.flags:
-        result, compilation = _run_compiler(host, toolchain, project, limits, shortcut)
+        result, compilation = _run_compiler(host, toolchain, project, limits, shortcut, splice)
         if result.stopped_for in (StopReason.CPU, StopReason.WALL):
             return compilation
         counts = compilation.build or shortcut.same_errors
         if counts and not shortcut.shows_in(compilation.output):
             return replace(compilation, shortcut_flags=shortcut.flags)
-    return _run_compiler(host, toolchain, project, limits, Shortcut())[1]
+    return _run_compiler(host, toolchain, project, limits, Shortcut(), splice)[1]
 
 
 def _run_compiler(
-    host: SandboxHost, toolchain: Toolchain, project: Project, limits: RunLimits, shortcut: Shortcut
+    host: SandboxHost,
+    toolchain: Toolchain,
+    project: Project,
+    limits: RunLimits,
+    shortcut: Shortcut,
+    splice: Splice | None,
 ) -> tuple[RunResult, Compilation]:
     language = toolchain.language
     command = shortcut.command(toolchain, project.sources)
+    if _runs_as_bytecode(toolchain, project, splice):
+        command = toolchain.fill(language.compile_to_bytecode, source=project.main)
     support = {name: text.encode() for name, text in language.support_files.items()}
     files = {**project.files, **shortcut.files, **support}
     with host.open(Profile.COMPILE, files, (*toolchain.readable, *shortcut.readable)) as sandbox:
         result = sandbox.run(command, limits, environment=language.environment)
         said = language.without_noise(sandbox.without_folders(result.stdout + result.stderr))
+        if splice:
+            said = own_compiler_output(splice, said, result.succeeded)
         output = excerpt(said, KEPT_MESSAGE_BYTES)
         if result.succeeded:
             built = sandbox.read_scratch(language.build_files)
-            return result, _finish(toolchain, project, built, output)
+            return result, _finish(toolchain, project, built, output, splice)
         if shutil.disk_usage(sandbox.scratch_dir).free < MAX_BUILD_MB * MIB:
             raise SandboxError("disk-full", "The disk that holds the sandboxes is full.")
     if language.too_large and language.too_large.search(output):
         return result, Compilation(output, verdict=Verdict.MLE, message=HUGE_GLOBALS)
+    if splice and not result.stopped_for and (fails_in_driver(output) or UNLINKED in output):
+        return result, Compilation(output, message=DOES_NOT_FIT)
     return result, Compilation(output, message=why_it_failed(result, limits))
 
 
+def _runs_as_bytecode(toolchain: Toolchain, project: Project, splice: Splice | None) -> bool:
+    """So that the running program cannot read its driver's text."""
+    is_started = splice is not None and splice.file_name == project.main
+    return is_started and bool(toolchain.language.compile_to_bytecode)
+
+
 def _finish(
-    toolchain: Toolchain, project: Project, files: Mapping[str, bytes], output: str
+    toolchain: Toolchain,
+    project: Project,
+    files: Mapping[str, bytes],
+    output: str,
+    splice: Splice | None,
 ) -> Compilation:
     if sum(map(len, files.values())) > MAX_BUILD_MB * MIB:
         return Compilation(output, message=BUILD_TOO_LARGE)
@@ -160,7 +196,13 @@ def _finish(
     if toolchain.language.source_rules in ("java", "kotlin"):
         # A class file that was sent along may be anything.
         compiled = {name: data for name, data in files.items() if data != project.files.get(name)}
-        entry = java.entry_point(compiled, project.main) or ""
+        # A main method of the student's must not start in place of the driver's.
+        drivers = splice.driver.own_classes(compiled) if splice else {}
+        entry = (
+            java.entry_point(drivers, project.main)
+            or java.entry_point(compiled, project.main)
+            or ""
+        )
         if not entry:
             lack = NO_MAIN if toolchain.language.source_rules == "java" else NO_MAIN_FUNCTION
             return Compilation(output or lack.en, message=lack)
@@ -168,5 +210,9 @@ def _finish(
         return Compilation(output, message=NO_PROGRAM)
     # An interpreter looks for data beside the source as well.
     beside = project.resources if project.main in files else {}
-    build = Build(toolchain, {**beside, **files}, project.main, entry, project.resources)
+    main = project.main
+    if splice and _runs_as_bytecode(toolchain, project, splice):
+        # Tracebacks quote from the source.
+        files, main = {**files, main: splice.without_driver()}, f"{main}c"
+    build = Build(toolchain, {**beside, **files}, main, entry, project.resources, splice)
     return Compilation(output, build)

@@ -195,6 +195,8 @@ class Rules(Plain):
     cases: dict[str, CaseRules] = {}
     # By language id. `EVERY_LANGUAGE` serves those that have no entry.
     included: dict[str, Files] = {}
+    # By language id: the hashes of what is compiled `before` and `after` a student's text.
+    drivers: dict[str, Files] = {}
     # Language ids; None allows all.
     languages: tuple[str, ...] | None = None
     limits: ProgramLimits = ProgramLimits()
@@ -258,6 +260,10 @@ class Rules(Plain):
 
     def included_for(self, language: str) -> Files:
         return self.included.get(language, self.included.get(EVERY_LANGUAGE, {}))
+
+    def hashes_to_compile(self, language: str) -> list[str]:
+        """Of all that the problem adds to a program in this language."""
+        return [*self.included_for(language).values(), *self.drivers.get(language, {}).values()]
 
 
 def _check_arguments(arguments: tuple[str, ...]) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from app.domain.limits import KIB, MIB, Limits
 from app.judge.compiling import Build
+from app.judge.driver_messages import own_run
 from app.judge.task import Data
 from app.sandbox import Pipes, Profile, Run, RunLimits, RunResult, Sandbox, SandboxHost, StopReason
 
@@ -40,10 +41,10 @@ class Program:
         result = run.wait()
         if result.stopped_for is None and result.cpu_ms > self.cpu_limit_ms(limits):
             result = replace(result, stopped_for=StopReason.CPU)
-        if not result.stderr:
-            return result
-        stderr = self.build.toolchain.language.without_noise(result.stderr)
-        return replace(result, stderr=self.sandbox.without_folders(stderr))
+        if result.stderr:
+            stderr = self.build.toolchain.language.without_noise(result.stderr)
+            result = replace(result, stderr=self.sandbox.without_folders(stderr))
+        return own_run(self.build.splice, result) if self.build.splice else result
 
     def cpu_limit_ms(self, limits: Limits) -> int:
         return self.build.toolchain.language.allowance.apply(limits).time_ms

@@ -65,6 +65,8 @@ class Language(BaseModel, frozen=True, extra="forbid"):
     compile: tuple[str, ...]
     # Texts that the compile command finds beside the sources, under names that no source can have.
     support_files: Mapping[str, str] = {}
+    # For a source with a driver: writes what `run` can start, under the source's name plus "c".
+    compile_to_bytecode: tuple[str, ...] = ()
     # Added to the compile command if the self-test passes with them.
     optional_flags: tuple[str, ...] = ()
     # Likewise, but they only save time: if the compiler fails with them, it runs again without.

@@ -18,6 +18,7 @@ from app.judge.rules import (
 )
 from app.packages.cases import PackageCase
 from app.packages.checkers import check_needs_no_source
+from app.packages.exercises import allowed_languages, read_drivers
 from app.packages.files import Files, PackageFileError, under
 from app.packages.groups import Groups
 from app.packages.metadata import LEGACY, PROBLEM_FILE, Metadata
@@ -65,6 +66,7 @@ def read_rules(
         scoring = PassFail()
     usual = metadata.validator_flags + groups.of_group(SECRET).output_validator_args
     limits = metadata.limits
+    drivers = read_drivers(files, notes)
     rules = Rules(
         validator_args=usual,
         validators=tuple(validator.for_judging() for validator in validators),
@@ -72,7 +74,8 @@ def read_rules(
         scoring=scoring,
         cases=_case_rules(files, metadata, groups, cases, usual, notes),
         included=included_files(files, notes),
-        languages=_languages(metadata),
+        drivers=drivers,
+        languages=allowed_languages(files, drivers, _languages(metadata)),
         limits=ProgramLimits(
             code_kb=limits.code,
             compilation_seconds=limits.compilation_time,

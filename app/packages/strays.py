@@ -12,7 +12,7 @@ KNOWN = re.compile(
     r"problem\.yaml|domjudge-problem\.ini|\.timelimit|gridjudge\.json"
     r"|problem(\.[\w-]+)?\.(md|tex|txt|pdf)|(?i:readme|licen[cs]e)[^/]*"
     r"|((problem_)?statement|attachments|solution|generators|include|submissions|graders|gridjudge"
-    r"|(in|out)put_(validators?|visualizer)|input_format_validators)/.*"
+    r"|exercise|(in|out)put_(validators?|visualizer)|input_format_validators)/.*"
     rf"|data/(({CHECKING_FOLDERS})/.*|(.*/)?(testdata|test_group)\.yaml)"
     # A sample may be for show alone.
     r"|data/sample/.*\.(interaction|statement|download)"

@@ -122,7 +122,7 @@ class BackgroundWork:
     ) -> Build | None:
         context, rules = self._context, revision.rules
         included = Programs(
-            {each: read_blob(context, each) for each in rules.included_for(language_id).values()}
+            {each: read_blob(context, each) for each in rules.hashes_to_compile(language_id)}
         )
         task = Task(revision.limits, tasks.checker_of(revision), (), rules=rules, fetch=included)
         return self._assistants.call(_compile, context.machine.toolchains[language_id], files, task)

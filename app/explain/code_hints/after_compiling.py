@@ -7,6 +7,7 @@ from app.domain.hints import Hint
 from app.domain.wording import say
 from app.explain.code_hints.c_errors import explain_c_error
 from app.explain.code_hints.diagnostics import Diagnostic, read_errors
+from app.explain.code_hints.driver_faults import driver_error_hints
 from app.explain.code_hints.java_errors import explain_java_error, missing_main_hints
 from app.explain.code_hints.listing import Family, Listing
 from app.explain.code_hints.pasting import pasting_hints
@@ -37,6 +38,7 @@ def compile_hints(language: Language, source: bytes, compile_output: str) -> lis
     return (
         wrong_language_hints(listing)
         or pasting_hints(listing, errors)
+        or driver_error_hints(compile_output, errors)
         or _known_errors(listing, errors)
         or missing_main_hints(listing, compile_output)
         or [_first_error(listing, errors)]

@@ -5,7 +5,8 @@ from dataclasses import replace
 from app.domain.limits import KIB, MIB
 from app.explain.code_hints.attempt import Attempt
 from app.explain.code_hints.sanitizer_reports import read_reports
-from app.judge.compiling import compile_source
+from app.judge.compiling import compile_files
+from app.judge.driver_messages import own_run
 from app.judge.running import STDERR_BYTES, open_program, wall_limit_ms
 from app.sandbox import Profile, RunLimits, RunResult
 
@@ -29,8 +30,11 @@ def sanitized_run(attempt: Attempt, source_text: str) -> RunResult | None:
     # A stripped program has no line numbers.
     quick = tuple(flag for flag in toolchain.quick_flags if flag != "-s")
     instrumented = replace(toolchain, extra_flags=language.sanitizer_flags, quick_flags=quick)
-    source = source_text.encode()
-    build = compile_source(attempt.host, instrumented, source, attempt.compiler_cache).build
+    files = {language.source_name: source_text.encode()}
+    driver = attempt.build.splice.driver if attempt.build.splice else None
+    build = compile_files(
+        attempt.host, instrumented, files, cache=attempt.compiler_cache, driver=driver
+    ).build
     if build is None:
         return None
     cpu_ms = limits.time_ms + EXTRA_TIME_MS
@@ -53,6 +57,7 @@ def sanitized_run(attempt: Attempt, source_text: str) -> RunResult | None:
             environment={**language.environment, **SANITIZER_ENVIRONMENT},
         )
         run = replace(run, stderr=sandbox.without_folders(run.stderr))
+    run = own_run(build.splice, run) if build.splice else run
     crashed = run.signal or (not run.succeeded and b"Sanitizer" in run.stderr)
     # The sanitizer traces a crash of the program's own to one of its lines.
     if crashed and not any(report.line for report in read_reports(attempt.listing, run.stderr)):

@@ -20,6 +20,7 @@ from app.files.encoding import DEFAULT
 from app.files.magic import kind_of
 from app.files.zips import Allowance, ZipBounds, list_zip
 from app.languages.catalog import language_of_file
+from app.packages import exercises
 from app.services.core.context import Context
 from app.services.core.stored_bytes import read_blob
 from app.similarity.lexing import HEADERS
@@ -47,12 +48,13 @@ class StarterCode:
     def of(cls, session: Session, problem: Problem) -> Self:
         """With the files of earlier versions, which students may have begun from."""
         path = PackageFile.path
+        is_starter = path.like(f"{exercises.FOLDER}/%/{exercises.STARTER}%")
         query = (
             select(path, Blob.sha256, Blob.size)
             .join_from(PackageFile, Blob)
             .join(StoredPackage)
             .where(StoredPackage.problem_id == problem.id)
-            .where(or_(path.startswith("attachments/"), path.startswith("include/")))
+            .where(or_(path.startswith("attachments/"), path.startswith("include/"), is_starter))
         )
         files = session.execute(query.distinct().order_by(Blob.size, path, Blob.sha256))
         return cls(

@@ -14,6 +14,7 @@ from app.domain.wording import Wording, say
 from app.files.encoding import TYPED, Decoding
 from app.judge.rules import Rules
 from app.languages.catalog import Language, all_languages, language_of_file
+from app.languages.drivers import check_one_file
 from app.languages.projects import check_names, choose_main, is_code, is_safe_name, is_source
 from app.languages.sources import check_is_source
 from app.services.core.context import Context
@@ -126,6 +127,8 @@ def fit_to_rules(draft: Draft, rules: Rules, slug: str) -> Draft:
     if rules.limits.code_kb is not None:
         size = sum(map(len, draft.files.values()))
         check_size(size, say("For {slug}, the source is", slug=slug), rules.limits.code_kb * KIB)
+    if language.id in rules.drivers:
+        check_one_file(len(draft.files))
     included = rules.included_for(language.id)
     if len(draft.files) == 1:
         [(name, content)] = draft.files.items()

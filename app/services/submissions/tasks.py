@@ -45,5 +45,6 @@ def files_for_judging(rules: Rules) -> list[Files]:
     return [
         *(each.files for each in rules.validators),
         *rules.included.values(),
+        *rules.drivers.values(),
         *(each.files for each in rules.cases.values()),
     ]

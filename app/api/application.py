@@ -32,6 +32,7 @@ from app.api.routes import (
     strengthening,
     submitting,
     trials,
+    validators,
 )
 from app.http.arrival import noting_arrival
 from app.http.bodies import MAX_BODY_BYTES
@@ -43,6 +44,7 @@ PREFIX = "/api/v1"
 # A fixed path, such as /problems/import, comes before the patterns that would match it.
 ROUTE_MODULES = (
     packages,
+    validators,
     problems,
     cases,
     submitting,

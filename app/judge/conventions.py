@@ -55,7 +55,8 @@ class Call(NamedTuple):
 
 def full_score_in(validator_args: Sequence[str]) -> str:
     """What a Lemon checker is told that the case is worth."""
-    return next((each for each in validator_args if _number(each) > 0), USUAL_FULL_SCORE)
+    is_stated = len(validator_args) == 1 and _number(validator_args[0]) > 0
+    return validator_args[0] if is_stated else USUAL_FULL_SCORE
 
 
 def _number(text: str) -> float:

@@ -14,6 +14,7 @@ from typing import Any
 from app.domain.limits import KIB, MIB, Limits
 from app.judge.rules import SAMPLE, GroupScoring
 from app.packages import yaml_files
+from app.packages.adapters import Wrapped, adapter_files
 from app.packages.composing import from_template
 from app.packages.examples import ACCEPTED
 from app.packages.expectations import PARTIAL
@@ -27,6 +28,7 @@ from app.packages.programs import DOMJUDGE_INPUT_VALIDATORS, Program, input_vali
 from app.packages.statements import DEFAULT_LANGUAGE, Wordings, main_language, statement_files
 from app.packages.supplement import OwnLimits, RaisedLimit
 from app.packages.tags import as_legacy_keywords
+from app.packages.validator_roles import declaring
 
 ASIDE = "gridjudge"
 KNOWN_FOLDERS = (ACCEPTED, "wrong_answer", "time_limit_exceeded", "run_time_error")
@@ -57,6 +59,7 @@ class Export:
         """Without `tags`, the package keeps its own keywords."""
         titles = self._write_statements(now, imported)
         self._write_groups()
+        self._adapt_input_validators()
         self._place_validators()
         limits = self._place_examples()
         self._add_python_starters()
@@ -138,8 +141,11 @@ class Export:
         if not input_validators(self._files, package.supplement):
             self._add("input_validators/layout.py", from_template("layout.py", self._spool))
         folder = LEGACY_VALIDATORS_FOLDER if self._is_legacy else VALIDATOR_FOLDER
-        places = {}
-        for program in package.judges[: len(package.rules.validators)]:
+        judges = package.judges[: len(package.rules.validators)]
+        wrapped = {f"program{number}": each for number, each in enumerate(judges, start=1)}
+        adapter = adapter_files(wrapped, self._spool, for_inputs=False) if judges else {}
+        places = self._places_in(f"{folder}/adapter", wrapped) if adapter else {}
+        for program in () if adapter else judges:
             # They take each entry of the folder for a program of its own.
             is_bare = program.path == VALIDATOR_FOLDER
             place = f"{folder}/{'validator' if is_bare else program.name}"
@@ -149,6 +155,26 @@ class Export:
             is_validator = path.partition("/")[0] in (VALIDATOR_FOLDER, LEGACY_VALIDATORS_FOLDER)
             if is_validator and places.get(path) != path:
                 self._move(path, places.get(path))
+        for name, file in adapter.items():
+            self._add(f"{folder}/adapter/{name}", file)
+
+    def _adapt_input_validators(self) -> None:
+        for program in input_validators(self._files, self._package.supplement):
+            wrapped = {"program1": program}
+            if adapter := adapter_files(wrapped, self._spool, for_inputs=True):
+                folder = f"input_validators/{program.name}"
+                for path, place in self._places_in(folder, wrapped).items():
+                    self._move(path, place)
+                for name, file in adapter.items():
+                    self._add(f"{folder}/{name}", file)
+
+    def _places_in(self, folder: str, wrapped: Wrapped) -> dict[str, str]:
+        """Where the files of these programs go in their adapter's folder."""
+        return {
+            path: f"{folder}/{own}/{path.removeprefix(program.path).lstrip('/') or program.name}"
+            for own, program in wrapped.items()
+            for path in self._paths_of(program)
+        }
 
     def _place_examples(self) -> Limits:
         """Returns the limits under which those that stay can run elsewhere."""
@@ -195,6 +221,8 @@ class Export:
     ) -> None:
         metadata, seconds = self._package.metadata, limits.time_ms / 1000
         values: dict[str, Any] = dict(metadata.values)
+        if self._package.rules.interactive and not metadata.interactive:
+            values = declaring(metadata, has_validator=True, is_interactive=True)
         values["problem_format_version"] = LEGACY if self._is_legacy else DRAFT
         values["name"] = titles[main_language(titles)] if self._is_legacy else titles
         if tags is not None:

@@ -12,7 +12,7 @@ from app.domain.errors import InvalidInputError
 from app.domain.limits import KIB, Limits, describe_size
 from app.domain.validation import finding
 from app.domain.wording import Wording, say
-from app.judge.rules import GroupScoring, LegacyScoring, Rules
+from app.judge.rules import Convention, GroupScoring, LegacyScoring, Rules
 from app.judge.task import Case, Task
 from app.packages import judging_rules, yaml_files
 from app.packages.cases import PackageCase, read_cases
@@ -58,6 +58,14 @@ class Package:
     @property
     def unanswered(self) -> list[str]:
         return [path for path, case in self.cases.items() if case.answer is None]
+
+    @property
+    def can_make_answers(self) -> bool:
+        """What a package's Kattis validator wants in an answer file need not be any output."""
+        has_own_format = not self.supplement.equal_shares and any(
+            each.convention is Convention.KATTIS for each in self.rules.validators
+        )
+        return not has_own_format and (self.rules.interactive or bool(self.accepted))
 
     @property
     def lacks_full_score(self) -> bool:

@@ -79,8 +79,8 @@ def checker_warnings(unused: Iterable[str]) -> list[Wording]:
     if not (checkers := [path for path in unused if is_checker(path)]):
         return []
     warning = say(
-        "No checker is in use from {names}. If an input has several right answers, the problem "
-        "needs an output validator in its package, or right programs get WA."
+        "No checker is in use from {names}. If an input has several right answers, add the "
+        "checker in the problem's settings, or right programs get WA."
     )
     return [warning.format(names=listing(checkers))]
 

@@ -6,7 +6,7 @@ from app.domain.errors import InvalidInputError
 from app.domain.limits import describe_size
 from app.domain.text import excerpt
 from app.domain.wording import Wording, plural, say
-from app.files.names import shown_name
+from app.files.names import listing, shown_name
 from app.judge.failures import diagnose
 from app.judge.package_programs import PackageProgramError
 from app.judge.results import with_output
@@ -15,8 +15,10 @@ from app.packages import bounds, calibrating
 from app.packages.examples import Example
 from app.packages.files import File, PackageFileError, Spool
 from app.packages.package import Package, read_package
+from app.packages.programs import Program, input_validators
 from app.packages.tidying import tidy
 from app.packages.trying_out import try_out
+from app.packages.verifying import refused_inputs
 from app.packages.workbench import NotRunnableError, Workbench
 
 SHOWN_BYTES = 2000
@@ -31,9 +33,7 @@ def prepare(
         try:
             built = bench.build(package, program)
         except PackageProgramError as error:
-            why = Wording(error.message.en[:SHOWN_BYTES], error.message.zh[:SHOWN_BYTES])
-            cause = say("it cannot be built. {why}", why=why)
-            raise PackageFileError("build-failed", cause, program.path) from error
+            raise _not_built(program, error) from error
         if built.language != program.language:
             supplement = supplement.but(
                 languages={**supplement.languages, program.path: built.language}
@@ -54,10 +54,39 @@ def prepare_and_try(
     """Also judges a right answer to the cases at these paths, by default to all."""
     made = prepare(package, bench, spool, notes) if package.needs_preparing else {}
     tried = set(package.cases if paths is None else paths)
+    if package.supplement.checks_inputs:
+        warnings += _input_warnings(package, bench, tried)
     if not package.judges:
         tried -= set(package.unanswered)
     warnings += try_out(read_package({**package.files, **made}, []), bench, tried)
     return made
+
+
+def _not_built(program: Program, error: PackageProgramError) -> PackageFileError:
+    why = Wording(error.message.en[:SHOWN_BYTES], error.message.zh[:SHOWN_BYTES])
+    return PackageFileError("build-failed", say("it cannot be built. {why}", why=why), program.path)
+
+
+def _input_warnings(package: Package, bench: Workbench, paths: Collection[str]) -> list[Wording]:
+    """Refuses an input validator that cannot be built, or finds none of the tests valid."""
+    inputs = {path: case.input for path, case in package.cases.items() if path in paths}
+    warnings = []
+    for validator in input_validators(package.files, package.supplement):
+        try:
+            refused = refused_inputs(package, bench, validator, inputs)
+        except PackageProgramError as error:
+            raise _not_built(validator, error) from error
+        if not refused:
+            continue
+        names = listing([package.cases[path].name for path in refused])
+        cause = say("The input validator refuses {names}.", names=names)
+        if len(refused) == len(package.cases):
+            cause = say("The input validator refuses every test. Is its convention right?")
+            raise InvalidInputError(
+                "inputs-invalid", with_output(cause, next(iter(refused.values())))
+            )
+        warnings.append(with_output(cause, next(iter(refused.values()))))
+    return warnings
 
 
 def _answers(
@@ -65,6 +94,9 @@ def _answers(
 ) -> dict[str, File]:
     if not package.unanswered:
         return {}
+    if package.rules.interactive:
+        # A dialogue has no output to keep.
+        return {f"data/{path}.ans": spool.add_text("") for path in package.unanswered}
     reference, limits = min(package.accepted, key=_is_foreign), package.limits
     label = shown_name(reference.program.name)
     try:

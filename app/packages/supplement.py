@@ -50,6 +50,8 @@ class Supplement(Keys):
     languages: dict[str, str] = Field(default_factory=dict)
     # For validators that do not follow Kattis's convention. By path.
     conventions: dict[str, Convention] = Field(default_factory=dict)
+    # Whether new tests go through the input validators before they are stored.
+    checks_inputs: bool = False
     # For other tools, an export adds some files (path: SHA-256) and moves some (new: old path).
     added: dict[str, str] = Field(default_factory=dict)
     moved: dict[str, str] = Field(default_factory=dict)

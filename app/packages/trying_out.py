@@ -33,7 +33,7 @@ class _OutOfTimeError(Exception):
 
 
 def has_something_to_try(package: Package) -> bool:
-    return bool(package.judges or package.accepted)
+    return bool(package.judges or package.accepted or package.supplement.checks_inputs)
 
 
 def try_out(package: Package, bench: Workbench, paths: Collection[str]) -> list[Wording]:

@@ -76,7 +76,7 @@ def _check_inputs(package: Package, bench: Workbench) -> Iterator[Finding]:
             yield Finding(validator.path, Status.NOT_RUN, details=[f"{validator.obstacle}."])
             continue
         try:
-            refused = _refused(package, bench, validator, valid | invalid)
+            refused = refused_inputs(package, bench, validator, valid | invalid)
         except PackageProgramError as error:
             ran_all = False
             yield _judged(validator.path, "a program", "cannot be built", [str(error)])
@@ -94,7 +94,7 @@ def _check_inputs(package: Package, bench: Workbench) -> Iterator[Finding]:
         yield _judged("data/invalid_input", f"{len(invalid)} invalid", actual, faults)
 
 
-def _refused(
+def refused_inputs(
     package: Package, bench: Workbench, validator: Program, inputs: Mapping[str, File]
 ) -> dict[str, str]:
     """With what the validator said about each."""

@@ -7,6 +7,7 @@ from fastapi.responses import StreamingResponse
 from starlette.datastructures import FormData, UploadFile
 
 from app.api.dependencies import AppContext, Caller, Paging, SendersDecoding, Slug
+from app.api.routes import validators
 from app.domain.errors import InvalidInputError
 from app.domain.permissions import Permission
 from app.domain.text import shown
@@ -20,7 +21,13 @@ from app.http.limiters import importers
 from app.http.parameters import Confirm, Id
 from app.packages import bounds
 from app.services.core.paging import Page
-from app.services.importing import attachments, package_export, package_import, plain_problems
+from app.services.importing import (
+    attachments,
+    package_export,
+    package_import,
+    plain_problems,
+    validator_uploads,
+)
 from app.services.importing.package_import import ImportView
 from app.services.importing.plain_problems import NewProblem
 from app.services.problems import catalog, earlier_versions
@@ -30,7 +37,7 @@ from app.services.problems.earlier_versions import EarlierVersion
 router = APIRouter(tags=["packages"])
 
 MAX_ATTACHMENTS = 50
-OTHER_FIELDS = ("file", "reference", "attachments", "encoding")
+OTHER_FIELDS = ("file", "reference", "attachments", "encoding", *validator_uploads.FIELDS)
 ZIP_CONTENT = {"application/zip": {"schema": BINARY_SCHEMA}}
 
 
@@ -74,6 +81,7 @@ def _form_schema() -> dict[str, object]:
         "reference": {**BINARY_SCHEMA, "description": "A program that makes the missing answers."},
         "encoding": {"type": "string", "description": "Of the tests. Else it is detected."},
         "attachments": {"type": "array", "items": BINARY_SCHEMA},
+        **validators.PROPERTIES,
     }
     schema["required"].append("file")
     return {"multipart/form-data": {"schema": schema}}
@@ -93,13 +101,15 @@ async def create_problem(
     if not bodies.is_multipart(request):
         cause = say("Send a multipart form. With curl: -F slug=SLUG -F file=@TESTS.zip.")
         raise InvalidInputError("form-invalid", cause)
-    async with bodies.open_form(request, max_files=MAX_ATTACHMENTS + 3, max_fields=50) as form:
+    max_files = MAX_ATTACHMENTS + validators.MAX_FILES + 3
+    async with bodies.open_form(request, max_files=max_files, max_fields=50) as form:
         decoding = decoding.naming(bodies.text_in(form, "encoding"))
         new, tests = await _described(form, decoding), bodies.only_file(form, decoding)
         reference = bodies.only_file(form, decoding, "reference") if form.get("reference") else None
         public = bodies.uploads_in(form, decoding, "attachments") if form.get("attachments") else []
+        sent = validators.sent_in(form, decoding)
         return await importers.run(
-            plain_problems.create_problem, context, caller, new, tests, reference, public
+            plain_problems.create_problem, context, caller, new, tests, reference, public, sent
         )
 
 

@@ -8,7 +8,7 @@ from itertools import chain
 from sqlalchemy.orm import Session
 
 from app.db import blobs
-from app.db.models import Case
+from app.db.models import Case, Problem
 from app.domain.cases import Visibility
 from app.domain.errors import ConflictError, InvalidInputError
 from app.domain.limits import KIB
@@ -115,8 +115,7 @@ def _add_tests(
     with package_store.open_spool(context) as spool:
         snapshot = package_export.take(context, slug, spool)
         imported = read_package(snapshot.files, [])
-        # What a validator wants in an answer file need not be what a program prints.
-        found = read(spool, notes, bool(imported.accepted) and not imported.rules.validators)
+        found = read(spool, notes, imported.can_make_answers)
         pairs = _with_typed_values(found.pairs, placement, spool)
         folder = case_places.chosen_folder(imported, visibility, placement.group)
         if placement.group and not folder.startswith(SECRET):
@@ -202,16 +201,22 @@ def appending(
         preparer = preparations.by_a_worker(context, paths, is_required=bool(package.unanswered))
     preparing = package_import.prepared(context, package, notes, warnings, preparer)
     with preparing as (package_id, package), context.database.write() as session:
-        problem = revisions.find_problem(session, slug, to_change=True)
-        stored = package_store.current_package(session, problem.id)
-        today = revisions.current_revision(session, problem.id).id, stored and stored.id
-        if today != (snapshot.revision_id, snapshot.package_id):
-            raise changed_meanwhile(slug)
+        problem = unchanged_problem(session, slug, snapshot)
         changes = package_versions.install(
             context, actor, session, problem, package_id, package, restored=restored
         )
         warnings += changes.consequences.warnings
         yield session, list(changes.added)
+
+
+def unchanged_problem(session: Session, slug: str, snapshot: Snapshot) -> Problem:
+    """Locks it. Refuses if it is no longer as in the snapshot."""
+    problem = revisions.find_problem(session, slug, to_change=True)
+    stored = package_store.current_package(session, problem.id)
+    today = revisions.current_revision(session, problem.id).id, stored and stored.id
+    if today != (snapshot.revision_id, snapshot.package_id):
+        raise changed_meanwhile(slug)
+    return problem
 
 
 def changed_meanwhile(slug: str) -> ConflictError:

@@ -15,7 +15,7 @@ from app.domain.wording import Wording, say
 from app.files.names import listing
 from app.files.uploads import Upload
 from app.languages.catalog import all_languages
-from app.languages.sources import as_utf8, check_is_source, prepare_source
+from app.languages.sources import prepare_source
 from app.packages import bounds, composing, statements
 from app.packages.cases import PackageCase
 from app.packages.examples import ACCEPTED
@@ -23,7 +23,7 @@ from app.packages.file_naming import is_sample, resembles_sample
 from app.packages.files import File, Spool, is_portable
 from app.packages.package import read_package
 from app.packages.pairing import Pair, checker_warnings, read_pairs
-from app.packages.tidying import tidy
+from app.packages.validator_roles import Role, with_validators
 from app.services.core.context import Context
 from app.services.importing import (
     attachments,
@@ -31,10 +31,12 @@ from app.services.importing import (
     package_import,
     package_versions,
     plain_versions,
+    validator_uploads,
 )
 from app.services.importing.package_import import ImportView
 from app.services.importing.plain_versions import Earlier
-from app.services.problems import package_store
+from app.services.importing.validator_uploads import NONE_SENT, SentValidators
+from app.services.problems import file_roles, package_store
 from app.services.problems.catalog import (
     HIDDEN,
     MemoryLimit,
@@ -44,8 +46,7 @@ from app.services.problems.catalog import (
     Title,
 )
 from app.services.problems.consequences import CONFIRM
-from app.services.problems.file_roles import FileRole, Role
-from app.services.submissions.source_files import encoding_notes
+from app.services.problems.file_roles import FileRole
 from app.services.workers import languages
 
 MOST_SAMPLES_NAMED = 20
@@ -84,6 +85,7 @@ def create_problem(
     tests: Upload,
     reference: Upload | None = None,
     public_files: Sequence[Upload] = (),
+    sent_validators: SentValidators = NONE_SENT,
 ) -> ImportView:
     """Returns once the problem can be submitted to, which may take minutes."""
     actor.require(Permission.ADD_PROBLEMS)
@@ -103,7 +105,10 @@ def create_problem(
         if reference:
             path, file, language = _reference(context, new, reference, spool, notes)
             programs, their_languages = {path: file}, {path: language}
+        received = validator_uploads.receive(sent_validators, earlier.testlib, spool, notes)
+        validators = {**earlier.validators, **received.programs}
         can_solve = any(path.startswith(f"submissions/{ACCEPTED}/") for path in programs)
+        can_solve |= Role.INTERACTOR in validators
         found = read_pairs(
             tests.file, tests.label, spool, notes, tests.decoding, can_solve=can_solve
         )
@@ -113,11 +118,17 @@ def create_problem(
         sent = attachments.spooled(public_files, texts.values(), spool)
         kept = earlier.files_besides(sent)
         notes += plain_versions.kept_notes(
-            texts.keys() - {new.statement_language}, [*kept, *([] if reference else programs)]
+            texts.keys() - {new.statement_language},
+            [
+                *kept,
+                *([] if reference else programs),
+                *earlier.validator_files_besides(received.programs),
+            ],
         )
         base = composing.plain_files(titles, texts, new.comparison.split(), spool, their_languages)
         limits = Limits(new.time_limit_ms, new.memory_limit_mb, new.output_limit_kb)
         files = composing.with_cases({**programs, **kept, **sent, **base}, cases, limits, spool)
+        files = with_validators(files | received.kept, earlier.validators, validators, spool)
         view = package_import.store_problem(
             context,
             actor,
@@ -132,16 +143,18 @@ def create_problem(
     # The package is of our making, so these name the files that were sent instead.
     view.file_roles = case_uploads.roles_of(found, cases, actor.language)
     view.file_roles += _other_roles(reference, sent)
-    view.warnings += shown(
-        checker_warnings([*found.skipped, *map(attachments.name_of, sent)]), actor.language
-    )
+    view.file_roles += [FileRole(file=each, role="validator") for each in sent_validators.labels]
+    warnings = received.warnings
+    if not validators.keys() - {Role.INPUT_VALIDATOR}:
+        warnings += checker_warnings([*found.skipped, *map(attachments.name_of, sent)])
+    view.warnings += shown(warnings, actor.language)
     return view
 
 
 def _other_roles(reference: Upload | None, public_paths: Iterable[str]) -> list[FileRole]:
     roles = [FileRole(file=reference.label, role="program")] if reference else []
     for path in public_paths:
-        role: Role = "attachment" if path.startswith("attachments/") else "statement"
+        role: file_roles.Role = "attachment" if path.startswith("attachments/") else "statement"
         roles.append(FileRole(file=attachments.name_of(path), role=role, public=True))
     return roles
 
@@ -155,19 +168,16 @@ def _reference(
     if len(source) > bounds.MAX_CODE_KB * KIB:
         cause = say("{name} is past the limit of {limit} KiB.")
         raise TooLargeError("too-large", cause, name=upload.label, limit=bounds.MAX_CODE_KB)
-    codec = upload.decoding.for_other_files().codec_of(source)
-    check_is_source(source, upload.label, codec)
-    source = as_utf8(source, codec)
-    notes += encoding_notes({upload.label: codec})
+    file = validator_uploads.source_file(source, upload, spool, notes)
     stem = composing.portable(PurePosixPath(upload.name).stem) or "reference"
     name = stem + PurePosixPath(language.source_name).suffix
     # Other judges need a Java file to have the name of its class.
     if language.source_rules == "java" and is_portable(
-        own := prepare_source(language, source).name
+        own := prepare_source(language, file.read()).name
     ):
         name = own
     path = f"submissions/{ACCEPTED}/{name}"
-    return path, tidy(spool.add([source]), "utf-8", spool)[0], language.id
+    return path, file, language.id
 
 
 def _cases(

@@ -8,10 +8,12 @@ from app.domain.wording import Wording, say
 from app.files.names import listing
 from app.packages import statements
 from app.packages.cases import PackageCase
+from app.packages.checkers import testlib_in
 from app.packages.files import File, Spool
+from app.packages.package import read_package
 from app.packages.pairing import Pair
 from app.packages.statements import Wordings
-from app.packages.supplement import read_supplement
+from app.packages.validator_roles import Validators, validators_of
 from app.services.core.context import Context
 from app.services.importing import attachments, package_export
 from app.services.problems import comparison, revisions
@@ -29,6 +31,8 @@ class Earlier:
     programs: Mapping[str, File] = field(default_factory=dict)
     languages: Mapping[str, str] = field(default_factory=dict)
     cases: Mapping[str, PackageCase] = field(default_factory=dict)
+    validators: Validators = field(default_factory=dict)
+    testlib: File | None = None
 
     def visibility_of(self, pair: Pair) -> Visibility | None:
         """A test of a known name is never shown more, unless students have seen its input."""
@@ -38,6 +42,10 @@ class Earlier:
         ):
             return known.visibility
         return None
+
+    def validator_files_besides(self, replaced: Validators) -> list[str]:
+        kept = (own for role, own in self.validators.items() if role not in replaced)
+        return sorted({name for own in kept for program in own for name in program.files})
 
     def files_besides(self, sent: Collection[str]) -> dict[str, File]:
         names = set(map(attachments.name_of, sent))
@@ -60,7 +68,7 @@ def read_earlier(context: Context, slug: str, spool: Spool) -> Earlier:
     }
     if flags is None:
         # A package's limits and programs belong to rules that a plain problem does not have.
-        return Earlier(wordings, public_files=public)
+        return Earlier(wordings, public_files=public, testlib=testlib_in(files))
     settings = {
         "time_limit_ms": snapshot.limits.time_ms,
         "memory_limit_mb": snapshot.limits.memory_mb,
@@ -70,7 +78,12 @@ def read_earlier(context: Context, slug: str, spool: Spool) -> Earlier:
     }
     programs = {path: file for path, file in files.items() if path.startswith("submissions/")}
     cases = {case.name: case for case in snapshot.cases}
-    return Earlier(wordings, settings, public, programs, read_supplement(files).languages, cases)
+    package = read_package(files, [])
+    validators = {role: own for role, own in validators_of(package).items() if own}
+    languages = package.supplement.languages
+    return Earlier(
+        wordings, settings, public, programs, languages, cases, validators, testlib_in(files)
+    )
 
 
 def kept_notes(languages: Collection[str], paths: Collection[str]) -> list[Wording]:

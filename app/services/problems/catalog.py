@@ -288,7 +288,7 @@ def _view(session: Session, revision: Revision, actor: Actor) -> ProblemView:
         case_counts={visibility: counts[visibility] for visibility in Visibility},
         kind=problem.kind.value,
         interactive=rules.interactive,
-        scoring=consequences.is_scored(rules),
+        scoring=rules.gives_points,
         languages=None if rules.languages is None else list(rules.languages),
         files=problem_files.listed(session, package.id) if package else [],
         comparison=comparison.flags_of(revision),

@@ -17,7 +17,7 @@ from app.services.problems import earlier_versions, package_store
 def flags_of(revision: Revision) -> str | None:
     """None where a problem's folder or package decides."""
     rules = revision.rules
-    is_plain = isinstance(rules.scoring, ShareOfCases) and not rules.validators and not rules.cases
+    is_plain = isinstance(rules.scoring, ShareOfCases) and not rules.cases
     is_own = is_plain and revision.problem.kind == ProblemKind.PACKAGE
     return " ".join(rules.validator_args) if is_own else None
 

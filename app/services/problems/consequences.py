@@ -70,20 +70,12 @@ def of_change(
     if others := [each for each in opened if each != chosen_case]:
         warning = say("Students can read more of {names}.")
         found.warnings.append(warning.format(names=_names(session, others)))
-    if is_scored(after.rules):
+    if after.rules.gives_points:
         secret = {each.case_id for each in after.entries if each.path.startswith(f"{SECRET}/")}
         if paid := [each for each in opened if each in secret and now[each] is Visibility.SAMPLE]:
             warning = say("A program that prints the public answer of {names} earns its points.")
             found.warnings.append(warning.format(names=_names(session, paid)))
     return found
-
-
-def is_scored(rules: Rules) -> bool:
-    """Whether the package's groups or validator give points."""
-    scoring = rules.scoring
-    return (
-        scoring.scored if isinstance(scoring, LegacyScoring) else isinstance(scoring, GroupScoring)
-    )
 
 
 def _add_scores(found: Consequences, before: Revision, after: Revision) -> None:
@@ -93,7 +85,7 @@ def _add_scores(found: Consequences, before: Revision, after: Revision) -> None:
         found.warnings += [NO_SCORED_CASE] * has_scored_case(old_cases)
         return
     scoring = after.rules.scoring
-    if not isinstance(scoring, GroupScoring | LegacyScoring) or not is_scored(after.rules):
+    if not isinstance(scoring, GroupScoring | LegacyScoring) or not after.rules.gives_points:
         return
     had, has = (set(folders_of(case.name for case in each)) for each in (old_cases, cases))
     emptied = sorted(name for name in (had - has) & scoring.groups.keys() if "/" in name)

@@ -13,6 +13,9 @@ ACCESS = {
     "DELETE /api/v1/problems/{slug}": (401, 403, 403, 204),
     "POST /api/v1/problems/{slug}/files": (401, 403, 403, 201),
     "DELETE /api/v1/problems/{slug}/files/{name}": (401, 403, 403, 204),
+    "GET /api/v1/problems/{slug}/validators": (401, 403, 403, 200),
+    "POST /api/v1/problems/{slug}/validators": (401, 403, 403, 422),
+    "DELETE /api/v1/problems/{slug}/validators/{role}": (401, 403, 403, 404),
     "GET /api/v1/problems/{slug}/groups": (401, 403, 403, 200),
     "GET /api/v1/problems/{slug}/versions": (401, 403, 403, 200),
     "POST /api/v1/problems/{slug}/versions/{number}/restore": (401, 403, 403, 404),
@@ -33,5 +36,5 @@ BODIES = {
 @pytest.mark.parametrize("route", ACCESS)
 def test_who_may_use_a_route(own_server, callers, route):
     imported(own_server.admin, "sums", modern({"attachments/notes.txt": "1\n"}))
-    path = route.format(slug="sums", name="notes.txt", number=0, case_id=0)
+    path = route.format(slug="sums", name="notes.txt", role="checker", number=0, case_id=0)
     assert_access(own_server, callers, path, ACCESS[route], **BODIES.get(route, {}))

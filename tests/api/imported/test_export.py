@@ -6,9 +6,11 @@ import os
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 import pytest
 
+from tests.support import checkers
 from tests.support.packages import (
     ANY_SIGN,
     ASKER,
@@ -58,7 +60,9 @@ def exported(admin, slug):
 
 def verifyproblem(admin, slugs, folder, *options):
     for slug in slugs:
-        zipfile.ZipFile(io.BytesIO(exported(admin, slug))).extractall(folder)
+        with zipfile.ZipFile(io.BytesIO(exported(admin, slug))) as archive:
+            for entry in archive.infolist():
+                Path(archive.extract(entry, folder)).chmod(entry.external_attr >> 16)
     command = [sys.executable, "-m", "problemtools.verifyproblem", *folder.iterdir(), *options]
     written({"problemtools/languages.yaml": json.dumps({"python3": PYTHON})}, folder)
     result = subprocess.run(
@@ -93,6 +97,33 @@ def test_problemtools_accepts_imported_and_plain_problems(admin, slug, tmp_path)
     assert imported(admin, f"{slug}-copy", copy)["case_counts"]["hidden"] == 1
     assert "AC(30)" in said
     assert "OK: AC (100)" in said
+
+
+@pytest.mark.slow
+def test_problemtools_runs_other_conventions_through_the_adapter(admin, slug, tmp_path):
+    header = {"testlib.h": checkers.HEADER}
+    checker = {"output_validators/c": ("hustoj", {"a.py": checkers.HUSTOJ_CHECKER})}
+    others = {
+        "checked": {
+            "input_validators/v": ("testlib", {"a.cpp": checkers.TESTLIB_VALIDATOR} | header)
+        },
+        "asked": {"output_validators/i": ("testlib-interactor", {"a.py": checkers.INTERACTOR})},
+    }
+    examples = {
+        "submissions/accepted/sum.py": checkers.NEGATED_SUM,
+        "submissions/wrong_answer/small.py": SMALL_SUMS,
+    }
+    for name, programs in others.items():
+        package = checkers.with_conventions(checker | programs) | examples
+        del package["input_validators/numbers.py"]
+        imported(admin, f"{slug}-{name}", package)
+        imported(admin, slug, unzipped(exported(admin, f"{slug}-{name}")))
+        original, copy = (
+            admin.get(f"/problems/{each}/validators") for each in (f"{slug}-{name}", slug)
+        )
+        assert copy.json() == original.json()
+    said = verifyproblem(admin, [f"{slug}-{name}" for name in others], tmp_path)
+    assert (said.count("OK: AC"), said.count("OK: WA")) == (2, 2)
 
 
 def test_an_edit_to_an_export_is_not_undone_by_the_import(admin, slug):

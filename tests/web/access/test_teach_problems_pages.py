@@ -38,6 +38,9 @@ ACCESS = {
     "POST /teach/problems/{slug}/cases/{case_id}/restore": teachers(303),
     "GET /teach/problems/{slug}/corrections": teachers(),
     "POST /teach/problems/{slug}/corrections": teachers(),
+    "GET /teach/problems/{slug}/validators": teachers(),
+    "POST /teach/problems/{slug}/validators": teachers(422),
+    "POST /teach/problems/{slug}/validators/{role}/remove": teachers(404),
     "POST /teach/problems/{slug}/files": teachers(422),
     "POST /teach/problems/{slug}/files/remove": teachers(404),
     "POST /teach/problems/{slug}/versions/restore": teachers(404),
@@ -95,6 +98,8 @@ def test_who_may_use_a_page(site, readers, things, route):
         # Without a reference its model is never ready, so no run starts.
         unsolved = packages.modern({"submissions/accepted/sum.py": None})
         things = things | {"slug": packages.imported(site.admin, "unready", unsolved)["slug"]}
+    if "/validators/" in route:
+        things = things | {"role": "checker"}
     if route.endswith("{case_id}/restore"):
         site.admin.delete(f"/cases/{things['case_id']}")
     if route == "POST /teach/problems/{slug}/mistakes":

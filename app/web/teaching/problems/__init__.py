@@ -19,6 +19,7 @@ from app.web.teaching.problems import (
     settings,
     similarity,
     strength,
+    validators,
 )
 
 READABLE = re.compile(r"/(cases(/\d+(/thumbnail)?)?|similarity(/pair)?|export)$")
@@ -42,6 +43,7 @@ for module in (
     packages,
     overview,
     settings,
+    validators,
     adding,
     cases,
     corrections,

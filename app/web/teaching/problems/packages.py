@@ -15,6 +15,7 @@ from app.services.core.paging import every
 from app.services.importing import package_export, package_import, plain_problems
 from app.services.importing.package_import import ImportView
 from app.services.importing.plain_problems import NewProblem
+from app.services.importing.validator_uploads import SentValidators
 from app.services.problems import catalog
 from app.services.reports import model_notices
 from app.services.workers import languages
@@ -80,9 +81,10 @@ def create_problem(visit: CurrentVisit) -> Response:
             raise InvalidInputError("file-missing", "Choose the files of the tests.")
         reference = next(iter(visit.files("reference")), None)
         attachments = visit.files("attachments")
+        validators = SentValidators.in_form(visit.files, visit.form.text)
         with sent_files.as_zip(visit, files) as tests:
             created = plain_problems.create_problem(
-                visit.context, visit.actor, new, tests, reference, attachments
+                visit.context, visit.actor, new, tests, reference, attachments, validators
             )
     except MENDABLE as error:
         return _form(visit, "create", error)

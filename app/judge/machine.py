@@ -52,7 +52,7 @@ class Machine:
 
     def _status(self, language_id: str) -> LanguageStatus | None:
         test = self.late.get(language_id)
-        if test and test.done() and not test.cancelled():
+        if test and test.done() and not test.cancelled() and not test.exception():
             return test.result()
         return self.statuses.get(language_id)
 

@@ -50,6 +50,9 @@ LOOSER: Mapping[str, Mapping[str, Any]] = {
     "run_time_error": {"required": ["RTE"]},
 }
 
+# These come last in a folder, since the first accepted example makes and checks the answers.
+RARELY_INSTALLED = ("csharp", "haskell", "kotlin", "pascal", "php", "ruby")
+
 
 @dataclass(frozen=True)
 class Example:
@@ -86,7 +89,8 @@ def read_examples(files: Files, metadata: Metadata, supplement: Supplement) -> l
     }
     examples = []
     for folder in sorted({"/".join(path.split("/")[:2]) for path in submissions}):
-        for program in programs_in(submissions, folder, supplement.languages, scripts=False):
+        programs = programs_in(submissions, folder, supplement.languages, scripts=False)
+        for program in sorted(programs, key=lambda each: each.language in RARELY_INSTALLED):
             name = program.path.removeprefix("submissions/")
             patterns = [pattern for pattern in by_pattern if matches(pattern, name)]
             own = tuple(each for pattern in patterns for each in by_pattern[pattern])

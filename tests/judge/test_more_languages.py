@@ -16,9 +16,11 @@ from app.judge.failures import assess
 from app.judge.running import open_program
 from app.languages.catalog import all_languages
 from app.languages.toolchain import candidate_toolchains
+from tests.support.rules import program, ruled_task, verdicts
 
-# scripts/test does not install the last two, which are large.
-LANGUAGES = ["csharp", "pascal", "ruby", "php"] + [
+ALWAYS_INSTALLED = ["csharp", "pascal", "ruby", "php"]
+# scripts/test does not install these two, which are large.
+LANGUAGES = ALWAYS_INSTALLED + [
     key for key in ("kotlin", "haskell") if any(candidate_toolchains(all_languages()[key]))
 ]
 LIMITS = Limits(time_ms=5000, memory_mb=64, output_kb=64)
@@ -44,9 +46,9 @@ def build_of(bench):
 
 
 def outcome(bench, build, given, expected="", limits=LIMITS):
-    with open_program(bench.host, build) as program:
-        run = program.run(given.replace(" ", "\n").encode() + b"\n", limits)
-        failure = assess(program, run, expected.encode(), limits, TokenChecker())
+    with open_program(bench.host, build) as opened:
+        run = opened.run(given.replace(" ", "\n").encode() + b"\n", limits)
+        failure = assess(opened, run, expected.encode(), limits, TokenChecker())
     return failure.verdict if failure else "AC", run
 
 
@@ -93,6 +95,14 @@ def test_a_crash_is_explained_with_its_line(bench, build_of, language):
     line = source[: source.index("divide")].count("\n") + 1
     # Haskell's runtime names no place.
     assert (hint.code, hint.line) == ("division-by-zero", None if language == "haskell" else line)
+
+
+@pytest.mark.parametrize("language", ALWAYS_INSTALLED)
+def test_a_validator_can_be_written_in_it(judge_echo, language):
+    validator = program(language, {all_languages()[language].source_name: source_of(language)})
+    cases = {"a": ("exit\n42\n", ""), "b": ("exit\n43\n", "")}
+    task = ruled_task(cases, validators=[validator], validator_args=["-h"])
+    assert verdicts(judge_echo(task)) == ["AC", "WA"]
 
 
 FAULTY = {
@@ -154,9 +164,14 @@ def test_the_wrong_language_is_recognised(chosen, actual):
 
 
 @pytest.mark.parametrize(
-    ("source", "code"), [("echo 42;", "missing-php-tag"), ("program Sum;", "wrong-language")]
+    ("source", "code"),
+    [
+        ("echo 42;", "missing-php-tag"),
+        ("program Sum;", "wrong-language"),
+        ('<?php\nreadfile("/dev/stdin");', "php-stdin"),
+    ],
 )
-def test_text_that_php_only_prints_is_explained(bench, source, code):
+def test_what_php_lets_pass_is_explained(bench, source, code):
     build = bench.compile("php", source).build
     verdict, run = outcome(bench, build, "", "42")
     [hint] = run_hints(bench.host, build, source.encode(), "", b"", run, verdict, LIMITS)

@@ -134,3 +134,8 @@ def test_what_cannot_be_honoured_is_refused_by_name(read, files, cause):
     with pytest.raises((InvalidInputError, TooLargeError)) as refused:
         read(files)
     assert cause in str(refused.value)
+
+
+def test_an_example_in_a_rarely_installed_language_is_not_the_first_choice(read):
+    package = read(modern({"submissions/accepted/a.kt": "fun main() {}\n"}))
+    assert [each.program.language for each in package.accepted] == ["python", "kotlin"]

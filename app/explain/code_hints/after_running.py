@@ -5,6 +5,7 @@ from app.domain.limits import Limits
 from app.domain.verdicts import Verdict
 from app.domain.wording import say
 from app.explain.code_hints.attempt import Attempt
+from app.explain.code_hints.diagnostics import own_line
 from app.explain.code_hints.exit_code import exit_code_hint
 from app.explain.code_hints.listing import C_FAMILIES, Family, Listing
 from app.explain.code_hints.missing_return import (
@@ -14,6 +15,7 @@ from app.explain.code_hints.missing_return import (
 )
 from app.explain.code_hints.named_files import named_file_hint
 from app.explain.code_hints.native_crashes import crash_hint
+from app.explain.code_hints.quoting import last_lines
 from app.explain.code_hints.recursion import recursion_hint
 from app.explain.code_hints.sanitizer_reports import read_reports
 from app.explain.code_hints.sanitizing import sanitized_run
@@ -25,6 +27,7 @@ from app.judge.compiling import Build
 from app.sandbox import RunResult, SandboxHost
 
 NO_PHP_TAG = say("PHP prints all that stands outside its tags. Begin the program with <?php.")
+PHP_STDIN = say("PHP cannot open /dev/stdin here. Write php://stdin in its place.")
 
 
 def run_hints(
@@ -46,13 +49,23 @@ def run_hints(
     attempt = Attempt(host, build, listing, stdin, run, limits, compiler_cache)
     if listing.family in C_FAMILIES:
         hint = named_file_hint(attempt) or _sanitizer_hint(attempt, compile_output, verdict)
-    elif listing.family is Family.PHP and "<?" not in listing.text:
-        # PHP compiles any text, and prints it.
-        hint = next(iter(wrong_language_hints(listing)), Hint("missing-php-tag", NO_PHP_TAG, 1))
+    elif listing.family is Family.PHP:
+        hint = _php_hint(listing, run) or _runtime_hint(attempt, verdict)
     else:
         hint = _runtime_hint(attempt, verdict) or named_file_hint(attempt)
     hint = hint or exit_code_hint(listing, run)
     return [hint] if hint else []
+
+
+def _php_hint(listing: Listing, run: RunResult) -> Hint | None:
+    # PHP compiles any text, and prints it.
+    if "<?" not in listing.text:
+        return next(iter(wrong_language_hints(listing)), Hint("missing-php-tag", NO_PHP_TAG, 1))
+    # It follows the link by itself, and finds no file behind it.
+    for text in last_lines(run.stderr):
+        if "(/dev/stdin): Failed to open stream" in text:
+            return Hint("php-stdin", PHP_STDIN, own_line(listing, text))
+    return None
 
 
 def _runtime_hint(attempt: Attempt, verdict: Verdict) -> Hint | None:

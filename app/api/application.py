@@ -13,6 +13,7 @@ from app.api.routes import (
     activity,
     assignments,
     audit,
+    banks,
     cases,
     courses,
     explanations,
@@ -43,6 +44,7 @@ from app.services.core.context import Context
 PREFIX = "/api/v1"
 # A fixed path, such as /problems/import, comes before the patterns that would match it.
 ROUTE_MODULES = (
+    banks,
     packages,
     validators,
     problems,

@@ -10,6 +10,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.text import Text
 
+from app.banks.single import read_path
 from app.domain.errors import SetupError
 from app.domain.text import printable
 from app.domain.wording import Wording, plural, reader_language, say
@@ -18,7 +19,6 @@ from app.packages.files import Spool
 from app.packages.package import read_package
 from app.packages.preparing import prepare
 from app.packages.statements import read_wordings
-from app.packages.unpacking import unpack_path
 from app.packages.verifying import Finding, Status, verify
 from app.packages.workbench import Workbench
 from app.sandbox import SandboxError
@@ -49,13 +49,13 @@ def print_notes(notes: Iterable[Wording | str]) -> None:
         print(printable(say("Note: {note}", note=note).in_language(reader_language())))
 
 
-def verify_package(path: Path, encoding: str | None) -> bool:
+def verify_package(path: Path, encoding: str | None, testlib: Path | None = None) -> bool:
     decoding = load_settings().decoding(reader_language(), encoding)
-    notes: list[Wording] = []
     counts: Counter[Status] = Counter()
     with tempfile.TemporaryDirectory(prefix="gridjudge-") as folder:
         spool = Spool(Path(folder))
-        package = read_package(unpack_path(path, spool, notes, decoding), notes)
+        package, read = read_path(path, spool, decoding, testlib)
+        notes = [*read.doubts, *read.warnings, *read.notes]
         wordings = read_wordings(
             package.files, package.metadata, package.supplement, latex_to_markdown, notes
         )

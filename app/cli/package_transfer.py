@@ -5,6 +5,7 @@ from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from app.banks.single import read_path
 from app.cli.package_checks import open_workbench, print_notes
 from app.db.database import open_engine
 from app.domain.errors import InvalidInputError, SetupError
@@ -13,9 +14,7 @@ from app.files.names import listing
 from app.jobs.queue import JobQueue
 from app.judge.machine import UNEXAMINED
 from app.packages.files import Files
-from app.packages.package import read_package
 from app.packages.preparing import prepare_and_try
-from app.packages.unpacking import unpack_path
 from app.problems.folder import load_problems
 from app.services.accounts.users import OPERATOR
 from app.services.core.context import Context
@@ -26,7 +25,7 @@ from app.settings import load_settings
 
 
 @contextmanager
-def _context(data_dir: Path | None, *, may_create: bool) -> Iterator[Context]:
+def command_context(data_dir: Path | None, *, may_create: bool) -> Iterator[Context]:
     settings = load_settings(data_dir=data_dir)
     with (
         closing(startup.open_for_command(settings, may_create=may_create)) as database,
@@ -44,15 +43,18 @@ def import_package(
     *,
     hidden: bool,
     confirm: bool,
+    testlib: Path | None = None,
 ) -> None:
     if not path.exists():  # before a data folder is made for nothing
         raise InvalidInputError("file-missing", "There is no file or folder {path}.", path=path)
-    notes: list[Wording] = []
-    with _context(data_dir, may_create=True) as context, package_store.open_spool(context) as spool:
+    with (
+        command_context(data_dir, may_create=True) as context,
+        package_store.open_spool(context) as spool,
+    ):
         slug = package_import.choose_slug(context, OPERATOR, slug, path.resolve().name)
         actor = replace(OPERATOR, language=reader_language())
         decoding = context.settings.decoding(actor.language, encoding)
-        package = read_package(unpack_path(path, spool, notes, decoding), notes)
+        package, read = read_path(path, spool, decoding, testlib)
 
         def prepare_here(_: int, notes: list[Wording], warnings: list[Wording]) -> Files:
             try:
@@ -69,8 +71,9 @@ def import_package(
             actor,
             slug,
             package,
-            notes,
-            hidden=hidden,
+            read.notes,
+            warnings=package_import.accepted_warnings(read, confirm or None),
+            hidden=hidden or read.is_hidden,
             confirm=confirm or None,
             preparer=prepare_here,
         )
@@ -93,7 +96,7 @@ def import_package(
 
 
 def export_package(slug: str, file: Path, data_dir: Path | None) -> None:
-    with _context(data_dir, may_create=False) as context:
+    with command_context(data_dir, may_create=False) as context:
         if slug in context.grid_problems:  # no server may have started on this folder yet
             startup.install_problems(context.database, [context.grid_problems[slug]])
         _, content = package_export.export_problem(context, OPERATOR, slug)

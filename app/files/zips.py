@@ -15,8 +15,8 @@ from app.domain.limits import KIB, MIB
 from app.domain.wording import say
 from app.files.encoding import Decoding, decode
 
-# Room for 30,000 entries with long names.
-_MAX_DIRECTORY_BYTES = 6 * MIB
+# Room for 30,000 entries with long names. A caller that allows more gets as much for each.
+_MAX_DIRECTORY_BYTES, _BYTES_AN_ENTRY = 6 * MIB, 200
 # Holds the end record, even behind the longest comment.
 _TAIL_BYTES = 66 * KIB
 _DIRECTORY_RECORD, _END_RECORD = b"PK\x01\x02", b"PK\x05\x06"
@@ -136,7 +136,7 @@ class _DirectoryGuard:
         return True
 
     def read(self, size: int = -1) -> bytes:
-        if size <= _MAX_DIRECTORY_BYTES:
+        if size <= max(_MAX_DIRECTORY_BYTES, self._entries.left * _BYTES_AN_ENTRY):
             data = self._file.read(size)
             if self.is_listed or data.count(_DIRECTORY_RECORD) <= self._entries.left:
                 return data

@@ -138,6 +138,21 @@ async def spooled_file(
         yield Upload("", spool, decoding)
 
 
+@asynccontextmanager
+async def file_with_testlib(
+    context: Context, request: Request, decoding: Decoding
+) -> AsyncIterator[tuple[Upload, Upload | None]]:
+    """Like `spooled_file`, for problems: a form may also hold the header that checkers include."""
+    if not is_multipart(request):
+        async with spooled_file(context, request, decoding) as upload:
+            yield upload, None
+        return
+    async with open_form(request) as form:
+        upload = only_file(form, decoding)
+        check_fields(form, ["file", "testlib"])
+        yield upload, only_file(form, decoding, "testlib") if form.get("testlib") else None
+
+
 def streamed(
     content: Download, media_type: str, headers: Mapping[str, str] | None = None
 ) -> StreamingResponse:
@@ -167,6 +182,7 @@ def documented_body(content: Mapping[str, Any]) -> dict[str, Any]:
     return {"requestBody": {"required": True, "content": content}}
 
 
+FORM_WITH_TESTLIB = multipart_schema(testlib={**BINARY_SCHEMA, "description": "testlib.h"})
 MAP_FILE_BODY = documented_body(
     {
         "text/plain": {"schema": {"type": "string"}, "example": "2 3\nYBE\nEET\n0 0\n"},

@@ -38,6 +38,8 @@ writers = Limiter(4)
 password_checkers = Limiter(4)
 solvers = Limiter(2)
 importers = Limiter(4)
+# These only wait for a worker, which may take minutes.
+import_watchers = Limiter(32)
 # Drawing a large map is Python work, and one page asks for many.
 painters = Limiter(1)
 # A workbook takes much memory while it is read.

@@ -35,6 +35,7 @@ class JobKind(StrEnum):
     PERSONAL_MAPS = "personal-maps"
     LEARN_INPUTS = "learn-inputs"
     GROUP = "group"
+    IMPORT_BANK = "import-bank"
 
     @property
     def queue(self) -> str:

@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -43,17 +44,17 @@ class Spool:
     """Writes files under numbers into a folder, which its owner removes."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
+        self.folder = folder
         self._numbers = count()
 
     def add(self, chunks: Iterable[bytes]) -> File:
-        path = self._folder / str(next(self._numbers))
+        path = self.folder / str(next(self._numbers))
         digest = hashlib.sha256()
         with path.open("xb") as file:
             for chunk in chunks:
                 digest.update(chunk)
                 file.write(chunk)
-            return File(digest.hexdigest(), file.tell(), lambda: path)
+            return File(digest.hexdigest(), file.tell(), partial(Path, path))
 
     def add_text(self, text: str) -> File:
         return self.add([text.encode()])

@@ -14,9 +14,10 @@ from app.domain.limits import KIB, MIB
 from app.domain.wording import Wording, say
 from app.files.magic import is_zip, kind_of
 from app.files.names import is_system_file, shown_name
+from app.files.uploads import Upload
 from app.files.zips import Allowance, ZipBounds, ZipEntry, list_zip
 from app.packages import bounds
-from app.packages.files import PAST_LIMIT
+from app.packages.files import PAST_LIMIT, File, Spool
 
 
 @dataclass(frozen=True)
@@ -28,12 +29,12 @@ class Entry:
     link_target: str | None = None
 
 
-def too_many_entries(name: str | Wording) -> TooLargeError:
-    limit = say("{count:,} files and folders", count=bounds.MAX_ENTRIES)
+def too_many_entries(name: str | Wording, most: int = bounds.MAX_ENTRIES) -> TooLargeError:
+    limit = say("{count:,} files and folders", count=most)
     return TooLargeError("too-many-entries", PAST_LIMIT, name=name, limit=limit)
 
 
-def zip_listing(file: IO[bytes], name: str) -> list[Entry]:
+def zip_listing(file: IO[bytes], name: str, most: int = bounds.MAX_ENTRIES) -> list[Entry]:
     if file.seek(0, io.SEEK_END) > bounds.MAX_ZIP_BYTES:
         raise SizeLimitError("file-too-large", PAST_LIMIT, bounds.MAX_ZIP_BYTES, name=name)
     file.seek(0)
@@ -44,7 +45,7 @@ def zip_listing(file: IO[bytes], name: str) -> list[Entry]:
         if kind := kind_of(head):
             cause = say("this is {kind}, not a zip. Put the files in a zip.", kind=kind.name)
         raise InvalidFileError("file-kind", cause, file=name)
-    zip_bounds = ZipBounds(entries=Allowance(bounds.MAX_ENTRIES, too_many_entries))
+    zip_bounds = ZipBounds(entries=Allowance(most, partial(too_many_entries, most=most)))
     return [_zip_entry(each) for each in list_zip(file, name, zip_bounds)]
 
 
@@ -59,7 +60,7 @@ def _zip_entry(zipped: ZipEntry) -> Entry:
     return Entry(path, 0, chunks, b"".join(chunks()).decode(errors="replace"))
 
 
-def folder_listing(root: Path) -> list[Entry]:
+def folder_listing(root: Path, most: int = bounds.MAX_ENTRIES) -> list[Entry]:
     """Follows no link, so nothing outside the folder is read."""
     entries: list[Entry] = []
     folders = [root]
@@ -75,8 +76,8 @@ def folder_listing(root: Path) -> list[Entry]:
                 elif stat.S_ISDIR(status.st_mode) and not is_system_file(f"{name}/file"):
                     entries.append(Entry(f"{name}/", 0, chunks))
                     folders.append(path)
-                if len(entries) > bounds.MAX_ENTRIES:
-                    raise too_many_entries(shown_name(root.name))
+                if len(entries) > most:
+                    raise too_many_entries(shown_name(root.name), most)
     except OSError as error:
         raise unreadable(error) from error
     return entries
@@ -98,3 +99,14 @@ def _file_chunks(path: Path, size: int) -> Iterator[bytes]:
     if chunk or size:
         file = shown_name(str(path))
         raise InvalidFileError("file-changed", "the file changed while it was read.", file=file)
+
+
+def spooled(upload: Upload, spool: Spool, most_bytes: int) -> File:
+    """A copy on disk of the whole upload."""
+    size = upload.file.seek(0, io.SEEK_END)
+    if size > most_bytes:
+        raise SizeLimitError("file-too-large", PAST_LIMIT, most_bytes, name=upload.label)
+    if not size:
+        raise InvalidFileError("file-empty", "the file is empty.", file=upload.label)
+    upload.file.seek(0)
+    return spool.add(iter(partial(upload.file.read, MIB), b""))

@@ -64,6 +64,15 @@ def tidy(file: File, codec: str, spool: Spool) -> tuple[File, list[Wording]]:
     return spool.add(_tidied(file, codec, {})) if changes else file, list(changes)
 
 
+def in_utf8(file: File, decoding: Decoding, spool: Spool) -> File:
+    """The same text, with nothing else changed. Broken UTF-8 is left for its reader to report."""
+    codec = decoding.codec_of(_sample(file))
+    if codec in ("ascii", "utf-8", "utf-8-sig"):
+        return file
+    with file.locate().open(encoding=codec, errors="replace", newline="") as stream:
+        return spool.add(text.encode() for text in iter(partial(stream.read, MIB), ""))
+
+
 def _sample(file: File) -> bytes:
     """Its first piece that is more than ASCII, or else its beginning. No word is cut in two."""
     with file.locate().open("rb") as stream:

@@ -61,6 +61,18 @@ def try_out(package: Package, bench: Workbench, paths: Collection[str]) -> list[
     return warnings
 
 
+def accepts_answer_files(package: Package, bench: Workbench) -> bool:
+    """Whether the output validator does, which shows that it works without compiling an example."""
+    if package.rules.interactive:
+        return False
+    task = package.task(package.limits)
+    try:
+        rulings = _judge_answer_files(bench, task, [case.name for case in package.cases.values()])
+    except InvalidInputError:
+        return False
+    return bool(rulings) and all(each.verdict is Verdict.AC for each in rulings.values())
+
+
 def _task_with(package: Package, paths: set[str]) -> Task:
     task = package.task(package.limits)
     cases = [case for case, path in zip(task.cases, package.cases, strict=True) if path in paths]

@@ -35,7 +35,7 @@ def unpack_path(
     path: Path, spool: Spool, notes: list[Wording], decoding: Decoding = DEFAULT
 ) -> dict[str, File]:
     if path.is_dir():
-        return _unpack_package(folder_listing(path), spool, notes, decoding)
+        return unpack_listing(folder_listing(path), spool, notes, decoding)
     try:
         file = path.open("rb")
     except OSError as error:
@@ -47,10 +47,10 @@ def unpack_path(
 def unpack_zip(
     file: IO[bytes], name: str, spool: Spool, notes: list[Wording], decoding: Decoding = DEFAULT
 ) -> dict[str, File]:
-    return _unpack_package(zip_listing(file, name), spool, notes, decoding)
+    return unpack_listing(zip_listing(file, name), spool, notes, decoding)
 
 
-def _unpack_package(
+def unpack_listing(
     listed: Sequence[Entry], spool: Spool, notes: list[Wording], decoding: Decoding
 ) -> dict[str, File]:
     entries = by_path(listed)

@@ -16,7 +16,8 @@ from app.http.bodies import open_form
 
 MOST_FILES = 1000
 SEND_A_ZIP = say("Put tests or maps in one zip.")
-MOST_FIELDS = 2000
+# A bank's preview has a box for each problem.
+MOST_FIELDS = 4000
 # The route's own limit on the body is the one that counts.
 LARGEST_FIELD = 64 * MIB
 

@@ -23,7 +23,7 @@ class Assistants:
 
     def __init__(self, settings: Settings, wait_for_spare_core: Callable[[], None]) -> None:
         self._settings = settings
-        self._wait_for_spare_core = wait_for_spare_core
+        self.wait_for_spare_core = wait_for_spare_core
         self._idle: queue.SimpleQueue[Child] = queue.SimpleQueue()
 
     def call(
@@ -32,14 +32,14 @@ class Assistants:
         *args: Arguments.args,
         **kwargs: Arguments.kwargs,
     ) -> Result:
-        self._wait_for_spare_core()
+        self.wait_for_spare_core()
         try:
             child = self._idle.get_nowait()
         except queue.Empty:
             child = Child(ignores_ctrl_c=True)
         work = partial(_in_sandbox, self._settings, function, *args, **kwargs)
         try:
-            return child.call(work, on_pause=self._wait_for_spare_core)
+            return child.call(work, on_pause=self.wait_for_spare_core)
         finally:
             if child.is_alive:
                 self._idle.put(child)

@@ -8,6 +8,7 @@ from app.services.core.context import Context
 from app.worker.assistant import Assistants
 from app.worker.attempts import Handler, setting
 from app.worker.background import BackgroundWork
+from app.worker.bank_import import bank_handler
 from app.worker.grouping import GroupingWork, then_group
 from app.worker.judging import judging_handler
 from app.worker.learning import learn_inputs
@@ -30,6 +31,7 @@ def all_handlers(
         JobKind.TIME_CASE: flagged(behind.time_case),
         JobKind.LEARN_INPUTS: flagged(partial(learn_inputs, context, assistants)),
         JobKind.PERSONAL_MAPS: Handler(behind.make_personal_maps),
+        JobKind.IMPORT_BANK: bank_handler(context, assistants),
         JobKind.PREPARE_PROBLEM: Handler(
             partial(prepare_problem, context), lambda cause: setting(error=cause)
         ),

@@ -9,6 +9,7 @@ from sqlalchemy import delete
 
 from app.db.database import open_engine
 from app.db.models import JobRow, StoredInputModel, StressRun
+from app.db.models.banks import BankImport
 from app.db.models.packages import StoredPackage
 from app.domain.permissions import Actor, Role
 from app.domain.verdicts import Verdict
@@ -167,6 +168,9 @@ def job(request, context, submission_id):
         session.flush()
         table = JOB_TYPES[request.param].table
         values = {"submission_id": submission_id, "run_id": run.id, "package_id": package.id}
+        session.add(bank := BankImport(user_id=1, name="bank", options={}, upload_id=0))
+        session.flush()
+        values["import_id"] = bank.id
         values |= dict.fromkeys(["revision_id", "case_id", "problem_id", "user_id"], 1)
         values |= {"verdict": Verdict.WA, "language": "c", "input": b"", "user_ids": []}
         columns = [each.name for each in table.__table__.c if not each.nullable]

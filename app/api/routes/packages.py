@@ -45,7 +45,7 @@ ZIP_CONTENT = {"application/zip": {"schema": BINARY_SCHEMA}}
     "/problems/import",
     status_code=201,
     max_body_size=MAX_UPLOAD_BYTES,
-    openapi_extra=bodies.documented_body({**ZIP_CONTENT, **bodies.multipart_schema()}),
+    openapi_extra=bodies.documented_body({**ZIP_CONTENT, **bodies.FORM_WITH_TESTLIB}),
 )
 async def import_problem(
     context: AppContext,
@@ -61,13 +61,14 @@ async def import_problem(
 ) -> ImportView:
     """For instructors. Answers once the problem can be submitted to, which may take minutes."""
     caller.require(Permission.ADD_PROBLEMS)  # before the body is read
-    async with bodies.spooled_file(context, request, decoding) as upload:
+    async with bodies.file_with_testlib(context, request, decoding) as (upload, testlib):
         return await importers.run(
             package_import.import_package,
             context,
             caller,
             slug,
             upload,
+            testlib=testlib,
             rejudge=rejudge,
             hidden=hidden,
             confirm=confirm,

@@ -25,6 +25,7 @@ from app.db.models import (
     StoredInputModel,
     StressTrial,
 )
+from app.db.models.banks import BankStep
 from app.db.models.packages import Preparation
 from app.db.models.trials import TrialRun
 from app.domain.wording import Wording, say
@@ -51,6 +52,7 @@ JOB_TYPES: Mapping[JobKind, JobType] = {
     JobKind.EXPLAIN: JobType(StoredExplanation, say("Looking for a counterexample")),
     JobKind.TIME_CASE: JobType(CaseTiming, say("Timing a case")),
     JobKind.PREPARE_PROBLEM: JobType(Preparation, say("Preparing a problem")),
+    JobKind.IMPORT_BANK: JobType(BankStep, say("Importing problems"), priority=500),
     JobKind.PERSONAL_MAPS: JobType(PersonalMapsJob, say("Personal maps"), priority=1000),
     JobKind.LEARN_INPUTS: JobType(StoredInputModel, say("Learning inputs"), priority=2000),
     JobKind.GROUP: JobType(Grouping, say("Grouping mistakes"), priority=3000),

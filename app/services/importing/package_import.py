@@ -1,24 +1,29 @@
 """Imports a package as a new problem, or as the next version of one."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import PurePosixPath
 
 from pydantic import Field
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
+from app.banks.finding import Conversion
+from app.banks.single import read_one
 from app.db.models import Problem, ProblemKind
 from app.domain.errors import ConflictError, InvalidInputError
 from app.domain.permissions import MANAGES_PROBLEM, Actor, CourseRole, Permission
 from app.domain.text import quoted, shown
 from app.domain.wording import Wording, say
 from app.files.uploads import Upload
+from app.packages import bounds
 from app.packages.files import Files
 from app.packages.package import Package, read_package
 from app.packages.pairing import checker_warnings
+from app.packages.sources import spooled
 from app.packages.statements import Wordings, public_names, read_wordings, statement_files
 from app.packages.strays import strays_in
 from app.packages.tags import tags_of
@@ -30,6 +35,7 @@ from app.services.importing import package_versions, preparations
 from app.services.importing.preparations import Preparer
 from app.services.problems import catalog, file_roles, package_store
 from app.services.problems.catalog import ProblemView
+from app.services.problems.consequences import Consequences
 from app.services.problems.file_roles import FileRole, Role
 from app.services.submissions import rejudge_reports, rejudging
 from app.services.submissions.rejudging import RejudgeView
@@ -50,6 +56,16 @@ class ImportView(ProblemView):
     cases_retired: int
     rejudgeable: int = Field(description="Submissions whose verdict is from an older revision.")
     rejudge: RejudgeView | None = Field(default=None, description="Set if one was started.")
+
+
+@dataclass(frozen=True)
+class Installed:
+    problem_id: int
+    package_id: int
+    is_new: bool
+    roles: list[FileRole]
+    changes: package_versions.CaseChanges
+    warnings: list[Wording]
 
 
 def choose_slug(context: Context, actor: Actor, slug: str | None, file_name: str = "") -> str:
@@ -74,6 +90,7 @@ def import_package(
     slug: str | None,
     upload: Upload,
     *,
+    testlib: Upload | None = None,
     rejudge: bool = False,
     hidden: bool = False,
     confirm: bool | None = None,
@@ -81,14 +98,32 @@ def import_package(
     """Returns once the problem can be submitted to, which may take minutes."""
     actor.require(Permission.ADD_PROBLEMS)
     slug = choose_slug(context, actor, slug, upload.name)
-    notes: list[Wording] = []
     with package_store.open_spool(context) as spool:
-        package = read_package(
-            unpack_zip(upload.file, upload.label, spool, notes, upload.decoding), notes
+        package, read = read_one(
+            partial(unpack_zip, upload.file, upload.label, spool, decoding=upload.decoding),
+            lambda: spooled(upload, spool, bounds.MAX_ZIP_BYTES).locate(),
+            upload.name,
+            spool,
+            upload.decoding,
+            spooled(testlib, spool, bounds.MAX_PROGRAM_BYTES) if testlib else None,
         )
         return store_problem(
-            context, actor, slug, package, notes, rejudge=rejudge, hidden=hidden, confirm=confirm
+            context,
+            actor,
+            slug,
+            package,
+            read.notes,
+            warnings=accepted_warnings(read, confirm),
+            rejudge=rejudge,
+            hidden=hidden or read.is_hidden,
+            confirm=confirm,
         )
+
+
+def accepted_warnings(converted: Conversion, confirm: bool | None) -> list[Wording]:
+    """A problem that would not be judged as in its own judge needs confirming."""
+    doubts = Consequences(converted.doubts, lowers_score=bool(converted.doubts))
+    return doubts.accepted(confirm) + converted.warnings
 
 
 def store_problem(
@@ -98,12 +133,55 @@ def store_problem(
     package: Package,
     notes: list[Wording],
     *,
+    warnings: Sequence[Wording] = (),
     may_replace: bool = True,
     rejudge: bool = False,
     hidden: bool = False,
     confirm: bool | None = None,
     preparer: Preparer | None = None,
 ) -> ImportView:
+    """Installs it, and describes the result."""
+    done = install_problem(
+        context,
+        actor,
+        slug,
+        package,
+        notes,
+        may_replace=may_replace,
+        hidden=hidden,
+        confirm=confirm,
+        preparer=preparer,
+    )
+    actor = replace(actor, on_problems=dict.fromkeys((done.problem_id, slug), MANAGES_PROBLEM))
+    stale = rejudge_reports.count_outdated(context, actor, slug)
+    problem_view = catalog.get_problem(context, actor, slug)
+    problem_view.warnings = shown([*warnings, *done.warnings], actor.language)
+    return ImportView(
+        **dict(problem_view),
+        created=done.is_new,
+        notes=shown(notes, actor.language),
+        file_roles=done.roles,
+        cases_added=len(done.changes.added),
+        cases_kept=done.changes.kept,
+        cases_retired=done.changes.retired,
+        rejudgeable=stale,
+        rejudge=rejudging.rejudge_problem(context, actor, slug) if rejudge and stale else None,
+    )
+
+
+def install_problem(
+    context: Context,
+    actor: Actor,
+    slug: str,
+    package: Package,
+    notes: list[Wording],
+    *,
+    may_replace: bool = True,
+    hidden: bool = False,
+    confirm: bool | None = None,
+    preparer: Preparer | None = None,
+    learns_inputs: bool = True,
+) -> Installed:
     """All of it, or nothing. A new version of a hidden problem stays hidden."""
     wordings = read_wordings(
         package.files, package.metadata, package.supplement, latex_to_markdown, notes
@@ -144,27 +222,20 @@ def store_problem(
                     problem=slug,
                 )
                 changes = package_versions.install(
-                    context, actor, session, problem, package_id, package, wordings
+                    context,
+                    actor,
+                    session,
+                    problem,
+                    package_id,
+                    package,
+                    wordings,
+                    learns_inputs=learns_inputs,
                 )
                 warnings += changes.consequences.accepted(confirm if known else True)
         except IntegrityError as error:
             cause = say("{slug} was imported twice at once. Try again.")
             raise ConflictError("problem-changed", cause, slug=slug) from error
-    actor = replace(actor, on_problems=dict.fromkeys((problem.id, slug), MANAGES_PROBLEM))
-    stale = rejudge_reports.count_outdated(context, actor, slug)
-    problem_view = catalog.get_problem(context, actor, slug)
-    problem_view.warnings = shown(warnings, actor.language)
-    return ImportView(
-        **dict(problem_view),
-        created=known is None,
-        notes=shown(notes, actor.language),
-        file_roles=roles,
-        cases_added=len(changes.added),
-        cases_kept=changes.kept,
-        cases_retired=changes.retired,
-        rejudgeable=stale,
-        rejudge=rejudging.rejudge_problem(context, actor, slug) if rejudge and stale else None,
-    )
+    return Installed(problem.id, package_id, known is None, roles, changes, warnings)
 
 
 def _replaceable(context: Context, session: Session, actor: Actor, slug: str) -> Problem | None:

@@ -61,6 +61,8 @@ def install(
     package: Package,
     wordings: Wordings | None = None,
     restored: Mapping[str, int] | None = None,
+    *,
+    learns_inputs: bool = True,
 ) -> CaseChanges:
     """Without `wordings`, the problem keeps its own. `restored` holds retired cases, by place."""
     earlier = package_store.current_package(session, problem.id)
@@ -86,7 +88,8 @@ def install(
     if lost := [each for each in had if each not in has]:
         warning = say("The new version lacks {names}.", names=joined(lost[:MOST_NAMED], ", "))
         changes.consequences.warnings.append(warning)
-    input_models.learn_again(context, session, problem.id, is_awaited=False)
+    if learns_inputs or earlier:
+        input_models.learn_again(context, session, problem.id, is_awaited=False)
     return changes
 
 

@@ -29,6 +29,7 @@ MEDIA_TYPES = {
     ".jpeg": "image/jpeg",
     ".gif": "image/gif",
     ".webp": "image/webp",
+    ".bmp": "image/bmp",
     ".svg": "image/svg+xml",
     ".pdf": "application/pdf",
 }

@@ -8,6 +8,7 @@ from app.domain.permissions import Permission
 from app.web.dependencies import CurrentVisit
 from app.web.teaching.problems import (
     adding,
+    banks,
     cases,
     corrections,
     input_model,
@@ -40,6 +41,7 @@ async def require_rights(visit: CurrentVisit) -> None:
 router = APIRouter(dependencies=[Depends(require_rights)])
 # Where a word could also be read as a slug or an id, the module with the word comes first.
 for module in (
+    banks,
     packages,
     overview,
     settings,

@@ -1,9 +1,11 @@
 """Importing, creating and exporting problems."""
 
 from collections.abc import Mapping
+from pathlib import PurePosixPath
 
 from fastapi import APIRouter, Response
 
+from app.banks.reading import slug_from
 from app.domain.errors import ConflictError, GridjudgeError, InvalidInputError
 from app.domain.wording import say
 from app.http import bodies
@@ -21,7 +23,7 @@ from app.services.reports import model_notices
 from app.services.workers import languages
 from app.web.dependencies import CurrentVisit
 from app.web.forms import MOST_FILES
-from app.web.teaching.problems import confirming, sent_files
+from app.web.teaching.problems import banks, confirming, sent_files
 from app.web.teaching.problems.frame import problem_page
 from app.web.teaching.problems.settings import LIMITS
 from app.web.visit import MENDABLE, Visit
@@ -45,16 +47,24 @@ def import_package(visit: CurrentVisit) -> Response:
         files = visit.files("file")
         if len(files) != 1:
             raise InvalidInputError("file-missing", "Choose one zip or .kpp file.")
+        is_named = bool(
+            visit.form.text("slug").strip() or slug_from(PurePosixPath(files[0].name).stem)
+        )
+        if not is_named:  # the preview finds slugs by itself
+            return banks.preview(visit, files[0])
         slug = _chosen_slug(visit, files[0].name)
         imported = package_import.import_package(
             visit.context,
             visit.actor,
             slug,
             files[0],
+            testlib=next(iter(visit.files("testlib")), None),
             hidden="hidden" in visit.form,
             confirm=confirming.answer(visit),
         )
     except MENDABLE as error:
+        if error.code == "several-packages" and "replace" not in visit.form:
+            return banks.preview(visit, files[0])
         return _form(visit, "import", error)
     return _imported(visit, imported)
 

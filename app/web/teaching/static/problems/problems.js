@@ -69,3 +69,9 @@ for (const field of document.querySelectorAll("[data-most]")) {
     field.setCustomValidity(count > Number(field.dataset.most) ? field.dataset.tooMany : "");
   });
 }
+
+for (const button of document.querySelectorAll("[data-tick]")) {
+  button.addEventListener("click", () => {
+    for (const box of button.form.querySelectorAll("[type=checkbox]")) box.checked = button.dataset.tick === "true";
+  });
+}

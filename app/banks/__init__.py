@@ -1,0 +1,1 @@
+"""Problem banks of other judges. Each format is converted into a package."""

@@ -20,7 +20,6 @@ from app.packages.examples import Example
 from app.packages.files import Spool
 from app.packages.package import Package, read_package
 from app.packages.programs import input_validators
-from app.packages.verifying import VALID
 from app.packages.workbench import NotRunnableError, Workbench
 
 
@@ -90,7 +89,7 @@ class Auditor:
                 self._bench.host, validator, package.fetch, package.rules.limits
             ) as opened:
                 run = opened.run(given, settings.arguments_for(validator.name) + settings.args)
-            if run.stopped_for is not None or run.exit_code != VALID:
+            if not opened.found_valid(run):
                 return False
         return True
 

@@ -72,6 +72,7 @@ def check_needs_no_source(checker: Program) -> None:
     if checker.obstacle or not (name := SOURCE_FILES.get(checker.convention)):
         return
     quoted_name = re.compile(rf"""["'](\./|/w/)?{name}["']""".encode())
-    if any(quoted_name.search(source) for source in checker.sources().values()):
+    own = (file.read() for path, file in checker.files.items() if path != TESTLIB)
+    if any(quoted_name.search(source) for source in own):
         cause = say("it reads the submission's source from {name}, which no checker gets here.")
         raise PackageFileError("checker-reads-source", cause, checker.path, name=name)

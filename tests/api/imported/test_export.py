@@ -6,7 +6,6 @@ import os
 import subprocess
 import sys
 import zipfile
-from pathlib import Path
 
 import pytest
 
@@ -60,9 +59,7 @@ def exported(admin, slug):
 
 def verifyproblem(admin, slugs, folder, *options):
     for slug in slugs:
-        with zipfile.ZipFile(io.BytesIO(exported(admin, slug))) as archive:
-            for entry in archive.infolist():
-                Path(archive.extract(entry, folder)).chmod(entry.external_attr >> 16)
+        zipfile.ZipFile(io.BytesIO(exported(admin, slug))).extractall(folder)
     command = [sys.executable, "-m", "problemtools.verifyproblem", *folder.iterdir(), *options]
     written({"problemtools/languages.yaml": json.dumps({"python3": PYTHON})}, folder)
     result = subprocess.run(
@@ -99,31 +96,31 @@ def test_problemtools_accepts_imported_and_plain_problems(admin, slug, tmp_path)
     assert "OK: AC (100)" in said
 
 
-@pytest.mark.slow
-def test_problemtools_runs_other_conventions_through_the_adapter(admin, slug, tmp_path):
-    header = {"testlib.h": checkers.HEADER}
-    checker = {"output_validators/c": ("hustoj", {"a.py": checkers.HUSTOJ_CHECKER})}
-    others = {
-        "checked": {
-            "input_validators/v": ("testlib", {"a.cpp": checkers.TESTLIB_VALIDATOR} | header)
-        },
-        "asked": {"output_validators/i": ("testlib-interactor", {"a.py": checkers.INTERACTOR})},
+def test_other_conventions_leave_in_an_adapter_and_come_back_without(admin, slug, tmp_path):
+    validator = {"a.cpp": checkers.TESTLIB_VALIDATOR, "testlib.h": checkers.HEADER}
+    programs = {
+        "input_validators/v": ("testlib", validator),
+        "output_validators/c": ("hustoj", {"a.py": checkers.HUSTOJ_CHECKER}),
+        "output_validators/i": ("testlib-interactor", {"a.py": checkers.INTERACTOR}),
     }
-    examples = {
-        "submissions/accepted/sum.py": checkers.NEGATED_SUM,
-        "submissions/wrong_answer/small.py": SMALL_SUMS,
-    }
-    for name, programs in others.items():
-        package = checkers.with_conventions(checker | programs) | examples
-        del package["input_validators/numbers.py"]
-        imported(admin, f"{slug}-{name}", package)
-        imported(admin, slug, unzipped(exported(admin, f"{slug}-{name}")))
-        original, copy = (
-            admin.get(f"/problems/{each}/validators") for each in (f"{slug}-{name}", slug)
-        )
-        assert copy.json() == original.json()
-    said = verifyproblem(admin, [f"{slug}-{name}" for name in others], tmp_path)
-    assert (said.count("OK: AC"), said.count("OK: WA")) == (2, 2)
+    imported(admin, slug, checkers.with_conventions(programs))
+    files = unzipped(exported(admin, slug))
+    assert b"interactive" in files["problem.yaml"]
+    written(files, tmp_path)
+
+    def exit_code(script, given="", *arguments):
+        command = ["sh", script, *arguments]
+        return subprocess.run(command, input=given.encode(), cwd=tmp_path, check=False).returncode
+
+    inputs, outputs = "input_validators/v", "output_validator/adapter"
+    assert [exit_code(f"{each}/build") for each in (inputs, outputs)] == [0, 0]
+    assert [exit_code(f"{inputs}/run", each) for each in ("1 2\n", "500 2\n")] == [42, 43]
+    case = ("data/sample/1.in", "data/sample/1.ans", ".")
+    assert [exit_code(f"{outputs}/run", each, *case) for each in ("-3", "4", "x")] == [42, 43, 43]
+
+    imported(admin, f"{slug}-copy", files)
+    original, copy = (admin.get(f"/problems/{each}/validators") for each in (slug, f"{slug}-copy"))
+    assert copy.json() == original.json()
 
 
 def test_an_edit_to_an_export_is_not_undone_by_the_import(admin, slug):

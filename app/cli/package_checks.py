@@ -15,6 +15,7 @@ from app.domain.errors import SetupError
 from app.domain.text import printable
 from app.domain.wording import Wording, plural, reader_language, say
 from app.judge.machine import open_host
+from app.packages.domjudge_scoring import all_or_nothing_warnings
 from app.packages.files import Spool
 from app.packages.package import read_package
 from app.packages.preparing import prepare
@@ -60,6 +61,7 @@ def verify_package(path: Path, encoding: str | None, testlib: Path | None = None
             package.files, package.metadata, package.supplement, latex_to_markdown, notes
         )
         notes += statement_notes(wordings.statements.values())
+        notes += all_or_nothing_warnings(package.rules.scoring)
         with open_workbench(load_settings(), None) as bench:
             package = read_package({**package.files, **prepare(package, bench, spool, notes)}, [])
             print_notes(notes)

@@ -178,7 +178,9 @@ class PackageJury:
         if (key := program.model_dump_json()) not in self._tools:
             host, task = self._sandbox.host, self._task
             opened = self._stack.enter_context(
-                open_package_program(host, program, task.fetch, task.rules.limits)
+                open_package_program(
+                    host, program, task.fetch, task.rules.limits, among_its_files=True
+                )
             )
             time_ms = min(opened.limits.time_ms, TOOL_SECONDS * 1000)
             self._tools[key] = replace(opened, limits=replace(opened.limits, time_ms=time_ms))

@@ -87,9 +87,18 @@ class OpenPackageProgram:
 
 @contextmanager
 def open_package_program(
-    host: SandboxHost, program: PackageProgram, fetch: Fetch, limits: ProgramLimits = DEFAULT_LIMITS
+    host: SandboxHost,
+    program: PackageProgram,
+    fetch: Fetch,
+    limits: ProgramLimits = DEFAULT_LIMITS,
+    *,
+    among_its_files: bool = False,
 ) -> Iterator[OpenPackageProgram]:
+    """An input validator runs `among_its_files`: its working directory has a copy of each."""
     build = build_program(host, program, fetch, limits)
+    if among_its_files and len(program.files) > 1:
+        own = {name: as_bytes(fetch(sha256)) for name, sha256 in program.files.items()}
+        build = replace(build, resources=own)
     allowed = Limits(
         limits.validation_seconds * 1000,
         limits.validation_memory_mb,

@@ -114,6 +114,8 @@ class LegacyScoring(Plain):
     groups: dict[str, LegacyGroup] = {}
     scored: bool = False
     validator_scores: bool = False
+    # As in DOMjudge: a rejected group still passes on what its parts earned.
+    keeps_points: bool = False
     objective: Literal["max", "min"] = "max"
     grader: PackageProgram | None = None
     # The points that count as 100, where the groups set no bound.
@@ -200,6 +202,8 @@ class Rules(Plain):
     # Language ids; None allows all.
     languages: tuple[str, ...] | None = None
     limits: ProgramLimits = ProgramLimits()
+    # Whether a right Python program is known to meet the time limit only under PyPy.
+    needs_pypy: bool = False
 
     @model_validator(mode="before")
     @classmethod

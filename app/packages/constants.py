@@ -1,4 +1,4 @@
-"""Puts the values of a package's constants where its files say {{name}}."""
+"""Puts a package's constants where its files say {{name}} or {{name.variant}}."""
 
 import re
 
@@ -10,22 +10,26 @@ from app.packages.files import File, Files, Spool
 from app.packages.metadata import read_metadata
 
 WITH_CONSTANTS = re.compile(
-    r"statement/.*\.(md|tex)|(\w*validators?|include)/.*|submissions/.*/.*"
+    r"(problem_)?statement/.*\.(md|tex)|(\w*validators?|include)/.*|submissions/.*/.*"
     r"|data/(.*/)?(test_group|testdata)\.yaml"
 )
-IN_LATEX = re.compile(rb"\\constant\{(\w+)\}")
-ELSEWHERE = re.compile(rb"\{\{(\w+)\}\}")
+IN_LATEX = re.compile(rb"\\constant *\{(\w+)(?:\.(\w+))?\}")
+ELSEWHERE = re.compile(rb"\{\{(\w+)(?:\.(\w+))?\}\}")
 MAX_GROWTH_BYTES = 8 * MIB
 
 
 def with_constants(files: Files, spool: Spool) -> dict[str, File]:
     constants = read_metadata(files).constants or {}
-    values = {name.encode(): str(value).encode() for name, value in constants.items()}
+    values = {
+        (name.encode(), variant.encode()): str(value).encode()
+        for name, variants in constants.items()
+        for variant, value in variants.items()
+    }
     growth = 0
 
     def value_of(match: re.Match[bytes]) -> bytes:
         nonlocal growth
-        value = values.get(match[1], match[0])
+        value = values.get((match[1], match[2] or b"value"), match[0])
         growth += len(value)
         if growth > MAX_GROWTH_BYTES:
             cause = say("Written out, the constants are past the limit of {limit}.")

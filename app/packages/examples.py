@@ -71,11 +71,6 @@ class Example:
     def folder(self) -> str:
         return self.name.partition("/")[0]
 
-    @property
-    def sets_time_limit(self) -> bool:
-        said = {each.use_for_time_limit for cases, each in self.requirements if not cases}
-        return "lower" in said or (self.folder == ACCEPTED and False not in said)
-
 
 def read_examples(files: Files, metadata: Metadata, supplement: Supplement) -> list[Example]:
     stated = yaml_files.load(yaml_files.text_of(files, SETTINGS_FILE), SETTINGS_FILE)
@@ -96,7 +91,9 @@ def read_examples(files: Files, metadata: Metadata, supplement: Supplement) -> l
             own = tuple(each for pattern in patterns for each in by_pattern[pattern])
             is_lenient = metadata.version != FINAL and not stated.keys() & set(patterns)
             for code in filter(None, (each.language for _, each in own)):
-                language = next(iter(our_ids(code)), None)
+                ids = our_ids(code)
+                # The supplement may have chosen one of them, such as PyPy.
+                language = program.language if program.language in ids else next(iter(ids), None)
                 obstacle = None if language else unsupported(code[:40])
                 program = replace(program, language=language, obstacle=obstacle)
             entry_point = next(filter(None, (each.entrypoint for _, each in own)), None)

@@ -5,17 +5,21 @@ from collections.abc import Iterator
 
 from app.domain.verdicts import EXAMPLE_FOLDERS, Verdict
 from app.judge.results import Judgement, Scoresheet
-from app.packages.examples import ANY, Example, Requirement, matches
+from app.packages import domjudge_scoring
+from app.packages.causes import process_causes
+from app.packages.examples import ACCEPTED, ANY, Example, Requirement, matches
 from app.packages.package import Package
 
 PARTIAL = "partially_accepted"
-IN_THE_FORMAT = {Verdict.RE: "RTE", Verdict.MLE: "RTE", Verdict.OLE: "RTE"}
+PARTIAL_FOLDERS = (PARTIAL, domjudge_scoring.PARTIAL_FOLDER)
+# What a verdict may stand for. A judge that does not stop an endless printer gives it TLE.
+IN_THE_FORMAT = {Verdict.RE: {"RTE"}, Verdict.MLE: {"RTE"}, Verdict.OLE: {"RTE", "TLE"}}
 
 
 def expectation(example: Example) -> str:
     """In a few words. Empty if the package expects nothing."""
-    if example.folder == PARTIAL:
-        return "AC, in part"
+    if example.folder in PARTIAL_FOLDERS:
+        return "AC, in part" if example.folder == PARTIAL else "some of the points"
     overall = [each for cases, each in example.requirements if not cases]
     for requirement in reversed(overall):
         if (verdicts := min(requirement.required, requirement.permitted, key=len)) != ANY:
@@ -40,9 +44,15 @@ def unmet(package: Package, example: Example, judgement: Judgement) -> list[str]
         for cases, requirement in example.requirements
         for fault in _unmet(package, cases, requirement, judgement)
     ]
-    if example.folder == PARTIAL:
-        is_accepted = verdict is Verdict.AC or not package.groups.has_graders
-        if not is_accepted or judgement.score >= 100:
+    if faults and example.folder == ACCEPTED:
+        faults += [cause.en for cause in process_causes(package, example)]
+    if example.folder in PARTIAL_FOLDERS:
+        keeps_points = package.supplement.domjudge_scoring or not package.groups.has_graders
+        is_accepted = verdict is Verdict.AC or keeps_points
+        if (stated := domjudge_scoring.expected_score(example.program.files)) is not None:
+            if not math.isclose(judgement.points or 0, stated, abs_tol=1e-3):
+                faults.append(f"It must get {stated:g} points.")
+        elif not is_accepted or judgement.score >= 100:
             faults.append("It must be accepted with less than the full score.")
     elif named and not example.requirements:
         faults.append(f"It must get {named}.")
@@ -62,14 +72,14 @@ def _unmet(
         yield f"No case matches {pattern}."
         return
     got = {
-        path: IN_THE_FORMAT.get(each.verdict or Verdict.AC, each.verdict)
+        path: IN_THE_FORMAT.get(each.verdict or Verdict.AC, {str(each.verdict)})
         for path, each in results.items()
     }
     among = f" in {pattern}" if pattern else ""
-    if stray := next((path for path in got if got[path] not in requirement.permitted), None):
+    if stray := next((path for path in got if got[path].isdisjoint(requirement.permitted)), None):
         said = results[stray].judge_message or ""
         yield f"It gets {results[stray].verdict} on {stray}. {said}".strip()
-    if not set(requirement.required) & set(got.values()):
+    if all(outcomes.isdisjoint(requirement.required) for outcomes in got.values()):
         yield f"No case{among} gets {' or '.join(requirement.required)}."
     messages = (each.judge_message or "" for each in results.values())
     if not any(requirement.message in message for message in messages):

@@ -7,9 +7,9 @@ from typing import Any, Literal
 from app.domain.wording import say
 from app.files.names import shown_name
 from app.judge.rules import SAMPLE, SECRET, GroupScoring, LegacyGroup, ScoreGroup
-from app.packages import yaml_files
+from app.packages import draft_scoring, yaml_files
 from app.packages.files import Files, PackageFileError
-from app.packages.metadata import LEGACY, Metadata, Words
+from app.packages.metadata import DRAFT, LEGACY, PROBLEM_FILE, Metadata, Words
 from app.packages.yaml_files import Keys
 
 LEGACY_FILE, NEW_FILE = "testdata.yaml", "test_group.yaml"
@@ -67,12 +67,18 @@ class Groups:
         # A folder that has both files has the old one only for older tools.
         for path in [*(path for path in in_data if path.endswith(f"/{LEGACY_FILE}")), *new_files]:
             self._paths[path.rpartition("/")[0][len("data/") :]] = path
+        # By file: they mean nothing in this version, and cannot affect judging.
+        self.unused_keys: dict[str, list[str]] = {}
+        self._has_draft_scoring = False
         self._own = {group: self._read(path) for group, path in self._paths.items()}
         self.has_graders = metadata.version == LEGACY or self._any_has(GRADER_KEYS) is not None
         if (self.has_graders or not metadata.scored) and (found := self._any_has(SCORE_KEYS)):
             why = say("legacy grading keys") if metadata.scored else say("a pass-fail problem")
             cause = say("max_score, score_aggregation and require_pass do not go with {why}.")
             raise PackageFileError("keys-conflict", cause, found, why=why)
+        if metadata.scored and metadata.grading.objective == "min" and not self.has_graders:
+            cause = say("`objective: min` needs a finite `range` in data/testdata.yaml.")
+            raise PackageFileError("score-range", cause, PROBLEM_FILE)
 
     @property
     def configured(self) -> set[str]:
@@ -91,10 +97,30 @@ class Groups:
     def legacy_groups(self, cases: Iterable[str]) -> dict[str, LegacyGroup]:
         return {group: self._legacy_group(group) for group in folders_of(cases)}
 
+    def domjudge_groups(self, cases: Iterable[str]) -> dict[str, LegacyGroup]:
+        """Nothing is inherited, and a group of cases earns its `accept_score` only once."""
+        folders = folders_of(cases)
+        parents = {folder.rpartition("/")[0] for folder in folders if folder}
+        groups = {}
+        for name in folders:
+            own = Settings.model_validate({"accept_score": 0, **self._own.get(name, {})})
+            points = 0 if name in parents else own.accept_score
+            flags = ("min",) if points else own.grader_flags
+            if not name and SAMPLE not in self._own:
+                flags += ("ignore_sample",)
+            groups[name] = LegacyGroup(
+                on_reject=own.on_reject if name in self._own else "continue",
+                grader_flags=flags,
+                accept_score=points,
+            )
+        return groups
+
     def score_groups(self, cases: Iterable[str], full_score: float | None) -> GroupScoring:
         cases = list(cases)
         names = [each for each in folders_of(cases) if each.startswith(f"{SECRET}/")]
-        names = [name for name in names if name in self._own]
+        # In the drafts, a folder is a group even without settings.
+        is_draft = self._has_draft_scoring and not self._own.keys().isdisjoint(names)
+        names = [n for n in names if n in self._own or (is_draft and n.count("/") == 1)]
         inside = tuple(f"{name}/" for name in names)
         if names and (loose := [c for c in cases if not c.startswith((f"{SAMPLE}/", *inside))]):
             cause = say(
@@ -104,6 +130,8 @@ class Groups:
         # A group whose cases were all deleted is passed.
         emptied = self._own.keys() - folders_of(cases)
         groups = {name: self._score_group(name, emptied) for name in (SECRET, *names)}
+        if is_draft:
+            groups = draft_scoring.with_inferred_scores(groups)
         return GroupScoring(groups=groups, full_score=full_score)
 
     def _score_group(self, name: str, emptied: set[str]) -> ScoreGroup:
@@ -155,7 +183,14 @@ class Groups:
         if isinstance(values.get("output_validator_flags"), dict):
             cause = say("output_validator_flags that name a validator are not supported.")
             raise PackageFileError("validator-flag", cause, path)
-        if self._metadata.version == LEGACY and (strays := sorted(values.keys() - LEGACY_KEYS)):
+        version = self._metadata.version
+        known = LEGACY_KEYS if version == LEGACY else Settings.model_fields
+        if unused := yaml_files.descriptive_keys(values, known):
+            self.unused_keys[path], values = unused, yaml_files.without(values, unused)
+        if version == DRAFT and "scoring" in values:
+            self._has_draft_scoring = True
+            values |= draft_scoring.in_final_keys(values.pop("scoring"), path)
+        if version == LEGACY and (strays := sorted(values.keys() - LEGACY_KEYS)):
             cause = say("the key {key} is not known in the legacy format.")
             raise PackageFileError("key-unknown", cause, path, key=shown_name(strays[0]))
         values = {NEW_NAMES.get(key, key): value for key, value in values.items()}

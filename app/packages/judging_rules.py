@@ -76,6 +76,7 @@ def read_rules(
         included=included_files(files, notes),
         drivers=drivers,
         languages=allowed_languages(files, drivers, _languages(metadata)),
+        needs_pypy=supplement.needs_pypy,
         limits=ProgramLimits(
             code_kb=limits.code,
             compilation_seconds=limits.compilation_time,
@@ -132,22 +133,24 @@ def _legacy_scoring(
     cases: Mapping[str, PackageCase],
     validators: list[Program],
 ) -> tuple[LegacyScoring, list[Program]]:
-    tree = groups.legacy_groups(cases)
+    is_domjudge = supplement.domjudge_scoring
+    tree = groups.domjudge_groups(cases) if is_domjudge else groups.legacy_groups(cases)
     graders = []
     if any(group.custom_grader for group in tree.values()):
         graders = programs_in(files, "graders", supplement.languages)
     if len(graders) > 1:
         raise PackageFileError("grader-count", "there can be only one grader.", "graders")
-    if metadata.version == LEGACY:
+    if metadata.version == LEGACY and not is_domjudge:
         validator_scores = "score" in metadata.validation
     else:
-        # A draft package with legacy groups has no key that would say so.
+        # DOMjudge's packages, and drafts with legacy groups, have no key that would say so.
         sources = (source for each in validators for source in each.sources().values())
         validator_scores = metadata.scored and any(b"score.txt" in source for source in sources)
     scoring = LegacyScoring(
         groups=tree,
         scored=metadata.scored,
         validator_scores=validator_scores,
+        keeps_points=is_domjudge,
         objective=metadata.grading.objective,
         grader=graders[0].for_judging() if graders else None,
         full_score=PROVISIONAL_FULL_SCORE,

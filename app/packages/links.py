@@ -10,19 +10,27 @@ from app.packages.files import PackageFileError
 from app.packages.sources import Entry, too_many_entries
 
 Parts = tuple[str, ...]
+PathTest = Callable[[str], bool]
 
 MAX_LINKS_IN_A_CHAIN = 16
 
 
-def without_links(entries: Mapping[str, Entry], wanted: Callable[[str], bool]) -> dict[str, Entry]:
-    """The files at the wanted paths. A link to a folder stands for all that is in it."""
-    return dict(_Tree(entries, wanted).files((), ()))
+def without_links(
+    entries: Mapping[str, Entry], wanted: PathTest, can_do_without: PathTest = lambda _: False
+) -> dict[str, Entry]:
+    """The files at the wanted paths. A link to a folder stands for all that is in it.
+
+    A link that leads to nothing in the package is refused, unless one `can_do_without` its path.
+    """
+    return dict(_Tree(entries, wanted, can_do_without).files((), ()))
 
 
 class _Tree:
-    def __init__(self, entries: Mapping[str, Entry], wanted: Callable[[str], bool]) -> None:
+    def __init__(
+        self, entries: Mapping[str, Entry], wanted: PathTest, can_do_without: PathTest
+    ) -> None:
         self._entries = {tuple(path.split("/")): entry for path, entry in entries.items()}
-        self._wanted = wanted
+        self._wanted, self._can_do_without = wanted, can_do_without
         self._children: defaultdict[Parts, set[str]] = defaultdict(set)
         self._targets: dict[Parts, Parts] = {}
         self._visits = 0
@@ -43,8 +51,16 @@ class _Tree:
             yield "/".join(place), self._entries[real]
             return
         for name in sorted(self._children[real]):
-            if self._wanted("/".join((*place, name))):
-                yield from self.files((*place, name), self._followed((*real, name)))
+            if not self._wanted(path := "/".join((*place, name))):
+                continue
+            try:
+                target = self._followed((*real, name))
+            except PackageFileError:
+                if not self._can_do_without(path):
+                    raise
+                self._visits += 1
+            else:
+                yield from self.files((*place, name), target)
 
     def _followed(self, link: Parts, chain: int = 0) -> Parts:
         target = self._entries[link].link_target if link in self._entries else None

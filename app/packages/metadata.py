@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from app.domain.errors import InvalidFileError
+from app.domain.errors import InvalidFileError, InvalidValueError
 from app.domain.limits import KIB
 from app.domain.text import quoted
 from app.domain.wording import Wording, say
@@ -43,6 +43,15 @@ Words = Annotated[tuple[str, ...], BeforeValidator(_split)]
 Amount = Annotated[int, Field(gt=0)]
 Factor = Annotated[float, Field(ge=1, le=100)]
 Seconds = Annotated[float, Field(ge=0.001, le=1e6)]
+
+
+def _with_variants(value: object) -> object:
+    if isinstance(value, dict) and "value" not in value:
+        raise InvalidValueError("value-invalid", "a constant with variants needs a `value`.")
+    return value if isinstance(value, dict) else {"value": value}
+
+
+Constant = Annotated[dict[str, int | float | str], BeforeValidator(_with_variants)]
 
 
 class _Limits(Keys):
@@ -111,7 +120,25 @@ class _NewProblem(_Problem):
     limits: _NewLimits = _NewLimits()
     languages: Words = ("all",)
     allow_file_writing: bool = False
-    constants: dict[str, int | float | str] = Field(default_factory=dict)
+    constants: dict[str, Constant] = Field(default_factory=dict)
+
+
+class _DraftGrading(Keys):
+    objective: Literal["max", "min"] = "max"
+    show_test_data_groups: bool = False
+
+
+class _DraftProblem(_NewProblem):
+    """Early drafts kept this of the legacy format."""
+
+    grading: _DraftGrading = _DraftGrading()
+
+
+PROBLEM_MODELS: Mapping[str, type[_LegacyProblem | _NewProblem]] = {
+    LEGACY: _LegacyProblem,
+    DRAFT: _DraftProblem,
+    FINAL: _NewProblem,
+}
 
 
 @dataclass(frozen=True)
@@ -125,6 +152,10 @@ class Metadata:
     # A derived limit is the slowest accepted time by this, rounded up to the resolution.
     time_multiplier: float
     time_resolution_ms: int
+    # A program that must run out of time takes at least the limit by this.
+    timeout_margin: float
+    # They mean nothing in this version, and cannot affect judging.
+    unused_keys: tuple[str, ...]
     scored: bool
     interactive: bool
     # The legacy `validation`. Newer versions use a validator if there is one.
@@ -132,7 +163,8 @@ class Metadata:
     validator_flags: tuple[str, ...] = ()
     grading: Grading = Grading()  # noqa: RUF009
     languages: tuple[str, ...] = ("all",)
-    constants: Mapping[str, object] | None = None
+    # Each with its variants, of which "value" is the plain one.
+    constants: Mapping[str, Mapping[str, object]] | None = None
 
 
 def read_metadata(files: Files) -> Metadata:
@@ -146,12 +178,9 @@ def read_metadata(files: Files) -> Metadata:
     for kind in UNSUPPORTED_TYPES:
         if kind in f"{values.get('type')} {values.get('validation')}":
             raise _ProblemYamlError("problem-type", "{kind} problems are not supported.", kind=kind)
-    problem: _LegacyProblem | _NewProblem
-    if version == LEGACY:
+    if version != FINAL:
         values = _in_usual_spelling(values)
-        problem = yaml_files.parse(_LegacyProblem, values, PROBLEM_FILE)
-    else:
-        problem = yaml_files.parse(_NewProblem, values, PROBLEM_FILE)
+    problem, unused_keys = _parsed(values, version)
     _check_type(problem)
     _check_limits(problem.limits)
     domjudge = _domjudge_settings(files)
@@ -161,6 +190,7 @@ def read_metadata(files: Files) -> Metadata:
         "name": problem.name or domjudge.get("name", ""),
         "limits": problem.limits,
         "time_limit_ms": _time_limit_ms(files, problem.limits, domjudge),
+        "unused_keys": unused_keys,
         "scored": "scoring" in problem.type,
     }
     if isinstance(problem, _NewProblem):
@@ -168,7 +198,9 @@ def read_metadata(files: Files) -> Metadata:
             **common,
             time_multiplier=problem.limits.time_multipliers.ac_to_time_limit,
             time_resolution_ms=round(problem.limits.time_resolution * 1000),
+            timeout_margin=problem.limits.time_multipliers.time_limit_to_tle,
             interactive="interactive" in problem.type,
+            grading=Grading(**dict(problem.grading) if isinstance(problem, _DraftProblem) else {}),
             languages=problem.languages,
             constants=problem.constants,
         )
@@ -182,6 +214,7 @@ def read_metadata(files: Files) -> Metadata:
         **common,
         time_multiplier=problem.limits.time_multiplier,
         time_resolution_ms=1000,
+        timeout_margin=problem.limits.time_safety_margin,
         interactive="interactive" in problem.validation,
         validation=problem.validation,
         validator_flags=problem.validator_flags
@@ -193,6 +226,21 @@ def read_metadata(files: Files) -> Metadata:
 class _ProblemYamlError(InvalidFileError):
     def __init__(self, code: str, cause: str | Wording, **values: object) -> None:
         super().__init__(code, say(cause, **values), file=PROBLEM_FILE)
+
+
+def _parsed(
+    values: dict[str, Any], version: str
+) -> tuple[_LegacyProblem | _NewProblem, tuple[str, ...]]:
+    """Also the keys that were passed over."""
+    model = PROBLEM_MODELS[version]
+    unused = yaml_files.descriptive_keys(values, model.model_fields)
+    values = yaml_files.without(values, unused)
+    if isinstance(limits := values.get("limits"), dict):
+        known = (_LegacyLimits if version == LEGACY else _NewLimits).model_fields
+        inner = yaml_files.descriptive_keys(limits, known)
+        values["limits"] = yaml_files.without(limits, inner)
+        unused += [f"limits.{key}" for key in inner]
+    return yaml_files.parse(model, values, PROBLEM_FILE), tuple(unused)
 
 
 def _in_usual_spelling(values: dict[str, Any]) -> dict[str, Any]:

@@ -1,8 +1,8 @@
 """A package, read and checked as far as that is possible without running anything."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -12,14 +12,15 @@ from app.domain.errors import InvalidInputError
 from app.domain.limits import KIB, Limits, describe_size
 from app.domain.validation import finding
 from app.domain.wording import Wording, say
-from app.judge.rules import Convention, GroupScoring, LegacyScoring, Rules
+from app.files.names import listing
+from app.judge.rules import Convention, GroupScoring, LegacyScoring, PassFail, Rules
 from app.judge.task import Case, Task
 from app.packages import judging_rules, yaml_files
 from app.packages.cases import PackageCase, read_cases
 from app.packages.examples import ACCEPTED, Example, read_examples
 from app.packages.files import File, Files, PackageFileError
 from app.packages.groups import Groups
-from app.packages.metadata import Metadata, read_metadata
+from app.packages.metadata import PROBLEM_FILE, Metadata, read_metadata
 from app.packages.programs import Program
 from app.packages.strays import note_strays
 from app.packages.supplement import OwnLimits, Supplement, read_supplement
@@ -106,6 +107,16 @@ class Package:
         ]
         return Task.of(limits, self.rules, cases, self.fetch)
 
+    def task_on(self, paths: Collection[str], limits: Limits) -> Task:
+        """With only the cases at these paths."""
+        task = self.task(limits)
+        cases = [case for case, path in zip(task.cases, self.cases, strict=True) if path in paths]
+        if len(cases) == len(task.cases):
+            return task
+        # The points of a few cases need not lie in any range.
+        rules = task.rules.model_copy(update={"scoring": PassFail()})
+        return replace(task, cases=cases, rules=rules)
+
     def fetch(self, sha256: str) -> Path:
         return self._by_hash[sha256].locate()
 
@@ -154,6 +165,10 @@ def read_package(files: Files, notes: list[Wording], *, may_lack_answers: bool =
             "The package states no time limit, and has no program in submissions/accepted to "
             "derive one from.",
         )
+    unused = {PROBLEM_FILE: metadata.unused_keys, **groups.unused_keys}
+    if keys := [f"{path}: {key}" for path, own in unused.items() for key in own]:
+        note = say("Not used, since this version of the format has no such keys: {names}.")
+        notes.append(note.format(names=listing(keys)))
     if embargo := metadata.values.get("embargo_until"):
         note = say("The package is under embargo until {date}, which is not enforced.")
         notes.append(note.format(date=embargo))

@@ -16,6 +16,7 @@ from app.packages.examples import Example
 from app.packages.files import File, PackageFileError, Spool
 from app.packages.package import Package, read_package
 from app.packages.programs import Program, input_validators
+from app.packages.pypy import with_pypy_where_needed
 from app.packages.tidying import tidy
 from app.packages.trying_out import try_out
 from app.packages.verifying import refused_inputs
@@ -25,9 +26,16 @@ SHOWN_BYTES = 2000
 
 
 def prepare(
-    package: Package, bench: Workbench, spool: Spool, notes: list[Wording]
+    package: Package,
+    bench: Workbench,
+    spool: Spool,
+    notes: list[Wording],
+    warnings: list[Wording] | None = None,
 ) -> dict[str, File]:
-    """The files to add or replace: missing answers, and a supplement with the findings."""
+    """The files to add or replace: missing answers, and a supplement with the findings.
+
+    Without a list for `warnings`, they go among the notes.
+    """
     supplement = package.supplement
     for program in package.judges:
         try:
@@ -40,7 +48,8 @@ def prepare(
             )
     found = _answers(package, bench, spool, notes) | supplement.as_files(spool)
     package = read_package({**package.files, **found}, [])
-    return found | calibrating.calibrated(package, bench, notes).as_files(spool)
+    warnings = notes if warnings is None else warnings
+    return found | calibrating.calibrated(package, bench, notes, warnings).as_files(spool)
 
 
 def prepare_and_try(
@@ -52,13 +61,23 @@ def prepare_and_try(
     paths: Collection[str] | None = None,
 ) -> dict[str, File]:
     """Also judges a right answer to the cases at these paths, by default to all."""
-    made = prepare(package, bench, spool, notes) if package.needs_preparing else {}
+    made = prepare(package, bench, spool, notes, warnings) if package.needs_preparing else {}
     tried = set(package.cases if paths is None else paths)
     if package.supplement.checks_inputs:
         warnings += _input_warnings(package, bench, tried)
     if not package.judges:
         tried -= set(package.unanswered)
-    warnings += try_out(read_package({**package.files, **made}, []), bench, tried)
+    package = read_package({**package.files, **made}, [])
+    doubts = try_out(package, bench, tried)
+    # The first accepted example has just passed, unless there are doubts.
+    untried = package.accepted[0 if doubts else 1 :] if tried else []
+    task = package.task_on(tried, package.limits)
+    supplement = with_pypy_where_needed(package.supplement, bench, task, untried, notes)
+    if supplement != package.supplement:
+        made |= supplement.as_files(spool)
+        if doubts:
+            doubts = try_out(read_package({**package.files, **made}, []), bench, tried)
+    warnings += doubts
     return made
 
 

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import Protocol
 from urllib.parse import unquote
 
 from app.domain.errors import TooLargeError
+from app.domain.figures import drawing_of
 from app.domain.limits import KIB
 from app.domain.text import excerpt, printable
 from app.domain.wording import Wording, say
@@ -15,6 +17,7 @@ from app.files.names import listing
 from app.judge.rules import SAMPLE
 from app.packages import bounds
 from app.packages.cases import STAND_INS
+from app.packages.figures import natural_width
 from app.packages.files import Files, read_small, under
 from app.packages.metadata import LEGACY, Metadata
 from app.packages.supplement import Supplement
@@ -29,6 +32,7 @@ STATEMENT_FILE = re.compile(
 PREFERENCE = ("md", "tex", "txt", "pdf")
 PICTURE = re.compile(r".*\.(png|jpe?g|gif|webp|svg|pdf)", re.IGNORECASE)
 SAMPLE_MARKS = re.compile(r"\{\{(nextsample|remainingsamples)\}\}")
+IMAGE = re.compile(r"""((?:!\[[^][]*+\]\(|\bsrc=["']?)(?:\./)?)([^\s()"'<>]++)""")
 SHOWN_SAMPLE_BYTES = 16 * KIB
 SHOWN_SAMPLES = 20
 
@@ -44,8 +48,11 @@ class Converted(Protocol):
     def notes(self) -> tuple[Wording, ...]: ...
 
 
-# Given the text and the names of the files beside it. It belongs to a package beside this one.
-LatexReader = Callable[[str, Collection[str]], Converted]
+# Given the text, the names of the files beside it, the width of each picture, and what some
+# commands stand for. It belongs to a package beside this one.
+LatexReader = Callable[
+    [str, Collection[str], Callable[[str], float | None], Mapping[str, str]], Converted
+]
 
 
 @dataclass(frozen=True)
@@ -83,9 +90,9 @@ def read_wordings(
     if not found:
         notes.append(say("The package has no statement, such as statement/problem.en.md."))
     titles, statements = {}, {}
-    samples = _shown_samples(files, metadata)
+    samples, limits = _shown_samples(files, metadata), _limit_commands(metadata, supplement)
     for language, (path, *_) in sorted(found.items()):
-        titles[language], text = _read(files, path, read_latex, notes)
+        titles[language], text = _read(files, path, read_latex, limits, notes)
         statements[language] = text if samples in text else f"{text.rstrip()}\n\n{samples}"
     name = metadata.name
     given = {main_language(found): name} if isinstance(name, str) else name
@@ -117,11 +124,25 @@ def public_names(paths: Iterable[str], statements: Mapping[str, str]) -> dict[st
 
 def is_named_in(text: str, name: str) -> bool:
     """As the target of a link or an image."""
-    return name in text and bool(re.search(rf"(?:[(<\"'=]|: +)(?:\./)?{re.escape(name)}", text))
+    return name in text and bool(
+        re.search(rf"(?:[(<\"'=]|: +)(?:\./)?{re.escape(name)}(?!\.\w)", text)
+    )
+
+
+def _limit_commands(metadata: Metadata, supplement: Supplement) -> dict[str, str]:
+    """A time limit that has yet to be derived is a question mark."""
+    written = supplement.written_limits
+    is_edited = written is not None and written.time_ms != metadata.time_limit_ms
+    time_ms = (None if is_edited else supplement.limits.time_ms) or metadata.time_limit_ms
+    return {"timelimit": f"{time_ms / 1000:g}" if time_ms else "?"}
 
 
 def _read(
-    files: Files, path: str, read_latex: LatexReader, notes: list[Wording]
+    files: Files,
+    path: str,
+    read_latex: LatexReader,
+    limits: Mapping[str, str],
+    notes: list[Wording],
 ) -> tuple[str, str]:
     """The title, if the file has one, and the Markdown."""
     folder, _, name = path.rpartition("/")
@@ -131,18 +152,25 @@ def _read(
     text = printable(text.replace("\r\n", "\n"))
     if name.endswith(".txt"):
         return "", _fenced(text)
+    beside = under(files, folder)
     if name.endswith(".md"):
         # The problem's page shows the samples after the statement.
-        return "", SAMPLE_MARKS.sub("", text)
-    beside = under(files, folder)
-    converted = read_latex(text, beside.keys())
+        return "", IMAGE.sub(partial(_as_drawn, beside), SAMPLE_MARKS.sub("", text))
+    converted = read_latex(text, beside.keys(), cache(partial(natural_width, beside)), limits)
     remarks = list(converted.notes)
+    if re.search(r"\\timelimit\b", text):
+        remarks.append(say("the time limit is written out, and does not follow later changes."))
     if missing := [image for image in converted.images if image not in beside]:
         remarks.append(
             say("these pictures are not in the package: {names}.", names=listing(missing))
         )
     notes += [say("{place}: {cause}", place=path, cause=remark) for remark in remarks]
     return converted.title or "", converted.markdown
+
+
+def _as_drawn(beside: Files, image: re.Match[str]) -> str:
+    is_drawn = drawing_of(unquote(image[2])) in beside
+    return image[1] + drawing_of(image[2]) if is_drawn else image[0]
 
 
 def _shown_samples(files: Files, metadata: Metadata) -> str:

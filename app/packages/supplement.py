@@ -43,6 +43,10 @@ class Supplement(Keys):
     written_limits: OwnLimits | None = None
     # The points that count as 100, where the package sets no bound.
     full_score: float | None = None
+    # Whether legacy groups are scored in DOMjudge's way.
+    domjudge_scoring: bool = False
+    # Whether an accepted example met the time limit only under PyPy.
+    needs_pypy: bool = False
     titles: dict[str, str] = Field(default_factory=dict)
     # By path below data/.
     cases: dict[str, CaseLabel] = Field(default_factory=dict)

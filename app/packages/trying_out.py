@@ -4,7 +4,6 @@ import time
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import cache
 
 from app.domain.errors import InvalidInputError
@@ -14,11 +13,11 @@ from app.files.names import listing, shown_name
 from app.judge.grading import judge_program, score_cases
 from app.judge.package_programs import PackageProgramError
 from app.judge.results import CaseResult, with_output
-from app.judge.rules import PassFail
 from app.judge.scoring.totals import GivenRulings
 from app.judge.scoring.tree import ScoringError
 from app.judge.task import Case, Task
 from app.judge.validating import Ruling, open_validators
+from app.packages.causes import process_causes
 from app.packages.package import Package
 from app.packages.workbench import NotRunnableError, Workbench
 
@@ -38,7 +37,7 @@ def has_something_to_try(package: Package) -> bool:
 
 def try_out(package: Package, bench: Workbench, paths: Collection[str]) -> list[Wording]:
     """Warnings on the cases at these paths. Refuses a problem that cannot judge a right answer."""
-    task = _task_with(package, set(paths))
+    task = package.task_on(set(paths), package.limits)
     if not task.cases:
         return []
     names = [case.name for case in package.cases.values()]
@@ -73,15 +72,6 @@ def accepts_answer_files(package: Package, bench: Workbench) -> bool:
     return bool(rulings) and all(each.verdict is Verdict.AC for each in rulings.values())
 
 
-def _task_with(package: Package, paths: set[str]) -> Task:
-    task = package.task(package.limits)
-    cases = [case for case, path in zip(task.cases, package.cases, strict=True) if path in paths]
-    if len(cases) == len(task.cases):
-        return task
-    # The points of a few cases need not lie in any range.
-    return replace(task, cases=cases, rules=task.rules.model_copy(update={"scoring": PassFail()}))
-
-
 def _judge_reference(
     package: Package, bench: Workbench, task: Task, names: Sequence[str], warnings: list[Wording]
 ) -> Sequence[CaseResult]:
@@ -114,7 +104,8 @@ def _judge_reference(
         for result in judgement.cases:
             if result.fault:
                 raise _cannot_judge(result.fault, names[result.case_id])
-    warnings += _disagreements(label, results, names)
+    if disagreements := _disagreements(label, results, names):
+        warnings += disagreements + process_causes(package, example)
     return results
 
 

@@ -11,7 +11,7 @@ from app.domain.text import printable
 from app.domain.wording import Wording, joined, say
 from app.files.encoding import DEFAULT, Decoding
 from app.files.names import is_system_file, listing, shown_name
-from app.packages import bounds, yaml_files
+from app.packages import bounds, domjudge_scoring, figures, yaml_files
 from app.packages.constants import with_constants
 from app.packages.files import File, PackageFileError, Spool, is_portable
 from app.packages.links import without_links
@@ -23,6 +23,10 @@ from app.packages.tidying import tidy_files
 ROOT_FILES = (PROBLEM_FILE, DOMJUDGE_FILE)
 # Students only read these, so any name does.
 PUBLIC_FOLDERS = ("statement", "problem_statement", "attachments")
+# Nothing is judged by these, and a contest's repository often links them to shared files.
+DOCUMENT = re.compile(
+    r"((problem_)?statement|solution|problem_slide)/.*|[^/]*\.(pdf|md|tex|txt|html)|(?i:licen[cs]e)"
+)
 # Attachments, pictures and the data that tests the validators must stay as they are.
 TEST_DATA = re.compile(r"data/(sample|secret)/.*\.(in|ans|out|interaction|statement|download)")
 OTHER_TEXT = re.compile(
@@ -59,7 +63,7 @@ def unpack_listing(
         note = say("Skipped, since they are outside the package's folder: {names}.")
         notes.append(note.format(names=listing(outside)))
     inside = {path[len(root) :]: entry for path, entry in entries.items() if path.startswith(root)}
-    misnamed = []
+    misnamed, unreachable = [], []
 
     def is_wanted(path: str) -> bool:
         if path.rpartition("/")[2].startswith("."):
@@ -68,7 +72,15 @@ def unpack_listing(
             misnamed.append(path)
         return allowed
 
-    files = extract(without_links(inside, is_wanted), spool)
+    def can_do_without(path: str) -> bool:
+        if is_document := bool(DOCUMENT.fullmatch(path)):
+            unreachable.append(path)
+        return is_document
+
+    files = extract(without_links(inside, is_wanted, can_do_without), spool)
+    if unreachable:
+        note = say("Skipped, since they are links to nothing in the package: {names}.")
+        notes.append(note.format(names=listing(unreachable)))
     if misnamed:
         note = say(
             "Skipped, since the format allows only letters, digits and _ . - in names: {names}."
@@ -78,7 +90,10 @@ def unpack_listing(
     for pattern, its_decoding in ((TEST_DATA, decoding), (OTHER_TEXT, decoding.for_other_files())):
         texts = {path: file for path, file in files.items() if pattern.fullmatch(path)}
         files |= tidy_files(texts, its_decoding, spool, notes)
-    return with_constants(files, spool)
+    files = with_constants(files, spool)
+    return (
+        files | figures.drawings(files, spool, notes) | domjudge_scoring.marks(files, spool, notes)
+    )
 
 
 def _as_before_export(files: dict[str, File], spool: Spool) -> dict[str, File]:

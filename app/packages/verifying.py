@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from app.domain.cases import Visibility
@@ -19,6 +19,7 @@ from app.packages.examples import ACCEPTED, Example
 from app.packages.files import File, under
 from app.packages.package import Package
 from app.packages.programs import Program, input_validators
+from app.packages.pypy import under_pypy
 from app.packages.workbench import NotRunnableError, Workbench
 
 SHOWN_BYTES = 300
@@ -99,7 +100,9 @@ def refused_inputs(
 ) -> dict[str, str]:
     """With what the validator said about each."""
     program, refused = bench.build(package, validator).for_judging(), {}
-    with open_package_program(bench.host, program, package.fetch, package.rules.limits) as opened:
+    with open_package_program(
+        bench.host, program, package.fetch, package.rules.limits, among_its_files=True
+    ) as opened:
         for number, (path, file) in enumerate(inputs.items(), start=1):
             bench.on_step(f"Running {validator.path}: {number} of {len(inputs)}")
             settings = package.groups.of_case(path)
@@ -171,4 +174,9 @@ def _check_example(package: Package, bench: Workbench, example: Example) -> Find
     if judgement.time_ms is not None:
         actual.append(f"{judgement.time_ms} ms")
     faults = expectations.unmet(package, example, judgement)
+    is_too_slow = faults and any(case.verdict is Verdict.TLE for case in judgement.cases)
+    if is_too_slow and (faster := under_pypy(example)):
+        second = _check_example(package, bench, faster)
+        if second.status is Status.PASSED:
+            return replace(second, actual=f"{second.actual}, but only under PyPy")
     return _judged(example.name, expected, ", ".join(actual), faults)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from app.domain.errors import GridjudgeError
 from app.domain.limits import Limits
+from app.domain.verdicts import Verdict
 from app.domain.wording import say
 from app.judge.compiling import Compilation, compile_submission
 from app.judge.grading import Progress, judge_program
@@ -25,6 +26,15 @@ NEWER = {"cpp": "cpp20"}
 
 class NotRunnableError(GridjudgeError):
     """The example's language is not supported, or not installed."""
+
+
+class TooSlowError(Exception):
+    """A judging was ended at its first case that ran out of time."""
+
+
+def stop_at_timeout(results: Sequence[CaseResult]) -> None:
+    if results[-1].verdict is Verdict.TLE:
+        raise TooSlowError
 
 
 class Workbench:
@@ -86,7 +96,11 @@ class Workbench:
         *,
         run_all: bool = False,
     ) -> tuple[Compilation, Judgement]:
-        task = package.task(limits)
+        return self.judge_task(package.task(limits), example, on_progress, run_all=run_all)
+
+    def judge_task(
+        self, task: Task, example: Example, on_progress: Progress, *, run_all: bool = False
+    ) -> tuple[Compilation, Judgement]:
         compilation = self.compile(example, task)
 
         def report(results: Sequence[CaseResult]) -> None:

@@ -1,7 +1,7 @@
 """Reads a package's YAML files within bounds, and names what is wrong in them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, TypeVar
 
 import yaml
@@ -20,6 +20,16 @@ from app.packages.files import Files, PackageFileError, read_small
 MAX_VALUES = 20_000
 MAX_DIGITS = 100
 MAX_CHARACTERS = 4 * bounds.MAX_YAML_BYTES
+
+# They only describe, in some version of the format or for some tool. So do keys that start with x-.
+DESCRIPTIVE_KEYS = re.compile(
+    r"authors?|credits|contributors|testers|translators|packagers|acknowledge?ments|e?mail"
+    r"|source([_-](url|name))?|origin|url|contest|year|date|version|embargo[_-]until|copyright"
+    r"|title|short[_-]?name|id|label|description|comments?|notes?|hint|full_feedback"
+    r"|tags|categor(y|ies)|topics|difficulty|rating|verified|oj-lab-metadata"
+    r"|(input|output|test_case)_visualizer_(args|flags)|show_test_data_groups"
+    r"|time_safety_margin|validation_passes|x[_-].*"
+)
 
 
 class Keys(BaseModel):
@@ -78,6 +88,15 @@ def _without_empty_keys(values: dict[Any, Any]) -> dict[str, Any]:
         for key, value in values.items()
         if value is not None
     }
+
+
+def descriptive_keys(values: Mapping[str, Any], known: Collection[str]) -> list[str]:
+    """Those that are not `known` here, but cannot affect judging either."""
+    return [key for key in values if key not in known and DESCRIPTIVE_KEYS.fullmatch(key)]
+
+
+def without(values: Mapping[str, Any], keys: Collection[str]) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if key not in keys}
 
 
 def parse(model: type[Model], values: Mapping[str, Any], path: str) -> Model:

@@ -56,7 +56,7 @@ def score_legacy(
         return Total(verdict, 100 if verdict is Verdict.AC else 0, Scoresheet(groups=groups))
     rules, best = walk.rules_of(root), walk.best(root)
     sheet = Scoresheet(points=points, max_points=best, groups=groups)
-    if verdict is not Verdict.AC:
+    if verdict is not Verdict.AC and not scoring.keeps_points:
         return Total(verdict, 0, sheet)
     if scoring.objective == "max":
         scale = scoring.full_score if best is None else best
@@ -93,7 +93,7 @@ class _Walk:
             grade = _ask_grader(self.grader, parts, rules.grader_flags)
         else:
             grade = _default_grade(parts, rules.grader_flags)
-        if grade.verdict is not Verdict.AC:
+        if grade.verdict is not Verdict.AC and not self.scoring.keeps_points:
             grade = Grade(grade.verdict, rules.reject_score)
         elif self.scoring.scored and not _is_in_range(grade.points, rules):
             cause = say("data/{name} scored {points:g}, outside its range.")

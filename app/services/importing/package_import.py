@@ -20,6 +20,7 @@ from app.domain.text import quoted, shown
 from app.domain.wording import Wording, say
 from app.files.uploads import Upload
 from app.packages import bounds
+from app.packages.domjudge_scoring import all_or_nothing_warnings
 from app.packages.files import Files
 from app.packages.package import Package, read_package
 from app.packages.pairing import checker_warnings
@@ -193,7 +194,14 @@ def install_problem(
     warnings = [] if package.judges else checker_warnings(strays_in(package.files, package.cases))
     preparer = preparer or preparations.by_a_worker(context, is_required=package.needs_preparing)
     needed = preparer if package.needs_preparing or has_something_to_try(package) else None
+    warnings += all_or_nothing_warnings(package.rules.scoring)
+    is_limit_derived = package.time_limit_ms is None
     with prepared(context, package, notes, warnings, needed) as (package_id, package):
+        if is_limit_derived:
+            # A statement may state it.
+            wordings = read_wordings(
+                package.files, package.metadata, package.supplement, latex_to_markdown, []
+            )
         try:
             with context.database.write() as session:
                 known = _replaceable(context, session, actor, slug)

@@ -90,6 +90,7 @@ class ProblemView(BaseModel):
     interactive: bool
     scoring: bool = Field(description="Whether the package's groups or validator give points.")
     languages: list[str] | None = Field(description="The ids of those allowed; null for all.")
+    needs_pypy: bool = Field(description="Whether a right Python program may need PyPy's speed.")
     files: list[FileView] = Field(description="Each is at /problems/{slug}/files/{name}.")
     comparison: str | None = Field(
         description="A plain problem's flags of the default validator. Null for any other."
@@ -290,6 +291,7 @@ def _view(session: Session, revision: Revision, actor: Actor) -> ProblemView:
         interactive=rules.interactive,
         scoring=rules.gives_points,
         languages=None if rules.languages is None else list(rules.languages),
+        needs_pypy=rules.needs_pypy,
         files=problem_files.listed(session, package.id) if package else [],
         comparison=comparison.flags_of(revision),
         version=_version(revision) if actor.may(Permission.MANAGE_PROBLEMS, problem.id) else None,

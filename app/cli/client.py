@@ -59,6 +59,20 @@ def problems(
 
 
 @client_commands.command(rich_help_panel=PANEL)
+def starter(
+    problem: Annotated[str, typer.Argument(metavar="SLUG")],
+    language: Annotated[str | None, typer.Option("--language", "-l")] = None,
+    lang: Lang = None,
+) -> None:
+    """Print a problem's starter code."""
+    from app.client.connection import logged_in
+    from app.client.problems import show_starter
+
+    with logged_in(lang) as (judge, _):
+        show_starter(judge, problem, language)
+
+
+@client_commands.command(rich_help_panel=PANEL)
 def submit(
     files: Annotated[list[Path], typer.Argument(help="The source file, or several.")],
     problem: Annotated[

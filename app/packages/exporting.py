@@ -13,7 +13,7 @@ from typing import Any
 
 from app.domain.limits import KIB, MIB, Limits
 from app.judge.rules import SAMPLE, GroupScoring
-from app.packages import yaml_files
+from app.packages import exercises, yaml_files
 from app.packages.adapters import Wrapped, adapter_files
 from app.packages.composing import from_template
 from app.packages.examples import ACCEPTED
@@ -62,6 +62,7 @@ class Export:
         self._adapt_input_validators()
         self._place_validators()
         limits = self._place_examples()
+        self._join_examples_with_drivers()
         self._add_python_starters()
         for number, path in enumerate(sorted(self._files)):
             if not is_portable(path) and path != TIME_LIMIT_FILE:
@@ -196,6 +197,18 @@ class Export:
             self._add_stored_answers()
         memory_mb = INTERPRETER_MEMORY_MB if is_tight and not has_native else limits.memory_mb
         return Limits(limits.time_ms, memory_mb, math.ceil(limits.output_kb / KIB) * KIB)
+
+    def _join_examples_with_drivers(self) -> None:
+        """Other tools know no drivers, so to them the problem is one for whole programs."""
+        package = self._package
+        for program in (example.program for example in package.examples):
+            whole = exercises.as_whole_program(package.files, program)
+            if whole and (path := exercises.path_of(package.files, program)) in self._files:
+                self._move(path)
+                if program.language == "java":
+                    # They need the file to have the name of its class.
+                    path = f"{program.path.removesuffix('.java')}/{whole.name}"
+                self._add(path, self._spool.add_text(whole.text))
 
     def _add_python_starters(self) -> None:
         """Without a main.py, other tools start the first file by name, such as __init__.py."""

@@ -28,7 +28,7 @@ from app.packages.supplement import OwnLimits, Supplement, read_supplement
 # A file in the place of one of these would be passed over, and the problem judged without it.
 FOLDER = re.compile(
     r"data(/sample|/secret)?|(problem_)?statement|(in|out)put_validators?|graders|include"
-    r"|submissions(/accepted)?|gridjudge"
+    r"|submissions(/accepted)?|exercise|gridjudge"
 )
 
 

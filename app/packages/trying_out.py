@@ -18,6 +18,7 @@ from app.judge.scoring.tree import ScoringError
 from app.judge.task import Case, Task
 from app.judge.validating import Ruling, open_validators
 from app.packages.causes import process_causes
+from app.packages.examples import Example
 from app.packages.package import Package
 from app.packages.workbench import NotRunnableError, Workbench
 
@@ -25,6 +26,7 @@ from app.packages.workbench import NotRunnableError, Workbench
 MOST_SECONDS = 60
 MOST_PROGRAMS_COMPILED = 3
 MOST_CASES_NAMED = 20
+SHOWN_LENGTH = 2000
 
 
 class _OutOfTimeError(Exception):
@@ -42,7 +44,11 @@ def try_out(package: Package, bench: Workbench, paths: Collection[str]) -> list[
         return []
     names = [case.name for case in package.cases.values()]
     warnings: list[Wording] = []
-    results = _judge_reference(package, bench, task, names, warnings)
+    results = [
+        result
+        for examples in _one_for_each_driver(package) or [package.accepted]
+        for result in _judge_reference(package, examples, bench, task, names, warnings)
+    ]
     verdicts = {result.verdict for result in results}
     if not package.judges or Verdict.AC in verdicts:
         return warnings
@@ -72,17 +78,35 @@ def accepts_answer_files(package: Package, bench: Workbench) -> bool:
     return bool(rulings) and all(each.verdict is Verdict.AC for each in rulings.values())
 
 
+def _one_for_each_driver(package: Package) -> list[list[Example]]:
+    first: dict[str, list[Example]] = {}
+    for example in package.accepted:
+        if driver := package.rules.drivers.get(example.program.language or ""):
+            first.setdefault(repr(driver), [example])
+    return list(first.values())
+
+
 def _judge_reference(
-    package: Package, bench: Workbench, task: Task, names: Sequence[str], warnings: list[Wording]
+    package: Package,
+    examples: Sequence[Example],
+    bench: Workbench,
+    task: Task,
+    names: Sequence[str],
+    warnings: list[Wording],
 ) -> Sequence[CaseResult]:
-    """The results of the first accepted example that compiles here."""
-    runnable = [each for each in package.accepted if each.program.language]
+    """The results of the first of the examples that compiles here."""
+    runnable = [each for each in examples if each.program.language]
     for example in runnable[:MOST_PROGRAMS_COMPILED]:
         with suppress(NotRunnableError):
             if (compilation := bench.compile(example, task)).build:
                 break
+            if example.program.language in task.rules.drivers:
+                warning = say("The reference program {name} does not compile with its driver.")
+                warning = warning.format(name=shown_name(example.program.name))
+                warnings.append(with_output(warning, compilation.output[:SHOWN_LENGTH]))
+                return []
     else:
-        if package.accepted:
+        if examples:
             warnings.append(say("The answers are not checked: no reference program compiles here."))
         return []
     label, results = shown_name(example.program.name), list[CaseResult]()

@@ -30,7 +30,7 @@ DOCUMENT = re.compile(
 # Attachments, pictures and the data that tests the validators must stay as they are.
 TEST_DATA = re.compile(r"data/(sample|secret)/.*\.(in|ans|out|interaction|statement|download)")
 OTHER_TEXT = re.compile(
-    r"[^/]*\.(yaml|ini)|submissions/.*|include/.*|graders/.*|\w*validators?/.*"
+    r"[^/]*\.(yaml|ini)|submissions/.*|(include|exercise)/.*|graders/.*|\w*validators?/.*"
     r"|(problem_)?statement/.*\.(md|tex)|data/.*\.yaml"
 )
 

@@ -41,6 +41,7 @@ PLACES = {
     "as-text": {"attachments/start.txt": STARTER.encode("utf-16"), "attachments/a.zip": b"PK"},
     "zipped": {"attachments/kit.zip": zipped({"kit/src/start.py": STARTER})},
     "included": {"include/python3/helpers.py": STARTER},
+    "exercise": {"exercise/python3/starter.py": STARTER},
     "fenced": {STATEMENT: f"Don't change this:\n\n```\n{STARTER}```\n"},
     "indented": {STATEMENT: "Begin with:\n\n" + textwrap.indent(STARTER, "    ")},
     "in-html": {STATEMENT: f"<pre><code>{html.escape(STARTER)}</code></pre>\n"},

@@ -7,6 +7,7 @@ import pytest
 from app.client.submitting import problem_for
 from app.domain.errors import InvalidInputError
 from tests.support.course import assign, in_days
+from tests.support.packages import imported, modern
 from tests.support.programs import BROKEN, SLUG
 from tests.support.server import ROOT
 
@@ -101,6 +102,15 @@ def test_the_problems_can_be_searched(as_student):
     assert (SLUG in listed, "tempter" in listed) == (True, False)
     assert "There are more" in as_student("problems", "--limit", 1).stderr
     assert "No problem matches" in as_student("problems", "--tag", "none").stderr
+
+
+def test_the_starter_code_can_be_printed(as_student, server):
+    starters = {"exercise/c/starter.c": "// C\n", "exercise/python3/starter.py": "\t# [b]加\n"}
+    imported(server.admin, "started", modern(starters))
+    assert as_student("starter", "started", "-l", "py").stdout == "\t# [b]加\n"
+    assert "c, pypy, python" in as_student("starter", "started").stderr
+    assert "no starter code" in as_student("starter", SLUG).stderr
+    server.admin.delete("/problems/started")
 
 
 def test_the_problem_is_never_guessed():

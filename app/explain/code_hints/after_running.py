@@ -6,6 +6,7 @@ from app.domain.verdicts import Verdict
 from app.domain.wording import say
 from app.explain.code_hints.attempt import Attempt
 from app.explain.code_hints.diagnostics import own_line
+from app.explain.code_hints.driver_faults import blaming_the_call
 from app.explain.code_hints.exit_code import exit_code_hint
 from app.explain.code_hints.listing import C_FAMILIES, Family, Listing
 from app.explain.code_hints.missing_return import (
@@ -50,16 +51,17 @@ def run_hints(
     if listing.family in C_FAMILIES:
         hint = named_file_hint(attempt) or _sanitizer_hint(attempt, compile_output, verdict)
     elif listing.family is Family.PHP:
-        hint = _php_hint(listing, run) or _runtime_hint(attempt, verdict)
+        hint = _php_hint(attempt) or _runtime_hint(attempt, verdict)
     else:
         hint = _runtime_hint(attempt, verdict) or named_file_hint(attempt)
     hint = hint or exit_code_hint(listing, run)
     return [hint] if hint else []
 
 
-def _php_hint(listing: Listing, run: RunResult) -> Hint | None:
-    # PHP compiles any text, and prints it.
-    if "<?" not in listing.text:
+def _php_hint(attempt: Attempt) -> Hint | None:
+    listing, run = attempt.listing, attempt.run
+    # PHP compiles any text, and prints it. A driver may have the tag.
+    if "<?" not in listing.text and not attempt.build.splice:
         return next(iter(wrong_language_hints(listing)), Hint("missing-php-tag", NO_PHP_TAG, 1))
     # It follows the link by itself, and finds no file behind it.
     for text in last_lines(run.stderr):
@@ -72,7 +74,7 @@ def _runtime_hint(attempt: Attempt, verdict: Verdict) -> Hint | None:
     if verdict is Verdict.MLE:
         return recursion_hint(attempt)
     if verdict is Verdict.RE:
-        return traceback_hint(attempt.listing, attempt.run.stderr)
+        return blaming_the_call(attempt, traceback_hint(attempt.listing, attempt.run.stderr))
     return None
 
 

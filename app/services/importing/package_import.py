@@ -21,6 +21,7 @@ from app.domain.wording import Wording, say
 from app.files.uploads import Upload
 from app.packages import bounds
 from app.packages.domjudge_scoring import all_or_nothing_warnings
+from app.packages.exercises import is_starter
 from app.packages.files import Files
 from app.packages.package import Package, read_package
 from app.packages.pairing import checker_warnings
@@ -278,6 +279,8 @@ def _roles(package: Package, wordings: Wordings) -> list[FileRole]:
         roles[path] = FileRole(
             file=path, role="attachment" if is_attachment else "statement", public=True
         )
+    for path in filter(is_starter, package.files):
+        roles[path] = FileRole(file=path, role="program", public=True)
     judges = tuple(f"{each.path}/" for each in package.judges)
     for path in sorted(package.files.keys() - roles.keys()):
         role: Role = "program" if path.startswith("submissions/") else "other"

@@ -33,6 +33,7 @@ from app.services.importing import (
     plain_versions,
     validator_uploads,
 )
+from app.services.importing.function_exercises import ExerciseField
 from app.services.importing.package_import import ImportView
 from app.services.importing.plain_versions import Earlier
 from app.services.importing.validator_uploads import NONE_SENT, SentValidators
@@ -71,6 +72,9 @@ class NewProblem(BaseModel, extra="forbid"):
     )
     language: str | None = Field(
         default=None, description="Of the reference program, if its name does not tell."
+    )
+    exercise: ExerciseField = Field(
+        default=None, description="Starter code and drivers, as JSON. A new version keeps its own."
     )
     replace: bool = Field(default=False, description="Allows a new version of a problem.")
     rejudge: bool = False
@@ -126,6 +130,9 @@ def create_problem(
             ],
         )
         base = composing.plain_files(titles, texts, new.comparison.split(), spool, their_languages)
+        base |= new.exercise.as_files(spool) if new.exercise else earlier.exercise
+        if earlier.exercise and not new.exercise:
+            notes.append(say("Kept from the earlier version: the starter code and drivers."))
         limits = Limits(new.time_limit_ms, new.memory_limit_mb, new.output_limit_kb)
         files = composing.with_cases({**programs, **kept, **sent, **base}, cases, limits, spool)
         files = with_validators(files | received.kept, earlier.validators, validators, spool)

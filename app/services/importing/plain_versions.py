@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from app.domain.cases import Visibility
 from app.domain.wording import Wording, say
 from app.files.names import listing
-from app.packages import statements
+from app.packages import exercises, statements
 from app.packages.cases import PackageCase
 from app.packages.checkers import testlib_in
 from app.packages.files import File, Spool
@@ -33,6 +33,7 @@ class Earlier:
     cases: Mapping[str, PackageCase] = field(default_factory=dict)
     validators: Validators = field(default_factory=dict)
     testlib: File | None = None
+    exercise: Mapping[str, File] = field(default_factory=dict)
 
     def visibility_of(self, pair: Pair) -> Visibility | None:
         """A test of a known name is never shown more, unless students have seen its input."""
@@ -82,7 +83,15 @@ def read_earlier(context: Context, slug: str, spool: Spool) -> Earlier:
     validators = {role: own for role, own in validators_of(package).items() if own}
     languages = package.supplement.languages
     return Earlier(
-        wordings, settings, public, programs, languages, cases, validators, testlib_in(files)
+        wordings,
+        settings,
+        public,
+        programs,
+        languages,
+        cases,
+        validators,
+        testlib_in(files),
+        exercises.own_files(files),
     )
 
 

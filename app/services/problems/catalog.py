@@ -35,6 +35,7 @@ from app.services.problems import (
     package_store,
     problem_files,
     revisions,
+    starters,
 )
 from app.services.problems.consequences import CONFIRM
 from app.services.problems.problem_files import FileView
@@ -91,6 +92,8 @@ class ProblemView(BaseModel):
     scoring: bool = Field(description="Whether the package's groups or validator give points.")
     languages: list[str] | None = Field(description="The ids of those allowed; null for all.")
     needs_pypy: bool = Field(description="Whether a right Python program may need PyPy's speed.")
+    starters: dict[str, str] = Field(description="The code to start from, by language id.")
+    drivers: list[str] = Field(description="The ids of languages in which hidden code is added.")
     files: list[FileView] = Field(description="Each is at /problems/{slug}/files/{name}.")
     comparison: str | None = Field(
         description="A plain problem's flags of the default validator. Null for any other."
@@ -292,6 +295,8 @@ def _view(session: Session, revision: Revision, actor: Actor) -> ProblemView:
         scoring=rules.gives_points,
         languages=None if rules.languages is None else list(rules.languages),
         needs_pypy=rules.needs_pypy,
+        starters=starters.starters_of(session, package.id) if package else {},
+        drivers=list(rules.drivers),
         files=problem_files.listed(session, package.id) if package else [],
         comparison=comparison.flags_of(revision),
         version=_version(revision) if actor.may(Permission.MANAGE_PROBLEMS, problem.id) else None,

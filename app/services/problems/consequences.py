@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from app.db.models import Case, Revision
+from app.db.models import Case, Revision, Submission
 from app.domain.cases import Visibility
 from app.domain.errors import InvalidInputError, UnconfirmedError
 from app.domain.wording import Wording, joined, say
@@ -61,6 +61,11 @@ def of_change(
     if _comparison(before.rules) != _comparison(after.rules):
         found.warnings.append(
             say("Output is compared in another way, so programs may get other verdicts.")
+        )
+    sent = select(Submission.id).filter_by(problem_id=before.problem_id).limit(1)
+    if before.rules.drivers != after.rules.drivers and session.scalar(sent):
+        found.warnings.append(
+            say("The drivers change, so programs that were written for the problem may now fail.")
         )
     was, now = revisions.case_list(before), revisions.case_list(after)
     if was == now and before.rules == after.rules:

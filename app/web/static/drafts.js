@@ -54,6 +54,14 @@ export class Draft {
     this.putFirst({ text: "", isSent: true }, []);
   }
 
+  // Shows the server's `text`. What was typed and not sent is offered beside it.
+  startOver(text) {
+    this.text = this.field.value = text;
+    this.isGiven = false;
+    this.giveWay();
+    forgetEditParameter();
+  }
+
   putFirst(version, replacedTexts) {
     const others = versionsOf(this.key).filter((each) => isUnsent(each) && !replacedTexts.includes(each.text));
     this.write([version, ...others]);

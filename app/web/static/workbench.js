@@ -1,6 +1,7 @@
 // The problem page's form. The textarea stays the field that is sent, with or without the editor.
 
 import { Draft } from "./drafts.js";
+import { Starters } from "./starters.js";
 import { ownKey, recall, remember } from "./storage.js";
 import { contentOf, submitInPlace, watchFiles } from "./submitting.js";
 import { runTrialsInPlace } from "./trial.js";
@@ -11,17 +12,30 @@ if (form) start();
 
 function start() {
   const { source, language, file } = form.elements;
-  if (!source.value) chooseLanguage(recall(ownKey("language")));
+  const starters = new Starters(source, language);
+  const isFresh = !("given" in source.dataset) && source.value === source.defaultValue;
+  if (!source.value || isFresh) chooseLanguage(recall(ownKey("language")));
+  if (isFresh) source.value = source.defaultValue = starters.current;
   const draft = new Draft(form.dataset.problem, source, document.getElementById("source-drafts"), {
-    details: () => ({ language: language.value }),
+    // Starter code is no work that could be lost.
+    details: () => ({ language: language.value, ...(starters.isShown && { isSent: true }) }),
     onShow(version) {
       chooseLanguage(version.language);
       editor?.replace(version.text);
+      starters.showButton();
     },
   });
   const rememberLanguage = () => remember(ownKey("language"), language.value);
+  const showStarter = () => {
+    draft.startOver(starters.current);
+    editor?.replace(source.value);
+  };
+  starters.showButton();
+  starters.button?.addEventListener("click", showStarter);
   language.addEventListener("change", () => {
-    draft.save();
+    if (starters.mayReplace) showStarter();
+    else draft.save();
+    starters.showButton();
     rememberLanguage();
     setSyntax();
   });

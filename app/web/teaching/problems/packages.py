@@ -24,6 +24,7 @@ from app.services.workers import languages
 from app.web.dependencies import CurrentVisit
 from app.web.forms import MOST_FILES
 from app.web.teaching.problems import banks, confirming, sent_files
+from app.web.teaching.problems.exercise import language_names, posted_exercise
 from app.web.teaching.problems.frame import problem_page
 from app.web.teaching.problems.settings import LIMITS
 from app.web.visit import MENDABLE, Visit
@@ -129,6 +130,7 @@ def _described(visit: Visit) -> NewProblem:
     return validated(
         NewProblem,
         slug=_chosen_slug(visit),
+        exercise=posted_exercise(visit),
         replace="replace" in form,
         hidden="hidden" in form,
         confirm=confirming.answer(visit),
@@ -151,6 +153,8 @@ def _form(
         slug=slug,
         bounds=bounds,
         values={**DEFAULTS, **(known or {})},
+        exercise_languages=language_names(visit),
+        has_exercise=posted_exercise(visit) is not None,
         most_files=MOST_FILES,
         unconfirmed=confirming.question(visit, error),
         languages=every(languages.list_languages, visit.context),

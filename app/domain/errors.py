@@ -90,5 +90,9 @@ class RateLimitedError(GridjudgeError):
     """The caller has used up a quota. The value `seconds` says how long to wait."""
 
 
+class OutgoingCallError(GridjudgeError):
+    """Another server could not be called, or its answer cannot be used."""
+
+
 class SetupError(GridjudgeError):
     """The installation cannot start as it is configured."""

@@ -44,3 +44,6 @@ import_watchers = Limiter(32)
 painters = Limiter(1)
 # A workbook takes much memory while it is read.
 roster_readers = Limiter(1)
+# These wait for another server, which may hang. Each kind has its own, to hold up no other.
+sign_on_callers = Limiter(16)
+lms_callers = Limiter(16)

@@ -25,6 +25,7 @@ from app.files.encoding import Decoding
 from app.files.uploads import Upload
 from app.http.filters import unknown_filter_notes
 from app.http.languages import preferred_language
+from app.services.accounts import sessions
 from app.services.core.context import Context
 from app.services.core.paging import every
 from app.services.courses import courses
@@ -94,6 +95,12 @@ class Visit:
         self.user = self.actor.in_course(slug)
         own = next((each.time_zone for each in self.courses if each.slug == slug), None)
         self.zone = times.zone_named(self.cookies.get(cookies.ZONE), own, self.zone.key)
+
+    def keep_session(self, secret: str) -> None:
+        """Sets the cookie for what `sessions.open_session` gave, and ends the earlier session."""
+        if earlier := self.cookies.get(cookies.SESSION):
+            sessions.log_out(self.context.database, earlier)
+        self.cookies.set(cookies.SESSION, secret, int(sessions.LIFETIME.total_seconds()))
 
     @property
     def csrf_token(self) -> str:

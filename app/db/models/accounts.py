@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import ForeignKey, String, event, false, text
+from sqlalchemy import ForeignKey, String, UniqueConstraint, event, false, text
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from app.db.base import Base, CreatedAt, PrimaryKey
@@ -26,7 +26,7 @@ class User(Base):
     # Counts new passwords. The hash cannot tell: it also changes when it is upgraded.
     password_version: Mapped[int] = mapped_column(default=0, server_default=text("0"))
     password_set_at: Mapped[datetime | None]
-    # With any password, so a reset leaves it true.
+    # In any way, so a reset leaves it true.
     has_logged_in: Mapped[bool] = mapped_column(default=False, server_default=false())
     # The user name, name and email, folded for searching.
     search_key: Mapped[str] = mapped_column(default="", server_default=text("''"))
@@ -64,6 +64,25 @@ class BrowserSession(Base):
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), index=True)
     sha256: Mapped[str] = mapped_column(String(64), unique=True)
     expires_at: Mapped[datetime] = mapped_column(index=True)
+
+
+class Identity(Base):
+    """Who an account is at an outside provider: a sign-on service or an LMS."""
+
+    __tablename__ = "identities"
+    __table_args__ = (
+        UniqueConstraint("provider", "subject"),
+        UniqueConstraint("user_id", "provider"),
+    )
+
+    id: Mapped[PrimaryKey]
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
+    # The protocol and the provider's own name, such as "oidc:https://login.example.edu".
+    provider: Mapped[str]
+    subject: Mapped[str]
+    created_at: Mapped[CreatedAt]
+
+    user: Mapped[User] = relationship()
 
 
 class PasswordAttempt(Base):

@@ -4,10 +4,12 @@ import secrets
 from datetime import timedelta
 
 from sqlalchemy import bindparam, delete, select
+from sqlalchemy.orm import Session
 
 from app.db.base import now
 from app.db.database import Database
 from app.db.models.accounts import BrowserSession, Token, User
+from app.domain.errors import NotAuthenticatedError
 from app.domain.permissions import Actor
 from app.services.accounts import hashing, passwords, rights, users
 from app.services.accounts.users import NewTokenView, UserView
@@ -31,17 +33,26 @@ class LoginView(NewTokenView):
 
 def log_in(context: Context, username: str, password: str, address: str) -> str:
     """Returns the secret for the browser's cookie."""
-    secret = secrets.token_urlsafe(32)
     with passwords.proven(context.database, username, password, address) as (session, user):
-        own = select(BrowserSession.id).filter_by(user_id=user.id)
-        oldest = own.order_by(BrowserSession.id.desc()).offset(MAX_LOGINS - 1)
-        expired = BrowserSession.expires_at <= now()
-        session.execute(delete(BrowserSession).where(expired | BrowserSession.id.in_(oldest)))
-        session.add(
-            BrowserSession(
-                user_id=user.id, sha256=hashing.digest(secret), expires_at=now() + LIFETIME
-            )
-        )
+        return open_session(session, user)
+
+
+def open_session(session: Session, user: User) -> str:
+    """Where every way of logging in makes a browser's session. Returns its cookie's secret."""
+    users.lock_user(session, user.id)
+    session.flush()
+    session.refresh(user)
+    if not user.active:
+        raise NotAuthenticatedError("deactivated", users.DEACTIVATED)
+    user.has_logged_in = True
+    own = select(BrowserSession.id).filter_by(user_id=user.id)
+    oldest = own.order_by(BrowserSession.id.desc()).offset(MAX_LOGINS - 1)
+    expired = BrowserSession.expires_at <= now()
+    session.execute(delete(BrowserSession).where(expired | BrowserSession.id.in_(oldest)))
+    secret = secrets.token_urlsafe(32)
+    session.add(
+        BrowserSession(user_id=user.id, sha256=hashing.digest(secret), expires_at=now() + LIFETIME)
+    )
     return secret
 
 

@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 
 from app.db.base import now
 from app.db.models import Submission, Token, User
-from app.db.models.accounts import BrowserSession
+from app.db.models.accounts import BrowserSession, Identity
 from app.db.models.assignments import Assignment, Extension, RevealedCase
 from app.db.models.audit import AuditEntry
 from app.db.models.courses import Course, Membership, SectionStay
@@ -85,7 +85,7 @@ def _anonymise(session: Session, actor: Actor, course: Course, user: User) -> bo
         session.add(nameless)
     else:
         nameless, ended = user, [each.course for each in places]
-        for table in (Token, BrowserSession):
+        for table in (Token, BrowserSession, Identity):
             session.execute(delete(table).filter_by(user_id=user.id))
     nameless.username = nameless.username_key = f"anonymous-{secrets.token_hex(5)}"
     nameless.name = nameless.email = ""

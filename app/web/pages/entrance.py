@@ -41,9 +41,7 @@ async def log_in(visit: CurrentVisit) -> Response:
         if asks_for_part(visit.request):
             raise
         return visit.form_page("login.html", error, next=destination)
-    if earlier := visit.cookies.get(cookies.SESSION):
-        await to_thread.run_sync(sessions.log_out, context.database, earlier)
-    visit.cookies.set(cookies.SESSION, secret, int(sessions.LIFETIME.total_seconds()))
+    await to_thread.run_sync(visit.keep_session, secret)
     return visit.redirect(destination)
 
 

@@ -105,7 +105,7 @@ def solution_verdicts(client: httpx.Client, slug: str) -> dict[str, str]:
     verdicts = {}
     with zipfile.ZipFile(io.BytesIO(client.get(f"/problems/{slug}/export").content)) as archive:
         for path in map(Path, archive.namelist()):
-            if path.parent.name == "accepted" and not path.name.startswith("stored_answers"):
+            if path.parent.name == "accepted":
                 sent = {"file": (path.name, archive.read(str(path)))}
                 answer = client.post(f"/problems/{slug}/submissions?wait=true", files=sent).json()
                 verdicts[f"{slug}/{path.name}"] = answer.get("verdict") or answer.get("code")

@@ -57,7 +57,7 @@ def add_statements(
             latex = "\n\n".join(parts) or text_of(whole[".tex"])
             beside = under(files, folders[0]) | under(files, folders[1])
             problem.texts[f"{target}.tex"] = problem.spool.add_text(
-                _with_pictures(problem, latex, beside, code)
+                _with_pictures(problem, latex + "\n", beside, code)
             )
         elif ".html" in whole:
             pictures = Pictures(problem, under(files, str(PurePosixPath(whole[".html"]).parent)))

@@ -104,11 +104,13 @@ def solution_verdicts(client: httpx.Client, slug: str) -> dict[str, str]:
     """Submits each accepted example of one file, as the problem's export has it."""
     verdicts = {}
     with zipfile.ZipFile(io.BytesIO(client.get(f"/problems/{slug}/export").content)) as archive:
-        for path in map(Path, archive.namelist()):
-            if path.parent.name == "accepted":
+        paths = [Path(name) for name in archive.namelist() if "/accepted/" in name]
+        sizes = Counter(path.parent for path in paths)
+        for path in paths:
+            if path.parent.name == "accepted" or sizes[path.parent] == 1:
                 sent = {"file": (path.name, archive.read(str(path)))}
                 answer = client.post(f"/problems/{slug}/submissions?wait=true", files=sent).json()
-                verdicts[f"{slug}/{path.name}"] = answer.get("verdict") or answer.get("code")
+                verdicts[str(path)] = answer.get("verdict") or answer.get("code")
     return verdicts
 
 

@@ -88,9 +88,11 @@ class ForeignProblem:
 
     def add_solution(self, folder: str, name: str, file: File, language: str | None) -> None:
         path = f"submissions/{folder}/{portable_name(name)}"
-        while path in self.texts:
-            path = re.sub(r"(\.\w+)?$", r"_\1", path, count=1)
-        self.texts[path] = file
+        if path in self.texts:  # a folder keeps the file's name, which Java needs
+            path = f"submissions/{folder}/{PurePosixPath(path).stem}-{len(self.texts)}"
+            self.texts[f"{path}/{portable_name(name)}"] = file
+        else:
+            self.texts[path] = file
         if language:
             self.program_languages[path] = language
 
@@ -132,11 +134,16 @@ def have_same_tokens(one: File, other: File) -> bool:
 
 def fall_back_on_samples(problem: ForeignProblem) -> None:
     """A problem without tests is judged on its samples, as its own judge would."""
-    if problem.tests or problem.subtasks:
+    if not problem.tests and not problem.subtasks:
+        if not problem.samples:
+            raise InvalidInputError("no-tests", NO_TESTS)
+        problem.tests = [replace(each, name=f"copy of {each.name}") for each in problem.samples]
+
+    def is_sample(test: Test) -> bool:
+        return any(have_same_tokens(test.input, each.input) for each in problem.samples)
+
+    if problem.subtasks or not all(map(is_sample, problem.tests)):
         return
-    if not problem.samples:
-        raise InvalidInputError("no-tests", NO_TESTS)
-    problem.tests = [replace(each, name=f"copy of {each.name}") for each in problem.samples]
     problem.warnings.append(
         say("It has no tests but its samples, so printing their answers gets AC. Add tests.")
     )

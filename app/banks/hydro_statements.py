@@ -55,7 +55,9 @@ def add_statements(
         is_html = IS_HTML.match(text) and not re.search(r"(?m)^(#+ |```)", text)
         text = _from_html(problem, text, pictures) if is_html else text
         text = _with_own_links(problem, _without_samples(problem, text + "\n"), extra, pictures)
-        problem.texts[f"statement/problem.{language}.md"] = problem.spool.add_text(text.rstrip() + "\n")
+        problem.texts[f"statement/problem.{language}.md"] = problem.spool.add_text(
+            text.rstrip() + "\n"
+        )
     for name, file in extra.items():
         if PICTURE.fullmatch(name) and pictures.has_stored(file):
             del problem.untouched[f"attachments/{name}"]

@@ -30,7 +30,7 @@ STATEMENT_FILE = re.compile(
     rf"(?:(?:problem_)?statement/)?problem(?:\.({LANGUAGE_CODE}))?\.(md|tex|txt|pdf)"
 )
 PREFERENCE = ("md", "tex", "txt", "pdf")
-PICTURE = re.compile(r".*\.(png|jpe?g|gif|webp|svg|pdf)", re.IGNORECASE)
+PICTURE = re.compile(r".*\.(png|jpe?g|gif|webp|bmp|svg|pdf)", re.IGNORECASE)
 SAMPLE_MARKS = re.compile(r"\{\{(nextsample|remainingsamples)\}\}")
 IMAGE = re.compile(r"""((?:!\[[^][]*+\]\(|\bsrc=["']?)(?:\./)?)([^\s()"'<>]++)""")
 SHOWN_SAMPLE_BYTES = 16 * KIB

@@ -123,6 +123,7 @@ def test_a_problem_with_only_a_sample_is_flagged(tmp_path):
     got = Converted(fps(item(tests="")), tmp_path)
     assert (got.cases(), got.doubts) == ([("1 2\n", "3\n")], "")
     assert "printing their answers gets AC" in got.remarks
+    assert "gets AC" in Converted(fps(item(tests=fps_test(1, 2))), tmp_path).remarks
     assert (
         "another site"
         in Converted(fps(item(more=tag("remote_oj", "x"), tests="")), tmp_path).doubts

@@ -137,6 +137,7 @@ def test_testlib_comes_from_the_instructor(admin, slug):
     send(admin, bank, testlib=HEADER)
     assert outcome(admin, slug, NEGATED_SUM) == ("AC", 100)
     assert outcome(admin, slug, DIFFERENCE) == ("WA", 0)
+    assert admin.post("/problems/import", params={"slug": slug}, content=bank).status_code == 201
 
 
 def test_a_preview_stores_no_problem_until_some_are_chosen(server, admin, slug):

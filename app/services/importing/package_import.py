@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import PurePosixPath
 
 from pydantic import Field
+from sqlalchemy import select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
@@ -20,9 +21,10 @@ from app.domain.text import quoted, shown
 from app.domain.wording import Wording, say
 from app.files.uploads import Upload
 from app.packages import bounds
+from app.packages.checkers import testlib_in
 from app.packages.domjudge_scoring import all_or_nothing_warnings
 from app.packages.exercises import is_starter
-from app.packages.files import Files
+from app.packages.files import File, Files
 from app.packages.package import Package, read_package
 from app.packages.pairing import checker_warnings
 from app.packages.sources import spooled
@@ -107,7 +109,9 @@ def import_package(
             upload.name,
             spool,
             upload.decoding,
-            spooled(testlib, spool, bounds.MAX_PROGRAM_BYTES) if testlib else None,
+            spooled(testlib, spool, bounds.MAX_PROGRAM_BYTES)
+            if testlib
+            else _own_testlib(context, slug),
         )
         return store_problem(
             context,
@@ -120,6 +124,14 @@ def import_package(
             hidden=hidden or read.is_hidden,
             confirm=confirm,
         )
+
+
+def _own_testlib(context: Context, slug: str) -> File | None:
+    """A new version keeps the header that the problem has."""
+    with context.database.read() as session:
+        problem_id = session.scalar(select(Problem.id).filter_by(slug=slug))
+        stored = package_store.current_package(session, problem_id) if problem_id else None
+        return testlib_in(package_store.files_of(context, session, stored.id)) if stored else None
 
 
 def accepted_warnings(converted: Conversion, confirm: bool | None) -> list[Wording]:

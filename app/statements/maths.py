@@ -11,6 +11,8 @@ MAX_FORMULA_CHARACTERS = 4_000
 DEFINITION = re.compile(r"\\(?:(?:re)?new(?:command|environment)|def|DeclareMathOperator)")
 CHARACTER_REFERENCE = re.compile(r"&#x[0-9A-Fa-f]{1,6};")
 ALIGNED = re.compile(r"(\\(?:begin|end))\s*\{aligned\}")
+# Typed as they are, the library takes these for names, which get no space around them.
+OPERATORS = set("≤≥≠≈×÷∈")
 ESCAPE_IN_TEXT = re.compile(r"\\([#$%&_{}])")
 
 
@@ -28,6 +30,8 @@ def parse_formula(latex: str, *, display: bool) -> Element | None:
     for name in formula.iter("mi"):
         if re.match(r"\\[a-zA-Z]", name.text or ""):
             return None
+        if name.text in OPERATORS:
+            name.tag = "mo"
     return formula
 
 

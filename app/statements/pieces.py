@@ -94,8 +94,18 @@ def blocks(pieces: Iterable[Piece]) -> str:
     return "\n\n".join(filter(None, parts))
 
 
+def _with_curly_quotes(piece: Piece) -> Piece:
+    if piece.kind != "typed":
+        return piece
+    return Piece("typed", re.sub("``|''|`", lambda match: LIGATURES[match[0]], piece.text))
+
+
 def styled(tag: str, pieces: list[Piece]) -> list[Piece]:
     if tag == "code":
+        # Quotes that are closed are TeX's. A lone backtick is meant as it is.
+        typed = "".join(piece.text for piece in pieces if piece.kind == "typed")
+        if "`" in typed and ("’" in typed or "''" in typed):
+            pieces = [_with_curly_quotes(piece) for piece in pieces]
         return [Piece("code", p.text) if p.kind in ("typed", "text") else p for p in pieces]
     result = []
     for is_block, run in runs(pieces):

@@ -50,6 +50,7 @@ QUICK = settings(max_examples=150, derandomize=True, deadline=None, database=Non
         (r"""\symbol{65}\symbol{"42}\symbol{'103}\char68 \char`\%\symbol{0}""", "ABCD%"),
         (r"\ifplastex a\iffalse b\else c\fi\else d\ifx ef\else g\fi h\fi i", "a c i"),
         (r"\newif\ifeasy\ifeasy a\else b\fi\easytrue\ifeasy c\else d\fi", "b c"),
+        (r"{\tt `Q'} \texttt{``a b''} \texttt{`}", "`‘Q’` `“a b”` `` ` ``"),
         (r"a\footnote{b}.", "a[^1].\n\n[^1]: b"),
         (r"\href{https://example.edu/~a%20b}{c}", "[c](https://example.edu/~a%20b)"),
         (r"1. *a* <b> [c](d) \$5\$", r"1\. \*a\* \<b\> \[c\](d) \$5\$"),

@@ -144,3 +144,7 @@ def test_what_would_grow_without_bound_is_shown_as_text(markdown):
     page = Page(rendered(markdown))
     assert set(page.tags) <= {"p", "pre", "code"}
     assert page.text == markdown.strip("$ ") or page.text == markdown
+
+
+def test_a_typed_relation_is_an_operator():
+    assert "<mo>≤</mo>" in rendered("$1≤n$")

@@ -1,10 +1,15 @@
 """The students' pages for problems that came as packages."""
 
+import shutil
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
+
+import pytest
 
 from app.domain.limits import MIB
 from tests.support import packages
-from tests.web.support import Document, assign, submitted
+from tests.support.in_process import InProcessServer
+from tests.web.support import Document, assign, new_reader, submitted
 
 PDF = b"%PDF-1.4\n%%EOF\n"
 
@@ -103,3 +108,15 @@ def test_a_large_sample_is_cut_on_the_page_and_whole_as_a_download(site, student
     assert "1 " * 9000 not in page.text
     [link] = [each["href"] for each in page.find("a") if each["href"].endswith("/input")]
     assert student.get(link).text == large
+
+
+@pytest.mark.skipif(not shutil.which("pypy3"), reason="PyPy is not installed")
+def test_students_are_advised_of_pypy_only_where_it_is_needed(tmp_path):
+    bare = {"submissions/accepted/sum.py": None, "input_validators/numbers.py": None}
+    with InProcessServer(tmp_path, languages="python,pypy") as site:
+        needy = bare | {"gridjudge.json": '{"needs_pypy": true}'}
+        packages.imported(site.admin, "needy", packages.modern(needy))
+        packages.imported(site.admin, "quick", packages.modern(bare))
+        with closing(new_reader(site)) as student:
+            assert "choose PyPy" in student.get("/problems/needy").text
+            assert "choose PyPy" not in student.get("/problems/quick").text

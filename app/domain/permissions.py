@@ -37,6 +37,7 @@ class Permission(Enum):
     ADD_COURSES = say("add courses")
     VIEW_WHOLE_AUDIT = say("read the audit trail of the whole judge")
     VIEW_STATUS = say("see the judge's status")
+    MANAGE_LMS = say("manage the links to learning management systems")
     EXCEED_QUOTA = say("submit without a quota")
     OPEN_TEACHING_PAGES = say("open this page")
     ADD_PROBLEMS = say("add problems")

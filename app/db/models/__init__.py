@@ -1,6 +1,6 @@
 """The tables. A change here needs a migration."""
 
-from app.db.models import assignments, audit, banks, courses, marks, packages, trials, workers
+from app.db.models import assignments, audit, banks, courses, lti, marks, packages, trials, workers
 from app.db.models.accounts import Token, User
 from app.db.models.background import (
     BackgroundJob,
@@ -49,6 +49,7 @@ __all__ = [
     "audit",
     "banks",
     "courses",
+    "lti",
     "marks",
     "packages",
     "trials",

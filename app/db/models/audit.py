@@ -18,8 +18,10 @@ class AuditEntry(Base):
 
     id: Mapped[PrimaryKey]
     at: Mapped[datetime] = mapped_column(default=now)
-    # Null for a command that was run on the data folder.
+    # Null for a command that was run on the data folder, or for an `agent`.
     actor_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
+    # The name of an actor that is no account, such as an LMS.
+    agent: Mapped[str | None]
     action: Mapped[str]
     course_id: Mapped[int | None] = mapped_column(ForeignKey("courses.id"), index=True)
     # Whose grade or access it is about.

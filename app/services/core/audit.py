@@ -38,6 +38,7 @@ def record(
     session.add(
         AuditEntry(
             actor_id=actor.id or None,
+            agent=None if actor.id else actor.username or None,
             action=action,
             course_id=course_id,
             user_id=user_id,

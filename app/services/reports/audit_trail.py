@@ -86,7 +86,7 @@ def _view(entry: AuditEntry) -> AuditView:
     return AuditView(
         id=entry.id,
         at=entry.at,
-        actor=entry.actor.username if entry.actor else OPERATOR_NAME,
+        actor=entry.actor.username if entry.actor else entry.agent or OPERATOR_NAME,
         action=entry.action,
         course=entry.course.slug if entry.course else None,
         user=entry.user.username if entry.user else None,

@@ -8,6 +8,7 @@ import typer
 from app.cli.client import PANEL
 from app.cli.options import Course, Encoding, Slug
 from app.domain.cases import Visibility
+from app.domain.lms_ids import Lms, Match
 
 teaching_commands = typer.Typer()
 map_commands = typer.Typer(help="Add test cases to a problem.", no_args_is_help=True)
@@ -81,10 +82,19 @@ def grades(
         Path | None, typer.Option("--output", "-o", help="Write a .csv or .xlsx file.")
     ] = None,
     course: Course = None,
+    format: Annotated[
+        Lms | None, typer.Option(case_sensitive=False, help="With --output: a .csv for this LMS.")
+    ] = None,
+    match: Annotated[
+        Match | None, typer.Option(help="With --format: what the LMS is to find students by.")
+    ] = None,
 ) -> None:
     """Print or save a gradebook."""
     from app.client import teaching
     from app.client.connection import logged_in
 
     with logged_in() as (judge, terminal):
-        teaching.grades(judge, terminal, assignment, output, course)
+        if format or match:
+            teaching.lms_grades(judge, terminal, assignment, output, course, format, match)
+        else:
+            teaching.grades(judge, terminal, assignment, output, course)

@@ -7,8 +7,9 @@ from urllib.parse import quote
 from app.client.connection import Connection, Json, course_path
 from app.client.files import as_upload, create_private, sheet_format
 from app.client.terminal import Terminal
-from app.domain.errors import GridjudgeError
-from app.domain.wording import plural
+from app.domain.errors import GridjudgeError, InvalidInputError
+from app.domain.lms_ids import Lms, Match
+from app.domain.wording import plural, say
 
 MOST_ANSWERS_SHOWN = 8
 FLAGS = {
@@ -105,14 +106,9 @@ def _show_roster(terminal: Terminal, result: Json, *, with_passwords: bool = Tru
 def grades(
     judge: Connection, terminal: Terminal, slug: str | None, output: Path | None, course: str | None
 ) -> None:
-    route = course_path(course) + (
-        f"/assignments/{quote(slug, safe='')}/gradebook" if slug else "/gradebook"
-    )
+    route = _gradebook_route(course, slug)
     if output:
-        content = judge.send("GET", route, params={"format": sheet_format(output)}).content
-        with create_private(output, replace=True) as file:
-            file.write(content)
-        terminal.note(f"Wrote {output}.")
+        _download(judge, terminal, route, {"format": sheet_format(output)}, output)
         return
     parts, name, points = (
         ("scores", "problem", "score") if slug else ("assignments", "assignment", "weighted")
@@ -133,3 +129,47 @@ def grades(
         return [*student, *map(earned.get, columns), f"{row['total']:g}", "; ".join(notes)]
 
     terminal.table(["user", "name", "section", *columns, "total", "notes"], map(cells, rows))
+
+
+def lms_grades(
+    judge: Connection,
+    terminal: Terminal,
+    slug: str | None,
+    output: Path | None,
+    course: str | None,
+    lms: Lms | None,
+    match: Match | None,
+) -> None:
+    if not (lms and output and output.suffix.lower() == ".csv"):
+        cause = say("A file for an LMS needs both --format and --output NAME.csv.")
+        raise InvalidInputError("bad-option", cause)
+    options = _given({"format": lms, "match": match})
+    _download(judge, terminal, _gradebook_route(course, slug), options, output)
+    asked = _given(options | {"assignment": slug})
+    preview = judge.json("GET", f"{course_path(course)}/gradebook/lms", params=asked)
+    for column in preview["columns"]:
+        about = [f"Out of {column['maximum']:g}.", *column["notes"]]
+        terminal.note(f"{column['heading']}: {' '.join(about)}")
+    if lms is Lms.MOODLE:
+        field = {"id_number": "useridnumber", "email": "useremail"}.get(
+            preview["match"], "username"
+        )
+        terminal.note(f"In Moodle, map the first column to {field}.")
+    if users := ", ".join(preview["assumed"]):
+        terminal.note(f"Found only if the LMS knows their user name or email: {users}.")
+    if users := ", ".join(preview["left_out"]):
+        terminal.note(f"Left out, as their id is missing or is also another student's: {users}.")
+
+
+def _gradebook_route(course: str | None, slug: str | None) -> str:
+    assignment = f"/assignments/{quote(slug, safe='')}" if slug else ""
+    return f"{course_path(course)}{assignment}/gradebook"
+
+
+def _download(
+    judge: Connection, terminal: Terminal, route: str, options: Json, output: Path
+) -> None:
+    content = judge.send("GET", route, params=options).content
+    with create_private(output, replace=True) as file:
+        file.write(content)
+    terminal.note(f"Wrote {output}.")

@@ -15,6 +15,7 @@ from app.sheets import headings
 from app.sheets.chosen_columns import ChosenColumns
 from app.sheets.delimited import read_delimited
 from app.sheets.headings import Columns
+from app.sheets.lms_columns import lms_columns
 from app.sheets.students import (
     Fault,
     Place,
@@ -22,6 +23,7 @@ from app.sheets.students import (
     is_remark,
     is_student_role,
     is_test_account,
+    read_lms_ids,
     read_student,
 )
 from app.sheets.tables import Row, Table, UnreadableError, wrong_kind
@@ -127,9 +129,11 @@ def _read_chosen(tables: list[Table], chosen: ChosenColumns) -> Roster:
         roster.notes.append(say("Skipped the sheet {name}, which {why}.", name=name, why=why))
     above = table.rows[: len(table.rows) - len(rows)]
     header = above[-1] if above else table.rows[0]
+    # Canvas has rows of points between its header and its students.
+    ids = next(filter(None, (lms_columns(row.cells) for row in reversed(above))), Columns())
     for row in rows:
         if not above or row.cells != header.cells:
-            _read_row(roster, row, Place(row.number), header, [columns], table.separator)
+            _read_row(roster, row, Place(row.number), header, [columns], ids, table.separator)
     return _finished(roster)
 
 
@@ -177,22 +181,30 @@ def _no_header(tables: list[Table]) -> UnreadableError:
 
 def _read_table(roster: Roster, table: Table, start: int, sheet: str | None) -> None:
     titles = {row.cells for row in table.rows[:start]}
-    header, lists = table.rows[start], list[Columns]()
+    header, lists, ids = table.rows[start], list[Columns](), Columns()
     unfilled = _unfilled_ids(header, table.rows[start:])
     for row in table.rows[start:]:
         place = Place(row.number, sheet)
         if not lists or _is_another_header(row, lists[0]):
             header, lists = row, _lists_under(row, unfilled)
-            _note_columns(roster, header, lists)
+            ids = lms_columns(header.cells) if len(lists) == 1 else {}
+            _note_columns(roster, header, lists, ids)
             if not roster.columns:
                 roster.columns, roster.first_row = lists[0], row.number + 1
         elif row.cells not in titles:
-            _read_row(roster, row, place, header, lists, table.separator)
+            _read_row(roster, row, place, header, lists, ids, table.separator)
 
 
 def _read_row(
-    roster: Roster, row: Row, place: Place, header: Row, lists: list[Columns], separator: str | None
+    roster: Roster,
+    row: Row,
+    place: Place,
+    header: Row,
+    lists: list[Columns],
+    ids: Columns,
+    separator: str | None,
 ) -> None:
+    """`ids` are the columns of an LMS's own ids."""
     occupied = [
         columns
         for columns in lists
@@ -218,7 +230,9 @@ def _read_row(
             student, faults = read_student(row, columns, place)
             roster.faults += faults
             if student.username:
-                roster.add(student)
+                lms_ids, notes = read_lms_ids(row, ids, place)
+                roster.notes += notes
+                roster.add(replace(student, lms_ids=lms_ids))
 
 
 def _note_skipped(roster: Roster, row: Row, place: Place) -> None:
@@ -253,8 +267,8 @@ def _is_another_header(row: Row, columns: Columns) -> bool:
     return headings.known_fields(row.cells) >= min(2, len(set(columns.values())))
 
 
-def _note_columns(roster: Roster, header: Row, lists: list[Columns]) -> None:
-    used = {column for columns in lists for column in columns.values()}
+def _note_columns(roster: Roster, header: Row, lists: list[Columns], ids: Columns) -> None:
+    used = {column for columns in (*lists, ids) for column in columns.values()}
     if unused := [cell for column, cell in enumerate(header.cells) if cell and column not in used]:
         roster.notes.append(say("Ignored these columns: {names}.", names=_listed(unused)))
     if lists[0]["id"] == lists[0].get("email"):

@@ -3,9 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 
 from app.domain.errors import InvalidInputError
+from app.domain.lms_ids import LABELS, LmsIds, checked_id
 from app.domain.people import USERNAME, checked_detail, checked_username
 from app.domain.text import quoted
 from app.domain.wording import Wording, say
@@ -61,6 +63,7 @@ class Student:
     name: str
     section: str
     email: str
+    lms_ids: LmsIds = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -76,7 +79,7 @@ def is_remark(row: Row, columns: Columns) -> bool:
     if _TOTAL.match(first) or _TOTAL.match(given_id) or _REMARK.match(given_id or first):
         return True
     if not given_id:
-        return not any(row.cell(columns[field]) for field in columns.keys() - {"section"})
+        return not any(row.cell(columns[name]) for name in columns.keys() - {"section"})
     if len(row.filled) > 1 or len(set(columns.values())) == 1:
         return False
     # Alone in its row. What might be a mistyped id must be reported, not passed over.
@@ -110,7 +113,7 @@ def is_student_role(role: str) -> bool | None:
 
 def read_student(row: Row, columns: Columns, place: Place) -> tuple[Student, list[Fault]]:
     """A field with a fault is left empty."""
-    cells = {field: unguarded(row.cell(column)) for field, column in columns.items()}
+    cells = {name: unguarded(row.cell(column)) for name, column in columns.items()}
     faults = []
 
     def checked(check: Callable[[str], str], text: str) -> str:
@@ -131,6 +134,22 @@ def read_student(row: Row, columns: Columns, place: Place) -> tuple[Student, lis
         email=checked(_email, cells.get("email", "")),
     )
     return student, faults
+
+
+def read_lms_ids(row: Row, columns: Columns, place: Place) -> tuple[LmsIds, list[Wording]]:
+    """A damaged id is left out, with a note: the student can do without it."""
+    ids, notes = {}, []
+    for key, column in columns.items():
+        text = _whole(unguarded(row.cell(column)))
+        if text.casefold() in _NOTHING | {""}:
+            continue
+        if not (_SCIENTIFIC.fullmatch(text) or _FORMULA_ERROR.fullmatch(text)):
+            with suppress(InvalidInputError):
+                ids[key] = checked_id(key, text)
+        if key not in ids:
+            note = say("Did not keep the {label} in {place}, which is damaged: {text}.")
+            notes.append(note.format(label=LABELS[key], place=place.wording, text=quoted(text)))
+    return ids, notes
 
 
 def _narrow(text: str) -> str:

@@ -23,6 +23,10 @@ ALTERED_NUMBER = re.compile(r"0[0-9]+|[0-9]{12,64}|[0-9]{1,60}[eE][0-9]{1,3}")
 MAX_COLUMN_WIDTH = 50
 
 
+class Verbatim(str):
+    """A text of our own that a program expects as it is."""
+
+
 def write_csv(rows: Rows, *, guard_numbers: bool = False) -> bytes:
     """UTF-8 with a BOM, without which Excel reads the local code page.
 
@@ -62,13 +66,18 @@ def write_xlsx(rows: Rows, title: str) -> bytes:
     return file.getvalue()
 
 
+def csv_text(text: str) -> str:
+    """As a CSV file holds it: on one line, and guarded if it could run as a formula."""
+    text = FORMULA_AFTER_SEMICOLON.sub("'", _one_line(text))
+    # East Asian versions of Excel take the full-width signs too.
+    is_formula = unicodedata.normalize("NFKC", text).lstrip().startswith(FORMULA_STARTS)
+    return f"'{text}" if is_formula else text
+
+
 def _csv_field(value: Value, guard_numbers: bool) -> Value:
     if not isinstance(value, str):
         return int(value) if isinstance(value, float) and value.is_integer() else value
-    text = FORMULA_AFTER_SEMICOLON.sub("'", _one_line(value))
-    # East Asian versions of Excel take the full-width signs too.
-    if unicodedata.normalize("NFKC", text).lstrip().startswith(FORMULA_STARTS):
-        return f"'{text}"
+    text = value if isinstance(value, Verbatim) else csv_text(value)
     return f'="{text}"' if guard_numbers and ALTERED_NUMBER.fullmatch(text) else text
 
 

@@ -56,6 +56,16 @@ def test_from_a_roster_to_grades(as_instructor, server, tmp_path):
     as_instructor("grades", "week-1", "-o", tmp_path / "grades.xlsx")
     assert openpyxl.load_workbook(tmp_path / "grades.xlsx").active["A2"].value == "007"
 
+    for_lms = ("grades", "week-1", "--format", "moodle")
+    assert "--output NAME.csv" in as_instructor(*for_lms).stderr
+    done = as_instructor(*for_lms, "--match", "id_number", "-o", tmp_path / "moodle.csv")
+    assert "useridnumber" in done.stderr and "user name or email: 007, 008." in done.stderr
+    assert (tmp_path / "moodle.csv").read_text("utf-8-sig").splitlines() == [
+        "ID number,Username,Full name,Week 1",
+        "007,007,学生甲,100",
+        "008,008,'=1+1,-",
+    ]
+
 
 def test_a_faulty_roster_leaves_no_password_file(as_instructor, tmp_path):
     roster, passwords = tmp_path / "roster.csv", tmp_path / "passwords.xlsx"

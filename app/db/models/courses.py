@@ -40,6 +40,8 @@ class Membership(Base):
     # The row stays, so that taking the member back restores their grades.
     removed_at: Mapped[datetime | None]
     anonymised: Mapped[bool] = mapped_column(default=False, server_default=false())
+    # By the keys of domain/lms_ids.py.
+    lms_ids: Mapped[dict[str, str]] = mapped_column(JSON, default=dict, server_default="{}")
 
     course: Mapped[Course] = relationship()
     user: Mapped[User] = relationship()

@@ -86,6 +86,8 @@ class Snapshot(Base):
     label: Mapped[str]
     # The assignments' slugs, in the order of the columns.
     assignments: Mapped[list[str]] = mapped_column(JSON)
+    # Each one's title and maximum, by slug. Null in a copy from before there were files for an LMS.
+    lms_columns: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
     author_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
     created_at: Mapped[CreatedAt]
 

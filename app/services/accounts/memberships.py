@@ -10,6 +10,7 @@ from app.db.base import now
 from app.db.models import User
 from app.db.models.courses import Course, Membership, SectionStay
 from app.domain.errors import ConflictError, InvalidInputError
+from app.domain.lms_ids import LABELS, LmsIds
 from app.domain.people import checked_detail
 from app.domain.permissions import Actor, CourseRole, no_such_course
 from app.domain.text import printable
@@ -92,6 +93,17 @@ class Enrolments:
         """As an assistant, even if they have since been removed."""
         return list(self._members[user_id].limited_to) if user_id in self._members else []
 
+    def lms_ids(self, user_id: int) -> LmsIds:
+        """Even if they have since been removed."""
+        return self._members[user_id].lms_ids if user_id in self._members else {}
+
+    def set_lms_ids(self, actor: Actor, user: User, ids: LmsIds) -> None:
+        """Of a member. The audit trail says which ones changed, as an id names a person."""
+        old, member = self.lms_ids(user.id), self._members[user.id]
+        if changed := [key for key in LABELS if old.get(key) != ids.get(key)]:
+            member.lms_ids = dict(ids)
+            self._record(actor, "member.identified", user, None, {"lms_ids": changed})
+
     def place(
         self,
         actor: Actor,
@@ -106,7 +118,9 @@ class Enrolments:
             raise InvalidInputError("field-invalid", "An instructor cannot be limited to sections.")
         before = self._state(user.id)
         if user.id not in self._members:
-            self._members[user.id] = Membership(course_id=self.course.id, user_id=user.id)
+            self._members[user.id] = Membership(
+                course_id=self.course.id, user_id=user.id, lms_ids={}
+            )
             self._session.add(self._members[user.id])
         member = self._members[user.id]
         member.role, member.removed_at = role, None

@@ -11,6 +11,7 @@ from app.db.database import Database
 from app.db.models import User
 from app.db.models.courses import Course, Membership, SectionStay
 from app.domain.errors import ConflictError, NotFoundError
+from app.domain.lms_ids import corrected
 from app.domain.people import MAX_DETAIL_LENGTH, username_key
 from app.domain.permissions import Actor, CourseRole, Permission, Role
 from app.domain.text import quoted, shown
@@ -39,6 +40,9 @@ class MemberChange(BaseModel, extra="forbid"):
     from_the_start: bool = Field(
         default=False, description="Corrects a mistake: as if they had always had these sections."
     )
+    lms_ids: dict[str, str] = Field(
+        default={}, description="Corrects these ids and keeps the others. An empty one is deleted."
+    )
     version: str | None = Field(default=None, description=VERSION_HELP)
 
 
@@ -50,6 +54,9 @@ class MemberView(BaseModel):
     role: CourseRole
     administrator: bool = Field(description="Whether the account administers the installation.")
     sections: list[str]
+    lms_ids: dict[str, str] = Field(
+        description="By which Canvas or Moodle knows them.", examples=[{"canvas_id": "4711"}]
+    )
     managed: bool = Field(
         description="Whether the caller may edit, reset and deactivate the account."
     )
@@ -151,10 +158,13 @@ def put_member(
             raise ConflictError("administrator", cause, name=user.username)
         if role is not CourseRole.INSTRUCTOR:
             _require_not_self(actor, user)
-        if change.from_the_start or (role, set(sections)) != (was, set(places.sections(user.id))):
+        ids = corrected(places.lms_ids(user.id), change.lms_ids)
+        before = was, set(places.sections(user.id)), places.lms_ids(user.id)
+        if change.from_the_start or (role, set(sections), ids) != before:
             memberships.require_unarchived(course)
         with moves.noting(session, course, [user.id]) as effects:
             places.place(actor, user, role, sections, from_the_start=change.from_the_start)
+        places.set_lms_ids(actor, user, ids)
         [view] = _views(session, actor, places, [user])
         view.notes = shown(effects[user.id].notes, actor.language) if was else []
         return view
@@ -230,6 +240,7 @@ def _views(
             role=CourseRole.INSTRUCTOR if user.role is Role.INSTRUCTOR else places.role(user.id),
             administrator=user.role is Role.INSTRUCTOR,
             sections=places.sections(user.id),
+            lms_ids=places.lms_ids(user.id),
             managed=actor.may(Permission.MANAGE_ACCOUNTS) or user.id in managed,
             version=_version(user, places),
         )
@@ -238,6 +249,5 @@ def _views(
 
 
 def _version(user: User, places: Enrolments) -> str:
-    return version_of(
-        user.role, user.name, user.email, places.role(user.id), places.sections(user.id)
-    )
+    place = places.role(user.id), places.sections(user.id), places.lms_ids(user.id)
+    return version_of(user.role, user.name, user.email, *place)

@@ -189,6 +189,8 @@ def _store(
                     planned.places.place(
                         actor, planned.accounts[key], CourseRole.STUDENT, item.sections
                     )
+                if item.action is not Action.UNCHANGED:
+                    planned.places.set_lms_ids(actor, planned.accounts[key], item.lms_ids)
     except IntegrityError as error:
         raise ConflictError(
             "user-exists",

@@ -12,6 +12,8 @@ from sqlalchemy.orm import Session
 
 from app.db.models import User
 from app.db.models.courses import Course
+from app.domain.lms_ids import LABELS
+from app.domain.people import username_key
 from app.domain.permissions import Actor, CourseRole, Permission, Role
 from app.domain.text import quoted
 from app.domain.wording import Wording, plural, say
@@ -27,6 +29,10 @@ LOST_ZEROS = say(
     "dropped: {names}."
 )
 ABSENT = say("These students of the same sections are not in the file, and stay active: {names}.")
+NAMED_OTHERWISE = say(
+    "The file seems to list these members under another id, which would give each a second "
+    "account: {names}. If so, choose the column that holds their user names."
+)
 RESPELLED = say(
     "Everybody in {old} is listed in the new section {new}. If that is the same section, rename "
     "it, and nobody loses anything."
@@ -47,6 +53,7 @@ class ImportedStudent(BaseModel):
     section: str = Field(description='`sections`, joined by " and ".')
     sections: list[str]
     email: str
+    lms_ids: dict[str, str] = Field(description="By which Canvas or Moodle knows them.")
     action: Action
     changed: list[str] = Field(
         description="The fields that an update changes. `course` if they join it."
@@ -173,6 +180,7 @@ def _item(
     # A preview must not tell who is behind a user name of another course.
     is_known = user and (key in result.editable or result.places.role(user.id))
     details = {name: getattr(user if is_known else student, name) for name in ("name", "email")}
+    lms_ids = dict(student.lms_ids)
     if user:
         had = [renamed.get(name, name) for name in result.places.last_sections(user.id)]
         is_staff = result.is_staff(user)
@@ -184,13 +192,17 @@ def _item(
         for name, old in dict(details).items() if key in result.editable and not is_staff else ():
             if (new := getattr(student, name)) and new != old:
                 previous[name], details[name] = old, new
-        changed += [name for name in ("name", "section", "email") if name in previous]
+        stored = result.places.lms_ids(user.id)
+        lms_ids = {**stored, **({} if is_staff else lms_ids)}
+        previous |= {key: stored.get(key, "") for key in lms_ids if lms_ids[key] != stored.get(key)}
+        changed += [name for name in ("name", "section", "email", *LABELS) if name in previous]
     return ImportedStudent(
         **vars(student.place),
         **details,
         username=(user or student).username,
         section=AND.join(wanted),
         sections=wanted,
+        lms_ids=lms_ids,
         action=Action.CREATED if not user else Action.UPDATED if changed else Action.UNCHANGED,
         changed=changed,
         previous=previous,
@@ -245,7 +257,24 @@ def _account_notes(result: Plan) -> list[Wording]:
     new_numbers = {
         key.lstrip("0") for key in items.keys() - result.accounts.keys() if key.isdigit()
     }
+    new_ids = {
+        (key, username_key(text))
+        for item in items.values()
+        if item.action is Action.CREATED
+        for key, text in item.lms_ids.items()
+        if key != "root_account"
+    }
+    new_names = {text for key, text in new_ids if key != "canvas_id"}
     groups = {
+        NAMED_OTHERWISE: [
+            user
+            for user in others
+            if user.username_key in new_names
+            or any(
+                (key, username_key(text)) in new_ids
+                for key, text in places.lms_ids(user.id).items()
+            )
+        ],
         LOST_ZEROS: [user for user in others if user.username_key.lstrip("0") in new_numbers],
         say("Instructors' accounts stay as they are: {names}."): [
             user for user in listed if result.is_staff(user)

@@ -56,6 +56,8 @@ def anonymise(context: Context, actor: Actor) -> Anonymised:
                 kept.append(user.username)
     result = Anonymised(anonymised=len(user_ids) - len(kept), kept=sorted(kept))
     with context.database.write() as session:
+        # Also those of the students who are kept, and of the staff.
+        session.execute(update(Membership).filter_by(course_id=course.id).values(lms_ids={}))
         audit.record(
             session,
             actor,
@@ -154,4 +156,6 @@ def _hand_over(session: Session, course: Course, old_id: int, new_id: int) -> No
     place = {"course_id": course.id, "user_id": old_id}
     session.execute(update(SectionStay).filter_by(**place).values(user_id=new_id))
     session.execute(update(AuditEntry).filter_by(**place).values(user_id=new_id, reason=""))
-    session.execute(update(Membership).filter_by(**place).values(user_id=new_id, anonymised=True))
+    session.execute(
+        update(Membership).filter_by(**place).values(user_id=new_id, anonymised=True, lms_ids={})
+    )

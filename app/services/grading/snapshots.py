@@ -14,7 +14,7 @@ from app.services.core import audit
 from app.services.core.context import Context
 from app.services.core.names import one_line
 from app.services.core.paging import Page, PageRequest, page_of_list, page_of_query
-from app.services.grading import final_grades, gradebook, gradebook_files
+from app.services.grading import final_grades, gradebook, gradebook_files, lms_grades
 from app.services.grading.gradebook import CourseRow
 from app.services.grading.gradebook_files import FileFormat, GradeFile
 
@@ -42,7 +42,10 @@ def freeze(context: Context, actor: Actor, new: NewSnapshot) -> SnapshotView:
         raise InvalidInputError("field-missing", "Give the copy a label.")
     with context.database.read() as session:
         course = find_course(session, actor.course)
-        slugs = [each.slug for each in final_grades.by_due_time(session, course)]
+        columns = {
+            each.slug: (each.title, lms_grades.maximum_of(each))
+            for each in final_grades.by_due_time(session, course)
+        }
         rows = {
             each.student.id: gradebook.course_row(each).model_dump(
                 mode="json", exclude={"user", "name"}
@@ -51,13 +54,18 @@ def freeze(context: Context, actor: Actor, new: NewSnapshot) -> SnapshotView:
                 "problem_scores": {
                     assignment.slug: {cell.slug: cell.score for cell in grade.cells if cell.counts}
                     for assignment, grade in each.grades.items()
-                }
+                },
+                "lms_grades": lms_grades.grades_in(each),
             }
             for each in gradebook.course_transcripts(context, session, actor, course)[0]
         }
     with context.database.write() as session:
         snapshot = Snapshot(
-            course_id=course.id, label=label, assignments=slugs, author_id=actor.id or None
+            course_id=course.id,
+            label=label,
+            assignments=list(columns),
+            lms_columns=columns,
+            author_id=actor.id or None,
         )
         session.add(snapshot)
         session.flush()
@@ -87,12 +95,8 @@ def read_snapshot(
     context: Context, actor: Actor, snapshot_id: int
 ) -> tuple[SnapshotView, list[str], list[FrozenRow]]:
     """With its assignments' slugs and its rows."""
-    actor.require(Permission.MANAGE_COURSE)
     with context.database.read() as session:
-        course = find_course(session, actor.course)
-        snapshot = session.get(Snapshot, snapshot_id)
-        if snapshot is None or snapshot.course_id != course.id:
-            raise NotFoundError("no-snapshot", "There is no frozen copy {id}.", id=snapshot_id)
+        snapshot, course = find(session, actor, snapshot_id), find_course(session, actor.course)
         transcripts, _ = gradebook.course_transcripts(context, session, actor, course)
         totals = {each.student.id: gradebook.course_row(each).total for each in transcripts}
         rows = [
@@ -102,7 +106,7 @@ def read_snapshot(
                 name=row.user.name,
                 total_now=totals.get(row.user_id),
             )
-            for row in _rows(session, snapshot)
+            for row in rows_of(session, snapshot)
         ]
         return _view(snapshot), snapshot.assignments, rows
 
@@ -122,7 +126,15 @@ def snapshot_file(
     )
 
 
-def _rows(session: Session, snapshot: Snapshot) -> list[SnapshotRow]:
+def find(session: Session, actor: Actor, snapshot_id: int) -> Snapshot:
+    actor.require(Permission.MANAGE_COURSE)
+    snapshot = session.get(Snapshot, snapshot_id)
+    if snapshot is None or snapshot.course_id != find_course(session, actor.course).id:
+        raise NotFoundError("no-snapshot", "There is no frozen copy {id}.", id=snapshot_id)
+    return snapshot
+
+
+def rows_of(session: Session, snapshot: Snapshot) -> list[SnapshotRow]:
     query = (
         select(SnapshotRow).filter_by(snapshot_id=snapshot.id).options(joinedload(SnapshotRow.user))
     )

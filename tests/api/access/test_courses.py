@@ -47,6 +47,7 @@ IN_ANY_COURSE = {
     "GET /regrade-requests": (200,) * 5,
     "PUT /regrade-requests/{request_id}/answer": GRADERS,
     "GET /gradebook": STAFF,
+    "GET /gradebook/lms": STAFF,
     "GET /grades": (200, 200, 404, 404, 404),
     "GET /gradebook/snapshots": INSTRUCTORS,
     "POST /gradebook/snapshots": ending(INSTRUCTORS, 201),

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from fastapi import APIRouter, Response
 
 from app.domain.errors import ForbiddenError
+from app.domain.lms_ids import Lms, Match
 from app.domain.people import search_key
 from app.http.bodies import attachment
 from app.services.grading import (
@@ -15,10 +16,12 @@ from app.services.grading import (
     gradebook,
     gradebook_files,
     grading_queue,
+    lms_files,
 )
 from app.services.grading.assignment_views import ScoreView
 from app.services.grading.gradebook import AssignmentTotal, CourseRow, GradeRow, StudentRow
 from app.services.grading.gradebook_files import FileFormat
+from app.services.grading.lms_files import Export
 from app.web.dependencies import CurrentVisit, filtered_by
 from app.web.teaching.course import choices
 from app.web.visit import Visit
@@ -54,8 +57,19 @@ def course_page(visit: CurrentVisit) -> Response:
 
 
 @router.get("/_gradebook/download")
-def download_course(visit: CurrentVisit, format: FileFormat = FileFormat.XLSX) -> Response:
+def download_course(
+    visit: CurrentVisit, format: FileFormat | Lms = FileFormat.XLSX, match: Match | None = None
+) -> Response:
+    if isinstance(format, Lms):
+        return attachment(*lms_files.file(visit.context, visit.actor, Export(format, match)))
     return attachment(*gradebook_files.course_file(visit.context, visit.actor, format))
+
+
+@router.get("/_gradebook/lms")
+def course_lms_page(
+    visit: CurrentVisit, format: Lms = Lms.CANVAS, match: Match | None = None
+) -> Response:
+    return lms_page(visit, Export(format, match))
 
 
 @router.get("/{slug}", dependencies=FILTERS)
@@ -82,15 +96,37 @@ def assignment_page(visit: CurrentVisit, slug: str) -> Response:
 
 @router.get("/{slug}/download")
 def download_assignment(
-    visit: CurrentVisit, slug: str, format: FileFormat = FileFormat.XLSX
+    visit: CurrentVisit,
+    slug: str,
+    format: FileFormat | Lms = FileFormat.XLSX,
+    match: Match | None = None,
 ) -> Response:
+    if isinstance(format, Lms):
+        return attachment(*lms_files.file(visit.context, visit.actor, Export(format, match, slug)))
     file = gradebook_files.assignment_file(visit.context, visit.actor, slug, format)
     return attachment(*file)
+
+
+@router.get("/{slug}/lms")
+def assignment_lms_page(
+    visit: CurrentVisit, slug: str, format: Lms = Lms.CANVAS, match: Match | None = None
+) -> Response:
+    return lms_page(visit, Export(format, match, slug))
 
 
 @router.get("/{slug}/sources")
 def download_sources(visit: CurrentVisit, slug: str) -> Response:
     return attachment(*counted_sources.as_zip(visit.context, visit.actor, slug), "application/zip")
+
+
+def lms_page(visit: Visit, export: Export) -> Response:
+    """At `lms` below a gradebook's own address, beside its `download`."""
+    return visit.page(
+        "teaching/course/lms_file.html",
+        export=export,
+        preview=lms_files.preview(visit.context, visit.actor, export),
+        source=visit.path.removesuffix("/lms"),
+    )
 
 
 def bands(totals: Sequence[float], most: float) -> list[tuple[str, int]]:

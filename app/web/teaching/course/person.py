@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Response
 
 from app.domain.errors import GridjudgeError, NotFoundError
+from app.domain.lms_ids import LABELS
 from app.domain.permissions import CourseRole, Permission, Role
 from app.http.errors import validated
 from app.http.parameters import Id
@@ -41,6 +42,7 @@ def change_details(visit: CurrentVisit, username: str) -> Response:
             role=course_role,
             sections=sections,
             from_the_start="from_the_start" in form,
+            lms_ids={key: form.text(key) for key in LABELS if key in form},
             version=form.text("version"),
         )
         details = {field: form.text(field) for field in ("name", "email") if field in form}
@@ -148,5 +150,6 @@ def _page(
         ),
         new_password=new_password,
         new_token=new_token,
+        lms_labels=LABELS,
         longest_label=LONGEST_LABEL,
     )

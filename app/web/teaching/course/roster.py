@@ -9,6 +9,7 @@ from typing import Any
 from fastapi import APIRouter, Response
 
 from app.domain.errors import InvalidInputError
+from app.domain.lms_ids import LABELS
 from app.domain.permissions import Permission
 from app.http.limiters import roster_readers
 from app.services.courses import roster
@@ -58,7 +59,9 @@ def import_roster(visit: CurrentVisit) -> Response:
     except MENDABLE as error:
         return visit.form_page(UPLOAD_PAGE, error, faults=[], **carried)
     if not is_confirmed:
-        return visit.page("teaching/course/roster_preview.html", roster=view, **carried)
+        return visit.page(
+            "teaching/course/roster_preview.html", roster=view, lms_labels=LABELS, **carried
+        )
     new = view.model_copy(update={"items": [item for item in view.items if item.password]})
     return visit.page(
         "teaching/course/roster_done.html",

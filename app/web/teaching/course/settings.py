@@ -5,6 +5,7 @@ from collections.abc import Callable
 from fastapi import APIRouter, Response
 
 from app.domain.errors import GridjudgeError, NotFoundError
+from app.domain.lms_ids import Lms, Match
 from app.domain.permissions import Permission
 from app.http.bodies import attachment
 from app.http.errors import validated
@@ -13,14 +14,16 @@ from app.services.core.paging import every
 from app.services.courses import courses, sections
 from app.services.courses.courses import CourseChange
 from app.services.courses.sections import SectionRename
-from app.services.grading import anonymising, course_copy, snapshots
+from app.services.grading import anonymising, course_copy, lms_files, snapshots
 from app.services.grading.course_copy import CourseCopy
 from app.services.grading.gradebook_files import FileFormat
+from app.services.grading.lms_files import Export
 from app.services.grading.snapshots import NewSnapshot
 from app.web import times
 from app.web.addresses import course_base
 from app.web.dependencies import CurrentVisit
 from app.web.teaching.course import choices
+from app.web.teaching.course.grades import lms_page
 from app.web.teaching.short_names import in_the_form_s_words
 from app.web.visit import MENDABLE, Visit
 
@@ -115,9 +118,22 @@ def snapshot_page(visit: CurrentVisit, snapshot_id: Id) -> Response:
 
 @router.get("/snapshots/{snapshot_id}/download")
 def download_snapshot(
-    visit: CurrentVisit, snapshot_id: Id, format: FileFormat = FileFormat.XLSX
+    visit: CurrentVisit,
+    snapshot_id: Id,
+    format: FileFormat | Lms = FileFormat.XLSX,
+    match: Match | None = None,
 ) -> Response:
+    if isinstance(format, Lms):
+        export = Export(format, match, snapshot=snapshot_id)
+        return attachment(*lms_files.file(visit.context, visit.actor, export))
     return attachment(*snapshots.snapshot_file(visit.context, visit.actor, snapshot_id, format))
+
+
+@router.get("/snapshots/{snapshot_id}/lms")
+def snapshot_lms_page(
+    visit: CurrentVisit, snapshot_id: Id, format: Lms = Lms.CANVAS, match: Match | None = None
+) -> Response:
+    return lms_page(visit, Export(format, match, snapshot=snapshot_id))
 
 
 def _saving(visit: Visit, save: Callable[[], object]) -> Response:

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
 
 from app.domain.lms_ids import CANVAS_IDS, MOODLE_IDS, LmsIds
-from app.sheets.headings import Columns, field_of
+from app.sheets.headings import Columns
 
 
 def lms_columns(header: Sequence[str]) -> Columns:
@@ -17,8 +16,9 @@ def lms_columns(header: Sequence[str]) -> Columns:
         names = {"student", "firstname"}
         is_canvas_id = "sis_login_id" in canvas and names.intersection(cells)
         return {key: column for key, column in canvas.items() if key != "canvas_id" or is_canvas_id}
-    has_names = ("first", "last") in pairwise(map(field_of, header))
-    return moodle if has_names and moodle.keys() - {"moodle_username"} else {}
+    # Spelled just so, as many other lists have "First Name" and "Email Address".
+    is_moodle = "First name" in header and ("ID number" in header or "Email address" in header)
+    return moodle if is_moodle else {}
 
 
 def _find(names: LmsIds, cells: list[str]) -> Columns:

@@ -79,7 +79,8 @@ def is_remark(row: Row, columns: Columns) -> bool:
     if _TOTAL.match(first) or _TOTAL.match(given_id) or _REMARK.match(given_id or first):
         return True
     if not given_id:
-        return not any(row.cell(columns[name]) for name in columns.keys() - {"section"})
+        details = (row.cell(columns[name]) for name in columns.keys() - {"section"})
+        return "Points Possible" in row.cells or not any(details)
     if len(row.filled) > 1 or len(set(columns.values())) == 1:
         return False
     # Alone in its row. What might be a mistyped id must be reported, not passed over.

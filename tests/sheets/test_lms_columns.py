@@ -33,6 +33,12 @@ MOODLE_IDS = {"moodle_id_number": "007", "moodle_email": "one@example.edu"}
             "First name,Surname,Username,ID number,Email address\nS,One,s,,one@example.edu",
             {"moodle_username": "s", "moodle_email": "one@example.edu"},
         ),
+        ("Email address,Last name,ID number,First name\none@example.edu,One,007,S", MOODLE_IDS),
+        (
+            "Quiz,SIS Login ID,SIS User ID,ID,Student\n10,,,,Points Possible\n8,one,007,4711,One",
+            CANVAS_IDS,
+        ),
+        ("First Name,Last Name,ID Number,Email Address\nS,One,007,one@example.edu", {}),
         # Canvas would take a registrar's ID for somebody else's.
         ("Student,ID,Section\nOne,12,A", {}),
         ("ID,Name,SIS User ID\n1,One,007", {"sis_user_id": "007"}),

@@ -8,7 +8,7 @@ import typer
 from app.cli.client import PANEL
 from app.cli.options import Course, Encoding, Slug
 from app.domain.cases import Visibility
-from app.domain.lms_ids import Lms, Match
+from app.domain.lms_ids import Lms, LmsMatch
 
 teaching_commands = typer.Typer()
 map_commands = typer.Typer(help="Add test cases to a problem.", no_args_is_help=True)
@@ -86,7 +86,7 @@ def grades(
         Lms | None, typer.Option(case_sensitive=False, help="With --output: a .csv for this LMS.")
     ] = None,
     match: Annotated[
-        Match | None, typer.Option(help="With --format: what the LMS is to find students by.")
+        LmsMatch | None, typer.Option(help="With --format: what the LMS is to find students by.")
     ] = None,
 ) -> None:
     """Print or save a gradebook."""

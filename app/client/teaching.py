@@ -8,7 +8,7 @@ from app.client.connection import Connection, Json, course_path
 from app.client.files import as_upload, create_private, sheet_format
 from app.client.terminal import Terminal
 from app.domain.errors import GridjudgeError, InvalidInputError
-from app.domain.lms_ids import Lms, Match
+from app.domain.lms_ids import Lms, LmsMatch
 from app.domain.wording import plural, say
 
 MOST_ANSWERS_SHOWN = 8
@@ -138,7 +138,7 @@ def lms_grades(
     output: Path | None,
     course: str | None,
     lms: Lms | None,
-    match: Match | None,
+    match: LmsMatch | None,
 ) -> None:
     if not (lms and output and output.suffix.lower() == ".csv"):
         cause = say("A file for an LMS needs both --format and --output NAME.csv.")

@@ -15,7 +15,7 @@ class Lms(StrEnum):
     MOODLE = "moodle"
 
 
-class Match(StrEnum):
+class LmsMatch(StrEnum):
     """What an LMS is to find students by."""
 
     ID_NUMBER = "id_number"

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from app.domain.errors import InvalidInputError
-from app.domain.lms_ids import CANVAS_IDS, MOODLE_IDS, LmsIds, Match
+from app.domain.lms_ids import CANVAS_IDS, MOODLE_IDS, LmsIds, LmsMatch
 from app.domain.people import search_key
 from app.sheets.writing import csv_text
 
@@ -27,7 +27,7 @@ class Person:
 class Matching:
     """The first columns of a file. Students go by user name."""
 
-    match: Match
+    match: LmsMatch
     header: list[str]
     # Lacks those who cannot be matched.
     cells: dict[str, list[str]] = field(default_factory=dict)
@@ -35,19 +35,19 @@ class Matching:
     assumed: set[str] = field(default_factory=set)
 
 
-def for_canvas(people: Sequence[Person], match: Match | None) -> Matching:
+def for_canvas(people: Sequence[Person], match: LmsMatch | None) -> Matching:
     """Canvas tries the ID, the SIS User ID, the SIS Login ID and then the name."""
-    if match is Match.ID_NUMBER:
+    if match is LmsMatch.ID_NUMBER:
         raise InvalidInputError("field-invalid", "For Canvas, `match` is `username` or `email`.")
     keys = ["canvas_id", "sis_user_id", "sis_login_id"]
     assumed = [each for each in people if not each.ids.keys() & set(keys)]
     usernames = {each.username: each.username for each in assumed}
     emails = {each.username: each.email or each.username for each in assumed}
-    stand_ins = [{}, usernames, emails if match is Match.EMAIL else usernames]
+    stand_ins = [{}, usernames, emails if match is LmsMatch.EMAIL else usernames]
     columns = [_column(people, key, ours) for key, ours in zip(keys, stand_ins, strict=True)]
     more = [key for key in CANVAS_IDS if key not in keys and any(key in one.ids for one in people)]
     header = ["Student", *(CANVAS_IDS[key] for key in keys + more), "Section"]
-    result = Matching(match or Match.USERNAME, header, assumed=set(usernames))
+    result = Matching(match or LmsMatch.USERNAME, header, assumed=set(usernames))
     namesakes = Counter(_name_key(each.name) for each in people)
     for person in people:
         if any(ids := [column.get(person.username, "") for column in columns]):
@@ -61,23 +61,25 @@ def for_canvas(people: Sequence[Person], match: Match | None) -> Matching:
     return result
 
 
-def for_moodle(people: Sequence[Person], match: Match | None) -> Matching:
+def for_moodle(people: Sequence[Person], match: LmsMatch | None) -> Matching:
     """Moodle matches by one column, and a gap in it stops the import, so no column has one."""
-    keys = {each: f"moodle_{each}" for each in Match}
-    stored = {each for each in Match if 2 * sum(keys[each] in p.ids for p in people) > len(people)}
+    keys = {each: f"moodle_{each}" for each in LmsMatch}
+    stored = {
+        each for each in LmsMatch if 2 * sum(keys[each] in p.ids for p in people) > len(people)
+    }
     usernames = {each.username: each.username for each in people}
     columns = {
-        Match.ID_NUMBER: {} if Match.ID_NUMBER in stored else usernames,
-        Match.USERNAME: {} if Match.USERNAME in stored else usernames,
-        Match.EMAIL: {each.username: each.email for each in people},
+        LmsMatch.ID_NUMBER: {} if LmsMatch.ID_NUMBER in stored else usernames,
+        LmsMatch.USERNAME: {} if LmsMatch.USERNAME in stored else usernames,
+        LmsMatch.EMAIL: {each.username: each.email for each in people},
     }
     columns = {each: _column(people, keys[each], ours) for each, ours in columns.items()}
-    usable = [each for each in Match if each in stored] or [Match.EMAIL, Match.USERNAME]
+    usable = [each for each in LmsMatch if each in stored] or [LmsMatch.EMAIL, LmsMatch.USERNAME]
     chosen = match or max(usable, key=lambda each: len(columns[each]))
     complete = [
         each
-        for each in Match
-        if each in stored or not stored or each is Match.EMAIL
+        for each in LmsMatch
+        if each in stored or not stored or each is LmsMatch.EMAIL
         if each is not chosen and columns[each].keys() >= columns[chosen].keys()
     ]
     shown = [chosen, *complete]

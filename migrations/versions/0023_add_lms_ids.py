@@ -8,7 +8,5 @@ down_revision = "0022"
 
 
 def upgrade() -> None:
-    op.add_column(
-        "memberships", sa.Column("lms_ids", sa.JSON(), nullable=False, server_default="{}")
-    )
+    op.add_column("memberships", sa.Column("lms_ids", sa.JSON(none_as_null=True)))
     op.add_column("snapshots", sa.Column("lms_columns", sa.JSON(none_as_null=True)))

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query, Response
 
 from app.api.dependencies import AppContext, Caller, Paging
 from app.api.routes.assignments import AssignmentSlug
-from app.domain.lms_ids import Lms, Match
+from app.domain.lms_ids import Lms, LmsMatch
 from app.http.bodies import attachment
 from app.http.parameters import Id
 from app.services.core.paging import Page
@@ -23,7 +23,7 @@ Format = Annotated[
     Query(description="A file holds all rows."),
 ]
 MatchBy = Annotated[
-    Match | None, Query(description="What Canvas or Moodle is to find students by.")
+    LmsMatch | None, Query(description="What Canvas or Moodle is to find students by.")
 ]
 ZIP_TYPE = "application/zip"
 FILES: dict[int | str, dict[str, Any]] = {200: {"content": {CSV_TYPE: {}, XLSX_TYPE: {}}}}

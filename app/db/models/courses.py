@@ -41,7 +41,7 @@ class Membership(Base):
     removed_at: Mapped[datetime | None]
     anonymised: Mapped[bool] = mapped_column(default=False, server_default=false())
     # By the keys of domain/lms_ids.py.
-    lms_ids: Mapped[dict[str, str]] = mapped_column(JSON, default=dict, server_default="{}")
+    lms_ids: Mapped[dict[str, str] | None] = mapped_column(JSON(none_as_null=True))
 
     course: Mapped[Course] = relationship()
     user: Mapped[User] = relationship()

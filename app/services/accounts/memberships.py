@@ -95,7 +95,8 @@ class Enrolments:
 
     def lms_ids(self, user_id: int) -> LmsIds:
         """Even if they have since been removed."""
-        return self._members[user_id].lms_ids if user_id in self._members else {}
+        member = self._members.get(user_id)
+        return (member.lms_ids if member else None) or {}
 
     def set_lms_ids(self, actor: Actor, user: User, ids: LmsIds) -> None:
         """Of a member. The audit trail says which ones changed, as an id names a person."""
@@ -118,9 +119,7 @@ class Enrolments:
             raise InvalidInputError("field-invalid", "An instructor cannot be limited to sections.")
         before = self._state(user.id)
         if user.id not in self._members:
-            self._members[user.id] = Membership(
-                course_id=self.course.id, user_id=user.id, lms_ids={}
-            )
+            self._members[user.id] = Membership(course_id=self.course.id, user_id=user.id)
             self._session.add(self._members[user.id])
         member = self._members[user.id]
         member.role, member.removed_at = role, None

@@ -57,7 +57,7 @@ def anonymise(context: Context, actor: Actor) -> Anonymised:
     result = Anonymised(anonymised=len(user_ids) - len(kept), kept=sorted(kept))
     with context.database.write() as session:
         # Also those of the students who are kept, and of the staff.
-        session.execute(update(Membership).filter_by(course_id=course.id).values(lms_ids={}))
+        session.execute(update(Membership).filter_by(course_id=course.id).values(lms_ids=None))
         audit.record(
             session,
             actor,
@@ -157,5 +157,5 @@ def _hand_over(session: Session, course: Course, old_id: int, new_id: int) -> No
     session.execute(update(SectionStay).filter_by(**place).values(user_id=new_id))
     session.execute(update(AuditEntry).filter_by(**place).values(user_id=new_id, reason=""))
     session.execute(
-        update(Membership).filter_by(**place).values(user_id=new_id, anonymised=True, lms_ids={})
+        update(Membership).filter_by(**place).values(user_id=new_id, anonymised=True, lms_ids=None)
     )

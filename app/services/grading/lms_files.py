@@ -12,7 +12,7 @@ from app.db.models import User
 from app.db.models.assignments import Assignment
 from app.db.models.courses import Course, Membership
 from app.domain.errors import ConflictError, InvalidInputError
-from app.domain.lms_ids import Lms, Match
+from app.domain.lms_ids import Lms, LmsMatch
 from app.domain.permissions import Actor, Permission
 from app.domain.text import shown
 from app.domain.wording import Wording, say
@@ -45,7 +45,7 @@ class Export:
     """Of the course, unless an assignment or a frozen copy is named."""
 
     lms: Lms
-    match: Match | None = None
+    match: LmsMatch | None = None
     assignment: str | None = None
     snapshot: int | None = None
 
@@ -60,7 +60,9 @@ class LmsColumn(BaseModel):
 
 class LmsPreview(BaseModel):
     students: int = Field(description="How many the file has.")
-    match: Match = Field(description="Moodle's first column, or what stands in for Canvas's login.")
+    match: LmsMatch = Field(
+        description="Moodle's first column, or what stands in for Canvas's login."
+    )
     left_out: list[str] = Field(description="Those without an id that is theirs alone.")
     assumed: list[str] = Field(description="Those whose user name or email stands in for an id.")
     columns: list[LmsColumn]
@@ -205,7 +207,8 @@ def _people(session: Session, course: Course, book: _Book) -> tuple[dict[int, Pe
     for member, user in session.execute(members):
         if user.id in wanted:
             section = book.rows[user.id].section if user.id in book.rows else ""
-            people[user.id] = Person(user.username, user.name, user.email, section, member.lms_ids)
+            ids = member.lms_ids or {}
+            people[user.id] = Person(user.username, user.name, user.email, section, ids)
             if member.anonymised:
                 nameless.add(user.id)
     return people, nameless

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from fastapi import APIRouter, Response
 
 from app.domain.errors import ForbiddenError
-from app.domain.lms_ids import Lms, Match
+from app.domain.lms_ids import Lms, LmsMatch
 from app.domain.people import search_key
 from app.http.bodies import attachment
 from app.services.grading import (
@@ -58,7 +58,7 @@ def course_page(visit: CurrentVisit) -> Response:
 
 @router.get("/_gradebook/download")
 def download_course(
-    visit: CurrentVisit, format: FileFormat | Lms = FileFormat.XLSX, match: Match | None = None
+    visit: CurrentVisit, format: FileFormat | Lms = FileFormat.XLSX, match: LmsMatch | None = None
 ) -> Response:
     if isinstance(format, Lms):
         return attachment(*lms_files.file(visit.context, visit.actor, Export(format, match)))
@@ -67,7 +67,7 @@ def download_course(
 
 @router.get("/_gradebook/lms")
 def course_lms_page(
-    visit: CurrentVisit, format: Lms = Lms.CANVAS, match: Match | None = None
+    visit: CurrentVisit, format: Lms = Lms.CANVAS, match: LmsMatch | None = None
 ) -> Response:
     return lms_page(visit, Export(format, match))
 
@@ -99,7 +99,7 @@ def download_assignment(
     visit: CurrentVisit,
     slug: str,
     format: FileFormat | Lms = FileFormat.XLSX,
-    match: Match | None = None,
+    match: LmsMatch | None = None,
 ) -> Response:
     if isinstance(format, Lms):
         return attachment(*lms_files.file(visit.context, visit.actor, Export(format, match, slug)))
@@ -109,7 +109,7 @@ def download_assignment(
 
 @router.get("/{slug}/lms")
 def assignment_lms_page(
-    visit: CurrentVisit, slug: str, format: Lms = Lms.CANVAS, match: Match | None = None
+    visit: CurrentVisit, slug: str, format: Lms = Lms.CANVAS, match: LmsMatch | None = None
 ) -> Response:
     return lms_page(visit, Export(format, match, slug))
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from fastapi import APIRouter, Response
 
 from app.domain.errors import GridjudgeError, NotFoundError
-from app.domain.lms_ids import Lms, Match
+from app.domain.lms_ids import Lms, LmsMatch
 from app.domain.permissions import Permission
 from app.http.bodies import attachment
 from app.http.errors import validated
@@ -121,7 +121,7 @@ def download_snapshot(
     visit: CurrentVisit,
     snapshot_id: Id,
     format: FileFormat | Lms = FileFormat.XLSX,
-    match: Match | None = None,
+    match: LmsMatch | None = None,
 ) -> Response:
     if isinstance(format, Lms):
         export = Export(format, match, snapshot=snapshot_id)
@@ -131,7 +131,7 @@ def download_snapshot(
 
 @router.get("/snapshots/{snapshot_id}/lms")
 def snapshot_lms_page(
-    visit: CurrentVisit, snapshot_id: Id, format: Lms = Lms.CANVAS, match: Match | None = None
+    visit: CurrentVisit, snapshot_id: Id, format: Lms = Lms.CANVAS, match: LmsMatch | None = None
 ) -> Response:
     return lms_page(visit, Export(format, match, snapshot=snapshot_id))
 

@@ -16,6 +16,7 @@ from app.api.routes import (
     banks,
     cases,
     courses,
+    exams,
     exercises,
     explanations,
     gradebook,
@@ -66,7 +67,7 @@ ROUTE_MODULES = (
     operations,
 )
 # Each of their routes is there twice: under /courses/{course}, and without it for `main`.
-COURSE_MODULES = (roster, assignments, gradebook, marking, audit)
+COURSE_MODULES = (roster, assignments, exams, gradebook, marking, audit)
 
 
 def create_application(

@@ -12,6 +12,7 @@ from app.domain.permissions import MAIN_COURSE, Actor
 from app.domain.text import shown
 from app.domain.wording import say
 from app.files.encoding import Decoding
+from app.http import callers
 from app.http.filters import unknown_filter_notes
 from app.services.accounts import users
 from app.services.core.context import Context
@@ -45,6 +46,7 @@ def _caller(
         cause = say("Send your token in the header Authorization: Bearer TOKEN.")
         raise NotAuthenticatedError("token-missing", cause)
     actor = replace(users.authenticate(context.database, given.credentials), language=language)
+    actor = callers.admitted(context, request, actor, given.credentials)
     return actor.in_course(request.path_params.get("course", MAIN_COURSE))
 
 

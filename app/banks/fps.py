@@ -211,7 +211,10 @@ def _name(field: Field) -> str:
 def _add_tests(problem: ForeignProblem, fields: _Fields) -> None:
     unanswered = []
     for number, (given, printed) in enumerate(_pairs(fields.named(*TEST_TAGS)), 1):
-        name, answer = _name(given) or f"test{number}", printed and printed.as_file(problem.spool)
+        name, answer = (
+            _name(given) or f"test{number}",
+            printed.as_file(problem.spool) if printed else None,
+        )
         # HUSTOJ needs no answer where a program judges.
         if answer is None and problem.has_checker:
             answer = problem.spool.add([])

@@ -12,7 +12,7 @@ from app.domain.wording import say
 from app.files.encoding import Decoding
 from app.files.names import shown_name
 from app.judge.rules import SAMPLE, SECRET
-from app.packages import bounds, composing, yaml_files
+from app.packages import bounds, composing, figures, yaml_files
 from app.packages.cases import PackageCase
 from app.packages.exercises import code_of
 from app.packages.files import File, Spool
@@ -55,7 +55,8 @@ def as_package(problem: ForeignProblem, decoding: Decoding) -> dict[str, File]:
     notes = [] if decoding.named == "utf-8" else problem.notes
     data |= tidy_files(tests, decoding, spool, notes)
     texts = tidy_files(problem.texts, decoding.for_other_files(), spool, notes)
-    return {**problem.untouched, **texts, **data, **files}
+    whole = {**problem.untouched, **texts, **data, **files}
+    return whole | figures.drawings(whole, spool, problem.notes)
 
 
 def _yaml(spool: Spool, values: Mapping[str, object]) -> File:

@@ -23,6 +23,8 @@ EXIT_STATUS = {
     Verdict.CE: 15,
     Verdict.JE: 16,
 }
+# An exam shows only the samples' results.
+WITHHELD_STATUS = 17
 EXPLANATION_PATIENCE_SECONDS = 60
 
 SAMPLE = say("On the sample {name}: {message}")
@@ -42,6 +44,10 @@ HINT_AT_LINE = say("Hint, line {line}: {message}")
 
 def show_result(judge: Connection, terminal: Terminal, submission: Json) -> int:
     """Returns the exit status."""
+    if submission.get("withheld"):
+        terminal.write(submission["message"])
+        _show_failed_sample(terminal, submission)
+        return WITHHELD_STATUS
     verdict = Verdict(submission["verdict"])
     terminal.out.print(verdict_label(verdict), plain(submission["message"]))
     terminal.write(_summary(terminal, submission))
@@ -160,7 +166,9 @@ def show_total(terminal: Terminal, row: Json) -> None:
         flags = part | {"late_days": part["late_days_spent"]}
         notes = [terminal.phrase(text) for flag, text in REMARKS.items() if flags.get(flag)]
         shares = [
-            f"{part[name]:g}/{part['max_' + name]:g}" if part["opened"] else "-"
+            f"{part[name]:g}/{part['max_' + name]:g}"
+            if part["opened"] and not part.get("withheld")
+            else "-"
             for name in ("total", "weighted")
         ]
         return [part["title"], *shares, ", ".join(notes)]

@@ -6,6 +6,7 @@ from enum import StrEnum
 from zoneinfo import ZoneInfo
 
 DAY = timedelta(hours=24)
+FIRST_MOMENT, LAST_MOMENT = datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)
 
 
 class AssignmentState(StrEnum):
@@ -28,6 +29,14 @@ class Window:
         """Never shorter, even if the assignment's own times have since moved past these."""
         return Window(self.opens_at, max(self.due_at, due_at), max(self.closes_at, closes_at))
 
+    def lengthened(self, extra: timedelta) -> "Window":
+        due_at, closes_at = (later(each, extra) for each in (self.due_at, self.closes_at))
+        return Window(self.opens_at, due_at, closes_at)
+
+    def started(self, moment: datetime, allowed: timedelta) -> "Window":
+        """For a personal clock. One who starts late still ends when it closes."""
+        return Window(moment, self.due_at, self.closes_at).ended(later(moment, allowed))
+
     def ended(self, moment: datetime) -> "Window":
         return Window(self.opens_at, min(self.due_at, moment), min(self.closes_at, moment))
 
@@ -49,6 +58,14 @@ class Window:
             while days_later(self.due_at, days, clock) < moment:
                 days += 1
         return days
+
+
+# It holds no moment.
+NEVER = Window(LAST_MOMENT, FIRST_MOMENT, FIRST_MOMENT)
+
+
+def later(moment: datetime, span: timedelta) -> datetime:
+    return moment + min(span, LAST_MOMENT - moment)
 
 
 def days_later(moment: datetime, days: int, clock: ZoneInfo) -> datetime:

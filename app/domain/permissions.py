@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum
 
 from app.domain.errors import ForbiddenError, NotFoundError
+from app.domain.restrictions import UNRESTRICTED, Origin, Restrictions
 from app.domain.text import quoted
 from app.domain.wording import say
 
@@ -144,6 +145,10 @@ class Actor:
         default_factory=dict, hash=False
     )
 
+    origin: Origin = Origin()  # noqa: RUF009
+    # From their exams. http/callers.py sets them for each request.
+    restrictions: Restrictions = UNRESTRICTED
+
     def may(self, permission: Permission, problem: ProblemKey | None = None) -> bool:
         """A permission on problems needs `problem`, or it asks about all of them."""
         if self.role is Role.INSTRUCTOR:
@@ -171,6 +176,11 @@ class Actor:
         if self.role is not Role.INSTRUCTOR and slug not in self.posts and slug != MAIN_COURSE:
             raise no_such_course(slug)
         return replace(self, course=slug)
+
+    @property
+    def is_a_student(self) -> bool:
+        """In any course."""
+        return any(post.role is CourseRole.STUDENT for post in self.posts.values())
 
     @property
     def section_limit(self) -> frozenset[str]:

@@ -24,3 +24,7 @@ EXAMPLE_FOLDERS = {
     "run_time_error": Verdict.RE,
     "compile_error": Verdict.CE,
 }
+
+
+# They tell nothing of a program's run. So an exam shows them, and they use no attempt.
+NEVER_WITHHELD = (Verdict.CE, Verdict.JE)

@@ -16,37 +16,39 @@ from app.packages.programs import Program, input_validators
 from app.packages.supplement import read_supplement
 
 
-class Role(StrEnum):
+class ValidatorRole(StrEnum):
     CHECKER = "checker"
     INTERACTOR = "interactor"
     INPUT_VALIDATOR = "input_validator"
 
 
 Value = TypeVar("Value")
-Validators = Mapping[Role, Sequence[Program]]
+Validators = Mapping[ValidatorRole, Sequence[Program]]
 
 CONVENTIONS = {
-    Role.CHECKER: tuple(each for each in Convention if each is not Convention.TESTLIB_INTERACTOR),
-    Role.INTERACTOR: (Convention.KATTIS, Convention.TESTLIB_INTERACTOR),
-    Role.INPUT_VALIDATOR: tuple(VALID_INPUT),
+    ValidatorRole.CHECKER: tuple(
+        each for each in Convention if each is not Convention.TESTLIB_INTERACTOR
+    ),
+    ValidatorRole.INTERACTOR: (Convention.KATTIS, Convention.TESTLIB_INTERACTOR),
+    ValidatorRole.INPUT_VALIDATOR: tuple(VALID_INPUT),
 }
 PATHS = {
-    Role.CHECKER: f"{LEGACY_VALIDATORS_FOLDER}/checker",
-    Role.INTERACTOR: f"{LEGACY_VALIDATORS_FOLDER}/interactor",
-    Role.INPUT_VALIDATOR: "input_validators/validator",
+    ValidatorRole.CHECKER: f"{LEGACY_VALIDATORS_FOLDER}/checker",
+    ValidatorRole.INTERACTOR: f"{LEGACY_VALIDATORS_FOLDER}/interactor",
+    ValidatorRole.INPUT_VALIDATOR: "input_validators/validator",
 }
 OUTPUT_FOLDERS = (VALIDATOR_FOLDER, LEGACY_VALIDATORS_FOLDER)
 # It outlasts the programs that include it.
 KEPT_TESTLIB = f"gridjudge/{TESTLIB}"
 
 
-def validators_of(package: Package) -> dict[Role, Sequence[Program]]:
+def validators_of(package: Package) -> dict[ValidatorRole, Sequence[Program]]:
     judges = package.judges[: len(package.rules.validators)]
     talking = int(package.rules.interactive)
     return {
-        Role.CHECKER: judges[talking:],
-        Role.INTERACTOR: judges[:talking],
-        Role.INPUT_VALIDATOR: input_validators(package.files, package.supplement),
+        ValidatorRole.CHECKER: judges[talking:],
+        ValidatorRole.INTERACTOR: judges[:talking],
+        ValidatorRole.INPUT_VALIDATOR: input_validators(package.files, package.supplement),
     }
 
 
@@ -56,16 +58,20 @@ def with_validators(
     """The package with `changes` in place of what it `had` in those roles."""
     result, supplement, placed = dict(files), read_supplement(files), dict(changes)
     cleared: tuple[str, ...] = ()
-    if Role.INPUT_VALIDATOR in changes:
-        cleared += tuple(each.path.partition("/")[0] for each in had.get(Role.INPUT_VALIDATOR, ()))
-        supplement = supplement.but(checks_inputs=bool(changes[Role.INPUT_VALIDATOR]))
-    if changes.keys() - {Role.INPUT_VALIDATOR}:
+    if ValidatorRole.INPUT_VALIDATOR in changes:
+        cleared += tuple(
+            each.path.partition("/")[0] for each in had.get(ValidatorRole.INPUT_VALIDATOR, ())
+        )
+        supplement = supplement.but(checks_inputs=bool(changes[ValidatorRole.INPUT_VALIDATOR]))
+    if changes.keys() - {ValidatorRole.INPUT_VALIDATOR}:
         cleared += OUTPUT_FOLDERS
-        placed = {role: had.get(role, ()) for role in (Role.CHECKER, Role.INTERACTOR)} | placed
+        placed = {
+            role: had.get(role, ()) for role in (ValidatorRole.CHECKER, ValidatorRole.INTERACTOR)
+        } | placed
         values = declaring(
             read_metadata(files),
-            has_validator=bool(placed[Role.CHECKER] or placed[Role.INTERACTOR]),
-            is_interactive=bool(placed[Role.INTERACTOR]),
+            has_validator=bool(placed[ValidatorRole.CHECKER] or placed[ValidatorRole.INTERACTOR]),
+            is_interactive=bool(placed[ValidatorRole.INTERACTOR]),
         )
         result[PROBLEM_FILE] = spool.add_text(yaml_files.dump(values))
 
@@ -83,7 +89,7 @@ def with_validators(
     return result | supplement.but(languages=languages, conventions=conventions).as_files(spool)
 
 
-def _in_place(role: Role, programs: Sequence[Program]) -> list[Program]:
+def _in_place(role: ValidatorRole, programs: Sequence[Program]) -> list[Program]:
     return [
         replace(program, path=PATHS[role] + (f"-{number}" if number > 1 else ""))
         for number, program in enumerate(programs, start=1)

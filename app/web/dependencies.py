@@ -7,6 +7,7 @@ from typing import Annotated
 from fastapi import Depends, Request, params
 
 from app.domain.permissions import MAIN_COURSE, Permission
+from app.http import callers
 from app.services.accounts import sessions
 from app.services.core.paging import PageRequest
 from app.web import cookies, security, times
@@ -20,6 +21,7 @@ def open_visit(request: Request) -> Visit:
     visit = request.state.visit = Visit(request)
     secret = visit.cookies.get(cookies.SESSION)
     if secret and (actor := sessions.actor_of(visit.context.database, secret)):
+        actor = callers.admitted(visit.context, request, actor, secret)
         visit.user = replace(actor, language=visit.language)
         if actor.may(Permission.OPEN_TEACHING_PAGES):
             visit.enter(_last_course(visit))

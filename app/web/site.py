@@ -20,6 +20,7 @@ from app.web.pages import (
     answers,
     coursework,
     entrance,
+    exam_clock,
     history,
     home,
     problem,
@@ -30,7 +31,7 @@ from app.web.pages import (
 from app.web.security import add_browser_headers
 from app.web.teaching import course
 
-MEMBER_PAGES = (home, problem, statement, trial, answers, history, submission, account)
+MEMBER_PAGES = (home, exam_clock, problem, statement, trial, answers, history, submission, account)
 
 
 def add_pages(application: FastAPI) -> None:

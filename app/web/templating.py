@@ -103,6 +103,8 @@ environment.filters |= {
     "megabytes": _megabytes,
     "language_name": _language_name,
     "time_left": times.time_left,
+    "seconds_until": times.seconds_until,
+    "as_clock": times.as_clock,
     "segment": _segment,
     "syntax": highlighting.syntax_of,
 }

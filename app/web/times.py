@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from markupsafe import Markup
 
+from app.db.base import now
 from app.domain.errors import InvalidInputError
 from app.domain.text import quoted
 from app.domain.wording import say
@@ -38,6 +39,16 @@ def time_element(moment: datetime, zone: ZoneInfo, *, seconds: bool = False) -> 
     return Markup('<time datetime="{}" title="{}">{}</time>').format(
         moment.isoformat(timespec="seconds"), zone.key, written(moment, zone, seconds=seconds)
     )
+
+
+def seconds_until(moment: datetime) -> float:
+    return round(max((moment - now()).total_seconds(), 0), 1)
+
+
+def as_clock(seconds: float) -> str:
+    """Such as 1:05:09, rounded down."""
+    minutes, rest = divmod(int(seconds), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{rest:02}"
 
 
 def time_left(moment: datetime) -> tuple[int, int, int]:

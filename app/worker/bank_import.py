@@ -24,7 +24,7 @@ def bank_handler(context: Context, assistants: Assistants) -> Handler:
     def read(*arguments: Any) -> Bank:
         """In a child of its own, whose memory is given back when the bank has been read."""
         with watchdog.excused(), closing(children.Child(ignores_ctrl_c=True)) as child:
-            work = partial(read_bank, *arguments, between_problems=children.pause)
+            work = partial(read_bank, *arguments, children.pause)
             return child.call(
                 work, seconds=MOST_READING_SECONDS, on_pause=assistants.wait_for_spare_core
             )

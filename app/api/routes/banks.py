@@ -1,6 +1,6 @@
 """Importing many problems at once."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, Field
@@ -28,7 +28,9 @@ BODY = {
     "application/xml": {"schema": BINARY_SCHEMA},
     **bodies.FORM_WITH_TESTLIB,
 }
-UNFINISHED = {202: {"model": BankImportView, "description": "It goes on in the background."}}
+UNFINISHED: dict[int | str, dict[str, Any]] = {
+    202: {"model": BankImportView, "description": "It goes on in the background."}
+}
 Wait = Annotated[bool, Query(description="`false` answers 202 at once, with a status to follow.")]
 
 
@@ -107,7 +109,7 @@ def get_import(context: AppContext, caller: Caller, import_id: Id) -> BankImport
     return bank_views.get_import(context, caller, import_id)
 
 
-@router.post("/problem-imports/{import_id}/start", status_code=201, responses={**UNFINISHED})
+@router.post("/problem-imports/{import_id}/start", status_code=201, responses=UNFINISHED)
 async def start_import(
     context: AppContext,
     caller: Caller,

@@ -12,7 +12,7 @@ from app.http import bodies
 from app.http.bodies import BINARY_SCHEMA, MAX_UPLOAD_BYTES
 from app.http.limiters import importers
 from app.http.parameters import Confirm
-from app.packages.validator_roles import CONVENTIONS, Role
+from app.packages.validator_roles import CONVENTIONS, ValidatorRole
 from app.services.importing import validators
 from app.services.importing.validator_uploads import (
     CONVENTION_FIELDS,
@@ -26,7 +26,7 @@ router = APIRouter(tags=["packages"])
 
 MAX_FILES = 30
 PROPERTIES = {
-    **{role.value: {"type": "array", "items": BINARY_SCHEMA} for role in Role},
+    **{role.value: {"type": "array", "items": BINARY_SCHEMA} for role in ValidatorRole},
     **{
         name: {
             "type": "string",
@@ -77,7 +77,7 @@ async def set_validators(
 
 @router.delete("/problems/{slug}/validators/{role}")
 async def remove_validator(
-    context: AppContext, caller: Caller, slug: Slug, role: Role, confirm: Confirm = None
+    context: AppContext, caller: Caller, slug: Slug, role: ValidatorRole, confirm: Confirm = None
 ) -> ValidatorsView:
     """For instructors. The earlier version keeps it."""
     caller.require(Permission.MANAGE_PROBLEMS, slug)  # before it waits for its turn

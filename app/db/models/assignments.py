@@ -4,13 +4,16 @@ from datetime import datetime
 
 from sqlalchemy import (
     JSON,
+    ColumnElement,
     ForeignKey,
     Index,
     Text,
     false,
     literal_column,
+    select,
     true,
 )
+from sqlalchemy.ext.hybrid import hybrid_property
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from app.db.base import Base, CreatedAt, PrimaryKey
@@ -57,7 +60,19 @@ class Assignment(Base):
     uses_late_days: Mapped[bool] = mapped_column(default=True, server_default=true())
     # Whether a late day follows the course's clock, or has 24 hours.
     calendar_days: Mapped[bool] = mapped_column(default=True, server_default=false())
-    # Whether students see manual points and comments.
+    # Each student's own time, from when they start. Null if all have the whole window.
+    duration_minutes: Mapped[int | None]
+    # For each problem. Null for no limit.
+    max_attempts: Mapped[int | None]
+    # CIDR ranges. Null for any address.
+    allowed_networks: Mapped[list[str] | None] = mapped_column(JSON(none_as_null=True))
+    lock_down: Mapped[bool] = mapped_column(default=False, server_default=false())
+    one_session: Mapped[bool] = mapped_column(default=False, server_default=false())
+    # Until the release: the problems and answers once a student's time is up, and all results but
+    # the samples'.
+    hide_until_release: Mapped[bool] = mapped_column(default=False, server_default=false())
+    withhold_results: Mapped[bool] = mapped_column(default=False, server_default=false())
+    # Whether students see manual points and comments, and what those two keep back.
     feedback_released: Mapped[bool] = mapped_column(default=False, server_default=false())
     created_at: Mapped[CreatedAt]
 
@@ -74,6 +89,30 @@ class Assignment(Base):
     )
     extensions: Mapped[list["Extension"]] = relationship(cascade=OWNED)
     revealed_cases: Mapped[list["RevealedCase"]] = relationship(cascade=OWNED)
+
+    @hybrid_property
+    def is_exam(self) -> bool:
+        """Whether students sit it: they have a clock, or are watched."""
+        return bool(
+            self.duration_minutes or self.allowed_networks or self.lock_down or self.one_session
+        )
+
+    @is_exam.inplace.expression
+    @classmethod
+    def _is_exam(cls) -> ColumnElement[bool]:
+        is_limited = cls.duration_minutes.is_not(None) | cls.allowed_networks.is_not(None)
+        return is_limited | cls.lock_down | cls.one_session
+
+    @hybrid_property
+    def awaits_release(self) -> bool:
+        """An archived course can release nothing, so it keeps nothing back."""
+        return not self.feedback_released and self.course.archived_at is None
+
+    @awaits_release.inplace.expression
+    @classmethod
+    def _awaits_release(cls) -> ColumnElement[bool]:
+        running = select(Course.id).filter_by(archived_at=None).correlate(None)
+        return ~cls.feedback_released & cls.course_id.in_(running)
 
     @property
     def window(self) -> Window:
@@ -125,11 +164,48 @@ class Extension(Base):
 
     assignment_id: Mapped[int] = mapped_column(ForeignKey("assignments.id"), primary_key=True)
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), primary_key=True)
+    # If set, the three times are a window of the student's own, for a second sitting. Otherwise
+    # the other two only ever add time.
+    opens_at: Mapped[datetime | None]
     due_at: Mapped[datetime]
     closes_at: Mapped[datetime]
+    # Added to the window's end, and to a personal clock.
+    extra_minutes: Mapped[int] = mapped_column(default=0, server_default="0")
+    # For queries: with extra minutes, the latest that the student's window can close.
+    extra_until: Mapped[datetime | None]
     reason: Mapped[str]
 
     user: Mapped[User] = relationship()
+
+
+class Sitting(Base):
+    """A student's start of an exam. A second sitting, in a window of their own, has another row."""
+
+    __tablename__ = "sittings"
+    __table_args__ = (Index(None, "assignment_id", "user_id"),)
+
+    id: Mapped[PrimaryKey]
+    assignment_id: Mapped[int] = mapped_column(ForeignKey("assignments.id"))
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
+    started_at: Mapped[datetime]
+    handed_in_at: Mapped[datetime | None]
+    # With `one_session`: the digest of the token or the browser session that has it.
+    login: Mapped[str | None]
+
+
+class ExamVisit(Base):
+    """A student's request during an exam that came from another address or login than the last."""
+
+    __tablename__ = "exam_visits"
+    __table_args__ = (Index(None, "assignment_id", "user_id"),)
+
+    id: Mapped[PrimaryKey]
+    assignment_id: Mapped[int] = mapped_column(ForeignKey("assignments.id"))
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
+    address: Mapped[str]
+    login: Mapped[str]
+    was_refused: Mapped[bool]
+    created_at: Mapped[CreatedAt]
 
 
 class RevealedCase(Base):

@@ -137,6 +137,7 @@ def get_user(database: Database, actor: Actor, username: str) -> UserView:
 
 
 def add_token(database: Database, actor: Actor, username: str, label: str) -> NewTokenView:
+    actor.restrictions.require_unlocked()
     with database.write() as session:
         user = visible_user(session, actor, username, Permission.MANAGE_ACCOUNTS)
         issued = issue_token(session, user, label)
@@ -147,6 +148,7 @@ def add_token(database: Database, actor: Actor, username: str, label: str) -> Ne
 def list_tokens(
     database: Database, actor: Actor, username: str, page: PageRequest
 ) -> Page[TokenView]:
+    actor.restrictions.require_unlocked()  # a label could hold the student's notes
     with database.read() as session:
         query = _tokens_of(session, actor, username)
         return page_of_query(session, query, Token.id, page, _token_view)

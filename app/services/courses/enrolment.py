@@ -1,21 +1,37 @@
 """Who has an assignment, and with which times. domain/seats.py has the rules for moves."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field
-from datetime import datetime
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
 from functools import cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
-from sqlalchemy import BindParameter, ColumnElement, Select, bindparam, exists, or_, select
+from sqlalchemy import (
+    BindParameter,
+    ColumnElement,
+    Select,
+    SQLColumnExpression,
+    bindparam,
+    exists,
+    func,
+    or_,
+    select,
+)
 from sqlalchemy.orm import Session, selectinload
 
 from app.db.base import ID
 from app.db.models import Submission, User
-from app.db.models.assignments import Assignment, AssignmentProblem, Extension, SectionDeadline
+from app.db.models.assignments import (
+    Assignment,
+    AssignmentProblem,
+    Extension,
+    SectionDeadline,
+    Sitting,
+)
 from app.db.models.courses import Membership, SectionStay
 from app.db.models.marks import Excusal, Mark
-from app.domain.deadlines import Window
+from app.domain.deadlines import NEVER, Window
 from app.domain.errors import InvalidInputError, NotFoundError
 from app.domain.permissions import Actor, CourseRole, Permission, Role
 from app.domain.seats import Seat, Stay, Timeline, seat_of, timeline
@@ -35,7 +51,30 @@ WITH_PARTS = select(Assignment).options(
     selectinload(Assignment.section_deadlines),
     selectinload(Assignment.problems),
 )
+_SITTINGS = select(Sitting).filter_by(assignment_id=bindparam("assignment_id")).order_by(Sitting.id)
 _OWN_COURSES = select(Membership.course_id).join(User).where(User.id == USER, *IS_STUDENT)
+
+
+class ExtraTime(NamedTuple):
+    """An extension's times."""
+
+    opens_at: datetime | None
+    due_at: datetime
+    closes_at: datetime
+    minutes: int
+
+    @classmethod
+    def of(cls, extension: Extension) -> "ExtraTime":
+        return cls(
+            extension.opens_at, extension.due_at, extension.closes_at, extension.extra_minutes
+        )
+
+    def applied_to(self, usual: Window) -> Window:
+        own = usual.extended(self.due_at, self.closes_at)
+        if self.opens_at:
+            opens_at = min(max(self.opens_at, usual.opens_at), own.due_at)
+            own = Window(opens_at, max(opens_at, self.due_at), max(opens_at, self.closes_at))
+        return own.lengthened(timedelta(minutes=self.minutes))
 
 
 @dataclass(frozen=True)
@@ -50,8 +89,8 @@ class Student:
     # Where they are now.
     sections: list[str]
     history: Timeline
-    # The due and closing times of their extensions, by the assignment's id.
-    extensions: Mapping[int, tuple[datetime, datetime]] = field(default_factory=dict)
+    # By the assignment's id.
+    extensions: Mapping[int, ExtraTime] = field(default_factory=dict)
 
     @property
     def active(self) -> bool:
@@ -69,6 +108,18 @@ class Member:
     moved: bool
     # None if they have it only through an extension.
     seat: Seat | None
+    # Their start of an exam. A personal clock, or handing in, has then narrowed the window.
+    sitting: Sitting | None = None
+    # It has a personal clock, which they have not started. The window is when they may.
+    has_yet_to_start: bool = False
+
+    @property
+    def counted(self) -> Window:
+        """When their submissions count."""
+        return NEVER if self.has_yet_to_start else self.window
+
+    def has_begun(self, moment: datetime) -> bool:
+        return self.counted.opens_at <= moment
 
 
 def students_of(
@@ -84,9 +135,9 @@ def students_of(
     histories: defaultdict[tuple[int, int], list[Stay]] = defaultdict(list)
     for own_course, user_id, *stay in connection.execute(stays, given):
         histories[own_course, user_id].append(Stay(*stay))
-    extended: defaultdict[int, dict[int, tuple[datetime, datetime]]] = defaultdict(dict)
-    for user_id, assignment_id, due_at, closes_at in connection.execute(extensions, given):
-        extended[user_id][assignment_id] = due_at, closes_at
+    extended: defaultdict[int, dict[int, ExtraTime]] = defaultdict(dict)
+    for user_id, assignment_id, *times in connection.execute(extensions, given):
+        extended[user_id][assignment_id] = ExtraTime(*times)
     timeline_of = cache(timeline)
     return [
         Student(
@@ -115,7 +166,14 @@ def _queries(by_course: bool, by_user: bool) -> tuple[Select[*tuple[Any, ...]], 
     stay = SectionStay
     stays = select(stay.course_id, stay.user_id, stay.section, stay.joined_at, stay.left_at)
     more = Extension
-    extensions = select(more.user_id, more.assignment_id, more.due_at, more.closes_at)
+    extensions = select(
+        more.user_id,
+        more.assignment_id,
+        more.opens_at,
+        more.due_at,
+        more.closes_at,
+        more.extra_minutes,
+    )
     return (
         narrowed(people.join(User).where(*IS_STUDENT), Membership.course_id, User.id).order_by(
             User.id
@@ -153,7 +211,7 @@ def members(session: Session, assignment: Assignment, user_id: int | None = None
 
 
 def members_among(
-    session: Session, assignment: Assignment, students: Iterable[Student]
+    session: Session, assignment: Assignment, students: Sequence[Student]
 ) -> list[Member]:
     """One who has left its sections is a member only if they submitted to it while in them, and
     one who was deactivated before it opened only if they submitted to it at all. An override or an
@@ -162,11 +220,12 @@ def members_among(
     schedule, assignment_id, found = assignment.schedule, assignment.id, []
     # Most of a class share a few histories.
     seat_with = cache(partial(seat_of, schedule))
+    sittings = _sittings(session, assignment, students) if assignment.is_exam else None
     for student in students:
         seat, extension = seat_with(student.history), student.extensions.get(assignment_id)
         usual = seat.window if seat else schedule.window
         if extension:
-            window = usual.extended(*extension)
+            window = extension.applied_to(usual)
             held = seat if seat and not seat.left_at else None
             member = Member(student, window, window != usual, moved=False, seat=held)
         elif seat:
@@ -174,10 +233,37 @@ def members_among(
             member = Member(student, window, False, moved=bool(seat.left_at), seat=seat)
         else:
             continue
+        if sittings is not None:
+            member = _seated(assignment, member, sittings[student.id])
         gone = student.deactivated_at is not None and student.deactivated_at < window.opens_at
         if not (member.moved or gone) or _has_a_grade(session, assignment, member):
             found.append(member)
     return found
+
+
+def _sittings(
+    session: Session, assignment: Assignment, students: Sequence[Student]
+) -> defaultdict[int, list[Sitting]]:
+    found: defaultdict[int, list[Sitting]] = defaultdict(list)
+    query = _SITTINGS.where(Sitting.user_id == students[0].id) if len(students) == 1 else _SITTINGS
+    for sitting in session.scalars(query, {"assignment_id": assignment.id}) if students else ():
+        found[sitting.user_id].append(sitting)
+    return found
+
+
+def _seated(assignment: Assignment, member: Member, sittings: list[Sitting]) -> Member:
+    """A start counts if it lies in the student's window, so a new window allows a new one."""
+    window = member.window
+    sitting = next((each for each in sittings if window.holds(each.started_at)), None)
+    if sitting is None:
+        return replace(member, has_yet_to_start=bool(assignment.duration_minutes))
+    if assignment.duration_minutes:
+        extension = member.user.extensions.get(assignment.id)
+        minutes = assignment.duration_minutes + (extension.minutes if extension else 0)
+        window = window.started(sitting.started_at, timedelta(minutes=minutes))
+    if sitting.handed_in_at:
+        window = window.ended(sitting.handed_in_at)
+    return replace(member, window=window, sitting=sitting)
 
 
 def candidates(*conditions: ColumnElement[bool]) -> Select[Assignment]:
@@ -218,8 +304,13 @@ def has_yet_to_close(moment: BindParameter[datetime] | datetime) -> ColumnElemen
     return or_(
         Assignment.closes_at >= moment,
         Assignment.section_deadlines.any(SectionDeadline.closes_at >= moment),
-        Assignment.extensions.any((Extension.closes_at >= moment) & is_student),
+        Assignment.extensions.any(extends_to(moment) & is_student),
     )
+
+
+def extends_to(moment: SQLColumnExpression[datetime] | datetime) -> ColumnElement[bool]:
+    """A condition on `Extension`."""
+    return func.coalesce(Extension.extra_until, Extension.closes_at) >= moment
 
 
 def has_problem(problem_id: int | BindParameter[int]) -> ColumnElement[bool]:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from datetime import UTC, datetime
+from datetime import timedelta
 from itertools import pairwise
 from typing import Any
 
@@ -14,10 +14,14 @@ from app.db.models.assignments import (
     Assignment,
     AssignmentProblem,
     AssignmentSection,
+    ExamVisit,
+    Extension,
     SectionDeadline,
+    Sitting,
 )
 from app.db.models.courses import Course
 from app.db.models.marks import Comment, Excusal, Mark, RegradeRequest
+from app.domain.deadlines import later
 from app.domain.errors import ConflictError, InvalidInputError, NotFoundError
 from app.domain.permissions import Actor, Permission
 from app.domain.submissions import SubmissionKind
@@ -31,6 +35,7 @@ from app.services.core.names import checked_slug, one_line, paragraphs
 from app.services.core.versions import require_unchanged
 from app.services.grading import assignments
 from app.services.grading.assignment_views import (
+    REMOVABLE,
     AssignmentChange,
     AssignmentView,
     NewAssignment,
@@ -38,8 +43,6 @@ from app.services.grading.assignment_views import (
 )
 from app.services.grading.score_queries import FULL_MARKS
 from app.services.problems import availability, personal_maps
-
-LAST_MOMENT = datetime.max.replace(tzinfo=UTC)
 
 
 def create_assignment(context: Context, actor: Actor, new: NewAssignment) -> AssignmentView:
@@ -105,7 +108,7 @@ def delete_assignment(context: Context, actor: Actor, slug: str) -> None:
             assignments.settings_of(assignment),
             None,
         )
-        for table in (Mark, Excusal, Comment, RegradeRequest):
+        for table in (Mark, Excusal, Comment, RegradeRequest, Sitting, ExamVisit):
             session.execute(delete(table).filter_by(assignment_id=assignment.id))
         session.delete(assignment)
 
@@ -143,8 +146,9 @@ def _apply(
         include=set(assignments.COLUMNS), exclude_none=True
     ).items():
         setattr(assignment, name, value)
-    if "weight" in given.model_fields_set:
-        assignment.weight = given.weight
+    for name in given.model_fields_set.intersection(REMOVABLE):
+        setattr(assignment, name, getattr(given, name))
+    assignment.allowed_networks = list(dict.fromkeys(assignment.allowed_networks or ())) or None
     assignment.title, assignment.category = (
         one_line(assignment.title),
         one_line(assignment.category),
@@ -165,6 +169,15 @@ def _apply(
         assignment.accepts_answers = SubmissionKind.ANSWERS in given.accepts
     _check(context, assignment)
     _set_deadlines(assignment, given.section_times)
+    for extension in assignment.extensions:
+        set_extra_until(assignment, extension)
+
+
+def set_extra_until(assignment: Assignment, extension: Extension) -> None:
+    usual = [assignment.closes_at, *(each.closes_at for each in assignment.section_deadlines)]
+    last = max(extension.closes_at, *usual)
+    extra = timedelta(minutes=extension.extra_minutes)
+    extension.extra_until = later(last, extra) if extra else None
 
 
 def _language(name: str) -> str:
@@ -241,9 +254,7 @@ def _set_deadlines(assignment: Assignment, given: Mapping[str, SectionTimes] | N
         ]
     for own in assignment.section_deadlines:
         if not own.own_closing:
-            own.closes_at = own.due_at + min(
-                assignment.closes_at - assignment.due_at, LAST_MOMENT - own.due_at
-            )
+            own.closes_at = later(own.due_at, assignment.closes_at - assignment.due_at)
         if not assignment.opens_at <= own.due_at <= own.closes_at:
             cause = say(
                 "The section {name} cannot be due before it opens, or close before it is due."
@@ -258,13 +269,13 @@ def _check(context: Context, assignment: Assignment) -> None:
         cause = say("A section's name cannot be empty. For every student, list none.")
         raise InvalidInputError("section-empty", cause)
     times = list(vars(assignment.window).items())
-    for (first, earlier), (second, later) in pairwise(times):
-        if later < earlier:
+    for (first, earlier), (second, following) in pairwise(times):
+        if following < earlier:
             raise InvalidInputError(
                 "time-order",
                 "`{second}` ({later}) is before `{first}` ({earlier}).",
                 second=second,
-                later=later.isoformat(),
+                later=following.isoformat(),
                 first=first,
                 earlier=earlier.isoformat(),
             )

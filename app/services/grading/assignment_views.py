@@ -1,6 +1,7 @@
 """The shapes in which assignments and scores are written and read."""
 
 from datetime import datetime
+from ipaddress import ip_network
 from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
@@ -8,6 +9,8 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from app.domain.deadlines import AssignmentState
 from app.domain.errors import InvalidValueError
 from app.domain.submissions import SubmissionKind
+from app.domain.text import quoted
+from app.domain.wording import say
 from app.services.core.moments import Moment
 from app.services.core.versions import VERSION_HELP
 
@@ -20,6 +23,8 @@ def _no_truth_value(value: object) -> object:
 
 # The version of a score that no grader has touched.
 UNMARKED = "none"
+# The settings that a change to null removes.
+REMOVABLE = ("weight", "duration_minutes", "max_attempts")
 
 Title = Annotated[str, Field(max_length=200, examples=["Week 3: shortest paths"])]
 Problems = Annotated[list[str], Field(min_length=1, max_length=100, examples=[["battle-city"]])]
@@ -48,6 +53,23 @@ Languages = Annotated[
 # A whole maximum is written without a point, as it was when all were whole.
 Maximum = Annotated[
     int | float, BeforeValidator(lambda value: int(value) if value % 1 == 0 else value)
+]
+
+
+def _as_range(text: str) -> str:
+    """10.0.0.7/24 is refused: it may mean one address or 256."""
+    try:
+        return str(ip_network(text.strip()))
+    except ValueError as error:
+        cause = say("{text} is no network. Write it as 10.1.2.0/24, or as a single address")
+        raise InvalidValueError("network-invalid", cause, text=quoted(text)) from error
+
+
+Minutes = Annotated[int, Field(ge=1, le=60 * 24 * 60), BeforeValidator(_no_truth_value)]
+Attempts = Annotated[int, Field(ge=1, le=10_000), BeforeValidator(_no_truth_value)]
+Networks = Annotated[
+    list[Annotated[str, Field(max_length=100), AfterValidator(_as_range)]],
+    Field(max_length=500, description="CIDR ranges. With none, any address."),
 ]
 
 
@@ -96,11 +118,28 @@ class NewAssignment(BaseModel, extra="forbid"):
         default=True, description="Whether free late days can be spent on it."
     )
     calendar_days: bool = Field(default=True, description="False makes each late day 24 hours.")
-    feedback_released: bool = Field(default=False, description="Shows manual points and comments.")
+    feedback_released: bool = Field(
+        default=False, description="Shows manual points, comments, and what an exam keeps back."
+    )
+    duration_minutes: Minutes | None = Field(default=None, description="A personal clock.")
+    max_attempts: Attempts | None = Field(
+        default=None, description="For each problem. A compile error or a JE uses none."
+    )
+    allowed_networks: Networks = []
+    lock_down: bool = Field(
+        default=False, description="While it runs, a student's other work is out of reach."
+    )
+    one_session: bool = Field(default=False, description="One browser or token at a time.")
+    hide_until_release: bool = Field(
+        default=False, description="Hides the problems and answers from a student's end on."
+    )
+    withhold_results: bool = Field(
+        default=False, description="Shows only the samples' results until the release."
+    )
 
 
 class AssignmentChange(BaseModel):
-    """What is left out, or null, stays as it is. Only a `weight` of null removes the weight."""
+    """What is left out stays as it is. So does null, except in a weight, duration or limit."""
 
     model_config = ConfigDict(
         extra="forbid", json_schema_extra={"examples": [{"late_penalty_percent_per_day": 20}]}
@@ -129,6 +168,13 @@ class AssignmentChange(BaseModel):
     uses_late_days: bool | None = None
     calendar_days: bool | None = None
     feedback_released: bool | None = None
+    duration_minutes: Minutes | None = None
+    max_attempts: Attempts | None = None
+    allowed_networks: Networks | None = None
+    lock_down: bool | None = None
+    one_session: bool | None = None
+    hide_until_release: bool | None = None
+    withhold_results: bool | None = None
     version: str | None = Field(default=None, description=VERSION_HELP)
 
 
@@ -160,6 +206,8 @@ class ScoreView(BaseModel):
         default=None,
         description="Another section's assignment, in which the problem counts instead.",
     )
+    withheld: bool = Field(default=False, description="An exam keeps it back, and it reads as 0.")
+    attempts_left: int | None = Field(default=None, description="For a student, under a limit.")
     version: str = Field(
         default=UNMARKED, description="For staff. Send it with a grade, to overwrite no newer one."
     )
@@ -195,6 +243,22 @@ class AssignmentView(BaseModel):
     uses_late_days: bool
     calendar_days: bool
     feedback_released: bool
+    duration_minutes: int | None
+    max_attempts: int | None
+    allowed_networks: list[str]
+    lock_down: bool
+    one_session: bool
+    hide_until_release: bool
+    withhold_results: bool
+    is_exam: bool = Field(description="It has a clock, networks, a lock-down or one session.")
+    can_start: bool = Field(default=False, description="The student may start their clock now.")
+    started_at: datetime | None = Field(default=None, description="A student's own.")
+    handed_in_at: datetime | None = None
+    extra_minutes: int = Field(default=0, description="A student's own.")
+    seconds_left: float | None = Field(
+        default=None, description="While a student sits it: until their end, by the judge's clock."
+    )
+    barred: str | None = Field(default=None, description="Why it cannot be taken from here.")
     max_total: Maximum = Field(
         description="All its points. A student's is without excused problems."
     )

@@ -1,6 +1,7 @@
 """Finds an assignment's settings that do nothing, or that are unlikely to be meant."""
 
 from collections.abc import Iterator
+from datetime import timedelta
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -9,9 +10,11 @@ from app.db.base import now
 from app.db.models import Submission
 from app.db.models.assignments import Assignment, AssignmentProblem
 from app.db.models.marks import Mark
+from app.domain.deadlines import DAY
 from app.domain.text import quoted
 from app.domain.wording import Wording, say
 from app.services.courses import enrolment
+from app.services.courses.enrolment import Student
 from app.services.problems import revisions
 
 
@@ -34,8 +37,38 @@ def of(session: Session, assignment: Assignment) -> Iterator[Wording]:
         each.points or each.manual_points for each in assignment.problems
     ):
         yield say("The weight does nothing: no problem has points.")
+    yield from _of_exam(session, assignment, students)
     for entry in assignment.problems:
         yield from _of_problem(session, assignment, entry, [each.id for each in students])
+
+
+def _of_exam(
+    session: Session, assignment: Assignment, students: list[Student]
+) -> Iterator[Wording]:
+    minutes, problem_ids = (
+        assignment.duration_minutes,
+        [it.problem_id for it in assignment.problems],
+    )
+    is_unseen = assignment.hide_problems or all(it.problem.hidden for it in assignment.problems)
+    if minutes and not is_unseen:
+        yield say("Students can read and try the problems before they start their clock.")
+    if minutes and timedelta(minutes=minutes) > assignment.closes_at - assignment.opens_at:
+        yield say("Nobody gets the whole {count} minutes: it closes before that.", count=minutes)
+    if assignment.lock_down and not minutes and assignment.closes_at - assignment.opens_at > DAY:
+        yield say("Students are locked out of all their other work for as long as it is open.")
+    if assignment.is_exam and assignment.explanations and not assignment.withhold_results:
+        yield say("Students get hints and counterexamples during this exam.")
+    if minutes:
+        members = enrolment.members_among(session, assignment, students)
+        unstarted = select(Submission.id).where(
+            Submission.user_id.in_(each.user.id for each in members if each.has_yet_to_start),
+            Submission.problem_id.in_(problem_ids),
+            Submission.created_at.between(assignment.opens_at, assignment.closes_at),
+        )
+        if session.scalar(unstarted.limit(1)):
+            yield say(
+                "Some students have submitted without starting their clock. That does not count."
+            )
 
 
 def _of_problem(
@@ -60,6 +93,7 @@ def _of_problem(
         assignment.hide_problems
         and assignment.opens_at <= assignment.created_at
         and not entry.problem.hidden
+        and not assignment.is_exam
     ):
         yield say("Hiding {slug} does nothing: the assignment is open already.", slug=slug)
     taken = revisions.current_revision(session, entry.problem_id).rules.languages

@@ -20,6 +20,7 @@ from app.services.grading import assignment_warnings, final_grades, scores
 from app.services.grading.assignment_views import AssignmentView, NewAssignment, SectionTimes
 from app.services.grading.final_grades import Grade
 from app.services.problems import availability, catalog
+from app.services.submissions import attempt_limits
 
 # The fields of `NewAssignment` that are not columns of the same name.
 NOT_COLUMNS = {"problems", "sections", "accepts", "points", "manual_points", "section_times"}
@@ -56,7 +57,7 @@ def find(session: Session, actor: Actor, slug: str, *, to_change: bool = False) 
     assignment = session.scalar(
         enrolment.WITH_PARTS.filter_by(course_id=course.id, slug=printable(slug))
     )
-    if assignment is None:
+    if assignment is None or not actor.restrictions.allows_assignment(assignment.id):
         raise missing(slug)
     return assignment
 
@@ -83,6 +84,7 @@ def settings_of(assignment: Assignment) -> dict[str, object]:
     entries = {entry.problem.slug: entry for entry in assignment.problems}
     return {name: getattr(assignment, name) for name in COLUMNS} | {
         "problems": list(entries),
+        "allowed_networks": assignment.allowed_networks or [],
         "points": {slug: float(entry.points) for slug, entry in entries.items()},
         "manual_points": {
             slug: float(entry.manual_points)
@@ -112,6 +114,7 @@ def _views(
     context: Context, session: Session, actor: Actor, listed: Sequence[Assignment]
 ) -> dict[Assignment, AssignmentView]:
     """Of those of one course's assignments that the caller may see."""
+    listed = [each for each in listed if actor.restrictions.allows_assignment(each.id)]
     if not listed:
         return {}
     course, views = listed[0].course, {}
@@ -133,7 +136,38 @@ def _views(
                 grade.member.moved and grade.counts_elsewhere
             ):
                 views[assignment] = _view(actor, assignment, visible, grade)
+                _add_sitting(session, actor, views[assignment], grade)
     return views
+
+
+def _add_sitting(session: Session, actor: Actor, view: AssignmentView, grade: Grade) -> None:
+    """How the student stands in an exam."""
+    assignment, member, moment = grade.assignment, grade.member, now()
+    extension = member.user.extensions.get(assignment.id)
+    view.extra_minutes = extension.minutes if extension else 0
+    view.can_start = member.has_yet_to_start and member.window.holds(moment)
+    if member.sitting:
+        view.started_at, view.handed_in_at = member.sitting.started_at, member.sitting.handed_in_at
+    if assignment.is_exam and member.counted.holds(moment):
+        view.seconds_left = (member.window.closes_at - moment).total_seconds()
+    if refusal := actor.restrictions.barred.get(assignment.id):
+        [view.barred] = shown([refusal.message], actor.language)
+    problem_ids = {cell.slug: cell.problem_id for cell in grade.cells}
+    for score in view.scores or ():
+        score.attempts_left = attempt_limits.left(
+            session, assignment, member, problem_ids[score.problem]
+        )
+
+
+def _is_kept_from(actor: Actor, grade: Grade) -> bool:
+    """Whether the student must not learn its text or which problems it has, even public ones."""
+    assignment, member = grade.assignment, grade.member
+    if assignment.id in actor.restrictions.barred:
+        return True
+    if member.has_begun(now()):
+        return not availability.gives_problems(assignment, member)
+    is_missed = now() > member.window.closes_at
+    return assignment.hide_problems and not is_missed
 
 
 def _is_withheld(actor: Actor, assignment: Assignment) -> bool:
@@ -146,12 +180,14 @@ def _view(
 ) -> AssignmentView:
     """`grade` is the caller's, if a student."""
     window = grade.member.window if grade else assignment.window
-    entries = [] if _is_withheld(actor, assignment) else assignment.problems
+    is_kept = _is_withheld(actor, assignment) or bool(grade and _is_kept_from(actor, grade))
+    entries = [] if is_kept else assignment.problems
     entries = [entry for entry in entries if entry.problem_id in visible]
     titles = {
         entry.problem.slug: catalog.title_of(entry.problem, actor.language) for entry in entries
     }
-    is_whole = len(entries) == len(assignment.problems) or now() >= assignment.opens_at
+    has_begun = grade.member.has_begun(now()) if grade else now() >= assignment.opens_at
+    is_whole = len(entries) == len(assignment.problems) or (has_begun and not is_kept)
     fields = settings_of(assignment) | vars(window)
     fields |= {
         "text": assignment.text if is_whole else "",
@@ -170,7 +206,7 @@ def _view(
             "scores": [
                 grade.view(cell, for_staff=False) for cell in grade.cells if cell.slug in titles
             ],
-            "total": grade.total,
+            "total": None if grade.is_withheld else grade.total,
             "max_total": grade.max_total,
             "late_days_spent": grade.late_days_spent,
         }
@@ -178,6 +214,7 @@ def _view(
         **fields,
         course=assignment.course.slug,
         problem_titles=titles,
+        is_exam=assignment.is_exam,
         problem_count=len(assignment.problems),
         extended=bool(grade and grade.member.extended),
         state=window.state(now()),

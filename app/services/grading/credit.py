@@ -25,6 +25,7 @@ from app.services.grading import final_grades, score_queries
 from app.services.grading.counterparts import Counterparts
 from app.services.grading.final_grades import Transcript
 from app.services.grading.scores import Pricing
+from app.services.submissions.disclosure import is_withheld
 from app.services.submissions.submission_views import Credit
 
 _SENT = select(
@@ -120,6 +121,10 @@ class Ledger:
             course_id = assignment.course_id
             own = [each for each in students if each.course_id == course_id]
             for member in enrolment.members_among(session, assignment, own):
+                if member.user.id == actor.id and not _is_told_to_student(
+                    actor, assignment, member
+                ):
+                    continue
                 for problem_id in problems_of[member.user.id] & worths.keys():
                     self._held[member.user.id, problem_id].append(
                         _Holding(assignment, member, pricing, worths[problem_id])
@@ -141,7 +146,7 @@ class Ledger:
         if sent.user_id not in self._students:
             return Crediting([], None)
         held = self._held[sent.user_id, sent.problem_id]
-        running = (each for each in held if each.member.window.holds(sent.created_at))
+        running = (each for each in held if each.member.counted.holds(sent.created_at))
         accepting = [each for each in running if not self._refusal(each, sent)]
         counted = [
             self._credit(each, sent)
@@ -180,7 +185,11 @@ class Ledger:
 
     def _refusal(self, held: "_Holding", sent: Sent) -> Wording | None:
         assignment, window = held.assignment, held.member.window
-        if sent.created_at < window.opens_at:
+        if held.member.has_yet_to_start or (
+            assignment.duration_minutes and assignment.opens_at <= sent.created_at < window.opens_at
+        ):
+            why = say("you had not started {title}.")
+        elif sent.created_at < window.opens_at:
             why = say("it comes before {title} opens.")
         elif sent.created_at > window.closes_at:
             why = (
@@ -204,6 +213,10 @@ class Ledger:
         assignment, member = held.assignment, held.member
         late_days = member.window.late_days(sent.created_at, held.pricing.clock)
         is_scored = sent.score is not None and sent.verdict is not Verdict.JE
+        if sent.id and sent.user_id == self._actor.id:
+            is_scored &= not is_withheld(
+                self._actor, sent.problem_id, sent.created_at, sent.verdict
+            )
         free_days = 0
         if late_days and assignment.course.late_days and final_grades.spends_late_days(assignment):
             transcript = self._transcript(held)
@@ -251,6 +264,11 @@ class Ledger:
             )
             self._transcripts[key] = found[student.id]
         return self._transcripts[key]
+
+
+def _is_told_to_student(actor: Actor, assignment: Assignment, member: Member) -> bool:
+    is_secret = assignment.hide_problems and not member.has_begun(now())
+    return actor.restrictions.allows_assignment(assignment.id) and not is_secret
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,7 @@
 """More time for single students."""
 
-from datetime import datetime
+from datetime import UTC, datetime
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 from sqlalchemy import select
@@ -16,15 +17,25 @@ from app.services.core.moments import Moment
 from app.services.core.names import one_line
 from app.services.core.paging import Page, PageRequest, page_of_query
 from app.services.courses import enrolment
-from app.services.courses.enrolment import Student
+from app.services.courses.enrolment import ExtraTime, Student
 from app.services.grading import assignments
-from app.services.grading.assignment_editing import record
+from app.services.grading.assignment_editing import record, set_extra_until
+from app.services.grading.assignment_views import Minutes
+
+# The due time of an extension that only gives minutes. It is before any assignment's.
+NO_LATER_TIME = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 class NewExtension(BaseModel, extra="forbid"):
-    due_at: Moment
+    opens_at: Moment | None = Field(
+        default=None, description="Makes the three times a window of their own: a second sitting."
+    )
+    due_at: Moment | None = Field(default=None, description="Not needed for extra minutes alone.")
     closes_at: Moment | None = Field(
         default=None, description="By default the assignment's, or `due_at` if that is later."
+    )
+    extra_minutes: Minutes | Literal[0] = Field(
+        default=0, description="Added to their personal clock, and to the due and closing times."
     )
     reason: str = Field(default="", max_length=500, description="Only staff read it.")
 
@@ -32,6 +43,8 @@ class NewExtension(BaseModel, extra="forbid"):
 class ExtensionView(BaseModel):
     user: str = Field(examples=["student1"])
     name: str
+    opens_at: datetime | None = Field(description="Of a second sitting.")
+    extra_minutes: int
     due_at: datetime = Field(description="As it holds for the student now.")
     closes_at: datetime = Field(description="As it holds for the student now.")
     reason: str
@@ -67,26 +80,28 @@ def grant_extension(
 ) -> ExtensionView:
     """Replaces an earlier one. It also gives the assignment to a student of another section."""
     actor.require(Permission.MANAGE_EXTENSIONS)
-    if new.closes_at and new.closes_at < new.due_at:
+    if new.due_at is None and (new.opens_at or new.closes_at or not new.extra_minutes):
+        raise InvalidInputError("field-missing", "Give a due time, or extra minutes alone.")
+    if new.closes_at and new.due_at and new.closes_at < new.due_at:
         raise InvalidInputError("time-order", "The extension's `closes_at` is before its `due_at`.")
     with context.database.write() as session:
         assignment = assignments.find(session, actor, slug, to_change=True)
         student = enrolment.student_named(session, actor, assignment.course_id, username)
-        seat = seat_of(assignment.schedule, student.history)
-        due_at = min(assignment.due_at, seat.window.due_at) if seat else assignment.due_at
-        if new.due_at < due_at:
-            cause = say("An extension cannot be due before the assignment, which is due at {time}.")
-            raise InvalidInputError("time-order", cause, time=due_at.isoformat())
+        _check_times(assignment, student, new)
+        due_at = new.due_at or NO_LATER_TIME
         before = _state(session.get(Extension, (assignment.id, student.id)))
         extension = session.merge(
             Extension(
                 assignment_id=assignment.id,
                 user_id=student.id,
-                due_at=new.due_at,
-                closes_at=new.closes_at or new.due_at,
+                opens_at=new.opens_at,
+                due_at=due_at,
+                closes_at=new.closes_at or due_at,
+                extra_minutes=new.extra_minutes,
                 reason=one_line(new.reason),
             )
         )
+        set_extra_until(assignment, extension)
         record(
             session,
             actor,
@@ -98,6 +113,34 @@ def grant_extension(
             reason=extension.reason,
         )
         return _view(actor, assignment, student, extension)
+
+
+def _check_times(assignment: Assignment, student: Student, new: NewExtension) -> None:
+    seat = seat_of(assignment.schedule, student.history)
+    due_at = min(assignment.due_at, seat.window.due_at) if seat else assignment.due_at
+    if new.opens_at and new.due_at:
+        if not assignment.opens_at <= new.opens_at <= new.due_at:
+            cause = say(
+                "A second sitting opens no earlier than the assignment, and before it is due."
+            )
+            raise InvalidInputError("time-order", cause)
+    elif new.due_at and new.due_at < due_at:
+        cause = say("An extension cannot be due before the assignment, which is due at {time}.")
+        raise InvalidInputError("time-order", cause, time=due_at.isoformat())
+
+
+def add_minutes(
+    context: Context, actor: Actor, slug: str, username: str, minutes: int
+) -> ExtensionView:
+    """Adds to the student's extra minutes, and keeps the rest of their extension."""
+    actor.require(Permission.MANAGE_EXTENSIONS)
+    with context.database.read() as session:
+        assignment = assignments.find(session, actor, slug)
+        student = enrolment.student_named(session, actor, assignment.course_id, username)
+        had = session.get(Extension, (assignment.id, student.id))
+    kept = {**(_state(had) or {}), "reason": had.reason if had else ""}
+    kept["extra_minutes"] = (had.extra_minutes if had else 0) + minutes
+    return grant_extension(context, actor, slug, username, NewExtension.model_construct(**kept))
 
 
 def withdraw_extension(context: Context, actor: Actor, slug: str, username: str) -> None:
@@ -121,24 +164,32 @@ def withdraw_extension(context: Context, actor: Actor, slug: str, username: str)
         session.delete(extension)
 
 
-def _state(extension: Extension | None) -> dict[str, datetime] | None:
-    return {"due_at": extension.due_at, "closes_at": extension.closes_at} if extension else None
+def _state(extension: Extension | None) -> dict[str, Any] | None:
+    """Only what it sets."""
+    if extension is None:
+        return None
+    names = ("opens_at", "due_at", "closes_at", "extra_minutes")
+    state = {name: getattr(extension, name) for name in names}
+    return {name: value for name, value in state.items() if value and value != NO_LATER_TIME}
 
 
 def _view(
     actor: Actor, assignment: Assignment, student: Student, extension: Extension
 ) -> ExtensionView:
     seat = seat_of(assignment.schedule, student.history)
-    window = (seat.window if seat else assignment.window).extended(
-        extension.due_at, extension.closes_at
-    )
+    window = ExtraTime.of(extension).applied_to(seat.window if seat else assignment.window)
     is_idle = seat is not None and not seat.left_at and window == seat.window
     warning = say("The extension adds no time: {name} has that long anyway.", name=student.username)
+    warnings = [warning] if is_idle else []
+    if assignment.duration_minutes and not (extension.extra_minutes or extension.opens_at):
+        warnings.append(say("A later due time does not lengthen the clock. Give extra minutes."))
     return ExtensionView(
+        opens_at=extension.opens_at and window.opens_at,
+        extra_minutes=extension.extra_minutes,
         user=student.username,
         name=student.name,
         due_at=window.due_at,
         closes_at=window.closes_at,
         reason=extension.reason,
-        warnings=shown([warning] if is_idle else [], actor.language),
+        warnings=shown(warnings, actor.language),
     )

@@ -19,13 +19,14 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from app.db.base import now
-from app.db.models.assignments import Assignment
+from app.db.models.assignments import Assignment, AssignmentProblem
 from app.db.models.courses import Course
 from app.db.models.marks import Excusal, Mark
+from app.domain.deadlines import LAST_MOMENT
 from app.services.core.context import Context
 from app.services.core.versions import version_of
 from app.services.courses import courses, enrolment
@@ -34,6 +35,14 @@ from app.services.grading import scores
 from app.services.grading.assignment_views import UNMARKED, ScoreView
 from app.services.grading.counterparts import Counterparts, standing
 from app.services.grading.scores import Attempt, Pricing, Tally
+
+# The latest first, so that the earliest has the last word.
+_WITHHOLDING = enrolment.WITH_PARTS.where(
+    Assignment.withhold_results,
+    Assignment.awaits_release,
+    Assignment.opens_at <= bindparam("now"),
+    Assignment.problems.any(AssignmentProblem.problem_id.in_(bindparam("problem_ids"))),
+).order_by(Assignment.opens_at.desc())
 
 
 @dataclass(slots=True)
@@ -48,6 +57,8 @@ class Cell:
     mark: Mark | None
     excused: bool
     manual_points: float | None
+    # An exam keeps it from the student, for whom it is then empty.
+    withheld: bool = False
     attempt: Attempt | None = None
     automatic: float = 0
     counts_in: Assignment | None = None
@@ -104,6 +115,11 @@ class Grade:
     def counts_elsewhere(self) -> bool:
         return all(cell.counts_in for cell in self.cells)
 
+    @property
+    def is_withheld(self) -> bool:
+        """If so, its total is not the student's grade, and must not be shown or sent as one."""
+        return any(cell.withheld for cell in self.cells)
+
     def weighted(self, points: float) -> float:
         """What these points are in the course's total."""
         weight, full = self.assignment.weight, sum(cell.maximum for cell in self.cells)
@@ -138,6 +154,7 @@ class Grade:
             manual_points=cell.manual_points,
             overridden=cell.override is not None,
             excused=cell.excused,
+            withheld=cell.withheld,
             counts_in=cell.counts_in.slug if cell.counts_in else None,
         )
         if attempt:
@@ -172,7 +189,7 @@ def grades_of(
     *,
     as_student: bool = False,
 ) -> dict[int, Transcript]:
-    """By user id. `as_student` leaves out the manual points that have not been released.
+    """By user id. `as_student` leaves out the manual points and results that are not released.
 
     With `only`, just those assignments are sure to be there, and none is dropped.
     """
@@ -183,6 +200,7 @@ def grades_of(
         assignments = [each for each in assignments if each in needed]
     transcripts = {student.id: Transcript(student, course.late_days) for student in students}
     marks, excusals = _marks(session, assignments, list(transcripts))
+    withheld = _withheld_since(session, assignments, list(transcripts)) if as_student else {}
     for assignment in assignments:
         members = enrolment.members_among(session, assignment, students)
         pricing = Pricing.of(assignment, courses.clock_of(context, course))
@@ -199,7 +217,10 @@ def grades_of(
                 mark = marks.get((assignment_id, user_id, entry[0]))
                 excused = bool(excusal or (mark and mark.excused))
                 manual = mark.manual_points if mark and is_shown else None
-                cells.append(Cell(*entry, tallies[user_id, entry[0]], mark, excused, manual))
+                cell = Cell(*entry, tallies[user_id, entry[0]], mark, excused, manual)
+                if withheld.get((user_id, entry[0]), LAST_MOMENT) <= member.window.closes_at:
+                    cell = Cell(*entry, cell.tally._replace(rivals=[]), None, excused, None, True)
+                cells.append(cell)
             grade = transcripts[user_id].grades[assignment] = Grade(
                 assignment, member, pricing, cells, excusal
             )
@@ -248,6 +269,19 @@ def mark_version(mark: Mark | None) -> str:
         if mark
         else UNMARKED
     )
+
+
+def _withheld_since(
+    session: Session, assignments: Sequence[Assignment], user_ids: list[int]
+) -> dict[scores.Place, datetime]:
+    """From when an exam withholds a student's results on a problem. It may be another course's."""
+    problem_ids = [entry.problem_id for each in assignments for entry in each.problems]
+    since: dict[scores.Place, datetime] = {}
+    for exam in session.scalars(_WITHHOLDING, {"problem_ids": problem_ids, "now": now()}).all():
+        students = enrolment.students_of(session, exam.course_id, user_ids)
+        for member in enrolment.members_among(session, exam, students):
+            since |= {(member.user.id, each.problem_id): exam.opens_at for each in exam.problems}
+    return since
 
 
 def _marks(
@@ -329,7 +363,8 @@ def _drop_lowest(transcript: Transcript, course: Course) -> None:
 
     categories: defaultdict[str, list[list[Grade]]] = defaultdict(list)
     for grade in transcript.grades.values():
-        if grade.member.window.opens_at <= now() and grade.weighted(grade.max_total):
+        is_known = grade.member.window.opens_at <= now() and not grade.is_withheld
+        if is_known and grade.weighted(grade.max_total):
             units = categories[grade.assignment.category]
             if unit := next((each for each in units if are_one(each[0], grade)), None):
                 unit.append(grade)

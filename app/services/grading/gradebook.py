@@ -51,6 +51,7 @@ class AssignmentTotal(BaseModel):
     weighted: float = Field(description="What it adds to the course's total, unless dropped.")
     max_weighted: float
     opened: bool
+    withheld: bool = Field(default=False, description="From the student, until its release.")
     dropped: bool
     excused: bool = Field(description="From all of its problems.")
     overridden: bool = Field(description="Whether any of its scores is.")
@@ -93,6 +94,7 @@ def course_page(context: Context, actor: Actor, page: PageRequest | None = None)
 
 def own_row(context: Context, actor: Actor) -> CourseRow:
     """The caller's own total in the course, and how it is made up."""
+    actor.restrictions.require_unlocked()
     with context.database.read() as session:
         course = find_course(session, actor.course)
         if not (own := enrolment.students_of(session, course.id, [actor.id])):
@@ -171,12 +173,13 @@ def grade_row(grade: Grade) -> GradeRow:
 def course_row(transcript: Transcript) -> CourseRow:
     totals = [_total(grade) for grade in transcript.grades.values() if not grade.counts_elsewhere]
     counted = [each for each in totals if not each.dropped]
+    known = [each for each in counted if each.opened and not each.withheld]
     return CourseRow(
         **_identity(transcript.student),
         total=total_of(each.weighted for each in counted),
         max_total=total_of(each.max_weighted for each in counted),
-        total_so_far=total_of(each.weighted for each in counted if each.opened),
-        max_so_far=total_of(each.max_weighted for each in counted if each.opened),
+        total_so_far=total_of(each.weighted for each in known),
+        max_so_far=total_of(each.max_weighted for each in known),
         late_days_left=transcript.late_days_left,
         assignments=totals,
     )
@@ -208,6 +211,7 @@ def _total(grade: Grade) -> AssignmentTotal:
         weighted=grade.weighted(grade.total),
         max_weighted=grade.weighted(grade.max_total),
         opened=grade.member.window.opens_at <= now(),
+        withheld=grade.is_withheld,
         dropped=grade.dropped,
         excused=all(cell.excused for cell in cells),
         overridden=any(cell.override is not None for cell in cells),

@@ -51,6 +51,9 @@ def _lms_grade(grade: Grade) -> LmsGrade:
         return LmsGrade(Standing.NOT_THEIRS if grade.counts_elsewhere else Standing.EXCUSED)
     # Somebody who was shut out before the end has not earned a zero.
     has_closed = grade.member.window.closes_at < (grade.member.user.deactivated_at or now())
+    exam = grade.assignment
+    if grade.is_withheld or (exam.withhold_results and exam.awaits_release):
+        return LmsGrade(Standing.UNRELEASED)
     computed = [cell for cell in counted if cell.override is None]
     if any(map(_may_rise, computed)):
         return LmsGrade(Standing.UNJUDGED)

@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from pydantic import BaseModel, Field
-from sqlalchemy import Select, select
+from sqlalchemy import Select, false, select
 from sqlalchemy.orm import Session
 
 from app.db.base import now
@@ -66,13 +66,18 @@ def list_requests(
 
 def ask(context: Context, actor: Actor, slug: str, new: NewRegrade) -> RegradeView:
     """A student can have one unanswered request for each problem."""
+    actor.restrictions.require_unlocked()
     with context.database.write() as session:
         assignment = assignments.find(session, actor, slug, to_change=True)
-        if not enrolment.members(session, assignment, actor.id):
+        if not (found := enrolment.members(session, assignment, actor.id)):
             if not actor.may(Permission.VIEW_ALL_ASSIGNMENTS):
                 raise assignments.missing(slug)
             raise InvalidInputError("not-a-student", "Only a student can ask for a regrade.")
-        if now() < assignment.opens_at:
+        # Naming a problem would tell whether an unseen exam has it.
+        [member] = found
+        if now() < member.window.opens_at or (
+            assignment.hide_problems and member.has_yet_to_start and member.window.holds(now())
+        ):
             raise ConflictError("not-open-yet", "The assignment has not opened yet.")
         own = {
             "assignment_id": assignment.id,
@@ -126,6 +131,8 @@ def answer(context: Context, actor: Actor, request_id: int, given: RegradeAnswer
 
 def _readable(session: Session, actor: Actor, course: Course) -> Select[RegradeRequest]:
     query = select(RegradeRequest).join(Assignment).where(Assignment.course_id == course.id)
+    if actor.restrictions.is_locked_down:  # a request could hold the student's notes
+        return query.where(false())
     if not actor.may(Permission.GRADE):
         return query.where(RegradeRequest.user_id == actor.id)
     return query.where(

@@ -82,7 +82,7 @@ def tallies_of(
 ) -> dict[Place, Tally]:
     alike: defaultdict[Window, list[int]] = defaultdict(list)
     for member in members:
-        alike[member.window].append(member.user.id)
+        alike[member.counted].append(member.user.id)
     tallies: dict[Place, Tally] = {}
     for window, user_ids in alike.items():
         for start in range(0, len(user_ids), STUDENTS_PER_QUERY):

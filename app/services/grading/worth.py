@@ -17,6 +17,7 @@ from app.services.grading import credit
 from app.services.grading.credit import Ledger, Sent
 from app.services.grading.score_queries import FULL_MARKS
 from app.services.problems import availability
+from app.services.submissions import attempt_limits
 from app.services.submissions.submission_views import Credit
 
 
@@ -31,6 +32,7 @@ class Deadline(BaseModel):
     due_at: datetime
     closes_at: datetime
     partial_credit: bool
+    attempts_left: int | None = Field(description="If it limits them.")
     languages: list[str] = Field(description="The names of those that count. With none, all.")
 
 
@@ -75,6 +77,7 @@ def worth_now(
                 state=member.window.state(moment),
                 **vars(member.window),
                 partial_credit=assignment.partial_credit,
+                attempts_left=attempt_limits.left(session, assignment, member, problem.id),
                 languages=[all_languages()[each].name for each in assignment.languages],
             )
             for assignment, member in ledger.running(sent)

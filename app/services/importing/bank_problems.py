@@ -133,7 +133,7 @@ def store(
                 )
             if not package.needs_preparing:
                 return {}
-            made = prepare(package, open_bench(), spool, notes)
+            made = prepare(package, open_bench(), spool, notes, warnings)
             whole = read_package({**package.files, **made}, [])
             # A checker that may be broken must not judge a student meanwhile.
             if whole.judges and not accepts_answer_files(whole, open_bench()):

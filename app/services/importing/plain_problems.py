@@ -23,7 +23,7 @@ from app.packages.file_naming import is_sample, resembles_sample
 from app.packages.files import File, Spool, is_portable
 from app.packages.package import read_package
 from app.packages.pairing import Pair, checker_warnings, read_pairs
-from app.packages.validator_roles import Role, with_validators
+from app.packages.validator_roles import ValidatorRole, with_validators
 from app.services.core.context import Context
 from app.services.importing import (
     attachments,
@@ -112,7 +112,7 @@ def create_problem(
         received = validator_uploads.receive(sent_validators, earlier.testlib, spool, notes)
         validators = {**earlier.validators, **received.programs}
         can_solve = any(path.startswith(f"submissions/{ACCEPTED}/") for path in programs)
-        can_solve |= Role.INTERACTOR in validators
+        can_solve |= ValidatorRole.INTERACTOR in validators
         found = read_pairs(
             tests.file, tests.label, spool, notes, tests.decoding, can_solve=can_solve
         )
@@ -152,7 +152,7 @@ def create_problem(
     view.file_roles += _other_roles(reference, sent)
     view.file_roles += [FileRole(file=each, role="validator") for each in sent_validators.labels]
     warnings = received.warnings
-    if not validators.keys() - {Role.INPUT_VALIDATOR}:
+    if not validators.keys() - {ValidatorRole.INPUT_VALIDATOR}:
         warnings += checker_warnings([*found.skipped, *map(attachments.name_of, sent)])
     view.warnings += shown(warnings, actor.language)
     return view

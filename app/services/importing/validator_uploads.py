@@ -16,12 +16,12 @@ from app.packages.files import PAST_LIMIT, File, Files, Spool, is_portable, unde
 from app.packages.programs import Program, input_validators, program_of
 from app.packages.supplement import Supplement
 from app.packages.tidying import tidy
-from app.packages.validator_roles import CONVENTIONS, KEPT_TESTLIB, PATHS, Role
+from app.packages.validator_roles import CONVENTIONS, KEPT_TESTLIB, PATHS, ValidatorRole
 from app.services.submissions.source_files import encoding_notes
 
 TESTLIB_FIELD = "testlib"
-FILE_FIELDS = (*map(str, Role), TESTLIB_FIELD)
-CONVENTION_FIELDS = {role: f"{role}_convention" for role in Role}
+FILE_FIELDS = (*map(str, ValidatorRole), TESTLIB_FIELD)
+CONVENTION_FIELDS = {role: f"{role}_convention" for role in ValidatorRole}
 FIELDS = (*FILE_FIELDS, *CONVENTION_FIELDS.values())
 
 
@@ -29,7 +29,7 @@ FIELDS = (*FILE_FIELDS, *CONVENTION_FIELDS.values())
 class SentValidators:
     # By field.
     uploads: Mapping[str, Sequence[Upload]] = field(default_factory=dict)
-    conventions: Mapping[Role, str | None] = field(default_factory=dict)
+    conventions: Mapping[ValidatorRole, str | None] = field(default_factory=dict)
 
     @classmethod
     def in_form(
@@ -48,7 +48,7 @@ NONE_SENT = SentValidators()
 
 @dataclass(frozen=True)
 class Received:
-    programs: dict[Role, Sequence[Program]]
+    programs: dict[ValidatorRole, Sequence[Program]]
     # For the package: the testlib.h that later versions can use.
     kept: dict[str, File]
     warnings: list[Wording]
@@ -61,7 +61,7 @@ def receive(
     if len(headers) > 1:
         cause = say("The form has {count} fields named `{field}`. Send one.")
         raise InvalidInputError("field-repeated", cause, count=len(headers), field=TESTLIB_FIELD)
-    sources = {role: _files(sent.uploads.get(role, ()), spool, notes) for role in Role}
+    sources = {role: _files(sent.uploads.get(role, ()), spool, notes) for role in ValidatorRole}
     found = [_file(each, spool, notes) for each in headers]
     found += filter(None, [*map(checkers.testlib_in, sources.values()), known_testlib])
     testlib = found[0] if found else None
@@ -74,13 +74,17 @@ def receive(
 
 
 def _program(
-    role: Role, files: Files, named: str | None, testlib: File | None, warnings: list[Wording]
+    role: ValidatorRole,
+    files: Files,
+    named: str | None,
+    testlib: File | None,
+    warnings: list[Wording],
 ) -> Program:
     label = min(files, key=lambda name: (name.endswith((".h", ".hpp")), name))
     place = f"{PurePosixPath(PATHS[role]).parent}/{label}"
     whole = checkers.with_testlib({f"{place}/{name}": files[name] for name in files}, testlib)
     program = program_of(label, under(whole, place), {})
-    if role is Role.INPUT_VALIDATOR:
+    if role is ValidatorRole.INPUT_VALIDATOR:
         (program,) = input_validators(whole, Supplement())
     program.for_judging()  # Names the file if its language is not supported.
     if program.language == CHECKTESTDATA:
@@ -97,14 +101,16 @@ def _program(
     return replace(program, convention=convention)
 
 
-def _convention(role: Role, named: str | None, label: str, uses_testlib: bool) -> Convention:
+def _convention(
+    role: ValidatorRole, named: str | None, label: str, uses_testlib: bool
+) -> Convention:
     known = CONVENTIONS[role]
     facts = {"field": CONVENTION_FIELDS[role], "known": ", ".join(known)}
     if not named and not uses_testlib:
         cause = say("Say how {name} is called: its convention (`{field}`) is one of {known}.")
         raise InvalidInputError("convention-missing", cause, name=label, **facts)
     named = named or Convention.TESTLIB
-    if role is Role.INTERACTOR and named == Convention.TESTLIB:
+    if role is ValidatorRole.INTERACTOR and named == Convention.TESTLIB:
         return Convention.TESTLIB_INTERACTOR
     if named not in known:
         cause = say("`{field}` is one of {known}, and not {name}.")

@@ -13,7 +13,7 @@ from app.packages import checkers
 from app.packages.files import Files, Spool
 from app.packages.package import Package, read_package
 from app.packages.trying_out import has_something_to_try
-from app.packages.validator_roles import KEPT_TESTLIB, Role, validators_of, with_validators
+from app.packages.validator_roles import KEPT_TESTLIB, ValidatorRole, validators_of, with_validators
 from app.services.core.context import Context
 from app.services.importing import (
     case_uploads,
@@ -31,7 +31,7 @@ GRID_PROBLEM = say("A grid problem's folder says how it is judged.")
 
 
 class ValidatorView(BaseModel):
-    role: Role
+    role: ValidatorRole
     convention: Convention
     language: str | None = Field(description="Null for scripts, and if it cannot be run.")
     files: list[str]
@@ -82,7 +82,7 @@ def set_validators(
 
 
 def remove_validator(
-    context: Context, actor: Actor, slug: str, role: Role, confirm: bool | None = None
+    context: Context, actor: Actor, slug: str, role: ValidatorRole, confirm: bool | None = None
 ) -> ValidatorsView:
     def read(package: Package, *_: object) -> Received:
         if not validators_of(package)[role]:

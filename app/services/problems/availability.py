@@ -2,11 +2,14 @@
 
 A student sees a problem if either holds:
 
-- It is public: it is not `hidden`, and no assignment with `hide_problems` that has it is still to
-  open. That goes for any course's and section's assignment, or one could tell another.
-- One of the student's own assignments that has it has opened. Closing does not take it away.
+- It is public: it is not `hidden`, and no assignment keeps it unseen. With `hide_problems`, one
+  does so until it opens, until every second sitting is over, and as an exam until it has closed
+  for all. With `hide_until_release`, it does from its opening to the release. That goes for any
+  course's and section's assignment, or one could tell another.
+- One of the student's own assignments that has it has begun for them. Closing does not take it
+  away, except with `hide_until_release`.
 
-Staff also see those that accounts/rights.py gives them.
+Their exams can narrow that (courses/exams.py). Staff also see what accounts/rights.py gives them.
 
 A problem that they may not see is refused exactly like one that does not exist. Which of its
 cases they may read is in cases.py, and how much of a result in submissions/disclosure.py.
@@ -20,6 +23,7 @@ A hidden case that an assignment has revealed to a student (grading/revealing.py
 """
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from sqlalchemy import (
     ColumnElement,
@@ -33,7 +37,7 @@ from sqlalchemy.orm import Session
 
 from app.db.base import ID, UtcDateTime, now
 from app.db.models import Case, Problem
-from app.db.models.assignments import Assignment, AssignmentProblem, RevealedCase
+from app.db.models.assignments import Assignment, AssignmentProblem, Extension, RevealedCase
 from app.domain.cases import Visibility
 from app.domain.permissions import Actor, Permission
 from app.services.courses import enrolment
@@ -45,13 +49,18 @@ _PROBLEM = bindparam("problem_id", type_=ID)
 _NOW = bindparam("now", callable_=now, type_=UtcDateTime)
 
 _ASSIGNED = select(AssignmentProblem.problem_id).join(Assignment)
-_WITHHELD = _ASSIGNED.where(Assignment.hide_problems, Assignment.opens_at > _NOW)
+_IS_UNDER_WAY = (
+    (Assignment.opens_at > _NOW)
+    | Assignment.extensions.any(Extension.opens_at.is_not(None) & enrolment.extends_to(_NOW))
+    | (Assignment.is_exam & enrolment.has_yet_to_close(_NOW))
+)
+_WITHHELD = _ASSIGNED.where(
+    (Assignment.hide_problems & _IS_UNDER_WAY)
+    | (Assignment.hide_until_release & (Assignment.opens_at <= _NOW) & Assignment.awaits_release)
+)
 _IS_PUBLIC = ~Problem.hidden & Problem.id.not_in(_WITHHELD)
 _IF_PUBLIC = select(Problem.id).where(Problem.id == _PROBLEM, _IS_PUBLIC)
 _NOT_PUBLIC = select(Problem.id).where(~_IS_PUBLIC).correlate(None)
-_ALL_PROBLEMS = select(Problem.id, Problem.slug, Problem.titles).order_by(Problem.id)
-_ALL_SEEN = _ALL_PROBLEMS.where(_IS_PUBLIC | Problem.id.in_(bindparam("given")))
-
 _OPENED, _HAS_PROBLEM = Assignment.opens_at <= _NOW, enrolment.has_problem(_PROBLEM)
 _RUNNING = (_OPENED, _HAS_PROBLEM, enrolment.has_yet_to_close(_NOW))
 _GIVING = enrolment.candidates(_OPENED, _HAS_PROBLEM)
@@ -76,20 +85,31 @@ def visible_problem(session: Session, actor: Actor, slug: str) -> Problem:
     """The problem with this slug, or 404 if the actor may not see it."""
     problem = revisions.find_problem(session, slug)
     if not may_see(session, actor, problem.id):
-        raise revisions.no_such_problem(slug)
+        refusal = actor.restrictions.barred_problems.get(problem.id)
+        # Only one who would see it from the right place may learn that it exists.
+        elsewhere = replace(actor, restrictions=replace(actor.restrictions, barred_problems={}))
+        raise (
+            refusal
+            if refusal and may_see(session, elsewhere, problem.id)
+            else revisions.no_such_problem(slug)
+        )
     return problem
 
 
 def may_see(session: Session, actor: Actor, problem_id: int) -> bool:
+    limits = actor.restrictions
+    if problem_id in limits.barred_problems:
+        return False
+    if limits.is_locked_down or problem_id in limits.exam_problems:
+        return problem_id in limits.exam_problems
     is_granted = actor.may(Permission.VIEW_HIDDEN_PROBLEMS, problem_id)
     return is_granted or _student_sees(session, actor.id, problem_id)
 
 
 def visible_problems(session: Session, actor: Actor) -> Sequence[Row[int, str, dict[str, str]]]:
     """The id, slug and titles of each problem that the actor may see."""
-    if actor.may(Permission.VIEW_HIDDEN_PROBLEMS):
-        return session.connection().execute(_ALL_PROBLEMS).all()
-    return session.connection().execute(_ALL_SEEN, {"given": _given(session, actor)}).all()
+    query = select(Problem.id, Problem.slug, Problem.titles).where(is_visible_to(session, actor))
+    return session.connection().execute(query.order_by(Problem.id)).all()
 
 
 def visible_among(session: Session, actor: Actor, ids: Collection[int]) -> set[int]:
@@ -101,7 +121,12 @@ def is_visible_to(session: Session, actor: Actor) -> ColumnElement[bool]:
     """SQL condition on `Problem`: may the actor see it?"""
     if actor.may(Permission.VIEW_HIDDEN_PROBLEMS):
         return true()
-    return _IS_PUBLIC | Problem.id.in_(_given(session, actor))
+    limits = actor.restrictions
+    if limits.is_locked_down:
+        is_seen: ColumnElement[bool] = Problem.id.in_(limits.exam_problems)
+    else:
+        is_seen = _IS_PUBLIC | Problem.id.in_(_given(session, actor))
+    return is_seen & Problem.id.not_in(limits.barred_problems) if limits.barred else is_seen
 
 
 def explanations_allowed(session: Session, user_id: int, problem: Problem) -> bool:
@@ -154,12 +179,23 @@ def is_still_needed(session: Session, case: Case) -> bool:
 
 def _student_sees(session: Session, user_id: int, problem_id: int) -> bool:
     is_public = session.scalar(_IF_PUBLIC, {_PROBLEM.key: problem_id}) is not None
-    return is_public or bool(_held(session, _GIVING, user_id, problem_id))
+    return is_public or bool(_giving(_held(session, _GIVING, user_id, problem_id)))
+
+
+def gives_problems(assignment: Assignment, member: Member) -> bool:
+    """Whether the student has the assignment's problems and text through it now."""
+    moment = now()
+    is_over = assignment.hide_until_release and moment > member.window.closes_at
+    return member.has_begun(moment) and not (is_over and assignment.awaits_release)
+
+
+def _giving(held: dict[Assignment, Member]) -> list[Assignment]:
+    return [each for each, member in held.items() if gives_problems(each, member)]
 
 
 def _given(session: Session, actor: Actor) -> list[int]:
     """The ids of problems that the actor sees even if they are not public."""
-    own = _held(session, _GIVING_UNSEEN, actor.id)
+    own = _giving(_held(session, _GIVING_UNSEEN, actor.id))
     assigned = [entry.problem_id for assignment in own for entry in assignment.problems]
     return assigned + actor.problems_where(Permission.VIEW_HIDDEN_PROBLEMS)
 

@@ -3,9 +3,11 @@
 A program can spell its input with anything that it controls: output, exit code, time or memory.
 So of a hidden case, a student gets the verdict alone. If a closed assignment reveals one, they also
 get its name, input and answer, but nothing of the run: that followed other hidden cases.
+While an exam withholds results, they get the samples' and nothing else.
 """
 
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from functools import cache, partial
 
 from sqlalchemy.orm import Session
@@ -17,7 +19,7 @@ from app.domain.limits import KIB
 from app.domain.permissions import Actor, Permission, ProblemKey
 from app.domain.submissions import SubmissionKind
 from app.domain.text import excerpt
-from app.domain.verdicts import Verdict
+from app.domain.verdicts import NEVER_WITHHELD, Verdict
 from app.domain.wording import Wording, say
 from app.judge.differences import first_difference
 from app.judge.results import KEPT_OUTPUT_BYTES, Scoresheet
@@ -44,6 +46,10 @@ FAILURES = frozenset(IN_GENERAL)
 ACCEPTED = say("Accepted.")
 PARTLY = say("Accepted with a score of {score:g} out of 100. {rest}")
 AT_CASE = say("Case {number} of {total} ({name}): {cause}")
+WITHHELD = say(
+    "It passes {passed} of {total} samples. The rest is shown when results are released."
+)
+RECEIVED = say("It is judged. The result is shown when results are released.")
 UNNAMED = say("hidden")
 NO_SHEET = Scoresheet()
 
@@ -63,6 +69,40 @@ class Disclosure:
         self._verdict_alone = cache(_verdict_alone)
 
     def results(self, judgings: Sequence[Judging]) -> list[ResultView]:
+        if not self._actor.restrictions.withheld:
+            return self._whole_results(judgings)
+        kept_back = [each for each in judgings if withholds(self._actor, each)]
+        outcomes = outcomes_of(self._session, kept_back, with_streams=self._with_texts)
+        whole = iter(self._whole_results([each for each in judgings if each not in kept_back]))
+        return [
+            self._samples_alone(each, outcomes[each.id]) if each in kept_back else next(whole)
+            for each in judgings
+        ]
+
+    def _samples_alone(self, judging: Judging, outcomes: Sequence[Outcome]) -> ResultView:
+        """Built from nothing but the samples, which run before any other case."""
+        samples = [each for each in outcomes if each.visibility is Visibility.SAMPLE]
+        samples = [each for each in samples if self._treated_as(each) is Visibility.SAMPLE]
+        texts = self._texts(samples, set())
+        cases = [self._case(each, texts) for each in samples]
+        _mark_differences(judging, cases)
+        passed = sum(case.verdict is Verdict.AC for case in cases)
+        is_done = judging.verdict is not None
+        message = (WITHHELD if cases else RECEIVED).format(passed=passed, total=len(cases))
+        return ResultView(
+            status=judging.status,
+            verdict=None,
+            score=None,
+            message=self._say(message) if is_done else None,
+            time_ms=None,
+            memory_kb=None,
+            compile_output=judging.compile_output,
+            revision=judging.revision.number,
+            withheld=True,
+            cases=cases if self._with_cases else [],
+        )
+
+    def _whole_results(self, judgings: Sequence[Judging]) -> list[ResultView]:
         if not self._with_cases:
             return self._results_without_cases(judgings)
         outcomes = outcomes_of(self._session, judgings, with_streams=self._with_texts)
@@ -189,6 +229,17 @@ class Disclosure:
             if self._sees_tests(case.problem_id):
                 view.judge_message = self._say(outcome.fault) or outcome.judge_message
         return view
+
+
+def is_withheld(actor: Actor, problem_id: int, made_at: datetime, verdict: Verdict | None) -> bool:
+    """Of a submission of their own: whether an exam shows them only its samples' results."""
+    return verdict not in NEVER_WITHHELD and actor.restrictions.withholds(problem_id, made_at)
+
+
+def withholds(actor: Actor, judging: Judging) -> bool:
+    if not actor.restrictions.withheld or (sent := judging.submission).user_id != actor.id:
+        return False
+    return is_withheld(actor, sent.problem_id, sent.created_at, judging.verdict)
 
 
 def shown_score(score: float | None) -> float | None:

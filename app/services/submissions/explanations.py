@@ -18,7 +18,7 @@ from app.pictures import draw_text
 from app.problems.folder import GridProblem
 from app.services.core.context import Context
 from app.services.problems import availability, input_models, kinds, revisions
-from app.services.submissions import explanation_jobs, grouping_jobs
+from app.services.submissions import disclosure, explanation_jobs, grouping_jobs
 from app.services.submissions.history import visible_submission
 
 MOST_CELLS_DRAWN_INLINE = 1600
@@ -189,6 +189,9 @@ def _first_wrong_map(example: Counterexample) -> int:
 def _why_none(
     context: Context, session: Session, actor: Actor, submission: Submission
 ) -> State | None:
+    # That there is something to explain would tell the verdict.
+    if submission.verdict is not None and disclosure.withholds(actor, submission.current_judging):
+        return "turned_off"
     if not (
         actor.may(Permission.VIEW_ALL_EXPLANATIONS, submission.problem_id)
         or availability.explanations_allowed(session, submission.user_id, submission.problem)

@@ -4,8 +4,9 @@ import io
 import zipfile
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
+from typing import Any
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import Row, bindparam, select
 from sqlalchemy.orm import Session, joinedload
 
 from app.db import blobs
@@ -17,7 +18,7 @@ from app.domain.wording import say
 from app.services.core.context import Context
 from app.services.core.paging import BatchedPage, Page, PageRequest, page_of_list, page_of_query
 from app.services.submissions import reach
-from app.services.submissions.disclosure import Disclosure, shown_score, shown_time
+from app.services.submissions.disclosure import Disclosure, is_withheld, shown_score, shown_time
 from app.services.submissions.history_filters import HistoryFilter, page_of_ids
 from app.services.submissions.outcomes import case_counts
 from app.services.submissions.source_files import encoding_notes, read_program
@@ -47,7 +48,9 @@ _CURRENT_JUDGINGS = (
 _LINES = (
     select(Submission.id, Submission.kind, Submission.language, Submission.created_at)
     .add_columns(User.username.label("user"), Problem.slug.label("problem"))
-    .add_columns(Judging.status, Judging.verdict, Judging.score, Judging.time_ms)
+    .add_columns(
+        Judging.status, Judging.verdict, Judging.score, Judging.time_ms, Submission.problem_id
+    )
     .join(Submission.user)
     .join(Submission.problem)
     .join(Submission.current_judging)
@@ -64,6 +67,12 @@ def _visible(
     session: Session, submission: Submission | None, actor: Actor, submission_id: int
 ) -> Submission:
     if submission is None or not reach.may_read(session, actor, submission):
+        is_own = submission is not None and submission.user_id == actor.id
+        # One who sent it in the last second must not think that it is lost.
+        if submission and is_own and not actor.restrictions.is_locked_down:
+            why = actor.restrictions.why_sealed(submission.problem_id, submission.created_at)
+            cause = say("Submission {id} cannot be shown. {why}", id=submission_id, why=why)
+            raise NotFoundError("submission-sealed", cause)
         raise NotFoundError("no-submission", "There is no submission {id}.", id=submission_id)
     return submission
 
@@ -105,17 +114,20 @@ def list_lines(
     with context.database.read() as session:
         ids, cursor = page_of_ids(session, actor, wanted, page)
         rows = session.connection().execute(_LINES, {"ids": ids}).all()
-    lines = [
-        SubmissionLine(
-            **row._asdict()
-            | {
-                "score": shown_score(row.score),
-                "time_ms": shown_time(actor, row.problem, row.time_ms),
-            }
-        )
-        for row in rows
-    ]
+    lines = [_line(actor, row) for row in rows]
     return Page(items=lines, next=cursor, notes=page.notes)
+
+
+def _line(actor: Actor, row: Row[Any]) -> SubmissionLine:
+    shown = {
+        "score": shown_score(row.score),
+        "time_ms": shown_time(actor, row.problem, row.time_ms),
+    }
+    if row.user == actor.username and is_withheld(
+        actor, row.problem_id, row.created_at, row.verdict
+    ):
+        shown = dict.fromkeys(("verdict", "score", "time_ms"))
+    return SubmissionLine(**row._asdict() | shown)
 
 
 def get_program(context: Context, actor: Actor, submission_id: int) -> dict[str, bytes]:

@@ -65,6 +65,9 @@ def page_of_ids(
 ) -> tuple[Sequence[int], str | None]:
     """Newest first, and the next page's cursor."""
     owners, checked = _owners(session, actor, wanted)
+    checked += reach.exam_conditions(actor)
+    if wanted.verdict and actor.restrictions.withheld:
+        checked.append(~reach.is_withheld(actor))
     if wanted.assignment:
         wanted, owners, is_in_it = _within_assignment(session, actor, wanted, owners)
         checked.append(is_in_it)
@@ -128,7 +131,8 @@ def _within_assignment(
     students = enrolment.students_of(session, course.id, owners) if assignment else []
     closings: defaultdict[datetime, list[int]] = defaultdict(list)
     for member in enrolment.members_among(session, assignment, students) if assignment else ():
-        closings[member.window.closes_at].append(member.user.id)
+        if not member.has_yet_to_start:
+            closings[member.window.closes_at].append(member.user.id)
     if assignment is None or not closings:
         return wanted, set(), false()
     since, until = (

@@ -6,11 +6,13 @@ from anyio import move_on_after, to_thread
 from sqlalchemy import bindparam, select
 
 from app.db.models import Submission
+from app.domain.cases import Visibility
 from app.domain.permissions import Actor
 from app.domain.submissions import Status, SubmissionKind
 from app.domain.verdicts import Verdict
 from app.services.core.context import Context
 from app.services.problems import case_selection
+from app.services.submissions import disclosure
 from app.services.submissions.history import visible_submission
 from app.services.submissions.submission_views import ProgressView
 
@@ -28,11 +30,12 @@ def read_progress(context: Context, actor: Actor, submission_id: int) -> Progres
             total = len(case_selection.submission_cases(judging.revision, submission))
         else:
             total = case_selection.case_counts(judging.revision, submission.user_id).total()
-        return ProgressView(
-            status=judging.status,
-            verdicts=[Verdict(verdict) for verdict in judging.progress],
-            cases_total=total,
-        )
+        verdicts = [Verdict(verdict) for verdict in judging.progress]
+        if disclosure.withholds(actor, judging):
+            counts = case_selection.case_counts(judging.revision, submission.user_id)
+            total = 0 if submission.kind is SubmissionKind.ANSWERS else counts[Visibility.SAMPLE]
+            verdicts = verdicts[:total]
+        return ProgressView(status=judging.status, verdicts=verdicts, cases_total=total)
 
 
 async def follow(

@@ -1,33 +1,56 @@
 """Decides whose submissions somebody may read.
 
-Everybody reads their own, and whoever manages a problem reads all to that problem. A course's
-staff read those of its students, within their sections. If another course of the student has the
-problem too, they read only what came while one of their own assignments with it was open.
+Everybody reads their own, unless an exam keeps it from them. Whoever manages a problem reads all
+to that problem. A course's staff read those of its students, within their sections. If another
+course of the student has the problem too, they read only what came while one of their own
+assignments with it was open.
 """
 
 from collections.abc import Iterator
 from dataclasses import replace
 
-from sqlalchemy import ColumnElement, Select, exists, or_, select
+from sqlalchemy import ColumnElement, Select, exists, false, or_, select
 from sqlalchemy.orm import Session, aliased
 
 from app.db.models import Submission, User
 from app.db.models.assignments import Assignment, AssignmentProblem, Extension, SectionDeadline
 from app.db.models.courses import Membership, SectionStay
 from app.domain.permissions import Actor, Permission, Post
+from app.domain.restrictions import Span
+from app.domain.verdicts import NEVER_WITHHELD
 from app.services.courses import enrolment
 
 
 def may_read(session: Session, actor: Actor, submission: Submission) -> bool:
-    if submission.user_id == actor.id or actor.may(
-        Permission.VIEW_ALL_SUBMISSIONS, submission.problem_id
-    ):
+    if submission.user_id == actor.id:
+        return actor.restrictions.allows_work(submission.problem_id, submission.created_at)
+    if actor.may(Permission.VIEW_ALL_SUBMISSIONS, submission.problem_id):
         return True
     if not is_staff(actor):
         return False
     return bool(
         session.scalar(select(exists().where(Submission.id == submission.id, is_readable(actor))))
     )
+
+
+def exam_conditions(actor: Actor) -> list[ColumnElement[bool]]:
+    """SQL conditions on `Submission`: what the actor's exams leave them of their own."""
+    limits = actor.restrictions
+    conditions = [~_is_within(actor, span) for span, _ in limits.sealed]
+    if limits.is_locked_down:
+        conditions.append(or_(*(_is_within(actor, exam.work) for exam in limits.running)))
+    return conditions
+
+
+def is_withheld(actor: Actor) -> ColumnElement[bool]:
+    """SQL condition on `Submission`: an exam keeps its verdict and score from the actor."""
+    spans = (_is_within(actor, span) for span in actor.restrictions.withheld)
+    return or_(false(), *spans) & Submission.verdict.not_in(NEVER_WITHHELD)
+
+
+def _is_within(actor: Actor, span: Span) -> ColumnElement[bool]:
+    is_own = (Submission.user_id == actor.id) & Submission.problem_id.in_(span.problem_ids)
+    return is_own & Submission.created_at.between(span.since, span.until)
 
 
 def is_staff(actor: Actor) -> bool:
@@ -73,7 +96,7 @@ def _is_of_course(post: Post) -> ColumnElement[bool]:
     assigned = select(AssignmentProblem.problem_id).join(Assignment)
     at = Submission.created_at
     is_extended = Assignment.extensions.any(
-        (Extension.user_id == Submission.user_id) & (Extension.closes_at >= at)
+        (Extension.user_id == Submission.user_id) & enrolment.extends_to(at)
     )
     own = assigned.where(
         Assignment.course_id == post.course_id,

@@ -8,6 +8,7 @@ from app.db.models import Problem, Submission
 from app.domain.permissions import Actor
 from app.domain.verdicts import Verdict
 from app.services.core.context import Context
+from app.services.submissions import reach
 
 
 @dataclass(frozen=True)
@@ -19,12 +20,13 @@ class Standing:
 
 def own_standings(context: Context, actor: Actor) -> dict[str, Standing]:
     """By slug, for the problems that the actor has submitted to."""
-    accepted = func.count().filter(Submission.verdict == Verdict.AC)
+    is_shown = ~reach.is_withheld(actor)
+    accepted = func.count().filter(Submission.verdict == Verdict.AC, is_shown)
     query = (
-        select(Problem.slug, func.count(), func.max(Submission.score), accepted)
+        select(Problem.slug, func.count(), func.max(Submission.score).filter(is_shown), accepted)
         .select_from(Submission)
         .join(Problem, Problem.id == Submission.problem_id)
-        .where(Submission.user_id == actor.id)
+        .where(Submission.user_id == actor.id, *reach.exam_conditions(actor))
         .group_by(Problem.slug)
     )
     with context.database.read() as session:

@@ -50,6 +50,9 @@ class ResultView(BaseModel):
     points: float | None = Field(default=None, description="The score as the package counts it.")
     max_points: float | None = None
     groups: list[GroupResult] = Field(default=[], description="For a problem with test groups.")
+    withheld: bool = Field(
+        default=False, description="An exam shows only the samples, with no verdict or score."
+    )
     cases: list[CaseResultView]
 
 

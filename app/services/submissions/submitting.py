@@ -18,8 +18,9 @@ from app.domain.wording import say
 from app.jobs.queue import FIRST_PRIORITY
 from app.services.accounts import users
 from app.services.core.context import Context
+from app.services.courses import exams
 from app.services.problems import availability, case_selection, personal_maps, revisions
-from app.services.submissions import judgings, quota
+from app.services.submissions import attempt_limits, judgings, quota
 from app.services.submissions.drafts import (
     Draft,
     fit_to_rules,
@@ -49,6 +50,8 @@ def submit(
         personal_maps.provide(context, actor, slug)
     with context.database.write() as session:
         users.lock_user(session, actor.id)
+        # An exam may have begun or ended since the request did.
+        actor = exams.at_moment(session, actor, received_at)
         revision = revisions.current_revision(
             session, availability.visible_problem(session, actor, slug).id
         )
@@ -56,6 +59,7 @@ def submit(
             return earlier
         draft = fit_to_rules(draft, revision.rules, revision.problem.slug)
         _check_cases(revision, actor, draft)
+        attempt_limits.check(session, actor, revision.problem_id, received_at)
         quota.check(context, session, actor, Submission)
         files = []
         for position, (name, content) in enumerate(draft.files.items()):

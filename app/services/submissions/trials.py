@@ -93,7 +93,7 @@ def get_trial(context: Context, actor: Actor, trial_id: int) -> TrialView:
     with context.database.read() as session:
         trial = session.get(TrialRun, trial_id)
         if trial is None or not (
-            actor.may(Permission.VIEW_ALL_SUBMISSIONS) or trial.user_id == actor.id
+            actor.may(Permission.VIEW_ALL_SUBMISSIONS) or _is_theirs(actor, trial)
         ):
             cause = say("There is no trial run {id}. Old ones are deleted.")
             raise NotFoundError("no-trial", cause, id=trial_id)
@@ -101,6 +101,11 @@ def get_trial(context: Context, actor: Actor, trial_id: int) -> TrialView:
             Permission.VIEW_ALL_EXPLANATIONS, trial.revision.problem_id
         ) or availability.explanations_allowed(session, trial.user_id, trial.revision.problem)
         return _view(trial, actor.language, with_hints=helps)
+
+
+def _is_theirs(actor: Actor, trial: TrialRun) -> bool:
+    is_in_reach = actor.restrictions.allows_work(trial.revision.problem_id, trial.created_at)
+    return trial.user_id == actor.id and is_in_reach
 
 
 async def wait_for_trial(context: Context, actor: Actor, trial_id: int) -> TrialView:

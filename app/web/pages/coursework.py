@@ -8,7 +8,7 @@ from markupsafe import Markup
 from app.domain.errors import GridjudgeError
 from app.http.errors import validated
 from app.services.core.paging import every
-from app.services.grading import assignments, gradebook, regrades
+from app.services.grading import assignments, gradebook, regrades, sittings
 from app.services.grading.regrades import NewRegrade
 from app.statements.rendering import render_markdown
 from app.web.dependencies import CurrentVisit
@@ -35,6 +35,18 @@ def ask_for_regrade(visit: CurrentVisit, slug: str) -> Response:
         f"{visit.base}/assignments/{slug}",
         visit.say("Your request is sent. The answer will appear on this page."),
     )
+
+
+@router.post("/assignments/{slug}/start")
+def start_exam(visit: CurrentVisit, slug: str) -> Response:
+    sittings.start(visit.context, visit.actor, slug)
+    return visit.redirect(f"{visit.base}/assignments/{slug}")
+
+
+@router.post("/assignments/{slug}/hand-in")
+def hand_in_exam(visit: CurrentVisit, slug: str) -> Response:
+    sittings.hand_in(visit.context, visit.actor, slug)
+    return visit.redirect(f"{visit.base}/assignments/{slug}", visit.say("You have handed it in."))
 
 
 @router.get("/grades")

@@ -43,7 +43,7 @@ def home_page(
         totals=[
             (each, gradebook.own_row(context, actor.in_course(each.slug)))
             for each in visit.courses
-            if each.slug in graded
+            if each.slug in graded and not actor.restrictions.is_locked_down
         ],
         listed=listed,
         problems=listed.summaries(PageRequest(PROBLEMS_ON_A_PAGE, cursor)),

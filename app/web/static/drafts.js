@@ -4,14 +4,17 @@
 // replaces only the version that it shows, so neither another tab nor an old submission
 // overwrites a draft. The others are offered beside the field.
 
-import { keysUnder, ownKey, recall, remember } from "./storage.js";
+import { keysUnder, lock, ownKey, recall, remember } from "./storage.js";
 
 const PREFIX = ownKey("draft/");
 const PREVIEW_CHARACTERS = 60;
 const onThisPage = [];
 
 // Earlier releases kept one version, without a list.
-const versionsOf = (key) => [].concat(recall(key) ?? []).filter((each) => typeof each?.text === "string");
+const stored = (key) => [].concat(recall(key) ?? []).filter((each) => typeof each?.text === "string");
+// A lock-down shows only what was typed under it. The rest comes back afterwards.
+const isInReach = (version) => !lock || version.lock === lock;
+const versionsOf = (key) => stored(key).filter(isInReach);
 const isUnsent = (version) => !version.isSent && version.text.trim();
 
 export class Draft {
@@ -64,11 +67,11 @@ export class Draft {
 
   putFirst(version, replacedTexts) {
     const others = versionsOf(this.key).filter((each) => isUnsent(each) && !replacedTexts.includes(each.text));
-    this.write([version, ...others]);
+    this.write([lock ? { ...version, lock } : version, ...others]);
   }
 
   write(versions) {
-    this.isUnkept = !remember(this.key, versions);
+    this.isUnkept = !remember(this.key, [...versions, ...stored(this.key).filter((each) => !isInReach(each))]);
     this.offerOthers();
   }
 
@@ -112,7 +115,7 @@ function forgetEditParameter() {
 
 // The short names of the problems that have work which the judge has not got.
 export function unsentDrafts() {
-  const hasWork = (key) => versionsOf(key).some((each) => isUnsent(each) && !each.isScratch);
+  const hasWork = (key) => stored(key).some((each) => isUnsent(each) && !each.isScratch);
   return [...new Set(keysUnder(PREFIX).filter(hasWork).map((key) => key.slice(PREFIX.length).split("/")[0]))];
 }
 

@@ -1,5 +1,6 @@
 // What every page has: copy buttons, guarded forms and players.
 
+import "./exam.js";
 import "./forms.js";
 import "./player.js";
 

@@ -3,6 +3,9 @@
 // Who the page was made for. Empty if nobody was logged in.
 export const owner = document.body.dataset.user;
 
+// Names the lock-down that the page was made under. Empty if there was none.
+export const lock = document.getElementById("exam-bar")?.dataset.lock ?? "";
+
 export function recall(key) {
   try {
     return JSON.parse(localStorage.getItem(key));

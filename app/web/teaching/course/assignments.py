@@ -1,5 +1,6 @@
 """The list of assignments, and the form that makes or changes one."""
 
+import re
 from datetime import datetime, time, timedelta
 from itertools import count
 
@@ -23,6 +24,7 @@ from app.web.visit import MENDABLE, Visit
 router = APIRouter(prefix="/teach/assignments")
 
 SWITCHES = ("explanations", "hide_problems", "personal_maps", "reveal_failed_case")
+EXAM_SWITCHES = ("lock_down", "one_session", "hide_until_release", "withhold_results")
 PENALTY = "late_penalty_percent_per_day"
 
 
@@ -109,6 +111,18 @@ def _posted(visit: Visit, stored: AssignmentView | None) -> dict[str, object]:
         **{name: form.texts(name) for name in ("problems", "sections", "accepts")},
         **{name: name in form for name in SWITCHES},
         **_posted_syllabus(visit, stored),
+        **_posted_exam(visit),
+    }
+
+
+def _posted_exam(visit: Visit) -> dict[str, object]:
+    """A form without that part, as from an older release, leaves these as they are."""
+    if "allowed_networks" not in (form := visit.form):
+        return {}
+    return {
+        **{name: form.integer(name) for name in ("duration_minutes", "max_attempts")},
+        **{name: name in form for name in EXAM_SWITCHES},
+        "allowed_networks": re.findall(r"[^\s,;，；]+", form.text("allowed_networks")),
     }
 
 

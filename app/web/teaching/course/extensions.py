@@ -52,14 +52,22 @@ def withdraw_extension(visit: CurrentVisit, slug: str, username: str) -> Respons
 
 def _posted(visit: Visit, assignment: AssignmentView) -> NewExtension:
     time_fields.keep_shown_zone(visit)
+    reason, minutes = visit.form.text("reason"), visit.form.integer("extra_minutes") or 0
+    opens_at = time_fields.optional_time(visit, "opens_at")
+    is_usual = time_fields.optional_time(visit, "due_at", assignment.due_at) in (
+        None,
+        assignment.due_at,
+    )
+    if minutes and is_usual and not (opens_at or visit.form.text("closes_at")):
+        return validated(NewExtension, extra_minutes=minutes, reason=reason)
     due_at, closes_at = time_fields.due_and_closing(visit, assignment.due_at)
     earliest = min([assignment.due_at, *(own.due_at for own in assignment.section_times.values())])
-    if due_at < earliest:
+    if due_at < earliest and not opens_at:
         due = times.written(earliest, visit.zone)
         cause = say("An extension cannot end before the due time, {time}.")
         raise InvalidInputError("time-order", cause, time=due)
-    reason = visit.form.text("reason")
-    return validated(NewExtension, due_at=due_at, closes_at=closes_at, reason=reason)
+    window = {"opens_at": opens_at, "due_at": due_at, "closes_at": closes_at}
+    return validated(NewExtension, **window, extra_minutes=minutes, reason=reason)
 
 
 def _page(

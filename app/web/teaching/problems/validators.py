@@ -5,7 +5,7 @@ from fastapi import APIRouter, Response
 from app.domain.errors import GridjudgeError
 from app.http.bodies import MAX_UPLOAD_BYTES
 from app.http.limiters import importers
-from app.packages.validator_roles import Role
+from app.packages.validator_roles import ValidatorRole
 from app.services.importing import validators
 from app.services.importing.validator_uploads import SentValidators
 from app.services.importing.validators import ValidatorsView
@@ -39,7 +39,7 @@ def set_validators(visit: CurrentVisit, slug: str) -> Response:
 
 @router.post("/{role}/remove")
 @importers.limit
-def remove_validator(visit: CurrentVisit, slug: str, role: Role) -> Response:
+def remove_validator(visit: CurrentVisit, slug: str, role: ValidatorRole) -> Response:
     try:
         confirm = confirming.answer(visit)
         changed = validators.remove_validator(visit.context, visit.actor, slug, role, confirm)

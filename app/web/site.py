@@ -15,6 +15,7 @@ from app.web.dependencies import (
     require_teaching_access,
 )
 from app.web.errors import install_error_pages
+from app.web.lti import entry, linking
 from app.web.pages import (
     account,
     answers,
@@ -39,6 +40,8 @@ def add_pages(application: FastAPI) -> None:
         (assets.router, []),
         (entrance.router, [check_form]),
         *((module.router, [require_login, check_form]) for module in MEMBER_PAGES),
+        (entry.router, [entry.read_post]),
+        (linking.router, [require_login, check_form]),
         (teaching.router, [require_teaching_access, check_form]),
     ]
     of_a_course: list[tuple[APIRouter, list[Callable[..., object]]]] = [

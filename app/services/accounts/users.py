@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session
 from app.db.base import now
 from app.db.database import Database
 from app.db.models import Token, User
+from app.db.models.accounts import Identity
 from app.db.models.courses import Membership
 from app.domain.errors import (
     ConflictError,
@@ -196,7 +197,8 @@ def managed_user(session: Session, actor: Actor, username: str) -> User:
     """An account that the actor may edit, deactivate and reset.
 
     For a course's instructor, that is one that has only ever been a student, and only in courses
-    that they teach. Any other would let them into somebody else's course.
+    that they teach. Any other would let them into somebody else's course. So would, in time, one
+    that only an LMS or a sign-on service opens: its owner's later courses will find it.
     """
     if actor.may(Permission.MANAGE_ACCOUNTS):
         return visible_user(session, actor, username)
@@ -220,6 +222,8 @@ def only_taught_by(session: Session, actor: Actor, people: Collection[User]) -> 
         for user_id, course_id, role, anonymised in rows
         if anonymised or course_id not in taught or role is not CourseRole.STUDENT
     }
+    outside = select(Identity.user_id).join(User).filter_by(password_hash=None)
+    beyond.update(session.scalars(outside.where(Identity.user_id.in_(ids))))
     return {row.user_id for row in rows} - beyond
 
 

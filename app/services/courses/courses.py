@@ -90,9 +90,13 @@ def get_course(context: Context, actor: Actor) -> CourseView:
 def create_course(context: Context, actor: Actor, new: NewCourse) -> CourseView:
     actor.require(Permission.ADD_COURSES)
     with context.database.write() as session:
-        course = add(session, new)
-        audit.record(session, actor, "course.created", None, _state(course), course_id=course.id)
-        return view(context, actor, course)
+        return view(context, actor, add_recorded(session, actor, new))
+
+
+def add_recorded(session: Session, actor: Actor, new: NewCourse) -> Course:
+    course = add(session, new)
+    audit.record(session, actor, "course.created", None, _state(course), course_id=course.id)
+    return course
 
 
 def add(session: Session, new: NewCourse) -> Course:

@@ -15,6 +15,7 @@ from app.db.models.accounts import BrowserSession, Identity
 from app.db.models.assignments import Assignment, Extension, RevealedCase
 from app.db.models.audit import AuditEntry
 from app.db.models.courses import Course, Membership, SectionStay
+from app.db.models.lti import LtiContext, LtiMember
 from app.db.models.marks import Comment, Excusal, Mark, RegradeRequest, Snapshot, SnapshotRow
 from app.domain.errors import ConflictError
 from app.domain.permissions import Actor, CourseRole, Permission, Role
@@ -149,6 +150,11 @@ def _hand_over(session: Session, course: Course, old_id: int, new_id: int) -> No
     for table in (Extension, Mark, Excusal):
         rows = update(table).where(table.assignment_id.in_(assignment_ids), table.user_id == old_id)
         session.execute(rows.values(user_id=new_id, reason=""))
+    known_to_lms = delete(LtiMember).filter_by(user_id=old_id)
+    if old_id != new_id:
+        linked = select(LtiContext.id).filter_by(course_id=course.id)
+        known_to_lms = known_to_lms.where(LtiMember.context_id.in_(linked))
+    session.execute(known_to_lms)
     frozen = SnapshotRow.snapshot_id.in_(select(Snapshot.id).filter_by(course_id=course.id))
     session.execute(
         update(SnapshotRow).where(frozen, SnapshotRow.user_id == old_id).values(user_id=new_id)

@@ -7,6 +7,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from app.db.models import User
+from app.db.models.accounts import Identity
 from app.db.models.courses import Course, Membership
 from app.db.models.lti import LtiContext, LtiMember, LtiPlatform
 from app.domain.errors import ConflictError, ForbiddenError
@@ -149,5 +150,7 @@ def _needs_proof(session: Session, context: LtiContext, user: User) -> bool:
     places = session.scalars(select(Membership).filter_by(user_id=user.id)).all()
     if any(each.role is not CourseRole.STUDENT for each in places):
         return True
-    is_custom = context.platform.match_claim.startswith("custom.")
-    return is_custom and [each.course_id for each in places] != [context.course_id]
+    if not context.platform.match_claim.startswith("custom."):
+        return False
+    has_identity = session.scalar(select(Identity.id).filter_by(user_id=user.id).limit(1))
+    return bool(has_identity) or [each.course_id for each in places] != [context.course_id]

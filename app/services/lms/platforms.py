@@ -111,7 +111,7 @@ def list_platforms(database: Database, actor: Actor, page: PageRequest) -> Page[
 def get_platform(database: Database, actor: Actor, platform_id: int) -> PlatformView:
     actor.require(Permission.MANAGE_LMS)
     with database.read() as session:
-        return view(_find(session, platform_id))
+        return view(find(session, platform_id))
 
 
 def register(database: Database, actor: Actor, new: NewPlatform) -> PlatformView:
@@ -135,7 +135,7 @@ def change_platform(
 ) -> PlatformView:
     actor.require(Permission.MANAGE_LMS)
     with database.write() as session:
-        platform = _find(session, platform_id, to_change=True)
+        platform = find(session, platform_id, to_change=True)
         before = _state(platform)
         require_unchanged(change.version, version_of(before))
         for name, value in change.model_dump(exclude={"version"}, exclude_none=True).items():
@@ -154,7 +154,7 @@ def delete_platform(database: Database, actor: Actor, platform_id: int) -> None:
     """With its links. Accounts and courses stay, and the accounts are found again if it returns."""
     actor.require(Permission.MANAGE_LMS)
     with database.write() as session:
-        platform = _find(session, platform_id, to_change=True)
+        platform = find(session, platform_id, to_change=True)
         audit.record(session, actor, "lti.platform_deleted", _state(platform))
         session.delete(platform)
 
@@ -172,7 +172,7 @@ def view(platform: LtiPlatform) -> PlatformView:
     )
 
 
-def _find(session: Session, platform_id: int, *, to_change: bool = False) -> LtiPlatform:
+def find(session: Session, platform_id: int, *, to_change: bool = False) -> LtiPlatform:
     if (platform := session.get(LtiPlatform, platform_id, with_for_update=to_change)) is None:
         raise NotFoundError("no-platform", "There is no platform {id}.", id=platform_id)
     return platform

@@ -2,8 +2,9 @@
 
 from fastapi import APIRouter
 
-from app.web.teaching import installation, problems
+from app.web.teaching import installation, platforms, problems
 
 router = APIRouter()
 router.include_router(installation.router)
+router.include_router(platforms.router)
 router.include_router(problems.router, prefix="/teach")

@@ -1,6 +1,7 @@
 """A course's settings and sections, its frozen grades, and the end of its term."""
 
 from collections.abc import Callable
+from functools import partial
 
 from fastapi import APIRouter, Response
 
@@ -19,6 +20,7 @@ from app.services.grading.course_copy import CourseCopy
 from app.services.grading.gradebook_files import FileFormat
 from app.services.grading.lms_files import Export
 from app.services.grading.snapshots import NewSnapshot
+from app.services.lms import course_links
 from app.web import times
 from app.web.addresses import course_base
 from app.web.dependencies import CurrentVisit
@@ -153,5 +155,10 @@ def _page(visit: Visit, error: GridjudgeError | None = None) -> Response:
         zones=[(name, name) for name in times.zone_names()],
         categories=sorted(used | visit.course.drop_lowest.keys()),
         sections=[(each.name, each.name) for each in choices.all_sections(visit)],
+        lms_links=every(
+            partial(course_links.list_links, course=visit.actor.course),
+            visit.context.database,
+            visit.actor,
+        ),
         snapshots=every(snapshots.list_snapshots, visit.context, visit.actor),
     )

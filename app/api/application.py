@@ -23,6 +23,7 @@ from app.api.routes import (
     health,
     history,
     input_models,
+    lms_course,
     marking,
     members,
     mistake_groups,
@@ -67,7 +68,7 @@ ROUTE_MODULES = (
     operations,
 )
 # Each of their routes is there twice: under /courses/{course}, and without it for `main`.
-COURSE_MODULES = (roster, assignments, exams, gradebook, marking, audit)
+COURSE_MODULES = (roster, assignments, exams, gradebook, marking, audit, lms_course)
 
 
 def create_application(

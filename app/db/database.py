@@ -30,7 +30,7 @@ NETWORK_TIMEOUTS = {
 }
 ITEMS_PER_WRITE = 25
 PAUSE_SECONDS = 0.01
-AFTER_COMMIT = "after commit"
+BEFORE_COMMIT, AFTER_COMMIT = "before commit", "after commit"
 SETUP_LOCK = int.from_bytes(b"gridjudg")
 
 Item = TypeVar("Item")
@@ -75,6 +75,8 @@ class Database:
             session.begin(),
         ):
             yield session
+            for last_step in session.info.get(BEFORE_COMMIT, ()):
+                last_step(session)
         for action in session.info.get(AFTER_COMMIT, ()):
             action()
 
@@ -114,6 +116,11 @@ class Database:
 
     def close(self) -> None:
         self.engine.dispose()
+
+
+def before_commit(session: Session, step: Callable[[Session], None]) -> None:
+    """Calls it once, at the end of this `Database.write`, in its transaction."""
+    session.info.setdefault(BEFORE_COMMIT, {})[step] = None
 
 
 def after_commit(session: Session, action: Callable[[], None]) -> None:

@@ -11,8 +11,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from app.jobs.queue import (
     APPLICATION,
     APPLICATION_VERSION,
-    BACKGROUND_QUEUE,
-    LIVE_QUEUE,
+    QUEUES,
     Job,
     JobKind,
     JobQueue,
@@ -89,7 +88,7 @@ def _look_for_jobs(queue: JobQueue) -> None:
             _wake(queue.queues_with_work())
 
 
-def _wake(names: Iterable[str] = (LIVE_QUEUE, BACKGROUND_QUEUE)) -> None:
+def _wake(names: Iterable[str] = QUEUES) -> None:
     with suppress(error.DBOSException):
         for name in names:
             DBOS.wake_queue(name)

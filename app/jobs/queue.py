@@ -12,9 +12,9 @@ from sqlalchemy.orm import Session
 APPLICATION = "gridjudge"
 # Never change this: DBOS runs a job only under the version that it was queued with.
 APPLICATION_VERSION = "1"
-# Neither has partitions, which would defeat priority. Background jobs have slots of their own,
-# so that a submission never waits for one to end.
-LIVE_QUEUE, BACKGROUND_QUEUE = "jobs", "background"
+# None has partitions, which would defeat priority. Each has slots of its own, so that a submission
+# never waits for a background job to end, and neither waits for an LMS.
+QUEUES = LIVE_QUEUE, BACKGROUND_QUEUE, LMS_QUEUE = "jobs", "background", "lms"
 # Of a submission whose author has no other unfinished one.
 FIRST_PRIORITY = 1
 # Behind everything that somebody is waiting for.
@@ -36,9 +36,12 @@ class JobKind(StrEnum):
     LEARN_INPUTS = "learn-inputs"
     GROUP = "group"
     IMPORT_BANK = "import-bank"
+    RETURN_GRADES = "return-grades"
 
     @property
     def queue(self) -> str:
+        if self is JobKind.RETURN_GRADES:
+            return LMS_QUEUE
         return LIVE_QUEUE if self in (JobKind.JUDGE, JobKind.TRIAL) else BACKGROUND_QUEUE
 
 
@@ -89,7 +92,7 @@ class JobQueue:
                 select(literal(name)).where(
                     exists().where(self._jobs.queue_name == name, self._jobs.status == WAITING)
                 )
-                for name in (LIVE_QUEUE, BACKGROUND_QUEUE)
+                for name in QUEUES
             )
         )
         # Called after a commit. A consumer in this process sets it, to start before its next poll.
@@ -142,7 +145,7 @@ class JobQueue:
         query = select(jobs.queue_name, func.count(), func.min(jobs.created_at))
         rows = session.execute(query.where(jobs.status == WAITING).group_by(jobs.queue_name))
         found = {name: Backlog(count, _moment(oldest)) for name, count, oldest in rows}
-        return {name: found.get(name, Backlog()) for name in (LIVE_QUEUE, BACKGROUND_QUEUE)}
+        return {name: found.get(name, Backlog()) for name in QUEUES}
 
     def put_back(self, jobs: Iterable[Job]) -> None:
         """Running jobs wait again, in their old place."""

@@ -10,16 +10,22 @@ import threading
 
 from dbos._dbos import _get_or_create_dbos_registry
 
-from app.jobs.queue import BACKGROUND_QUEUE, LIVE_QUEUE
+from app.jobs.queue import BACKGROUND_QUEUE, LIVE_QUEUE, LMS_QUEUE
 
 # Only a backstop: the consumer wakes a queue as soon as a job waits in it.
 POLL_SECONDS = 2.0
+# These only wait for answers, and a platform takes one at most.
+LMS_SLOTS = 4
 
 
 class Slots:
     def __init__(self, live_jobs: int) -> None:
         registry = _get_or_create_dbos_registry()
-        self._sizes = {LIVE_QUEUE: live_jobs, BACKGROUND_QUEUE: max(1, live_jobs // 2)}
+        self._sizes = {
+            LIVE_QUEUE: live_jobs,
+            BACKGROUND_QUEUE: max(1, live_jobs // 2),
+            LMS_QUEUE: LMS_SLOTS,
+        }
         self._queues = [
             registry._register_internal_queue(
                 name, worker_concurrency=size, polling_interval_sec=POLL_SECONDS

@@ -22,6 +22,7 @@ from app.domain.permissions import Permission
 from app.domain.text import printable
 from app.domain.wording import LANGUAGES, Wording, say
 from app.languages.catalog import all_languages
+from app.services.lms import grade_reports
 from app.web import addresses, assets, highlighting, times
 
 HERE = Path(__file__).parent
@@ -53,6 +54,11 @@ def _time(context: Context, moment: datetime | None, seconds: bool = False) -> s
 @pass_context
 def _time_field(context: Context, moment: datetime | None) -> str:
     return times.field_value(moment, context["visit"].zone)
+
+
+@pass_context
+def _has_lms(context: Context) -> bool:
+    return grade_reports.has_lms(context["visit"].context, context["visit"].actor)
 
 
 def _number(value: float | None) -> str:
@@ -91,6 +97,7 @@ environment.globals |= {
     "static": assets.static_url,
     "highlighted_lines": highlighting.highlighted_lines,
     "now": now,
+    "has_lms": _has_lms,
     "course_base": addresses.course_base,
     "LANGUAGES": LANGUAGES,
     "Permission": Permission,

@@ -5,6 +5,7 @@ from functools import partial
 from app.jobs.queue import JobKind
 from app.judge.build_store import BuildStore
 from app.services.core.context import Context
+from app.services.lms import grade_rounds
 from app.worker.assistant import Assistants
 from app.worker.attempts import Handler, setting
 from app.worker.background import BackgroundWork
@@ -32,6 +33,7 @@ def all_handlers(
         JobKind.LEARN_INPUTS: flagged(partial(learn_inputs, context, assistants)),
         JobKind.PERSONAL_MAPS: Handler(behind.make_personal_maps),
         JobKind.IMPORT_BANK: bank_handler(context, assistants),
+        JobKind.RETURN_GRADES: Handler(partial(grade_rounds.run, context), grade_rounds.give_up),
         JobKind.PREPARE_PROBLEM: Handler(
             partial(prepare_problem, context), lambda cause: setting(error=cause)
         ),

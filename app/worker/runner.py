@@ -8,7 +8,7 @@ from functools import partial
 from sqlalchemy.exc import OperationalError, SQLAlchemyError
 
 from app.jobs.consumer import Consumer
-from app.jobs.queue import LIVE_QUEUE, Job
+from app.jobs.queue import LIVE_QUEUE, LMS_QUEUE, Job
 from app.jobs.slots import Slots
 from app.judge.build_store import BuildStore
 from app.services.core import jobs
@@ -85,6 +85,9 @@ class Runner:
             watchdog.run_watched(job, handle, context.settings.job_timeout_seconds)
 
     def _must_run_alone(self, job: Job) -> bool:
+        # Verdicts would then wait for an LMS.
+        if job.kind.queue == LMS_QUEUE:
+            return False
         attempts = patiently(partial(jobs.attempts_of, self._context, job))
         return attempts >= ALONE_AFTER_ATTEMPTS
 

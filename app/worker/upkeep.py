@@ -5,6 +5,7 @@ import math
 import threading
 import time
 from collections.abc import Callable, Container, Iterable
+from functools import partial
 
 from sqlalchemy.exc import OperationalError
 
@@ -12,11 +13,13 @@ from app.jobs.consumer import Consumer
 from app.jobs.queue import Job, RunningJob
 from app.services.core import jobs
 from app.services.core.context import Context
+from app.services.lms import grade_schedule
 from app.services.operations import recovery
 from app.services.workers import heartbeats
 
 BEATS_PER_TIMEOUT = 6
 PRUNE_SECONDS = 300
+GRADE_LOOK_SECONDS = 1
 
 log = logging.getLogger(__name__)
 
@@ -30,8 +33,13 @@ class Upkeep:
         self._last_beat = self._in_touch_since = time.monotonic()
         self._last_pruning = -math.inf
         self._strays: set[RunningJob] = set()
-        for chore in (self._beat, self._look_after_jobs):
-            threading.Thread(target=self._repeat, args=[chore], daemon=True).start()
+        beat_seconds = self._timeout / BEATS_PER_TIMEOUT
+        for chore in (
+            (self._beat, beat_seconds),
+            (self._look_after_jobs, beat_seconds),
+            (partial(grade_schedule.queue_due_rounds, context), GRADE_LOOK_SECONDS),
+        ):
+            threading.Thread(target=self._repeat, args=chore, daemon=True).start()
 
     def sign_out(self) -> None:
         """Hands the jobs that still run here to the other workers, or to the next start."""
@@ -44,7 +52,7 @@ class Upkeep:
         with self._beating:
             heartbeats.sign_out(database, [self._worker_id])
 
-    def _repeat(self, chore: Callable[[], None]) -> None:
+    def _repeat(self, chore: Callable[[], None], seconds: float) -> None:
         while not self._stopping.is_set():
             try:
                 chore()
@@ -52,7 +60,7 @@ class Upkeep:
                 log.warning("The database failed (%s).", error.orig)
             except Exception:
                 log.exception("The worker's upkeep failed.")
-            self._stopping.wait(self._timeout / BEATS_PER_TIMEOUT)
+            self._stopping.wait(seconds)
 
     def _beat(self) -> None:
         with self._beating:

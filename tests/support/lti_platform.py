@@ -622,9 +622,10 @@ class _Handler(BaseHTTPRequestHandler):
         is_page = isinstance(answer.body, str)
         content = (answer.body if is_page else json.dumps(answer.body)).encode()
         headers = {"Content-Type": "text/html; charset=utf-8" if is_page else "application/json"}
+        headers["Date"] = self.date_time_string()
         # The sender may have given up.
         with suppress(ConnectionError):
-            self.send_response(answer.status)
+            self.send_response_only(answer.status)
             for name, value in (headers | answer.headers).items():
                 self.send_header(name, value)
             self.send_header("Content-Length", str(len(content)))

@@ -172,6 +172,7 @@ def job(request, context, submission_id):
         session.flush()
         values["import_id"] = bank.id
         values |= dict.fromkeys(["revision_id", "case_id", "problem_id", "user_id"], 1)
+        values["context_id"] = 1
         values |= {"verdict": Verdict.WA, "language": "c", "input": b"", "user_ids": []}
         columns = [each.name for each in table.__table__.c if not each.nullable]
         row = table(**{name: values[name] for name in columns if name in values})

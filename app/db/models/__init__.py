@@ -1,6 +1,17 @@
 """The tables. A change here needs a migration."""
 
-from app.db.models import assignments, audit, banks, courses, lti, marks, packages, trials, workers
+from app.db.models import (
+    assignments,
+    audit,
+    banks,
+    courses,
+    lti,
+    lti_grades,
+    marks,
+    packages,
+    trials,
+    workers,
+)
 from app.db.models.accounts import Token, User
 from app.db.models.background import (
     BackgroundJob,
@@ -50,6 +61,7 @@ __all__ = [
     "banks",
     "courses",
     "lti",
+    "lti_grades",
     "marks",
     "packages",
     "trials",

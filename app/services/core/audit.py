@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 
 from app.db.models.audit import AuditEntry
 from app.domain.permissions import Actor
+from app.services.core import grade_changes
 
 State = Mapping[str, Any]
 
@@ -28,6 +29,7 @@ def record(
     """Adds an entry. Of two states it keeps what differs, and adds none if nothing does.
 
     The states must hold no secret, and nothing that names a student: they can never be changed.
+    Any LMS is then told of the grades of `user_id`, or else of the course, if they have changed.
     """
     before, after = to_jsonable_python(before), to_jsonable_python(after)
     if before is not None and after is not None:
@@ -35,6 +37,7 @@ def record(
         if not changed and not reason:
             return
         before, after = ({key: each.get(key) for key in changed} for each in (before, after))
+    grade_changes.note(session, course_id=course_id, user_id=user_id)
     session.add(
         AuditEntry(
             actor_id=actor.id or None,

@@ -26,6 +26,7 @@ from app.db.models import (
     StressTrial,
 )
 from app.db.models.banks import BankStep
+from app.db.models.lti_grades import GradeRound
 from app.db.models.packages import Preparation
 from app.db.models.trials import TrialRun
 from app.domain.wording import Wording, say
@@ -57,6 +58,7 @@ JOB_TYPES: Mapping[JobKind, JobType] = {
     JobKind.LEARN_INPUTS: JobType(StoredInputModel, say("Learning inputs"), priority=2000),
     JobKind.GROUP: JobType(Grouping, say("Grouping mistakes"), priority=3000),
     JobKind.STRESS: JobType(StressTrial, say("Looking for stronger tests"), priority=LAST_PRIORITY),
+    JobKind.RETURN_GRADES: JobType(GradeRound, say("Sending grades to an LMS")),
 }
 _KIND_OF = {job_type.table: kind for kind, job_type in JOB_TYPES.items()}
 

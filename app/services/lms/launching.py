@@ -16,6 +16,7 @@ from app.domain.permissions import CourseRole
 from app.domain.wording import say
 from app.services.accounts import memberships, sessions
 from app.services.accounts.memberships import Enrolments
+from app.services.core import grade_changes
 from app.services.core.names import one_line
 from app.services.lms import course_links, deep_linking, people, platforms
 from app.services.lms.claims import ASSIGNMENT_PARAMETER, Message, Named, Person, value_of
@@ -46,7 +47,7 @@ def launch(
         raise InvalidInputError("lti-no-context", cause)
     with database.write() as session:
         context = _context(session, platform_id, message.deployment_id, message.context)
-        _note_services(context, message)
+        _note_services(session, context, message)
         member = people.admit(session, context, person, logged_in_id=logged_in_id)
         if context.course:
             role = _role_in(session, context.course, member.user)
@@ -64,6 +65,7 @@ def launch(
         elif message.resource_link:
             line_item_url = message.grades.lineitem if message.grades else None
             _note_link(session, context, message.resource_link.id, wanted, line_item_url)
+        grade_changes.note(session, user_id=member.user_id)
         secret = sessions.open_session(session, member.user)
         slug = context.course.slug if context.course else None
         return Arrival(secret, context.id, slug, role, wanted, selection)
@@ -88,12 +90,15 @@ def _context(session: Session, platform_id: int, deployment_id: str, named: Name
     return context
 
 
-def _note_services(context: LtiContext, message: Message) -> None:
+def _note_services(session: Session, context: LtiContext, message: Message) -> None:
     if message.roster:
         context.memberships_url = message.roster.context_memberships_url or context.memberships_url
     if message.grades:
+        before = context.line_items_url, context.grade_scopes
         context.line_items_url = message.grades.lineitems or context.line_items_url
         context.grade_scopes = message.grades.scope or context.grade_scopes
+        if before != (context.line_items_url, context.grade_scopes):
+            grade_changes.note(session, course_id=context.course_id)
 
 
 def _role_in(session: Session, course: Course, user: User) -> CourseRole:
@@ -109,7 +114,10 @@ def _note_link(
 ) -> None:
     key = {"context_id": context.id, "lms_id": lms_id}
     link = session.scalar(select(LtiResourceLink).filter_by(**key)) or LtiResourceLink(**key)
+    before = link.assignment_id, link.line_item_url
     link.wanted = wanted
     link.assignment_id = course_links.assignment_named(session, context, wanted)
     link.line_item_url = line_item_url or link.line_item_url
     session.add(link)
+    if before != (link.assignment_id, link.line_item_url):
+        grade_changes.note(session, course_id=context.course_id)

@@ -16,11 +16,11 @@ from app.domain.errors import SetupError
 from app.domain.limits import MIB
 from app.domain.permissions import Actor, Permission
 from app.domain.wording import say
-from app.jobs.queue import BACKGROUND_QUEUE, LIVE_QUEUE, JobKind
+from app.jobs.queue import BACKGROUND_QUEUE, LIVE_QUEUE, LMS_QUEUE, JobKind
 from app.services.core.context import Context
 from app.services.workers import heartbeats, requirements
 
-QUEUE_NAMES = {LIVE_QUEUE: "live", BACKGROUND_QUEUE: "background"}
+QUEUE_NAMES = {LIVE_QUEUE: "live", BACKGROUND_QUEUE: "background", LMS_QUEUE: "lms"}
 # With less, the largest submission might not be stored.
 LEAST_FREE_BYTES = 4 * MIB
 
@@ -45,7 +45,7 @@ class WorkerView(BaseModel):
 
 
 class QueueView(BaseModel):
-    name: str = Field(description="`live` or `background`.", examples=["live"])
+    name: str = Field(description="`live`, `background` or `lms`.", examples=["live"])
     waiting: int = Field(examples=[3])
     running: int = Field(examples=[2])
     oldest_waiting_seconds: float | None = Field(examples=[1.5])

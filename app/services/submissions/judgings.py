@@ -11,7 +11,7 @@ from app.domain.submissions import Status, SubmissionKind
 from app.domain.verdicts import Verdict
 from app.judge.results import CaseResult, Judgement
 from app.judge.task import Task
-from app.services.core import jobs
+from app.services.core import grade_changes, jobs
 from app.services.core.context import Context
 from app.services.core.jobs import Attempt
 from app.services.problems import availability
@@ -84,6 +84,7 @@ def record(context: Context, judgement: Judgement, session: Session, judging: Ju
         session.connection().execute(_ADD_OUTCOMES, rows)
     submission = session.get_one(Submission, judging.submission_id, with_for_update=True)
     _choose_current(session, submission)
+    grade_changes.note(session, user_id=submission.user_id)
     if explanation_jobs.can_be_explained(context, submission) and _may_explain(session, submission):
         explanation_jobs.schedule(context, session, submission, judging.revision_id)
 

@@ -388,6 +388,21 @@ def test_an_assistant_sees_and_resends_only_their_sections(term, course, work):
     assert course.deliver() == 1
 
 
+def test_a_sheet_is_sent_and_anonymising_forgets_it(term, course, lms, work):
+    sheet = f"user,problem,points,reason\n{work.name},{work.problem},44,On paper\n"
+    ok(term.admin.post(f"{work.path}/grades", content=sheet))
+    assert work.arrived() == (44, 100)
+    term.go_to(8)
+    term.change(term.path, archived=True)
+    ok(term.admin.post(f"{term.path}/anonymise"))
+    assert work.arrived() == (44, 100)
+    assert not term.server.sql("SELECT id FROM lti_sent_scores WHERE context_id = ?", course.id)
+    term.go_to(16)
+    course.deliver()
+    term.go_to(17)
+    assert course.queued_rounds() == []
+
+
 def test_an_assignment_can_be_deleted_with_grades_in_the_lms(term, course):
     work = Work(course, graded=False)
     work.column = "1"

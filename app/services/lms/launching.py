@@ -24,7 +24,8 @@ from app.services.lms.claims import ASSIGNMENT_PARAMETER, Message, Named, Person
 
 @dataclass(frozen=True)
 class Arrival:
-    session_secret: str
+    # None if they were logged in already. A new session would show in an exam's record.
+    session_secret: str | None
     # The id of the LMS's course here.
     link_id: int
     # None if it is not linked, in which case the person is one of its instructors.
@@ -66,7 +67,8 @@ def launch(
             line_item_url = message.grades.lineitem if message.grades else None
             _note_link(session, context, message.resource_link.id, wanted, line_item_url)
         grade_changes.note(session, user_id=member.user_id)
-        secret = sessions.open_session(session, member.user)
+        is_known = member.user_id == logged_in_id
+        secret = None if is_known else sessions.open_session(session, member.user)
         slug = context.course.slug if context.course else None
         return Arrival(secret, context.id, slug, role, wanted, selection)
 

@@ -15,6 +15,7 @@ from app.services.accounts import sessions
 from app.services.grading import assignments
 from app.services.lms import keys, launching, logins, registration
 from app.services.lms.launching import Arrival
+from app.web import cookies
 from app.web.addresses import course_base
 from app.web.dependencies import CurrentVisit
 from app.web.forms import read_form
@@ -106,7 +107,8 @@ def _finish(visit: Visit, state: str, ticket: str) -> Response:
     platform_id, claims = logins.redeem(database, state, ticket, visit.cookies.get(_cookie(state)))
     visit.cookies.delete(_cookie(state))
     arrival = launching.launch(database, platform_id, claims, visit.user.id if visit.user else None)
-    visit.keep_session(arrival.session_secret)
+    if arrival.session_secret:
+        visit.keep_session(arrival.session_secret)
     return _lead_on(visit, arrival)
 
 
@@ -118,7 +120,7 @@ def _lead_on(visit: Visit, arrival: Arrival) -> Response:
     base, is_student = course_base(arrival.course), arrival.role is CourseRole.STUDENT
     if not arrival.assignment:
         return visit.redirect("/" if is_student else f"{base}/teach")
-    visit.user = sessions.actor_of(visit.context.database, arrival.session_secret)
+    visit.user = sessions.actor_of(visit.context.database, visit.cookies.get(cookies.SESSION))
     try:
         actor = visit.actor.in_course(arrival.course)
         found = assignments.get_assignment(visit.context, actor, arrival.assignment)

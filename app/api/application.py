@@ -24,6 +24,7 @@ from app.api.routes import (
     history,
     input_models,
     lms_course,
+    lti,
     marking,
     members,
     mistake_groups,
@@ -65,6 +66,7 @@ ROUTE_MODULES = (
     courses,
     rejudges,
     similarity,
+    lti,
     operations,
 )
 # Each of their routes is there twice: under /courses/{course}, and without it for `main`.

@@ -11,6 +11,7 @@ from typing import Any
 
 import requests
 from requests.adapters import HTTPAdapter
+from requests.hooks import dispatch_hook
 
 from app.domain.errors import InvalidValueError, OutgoingCallError
 from app.domain.limits import describe_size
@@ -68,6 +69,7 @@ class _BoundedSession(requests.Session):
         if response.is_redirect:
             cause = say("{origin} answered with a redirect, which the judge does not follow.")
             raise OutgoingCallError("call-redirected", cause, origin=origin)
+        dispatch_hook("response", request.hooks, response)
         return response
 
     def _allowed_origin(self, url: str) -> str:

@@ -7,10 +7,11 @@ from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 from zoneinfo import available_timezones
 
-from pydantic import Field, ValidationError, field_validator
+from pydantic import Field, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from app.domain.errors import InvalidValueError, SetupError
+from app.domain.origins import checked_origin
 from app.domain.validation import finding
 from app.domain.wording import say
 from app.files.encoding import LEGACY, Decoding, codec_named
@@ -60,6 +61,24 @@ class Settings(BaseSettings):
     log_format: Literal["text", "json"] = "text"
     # Opens /metrics, and nothing else.
     metrics_token: str | None = Field(default=None, min_length=16, repr=False)
+    # Single sign-on. The checks of the two addresses read the fields above them.
+    oidc_client_id: str | None = None
+    oidc_client_secret: str | None = Field(default=None, repr=False)
+    oidc_issuer: str | None = None
+    oidc_scopes: Annotated[tuple[str, ...], NoDecode] = ("profile", "email")
+    oidc_claim: str = "preferred_username"
+    oidc_name: str | None = None
+    cas_url: str | None = None
+    cas_version: int = Field(default=3, ge=2, le=3)
+    # None means the CAS user.
+    cas_attribute: str | None = None
+    cas_name: str | None = None
+    # With "example.edu", the provider's 0042@example.edu is also the account 0042.
+    sign_on_domain: str | None = None
+    sign_on_creates_accounts: bool = False
+    # The user names of the administrators whose accounts a provider may open.
+    sign_on_administrators: Annotated[tuple[str, ...], NoDecode] = ()
+    student_passwords: bool = True
 
     @property
     def cache_dir(self) -> Path:
@@ -79,7 +98,14 @@ class Settings(BaseSettings):
     def _absolute(cls, path: Path | None) -> Path | None:
         return path and path.expanduser().resolve()
 
-    @field_validator("languages", "encodings", "trusted_proxies", mode="before")
+    @field_validator(
+        "languages",
+        "encodings",
+        "trusted_proxies",
+        "oidc_scopes",
+        "sign_on_administrators",
+        mode="before",
+    )
     @classmethod
     def _split(cls, value: object) -> object:
         return value.replace(",", " ").split() if isinstance(value, str) else value
@@ -108,6 +134,34 @@ class Settings(BaseSettings):
             raise InvalidValueError("setting-invalid", cause)
         host = parts.netloc.lower()
         return f"{parts.scheme}://{host.rpartition(':')[0] if parts.port == usual_port else host}"
+
+    @field_validator("oidc_issuer", "cas_url")
+    @classmethod
+    def _provider(cls, url: str | None, info: ValidationInfo) -> str | None:
+        """Without the endings that people copy along with it."""
+        is_oidc = info.field_name == "oidc_issuer"
+        if is_oidc and bool(url) != bool(info.data.get("oidc_client_id")):
+            cause = say("give it together with GRIDJUDGE_OIDC_CLIENT_ID")
+            raise InvalidValueError("setting-invalid", cause)
+        if url is None:
+            return None
+        checked_origin(url := url.strip().rstrip("/"))
+        if "?" in url or "#" in url:
+            raise InvalidValueError("setting-invalid", "give the address without a query")
+        # A request's Host header cannot stand in: it would let in tickets meant for another site.
+        if not info.data.get("public_url"):
+            cause = say("it needs GRIDJUDGE_PUBLIC_URL, where the provider sends people back")
+            raise InvalidValueError("setting-invalid", cause)
+        ending = "/.well-known/openid-configuration" if is_oidc else "/login"
+        return url.removesuffix(ending) if urlsplit(url).path else url
+
+    @field_validator("cas_attribute")
+    @classmethod
+    def _no_email(cls, name: str | None) -> str | None:
+        if name and name.lower() in ("mail", "email"):
+            cause = say("CAS does not say whether an email is verified, so choose another")
+            raise InvalidValueError("setting-invalid", cause)
+        return name
 
     @field_validator("time_zone")
     @classmethod

@@ -3,6 +3,7 @@
 import os
 from contextlib import closing
 
+from app.domain.errors import GridjudgeError
 from app.domain.wording import Wording
 from app.judge.machine import Machine, open_machine
 from app.sandbox import SandboxHost
@@ -16,7 +17,11 @@ GET_BUBBLEWRAP = (
 
 
 def examine(settings: Settings) -> bool:
-    """True if programs can be judged here in at least one language."""
+    """True if programs can be judged here in at least one language, and sign-on works."""
+    return all([_examine_judging(settings), examine_sign_on(settings)])
+
+
+def _examine_judging(settings: Settings) -> bool:
     with closing(open_machine(settings)) as machine:
         print("Isolation")
         if machine.host is None:
@@ -52,6 +57,28 @@ def _report_languages(machine: Machine) -> None:
             )
         else:
             _row(False, language_id, status.why_not, f"To get it: {status.language.install}")
+
+
+def examine_sign_on(settings: Settings) -> bool:
+    if settings.student_passwords and not (settings.oidc_issuer or settings.cas_url):
+        return True
+    # Only now, since it brings the database's libraries along.
+    from app.services.accounts import sign_on
+
+    print("\nSingle sign-on")
+    providers, works = sign_on.offered(settings), True
+    for protocol, name in providers.items():
+        callback = f"It must allow the address {sign_on.callback_url(settings, protocol)}"
+        try:
+            sign_on.check(settings, protocol)
+            _row(True, protocol, f"{name} answers", callback)
+        except GridjudgeError as error:
+            _row(False, protocol, error.message, callback)
+            works = False
+    if not settings.student_passwords:
+        way = "" if providers else ", so they can come in only from an LMS"
+        _row(True, "passwords", f"off for students{way}")
+    return works
 
 
 def _row(works: bool, name: str, *lines: str | Wording | None) -> None:

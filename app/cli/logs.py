@@ -81,7 +81,7 @@ def configure_logging(settings: Settings) -> None:
 
 
 def _secrets_in(settings: Settings) -> list[str]:
-    found = [settings.metrics_token]
+    found = [settings.metrics_token, settings.oidc_client_secret]
     with suppress(ArgumentError, ValueError):
         url = make_url(settings.database_url or "")
         found += [url.password, *url.normalized_query.get("password", ())]

@@ -59,9 +59,12 @@ def revoke(name: str, data_dir: DataDir = None) -> None:
 def password(name: str, data_dir: DataDir = None) -> None:
     """Give an account a new random password, and print it and nothing else."""
     from app.services.accounts import passwords, users
+    from app.settings import load_settings
 
+    allowed = load_settings(data_dir=data_dir).student_passwords
     with _database(data_dir) as database:
-        print(passwords.reset_password(database, users.OPERATOR, name).password)
+        made = passwords.reset_password(database, users.OPERATOR, name, student_passwords=allowed)
+    print(made.password)
 
 
 @user_commands.command()

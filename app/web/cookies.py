@@ -9,6 +9,10 @@ from app.settings import Settings
 SESSION = "session"
 # Stands in for the session as the secret behind forms, until there is one.
 VISITOR = "visitor"
+# Ties a login at a sign-on provider to the browser that began it.
+SIGN_ON = "sign_on"
+# Set by a logout: the provider is to ask who is there, since it may be the next person.
+ASK_AGAIN = "ask_again"
 LANGUAGE = "language"
 ZONE = "zone"
 # Only where links lead. What a form changes is always named by its address.

@@ -4,7 +4,6 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from pathlib import PurePosixPath
 from typing import Any, cast
-from urllib.parse import urlencode
 
 from anyio import to_thread
 from fastapi import FastAPI, Request, Response
@@ -18,6 +17,7 @@ from app.domain.text import quoted
 from app.http.errors import ProblemResponse
 from app.web.dependencies import open_visit
 from app.web.parts import asks_for_part
+from app.web.security import login_address
 from app.web.visit import Visit
 
 Handler = Callable[[Request, Any], Awaitable[ProblemResponse]]
@@ -99,8 +99,7 @@ def _nearest_page(visit: Visit) -> str:
 
 
 def _to_login(visit: Visit) -> Response:
-    back = visit.return_address
-    address = "/login" if back == "/" else "/login?" + urlencode({"next": back})
+    address = login_address(visit.return_address)
     if visit.request.method == "GET":
         return visit.redirect(address)
     return visit.redirect(address, warning=visit.say("You were logged out, so nothing was sent."))

@@ -2,6 +2,7 @@
 
 import hmac
 import re
+from urllib.parse import urlencode
 
 from fastapi import Request
 from starlette.datastructures import MutableHeaders
@@ -45,6 +46,10 @@ def check_csrf(request: Request, expected: str, sent: str) -> None:
 def local_address(address: str | None, otherwise: str = "/") -> str:
     """For a redirect to where a request asks, which must not lead to another site."""
     return address if address and LOCAL_ADDRESS.fullmatch(address) else otherwise
+
+
+def login_address(destination: str) -> str:
+    return "/login" if destination == "/" else "/login?" + urlencode({"next": destination})
 
 
 def add_browser_headers(headers: MutableHeaders) -> None:

@@ -25,7 +25,7 @@ from app.files.encoding import Decoding
 from app.files.uploads import Upload
 from app.http.filters import unknown_filter_notes
 from app.http.languages import preferred_language
-from app.services.accounts import sessions
+from app.services.accounts import sessions, sign_on
 from app.services.core.context import Context
 from app.services.core.paging import every
 from app.services.courses import courses
@@ -96,6 +96,11 @@ class Visit:
         own = next((each.time_zone for each in self.courses if each.slug == slug), None)
         self.zone = times.zone_named(self.cookies.get(cookies.ZONE), own, self.zone.key)
 
+    @property
+    def sign_on_providers(self) -> dict[str, str]:
+        """Their names, by protocol."""
+        return sign_on.offered(self.context.settings)
+
     def keep_session(self, secret: str) -> None:
         """Sets the cookie for what `sessions.open_session` gave, and ends the earlier session."""
         if earlier := self.cookies.get(cookies.SESSION):
@@ -132,7 +137,7 @@ class Visit:
     def path(self) -> str:
         return quote(self.request.scope["path"], errors="replace")
 
-    @property
+    @cached_property
     def return_address(self) -> str:
         """The page to come back to. The address of a POST may have no page of its own."""
         if self.request.method == "GET":

@@ -33,7 +33,7 @@ def password(database):
 
 @pytest.fixture
 def log_in(database, password):
-    context = SimpleNamespace(database=database)
+    context = SimpleNamespace(database=database, settings=Settings())
     return lambda address=CAMPUS: sessions.log_in(context, "student1", password, address)
 
 
@@ -72,7 +72,13 @@ def test_one_login_too_many_ends_the_oldest(database, log_in, password, monkeypa
     monkeypatch.setattr(sessions, "MAX_LOGINS", 2)
     alive = [bool(sessions.actor_of(database, each)) for each in [log_in() for _ in range(3)]]
     assert alive == [False, True, True]
-    login = (SimpleNamespace(database=database), "student1", password, CAMPUS, "")
+    login = (
+        SimpleNamespace(database=database, settings=Settings()),
+        "student1",
+        password,
+        CAMPUS,
+        "",
+    )
     oldest, second, _ = (sessions.log_in_for_token(*login).token for _ in range(3))
     assert users.authenticate(database, second)
     with pytest.raises(NotAuthenticatedError):

@@ -12,11 +12,12 @@ from app.domain.permissions import MAIN_COURSE, Role
 from app.http.bodies import MAX_LOGIN_BYTES
 from app.http.limiters import password_checkers
 from app.http.parameters import Id
-from app.services.accounts import directory, passwords, sessions, users
+from app.services.accounts import directory, passwords, sessions, users, ways_in
 from app.services.accounts.directory import UserChange, UserFilter
 from app.services.accounts.passwords import NewPasswordView
 from app.services.accounts.sessions import LoginView
 from app.services.accounts.users import NewTokenView, NewUserView, TokenView, UserView
+from app.services.accounts.ways_in import IdentityView
 from app.services.core.paging import Page
 
 router = APIRouter(tags=["accounts"])
@@ -76,7 +77,15 @@ def change_password(
 ) -> None:
     """Ends your other logins."""
     old, new, address = change.old_password, change.new_password, _address(request)
-    passwords.change_password(context.database, caller, old, new, address, keep=token.credentials)
+    passwords.change_password(
+        context.database,
+        caller,
+        old,
+        new,
+        address,
+        keep=token.credentials,
+        student_passwords=context.settings.student_passwords,
+    )
 
 
 @router.get("/users")
@@ -100,6 +109,8 @@ def list_users(
 @router.post("/users", status_code=201)
 def add_user(context: AppContext, caller: Caller, user: NewUser) -> NewUserView:
     """For instructors. The answer holds the account's first token."""
+    if user.with_password and user.role is Role.STUDENT and not context.settings.student_passwords:
+        raise passwords.passwords_are_off()
     return users.add_user(context.database, caller, **user.model_dump())
 
 
@@ -118,7 +129,9 @@ def change_user(context: AppContext, caller: Caller, username: str, change: User
 @router.post("/users/{username}/password-reset")
 def reset_password(context: AppContext, caller: Caller, username: str) -> NewPasswordView:
     """For instructors. Sets a random password, and ends the account's logins."""
-    return passwords.reset_password(context.database, caller, username)
+    return passwords.reset_password(
+        context.database, caller, username, student_passwords=context.settings.student_passwords
+    )
 
 
 @router.get("/users/{username}/tokens")
@@ -139,3 +152,17 @@ def add_token(
 @router.delete("/users/{username}/tokens/{token_id}", status_code=204)
 def revoke_token(context: AppContext, caller: Caller, username: str, token_id: Id) -> None:
     users.revoke_tokens(context.database, caller, username, token_id)
+
+
+@router.get("/users/{username}/identities")
+def list_identities(
+    context: AppContext, caller: Caller, username: str, page: Paging
+) -> Page[IdentityView]:
+    """Who the account is at sign-on providers and LMSs. Your own, or for an administrator any."""
+    return ways_in.list_identities(context.database, caller, username, page)
+
+
+@router.delete("/users/{username}/identities/{identity_id}", status_code=204)
+def unlink_identity(context: AppContext, caller: Caller, username: str, identity_id: Id) -> None:
+    """For administrators. Also logs the account's browsers out."""
+    ways_in.unlink(context.database, caller, username, identity_id)

@@ -74,7 +74,14 @@ async def import_roster(
         raise InvalidInputError("field-unknown", cause, name=quoted(min(stray)))
     chosen = ChosenColumns.parse(column or [], first_row)
     options = RosterOptions(
-        dry_run, section, reissue, None, chosen, split_sections, rename_sections
+        dry_run,
+        section,
+        reissue,
+        None,
+        chosen,
+        split_sections,
+        rename_sections,
+        student_passwords=context.settings.student_passwords,
     )
     async with bodies.spooled_file(context, request, decoding) as sent:
         try:

@@ -85,6 +85,17 @@ class Identity(Base):
     user: Mapped[User] = relationship()
 
 
+class SignOnAttempt(Base):
+    """A browser that was sent to a sign-on provider, and has not come back yet."""
+
+    __tablename__ = "sign_on_attempts"
+
+    # Of the protocol, the state and the browser's secret together.
+    sha256: Mapped[str] = mapped_column(String(64), primary_key=True)
+    destination: Mapped[str]
+    expires_at: Mapped[datetime] = mapped_column(index=True)
+
+
 class PasswordAttempt(Base):
     """A recent try of a password that was wrong, or is still being checked."""
 

@@ -16,12 +16,17 @@ from app.domain.people import username_key
 from app.domain.permissions import Actor
 from app.domain.text import UNSAFE
 from app.domain.wording import say
-from app.services.accounts import hashing, throttling, users
+from app.services.accounts import hashing, rights, throttling, users
 from app.services.core import audit
 
 MIN_LENGTH = 8
 MAX_LENGTH = 256
 _RUNS = "01234567890 09876543210 abcdefghijklmnopqrstuvwxyz qwertyuiop asdfghjkl password123"
+_ONLY_STAFF = say(
+    "Only staff log in with a password here, and this is not a right one. Students: log in to the "
+    "pages through the university. For programs, make a token on the account page, and use it "
+    "with gridjudge login --with-token."
+)
 
 
 class NewPasswordView(BaseModel):
@@ -35,15 +40,25 @@ class WrongPasswordError(NotAuthenticatedError):
 
 @contextmanager
 def proven(
-    database: Database, username: str, password: str, address: str
+    database: Database,
+    username: str,
+    password: str,
+    address: str,
+    *,
+    student_passwords: bool = True,
 ) -> Iterator[tuple[Session, User]]:
     """A write transaction, in which this is still the password of this active account."""
     # Cut before normalising, which can make a text many times longer.
     username, password = username[: 4 * MAX_LENGTH], password[: 4 * MAX_LENGTH]
     wrong = WrongPasswordError("login-wrong", "The user name or the password is wrong.")
+    if not student_passwords:
+        # Said to all alike, so that it tells neither who exists nor who is staff.
+        wrong = WrongPasswordError("passwords-off", _ONLY_STAFF)
     throttling.begin_attempt(database, username, address)
     with database.read() as session:
         seen = users.user_named(session, username)
+        if seen and not (student_passwords or rights.is_staff(session, seen)):
+            seen = None
     kept_hash = hashing.verified(seen.password_hash if seen else None, password)
     if seen is None or kept_hash is None:
         raise wrong
@@ -60,9 +75,19 @@ def proven(
 
 
 def change_password(
-    database: Database, actor: Actor, old: str, new: str, address: str, *, keep: str = ""
+    database: Database,
+    actor: Actor,
+    old: str,
+    new: str,
+    address: str,
+    *,
+    keep: str = "",
+    student_passwords: bool = True,
 ) -> None:
     """Ends all logins but `keep`, a session's secret or a token."""
+    if not student_passwords:
+        with database.read() as session:
+            _require_staff(session, session.get_one(User, actor.id))
     _check_strength(new, actor.username)
     new_hash = hashing.hash_password(new)
     try:
@@ -75,7 +100,12 @@ def change_password(
 
 
 def reset_password(
-    database: Database, actor: Actor, username: str, asked_at: datetime | None = None
+    database: Database,
+    actor: Actor,
+    username: str,
+    asked_at: datetime | None = None,
+    *,
+    student_passwords: bool = True,
 ) -> NewPasswordView:
     """Sets a random password, ends all logins and lifts any wait.
 
@@ -86,6 +116,8 @@ def reset_password(
         user = users.managed_user(session, actor, username)
         users.lock_user(session, user.id)
         session.refresh(user)
+        if not student_passwords:
+            _require_staff(session, user)
         if was_set_since(user, asked_at):
             raise ConflictError(
                 "password-newer",
@@ -99,6 +131,16 @@ def reset_password(
 
 def was_set_since(user: User, moment: datetime | None) -> bool:
     return moment is not None and (user.password_set_at or user.created_at) > moment
+
+
+def _require_staff(session: Session, user: User) -> None:
+    if not rights.is_staff(session, user):
+        raise passwords_are_off()
+
+
+def passwords_are_off() -> ConflictError:
+    cause = say("Students have no passwords here. They log in through the university.")
+    return ConflictError("passwords-off", cause)
 
 
 def _check_strength(password: str, username: str) -> None:

@@ -59,6 +59,12 @@ def as_actor(session: Session, user: User) -> Actor:
     )
 
 
+def is_staff(session: Session, user: User) -> bool:
+    """Whether they are an administrator, or more than a student in any course."""
+    posts = session.execute(_POSTS, {"user_id": user.id})
+    return user.role is Role.INSTRUCTOR or any(each.role != CourseRole.STUDENT for each in posts)
+
+
 def _on_problems(
     session: Session, roles: dict[int, CourseRole]
 ) -> dict[ProblemKey, frozenset[Permission]]:

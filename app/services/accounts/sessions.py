@@ -1,6 +1,7 @@
 """Logging in: a session for a browser, or a token for a program."""
 
 import secrets
+from contextlib import AbstractContextManager
 from datetime import timedelta
 
 from sqlalchemy import bindparam, delete, select
@@ -33,7 +34,7 @@ class LoginView(NewTokenView):
 
 def log_in(context: Context, username: str, password: str, address: str) -> str:
     """Returns the secret for the browser's cookie."""
-    with passwords.proven(context.database, username, password, address) as (session, user):
+    with _proven(context, username, password, address) as (session, user):
         return open_session(session, user)
 
 
@@ -59,7 +60,7 @@ def open_session(session: Session, user: User) -> str:
 def log_in_for_token(
     context: Context, username: str, password: str, address: str, label: str
 ) -> LoginView:
-    with passwords.proven(context.database, username, password, address) as (session, user):
+    with _proven(context, username, password, address) as (session, user):
         own = select(Token).filter_by(user_id=user.id, from_login=True, revoked_at=None)
         for token in session.scalars(own.order_by(Token.id.desc()).offset(MAX_LOGINS - 1)):
             token.revoked_at = now()
@@ -76,3 +77,12 @@ def actor_of(database: Database, secret: str) -> Actor | None:
 def log_out(database: Database, secret: str) -> None:
     with database.write() as session:
         session.execute(delete(BrowserSession).filter_by(sha256=hashing.digest(secret)))
+
+
+def _proven(
+    context: Context, username: str, password: str, address: str
+) -> AbstractContextManager[tuple[Session, User]]:
+    allowed = context.settings.student_passwords
+    return passwords.proven(
+        context.database, username, password, address, student_passwords=allowed
+    )

@@ -20,7 +20,7 @@ from app.domain.wording import joined, plural, say
 from app.files.uploads import Upload
 from app.services.accounts import hashing
 from app.services.accounts.memberships import find_course
-from app.services.accounts.passwords import replace_passwords, was_set_since
+from app.services.accounts.passwords import passwords_are_off, replace_passwords, was_set_since
 from app.services.core import audit
 from app.services.courses import roster_plan, sections
 from app.services.courses.roster_plan import Action, ImportedStudent, Plan
@@ -66,6 +66,8 @@ class RosterOptions:
     split_sections: bool | None = None
     # Whether a section that the file respells is renamed, or its students are moved.
     rename_sections: bool = False
+    # The setting: without it, new accounts get no password.
+    student_passwords: bool = True
 
 
 class RowFault(BaseModel):
@@ -100,6 +102,8 @@ def import_roster(
 ) -> RosterView:
     """Creates and updates the accounts of a roster file, or with `dry_run` only lists that."""
     actor.require(Permission.MANAGE_MEMBERS)
+    if options.reissue and not options.student_passwords:
+        raise passwords_are_off()
     section, dry_run = checked_detail("section", options.section), options.dry_run
     file_name = _file_name(actor, upload)
     read = roster.read_roster(upload.data, file_name, upload.decoding, options.chosen)
@@ -119,7 +123,7 @@ def import_roster(
         notes.insert(0, note.format(names=names))
     if not dry_run:
         in_need = [*(students.keys() - planned.accounts.keys()), *reissued]
-        passwords = {key: hashing.random_password() for key in in_need}
+        passwords = {key: hashing.random_password() for key in in_need if options.student_passwords}
         planned = _store(database, actor, students, passwords, options)
     items = list(planned.items.values())
     if len(notes) > MAX_NOTES:
@@ -213,7 +217,8 @@ def _store_accounts(
             user = planned.accounts[key] = User(
                 username=item.username, username_key=key, role=Role.STUDENT
             )
-            item.password, user.password_hash = passwords[key]
+            if options.student_passwords:
+                item.password, user.password_hash = passwords[key]
             session.add(user)
         elif key in passwords and _gets_new_password(planned, key, options):
             item.password, new_hashes[planned.accounts[key]] = passwords[key]

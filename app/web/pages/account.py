@@ -7,7 +7,7 @@ from app.domain.errors import GridjudgeError, InvalidInputError
 from app.http.bodies import MAX_LOGIN_BYTES
 from app.http.limiters import password_checkers
 from app.http.parameters import Id
-from app.services.accounts import passwords, users
+from app.services.accounts import passwords, users, ways_in
 from app.services.core.paging import every
 from app.web import cookies, times
 from app.web.dependencies import CurrentVisit
@@ -37,6 +37,7 @@ async def change_password(visit: CurrentVisit) -> Response:
             form.text("new"),
             visit.client_address,
             keep=visit.cookies.get(cookies.SESSION),
+            student_passwords=visit.context.settings.student_passwords,
         )
     except MENDABLE as error:
         return await to_thread.run_sync(_page, visit, error)
@@ -71,6 +72,7 @@ def _page(visit: Visit, error: GridjudgeError | None = None, new_token: str = ""
         account=users.get_user(database, actor, actor.username),
         tokens=[token for token in tokens if token.revoked_at is None],
         new_token=new_token,
+        ways_in=ways_in.own_ways_in(visit.context, actor),
         zones=[(name, name) for name in times.zone_names()],
         chosen_zone=visit.cookies.get(cookies.ZONE),
         shortest_password=passwords.MIN_LENGTH,

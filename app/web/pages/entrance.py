@@ -9,19 +9,22 @@ from app.domain.text import quoted
 from app.domain.wording import LANGUAGES, say
 from app.http.bodies import MAX_LOGIN_BYTES
 from app.http.limiters import password_checkers
-from app.services.accounts import sessions
+from app.services.accounts import sessions, ways_in
 from app.web import cookies, security, times
 from app.web.dependencies import CurrentVisit
+from app.web.pages import sign_on
 from app.web.parts import asks_for_part
 
 router = APIRouter()
+router.include_router(sign_on.router)
 
 
 @router.get("/login")
 def login_page(visit: CurrentVisit, next: str = "/", username: str = "") -> Response:
     """A script gets the dialog in which `username` logs in again."""
     if asks_for_part(visit.request):
-        return visit.fragment("parts/login_dialog.html", username=username)
+        has_lms = ways_in.is_lms_in_use(visit.context.database)
+        return visit.fragment("parts/login_dialog.html", username=username, has_lms=has_lms)
     destination = security.local_address(next)
     if visit.user:
         return visit.redirect(destination)
@@ -45,6 +48,12 @@ async def log_in(visit: CurrentVisit) -> Response:
     return visit.redirect(destination)
 
 
+@router.get("/logged-in")
+def logged_in_page(visit: CurrentVisit) -> Response:
+    """Where the tab ends that the dialog has opened for a sign-on."""
+    return visit.page("logged_in.html", name=visit.actor.name or visit.actor.username)
+
+
 @router.get("/session")
 def current_session(visit: CurrentVisit) -> Response:
     """Tells a page's script who is logged in now, and the token that forms need."""
@@ -57,6 +66,8 @@ def log_out(visit: CurrentVisit) -> Response:
     if secret := visit.cookies.get(cookies.SESSION):
         sessions.log_out(visit.context.database, secret)
     visit.cookies.delete(cookies.SESSION)
+    if visit.sign_on_providers:
+        visit.cookies.set(cookies.ASK_AGAIN, "yes")
     return visit.redirect("/login", visit.say("You are logged out."))
 
 

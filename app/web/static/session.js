@@ -111,4 +111,16 @@ addEventListener("storage", async ({ key }) => {
   else dialog?.close("done");
 });
 
+// A sign-on or an LMS logs the owner in again in another tab, which then says so.
+async function noticeLogin() {
+  if (!dialog) return;
+  const session = await currentSession().catch(() => null);
+  if (session?.user === owner) dialog?.close("done");
+}
+
+const logins = new BroadcastChannel(LAST_USER);
+logins.addEventListener("message", noticeLogin);
+addEventListener("focus", noticeLogin);
+if (owner) logins.postMessage(owner);
+
 remember(LAST_USER, owner);

@@ -21,6 +21,8 @@ ACCESS = {
     "GET /api/v1/users/{username}/tokens": (401, 200, 404, 200),
     "POST /api/v1/users/{username}/tokens": (401, 201, 404, 201),
     "DELETE /api/v1/users/{username}/tokens/{token_id}": (401, 204, 404, 204),
+    "GET /api/v1/users/{username}/identities": (401, 200, 404, 200),
+    "DELETE /api/v1/users/{username}/identities/{identity_id}": (401, 403, 403, 404),
 }
 BODIES = {
     "POST /api/v1/users": {"json": {"username": "student900"}},
@@ -35,6 +37,7 @@ def things(callers):
     owner = callers[1]
     return {
         "username": owner.username,
+        "identity_id": 1,
         "token_id": owner.post(f"/users/{owner.username}/tokens").json()["id"],
     }
 

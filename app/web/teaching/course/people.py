@@ -53,12 +53,13 @@ def add_account(visit: CurrentVisit) -> Response:
     form, database, actor = visit.form, visit.context.database, visit.actor
     try:
         account_role, course_role = posted_roles(visit)
+        is_staff = account_role is Role.INSTRUCTOR or course_role is not CourseRole.STUDENT
         made = users.add_user(
             database,
             actor,
             form.text("username"),
             account_role,
-            with_password=True,
+            with_password=is_staff or visit.context.settings.student_passwords,
             course=actor.course,
             course_role=course_role,
             **{field: form.text(field) for field in ("name", "section", "email")},

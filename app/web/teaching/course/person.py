@@ -7,8 +7,9 @@ from app.domain.lms_ids import LABELS
 from app.domain.permissions import CourseRole, Permission, Role
 from app.http.errors import validated
 from app.http.parameters import Id
-from app.services.accounts import directory, passwords, users
+from app.services.accounts import directory, passwords, users, ways_in
 from app.services.accounts.directory import UserChange
+from app.services.accounts.ways_in import IdentityView
 from app.services.core.paging import PageRequest, every
 from app.services.courses import members
 from app.services.courses.members import MemberChange, MemberView
@@ -87,7 +88,13 @@ def set_active(visit: CurrentVisit, username: str) -> Response:
 def reset_password(visit: CurrentVisit, username: str) -> Response:
     try:
         asked_at = time_fields.shown_at(visit)
-        made = passwords.reset_password(visit.context.database, visit.actor, username, asked_at)
+        made = passwords.reset_password(
+            visit.context.database,
+            visit.actor,
+            username,
+            asked_at,
+            student_passwords=visit.context.settings.student_passwords,
+        )
     except MENDABLE as error:
         return _page(visit, username, error)
     return _page(visit, username, new_password=made.password)
@@ -109,6 +116,12 @@ def revoke_token(visit: CurrentVisit, username: str, token_id: Id) -> Response:
     return _back(visit, username, visit.say("The token is revoked."))
 
 
+@router.post("/identities/{identity_id}/unlink")
+def unlink_identity(visit: CurrentVisit, username: str, identity_id: Id) -> Response:
+    ways_in.unlink(visit.context.database, visit.actor, username, identity_id)
+    return _back(visit, username, visit.say("The identity is unlinked."))
+
+
 def role_in_form(person: MemberView) -> str:
     is_plain = person.administrator or person.role is not CourseRole.INSTRUCTOR
     return person.role.value if is_plain else "course-instructor"
@@ -116,6 +129,12 @@ def role_in_form(person: MemberView) -> str:
 
 def _back(visit: Visit, username: str, flash: str) -> Response:
     return visit.redirect(f"{visit.base}/teach/people/{username}", flash)
+
+
+def _identities(visit: Visit, username: str) -> list[IdentityView]:
+    if not visit.actor.may(Permission.MANAGE_ACCOUNTS):
+        return []
+    return every(ways_in.list_identities, visit.context.database, visit.actor, username)
 
 
 def _page(
@@ -135,7 +154,12 @@ def _page(
             raise
         account = users.get_user(context.database, actor, username)
         places = members.courses_of(context.database, actor, username)
-        return visit.page("teaching/course/stranger.html", person=account, places=places)
+        return visit.page(
+            "teaching/course/stranger.html",
+            person=account,
+            places=places,
+            identities=_identities(visit, username),
+        )
     has_tokens = actor.may(Permission.MANAGE_ACCOUNTS)
     tokens = every(users.list_tokens, context.database, actor, username) if has_tokens else []
     return visit.form_page(
@@ -148,6 +172,8 @@ def _page(
         submissions=credited_history.list_lines(
             context, actor, HistoryFilter(user=username), LATEST
         ),
+        identities=_identities(visit, username),
+        may_have_password=ways_in.may_have_password(context, username),
         new_password=new_password,
         new_token=new_token,
         lms_labels=LABELS,

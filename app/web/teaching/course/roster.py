@@ -82,4 +82,5 @@ def _options(visit: Visit, *, dry_run: bool) -> RosterOptions:
         chosen=ChosenColumns.parse(picked, form.integer("first_row")),
         split_sections=False if "whole_sections" in form else None,
         rename_sections="rename_sections" in form,
+        student_passwords=visit.context.settings.student_passwords,
     )

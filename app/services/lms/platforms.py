@@ -179,7 +179,7 @@ def find(session: Session, platform_id: int, *, to_change: bool = False) -> LtiP
 
 
 def _store(session: Session, platform: LtiPlatform) -> None:
-    platform.name = platform.name or urlsplit(platform.auth_url).netloc
+    platform.name = platform.name or urlsplit(platform.auth_url).netloc[:255]
     platform.deployment_ids = list(dict.fromkeys(platform.deployment_ids))
     try:
         session.flush()

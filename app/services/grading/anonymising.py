@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 from app.db.base import now
 from app.db.models import Submission, Token, User
 from app.db.models.accounts import BrowserSession, Identity
-from app.db.models.assignments import Assignment, Extension, RevealedCase
+from app.db.models.assignments import Assignment, ExamVisit, Extension, RevealedCase, Sitting
 from app.db.models.audit import AuditEntry
 from app.db.models.courses import Course, Membership, SectionStay
 from app.db.models.lti import LtiContext, LtiMember
@@ -115,7 +115,11 @@ def _sent_to(assignments: Sequence[Assignment], user: User) -> ColumnElement[boo
     """SQL condition on `Submission`: to one of their problems, between opening and last closing."""
 
     def last_closing(assignment: Assignment) -> datetime:
-        extended = [each.closes_at for each in assignment.extensions if each.user_id == user.id]
+        extended = [
+            each.extra_until or each.closes_at
+            for each in assignment.extensions
+            if each.user_id == user.id
+        ]
         return max(
             [
                 assignment.closes_at,
@@ -143,7 +147,7 @@ def _hand_over(session: Session, course: Course, old_id: int, new_id: int) -> No
             Comment.assignment_id.in_(assignment_ids), Comment.submission_id.in_(own_work)
         )
     )
-    for gone in (RegradeRequest, RevealedCase):
+    for gone in (RegradeRequest, ExamVisit, RevealedCase):
         session.execute(
             delete(gone).where(gone.assignment_id.in_(assignment_ids), gone.user_id == old_id)
         )
@@ -155,6 +159,10 @@ def _hand_over(session: Session, course: Course, old_id: int, new_id: int) -> No
         linked = select(LtiContext.id).filter_by(course_id=course.id)
         known_to_lms = known_to_lms.where(LtiMember.context_id.in_(linked))
     session.execute(known_to_lms)
+    sat = update(Sitting).where(
+        Sitting.assignment_id.in_(assignment_ids), Sitting.user_id == old_id
+    )
+    session.execute(sat.values(user_id=new_id, login=None))
     frozen = SnapshotRow.snapshot_id.in_(select(Snapshot.id).filter_by(course_id=course.id))
     session.execute(
         update(SnapshotRow).where(frozen, SnapshotRow.user_id == old_id).values(user_id=new_id)

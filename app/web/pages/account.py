@@ -65,7 +65,8 @@ def revoke_token(visit: CurrentVisit, token_id: Id) -> Response:
 
 def _page(visit: Visit, error: GridjudgeError | None = None, new_token: str = "") -> Response:
     database, actor = visit.context.database, visit.actor
-    tokens = every(users.list_tokens, database, actor, actor.username)
+    is_locked_down = actor.restrictions.is_locked_down
+    tokens = [] if is_locked_down else every(users.list_tokens, database, actor, actor.username)
     return visit.form_page(
         "account.html",
         error,

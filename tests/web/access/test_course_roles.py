@@ -24,6 +24,8 @@ CELL, PERSON = WORK + "/grades/{username}/{problem}", "/teach/people/{username}"
 IN_ANY_COURSE = {
     "GET /assignments/{slug}": (200, 200, 200, 200),
     "POST /assignments/{slug}/regrade": (409, 422, 422, 422),
+    "POST /assignments/{slug}/start": (409, 403, 403, 403),
+    "POST /assignments/{slug}/hand-in": (409, 403, 403, 403),
     "GET /grades": (200, 404, 404, 404),
     "GET /teach": STAFF,
     "GET /teach/submissions": STAFF,
@@ -78,6 +80,9 @@ IN_ANY_COURSE = {
     f"GET {WORK}/extensions": STAFF,
     f"POST {WORK}/extensions": ending(STAFF, 422),
     f"POST {WORK}/extensions/{{username}}/withdraw": (403, 404, 303, 404),
+    f"GET {WORK}/sittings": STAFF,
+    f"POST {WORK}/sittings/{{username}}": ending(GRADERS, 409),
+    f"POST {WORK}/sittings/{{username}}/more-time": ending(GRADERS, 303),
     f"GET {CELL}": GRADERS,
     f"POST {CELL}/manual": ending(GRADERS, 303),
     f"POST {CELL}/override": ending(GRADERS, 422),
@@ -87,6 +92,7 @@ IN_ANY_COURSE = {
 }
 OUTSIDE_COURSES = {
     "GET /": (200,) * 4,
+    "GET /exam-clock": (200,) * 4,
     "GET /teach/courses": STAFF,
     "POST /teach/courses": (403,) * 4,
     "GET /teach/status": (403,) * 4,
@@ -105,12 +111,21 @@ ACCESS = (
 # What the instructor of another course gets where the address names none. Otherwise 403.
 OF_AN_OUTSIDER = {
     **dict.fromkeys(
-        ["GET /", "GET /teach/courses", "GET /teach/problems", "GET /teach/problems/new"], 200
+        [
+            "GET /",
+            "GET /exam-clock",
+            "GET /teach/courses",
+            "GET /teach/problems",
+            "GET /teach/problems/new",
+        ],
+        200,
     ),
     **dict.fromkeys(
         [
             "GET /assignments/{slug}",
             "POST /assignments/{slug}/regrade",
+            "POST /assignments/{slug}/start",
+            "POST /assignments/{slug}/hand-in",
             "GET /grades",
             "GET /submissions/{submission_id}",
         ],

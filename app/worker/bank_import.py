@@ -2,12 +2,13 @@
 
 from contextlib import closing
 from functools import partial
-from typing import Any
+from pathlib import Path
 
 from app import children
 from app.banks.reading import Bank, read_bank
 from app.domain.errors import SetupError
 from app.domain.wording import say
+from app.files.encoding import Decoding
 from app.packages.workbench import Workbench
 from app.services.core import jobs
 from app.services.core.context import Context
@@ -21,10 +22,10 @@ MOST_READING_SECONDS = 30 * 60
 
 
 def bank_handler(context: Context, assistants: Assistants) -> Handler:
-    def read(*arguments: Any) -> Bank:
+    def read(path: Path, name: str, folder: Path, decoding: Decoding, testlib: Path | None) -> Bank:
         """In a child of its own, whose memory is given back when the bank has been read."""
         with watchdog.excused(), closing(children.Child(ignores_ctrl_c=True)) as child:
-            work = partial(read_bank, *arguments, children.pause)
+            work = partial(read_bank, path, name, folder, decoding, testlib, children.pause)
             return child.call(
                 work, seconds=MOST_READING_SECONDS, on_pause=assistants.wait_for_spare_core
             )

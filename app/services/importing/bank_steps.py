@@ -7,6 +7,7 @@ one, and last their solutions are tried.
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
@@ -16,6 +17,7 @@ from app.db.models.banks import BankEntry, BankImport, BankStep, EntryState, Imp
 from app.domain.errors import GridjudgeError, InvalidInputError, TooLargeError
 from app.domain.permissions import Actor, Permission
 from app.domain.wording import Wording, joined, say
+from app.files.encoding import Decoding
 from app.packages.files import Files
 from app.services.accounts import rights
 from app.services.core import jobs
@@ -36,8 +38,8 @@ EXPIRED = say("Its files waited too long, and are gone. Upload the bank again.")
 class Step:
     context: Context
     attempt: jobs.Attempt
-    # Is given the arguments of `read_bank`.
-    read: Callable[..., Bank]
+    # Runs `read_bank`.
+    read: Callable[[Path, str, Path, Decoding, Path | None], Bank]
     open_bench: BenchSource
     # Returns when live judging leaves room.
     pause: Callable[[], None]
@@ -72,7 +74,7 @@ class Step:
                     bank.name,
                     spool.folder,
                     context.settings.decoding(options.language, options.encoding),
-                    header and header.locate(),
+                    header.locate() if header else None,
                 )
                 check_numbers(options.only, len(found.problems))
                 taken: set[str] = set()

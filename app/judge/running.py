@@ -96,5 +96,6 @@ class Program:
 def open_program(
     host: SandboxHost, build: Build, profile: Profile = Profile.RUN
 ) -> Iterator[Program]:
-    with host.open(profile, build.files, build.toolchain.readable) as sandbox:
+    toolchain = build.toolchain
+    with host.open(profile, build.files, toolchain.readable, forks=toolchain.forks) as sandbox:
         yield Program(build, sandbox)

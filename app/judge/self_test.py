@@ -12,7 +12,7 @@ from app.domain.text import excerpt
 from app.domain.wording import Wording, joined, say
 from app.judge.checking import TokenChecker
 from app.judge.compiler_limits import compiler_limits
-from app.judge.compiling import compile_source
+from app.judge.compiling import Build, compile_source
 from app.judge.failures import assess
 from app.judge.results import with_output
 from app.judge.running import open_program
@@ -46,7 +46,8 @@ def check_language(host: SandboxHost, language: Language) -> LanguageStatus:
     for toolchain in candidate_toolchains(language):
         try:
             _prove(host, toolchain)
-            return LanguageStatus(language, replace(toolchain, version=_version(host, toolchain)))
+            version, forks = _version(host, toolchain), _can_fork(host, toolchain)
+            return LanguageStatus(language, replace(toolchain, version=version, forks=forks))
         except (SandboxError, _SelfTestError) as error:
             why = Wording(*(" ".join(text.split())[:400] for text in astuple(error.message)))
             tool = str(toolchain.tool)
@@ -72,6 +73,23 @@ def _prove(host: SandboxHost, toolchain: Toolchain) -> None:
         if failure := assess(program, run, ANSWER, LIMITS, TokenChecker()):
             said = excerpt(run.stderr + run.stdout, 400)
             raise _SelfTestError("self-test-failed", with_output(failure.message, said))
+
+
+def _can_fork(host: SandboxHost, toolchain: Toolchain) -> bool:
+    language = toolchain.language
+    if not language.fork_test:
+        return False
+    files, runs = {language.source_name: language.fork_test.encode()}, []
+    for forks in (False, True):
+        build = Build(replace(toolchain, forks=forks), files, language.source_name)
+        try:
+            with open_program(host, build) as program:
+                runs.append(program.run(QUESTION, LIMITS))
+        except SandboxError:
+            return False
+    plain, forked = runs
+    same = (plain.stdout, plain.stderr) == (forked.stdout, forked.stderr)
+    return forked.forked and forked.succeeded and same
 
 
 def _version(host: SandboxHost, toolchain: Toolchain) -> str:

@@ -97,6 +97,9 @@ class Language(BaseModel, frozen=True, extra="forbid"):
     # The start of such a report for a thread whose death does not end the program.
     thread_crash: re.Pattern[str] | None = None
     self_test: str
+    # Runs are forked from an interpreter that has started up, if this program then succeeds and
+    # prints what it prints without.
+    fork_test: str = ""
     # It takes seconds, so a start runs it in the background, and remembers that it passed.
     slow_self_test: bool = False
 

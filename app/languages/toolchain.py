@@ -21,6 +21,8 @@ class Toolchain:
     # Tried first, and dropped if the compiler fails with them.
     quick_flags: tuple[str, ...] = ()
     version: str = ""
+    # Its language's `fork_test` has passed, so runs are forked from a waiting interpreter.
+    forks: bool = False
 
     def fill(self, template: Iterable[str], **values: object) -> list[str]:
         return [part.format(tool=self.tool, bin=self.tool.parent, **values) for part in template]

@@ -11,7 +11,7 @@ from typing import Literal
 from app.domain.limits import KIB, MIB
 from app.domain.wording import Wording, say
 from app.sandbox.files import write_tree
-from app.sandbox.launcher_build import install_launcher
+from app.sandbox.launcher_build import install_fork_library, install_launcher
 from app.sandbox.process import Profile, RunLimits, SandboxError, SandboxUnavailableError
 from app.sandbox.runtime_dir import RuntimeDir, remove_tree
 from app.sandbox.sandbox import Sandbox
@@ -62,6 +62,7 @@ class SandboxHost:
         with ExitStack() as on_failure:
             self._runtime = on_failure.enter_context(closing(RuntimeDir(runtime_parent)))
             self._launcher = install_launcher(self._runtime.path, cache_dir)
+            self._fork_library = install_fork_library(self._runtime.path, cache_dir)
             self.isolation = self._find_isolation(choice)
             on_failure.pop_all()
 
@@ -72,13 +73,21 @@ class SandboxHost:
 
     @contextmanager
     def open(
-        self, profile: Profile, files: Mapping[str, bytes], readable: Iterable[Path] = ()
+        self,
+        profile: Profile,
+        files: Mapping[str, bytes],
+        readable: Iterable[Path] = (),
+        *,
+        forks: bool = False,
     ) -> Iterator[Sandbox]:
         """A new sandbox that sees the system's programs and libraries, `readable` and `files`.
 
         A compiler finds `files` in its working directory, any other program in `program_dir`.
+        With `forks`, each command is an interpreter with a script in `program_dir`. Its runs are
+        forked from one that has started up, where that works and the profile is `RUN`.
         """
-        with self._open(self.isolation, profile, files, readable) as sandbox:
+        library = self._fork_library if forks and profile is Profile.RUN else None
+        with self._open(self.isolation, profile, files, readable, library) as sandbox:
             yield sandbox
 
     def close(self) -> None:
@@ -91,6 +100,7 @@ class SandboxHost:
         profile: Profile,
         files: Mapping[str, bytes],
         readable: Iterable[Path],
+        fork_library: Path | None = None,
     ) -> Iterator[Sandbox]:
         with ExitStack() as stack:
             try:
@@ -100,10 +110,12 @@ class SandboxHost:
             except OSError as error:
                 cause = say("Cannot prepare the sandbox's folder: {why}", why=error)
                 raise SandboxError("sandbox-files", cause) from error
-            view = View.of(
-                readable=(*readable, program_dir), private=self._private, scratch=scratch
-            )
+            own = (program_dir, fork_library) if fork_library else (program_dir,)
+            view = View.of(readable=(*readable, *own), private=self._private, scratch=scratch)
             command = self._command(isolation, profile, view)
+            if fork_library:
+                command += ["fork-at", str(program_dir)]
+                command += ["fork-preload", f"LD_PRELOAD={fork_library}"]
             yield stack.enter_context(closing(Sandbox(command, profile, program_dir, scratch)))
 
     def _furnish(

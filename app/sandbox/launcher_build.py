@@ -4,6 +4,7 @@ import hashlib
 import platform
 import shutil
 import subprocess
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,29 +13,43 @@ from app.sandbox.process import SandboxUnavailableError
 
 SOURCE_DIR = Path(__file__).with_name("launcher")
 FLAGS = ("-std=gnu11", "-O2")
+LIBRARY_FLAGS = ("-shared", "-fPIC", "-ldl")
 
 
 def install_launcher(folder: Path, cache_dir: Path | None) -> Path:
-    launcher = folder / "launcher"
-    cached = cache_dir / f"launcher-{_fingerprint()}" if cache_dir else None
+    return _install(folder / "launcher", sorted(SOURCE_DIR.glob("*.c")), cache_dir)
+
+
+def install_fork_library(folder: Path, cache_dir: Path | None) -> Path | None:
+    """None if it cannot be built. It only saves time."""
+    inputs = (SOURCE_DIR / "preload/fork_point.c", *LIBRARY_FLAGS)
+    try:
+        return _install(folder / "fork_point.so", inputs, cache_dir)
+    except SandboxUnavailableError:
+        return None
+
+
+def _install(product: Path, inputs: Sequence[Path | str], cache_dir: Path | None) -> Path:
+    cached = cache_dir / f"{product.name}-{_fingerprint()}" if cache_dir else None
     if cached and cached.is_file():
-        shutil.copyfile(cached, launcher)
+        shutil.copyfile(cached, product)
     else:
-        _compile(launcher)
+        _compile(product, inputs)
         if cached:
-            _keep(launcher, cached)
-    launcher.chmod(0o755)
-    return launcher
+            _keep(product, cached)
+    product.chmod(0o755)
+    return product
 
 
 def _fingerprint() -> str:
-    digest = hashlib.sha256(repr((FLAGS, platform.machine(), platform.libc_ver())).encode())
-    for source in sorted(SOURCE_DIR.glob("*.[ch]")):
+    facts = (FLAGS, LIBRARY_FLAGS, platform.machine(), platform.libc_ver())
+    digest = hashlib.sha256(repr(facts).encode())
+    for source in sorted(SOURCE_DIR.rglob("*.[ch]")):
         digest.update(source.read_bytes())
     return digest.hexdigest()[:16]
 
 
-def _compile(launcher: Path) -> None:
+def _compile(product: Path, inputs: Sequence[Path | str]) -> None:
     compiler = next(filter(None, map(shutil.which, ("cc", "gcc", "clang"))), None)
     if compiler is None:
         raise SandboxUnavailableError(
@@ -43,7 +58,7 @@ def _compile(launcher: Path) -> None:
             "(Debian and Ubuntu: apt install gcc libc6-dev).",
         )
     built = subprocess.run(
-        [compiler, *FLAGS, "-o", launcher, *sorted(SOURCE_DIR.glob("*.c"))],
+        [compiler, *FLAGS, "-o", product, *inputs],
         stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,
@@ -60,12 +75,12 @@ def _compile(launcher: Path) -> None:
         )
 
 
-def _keep(launcher: Path, cached: Path) -> None:
+def _keep(product: Path, cached: Path) -> None:
     # The cache only saves time, so a failure to write it is no reason to stop.
     with suppress(OSError):
         cached.parent.mkdir(parents=True, exist_ok=True)
-        for outdated in cached.parent.glob("launcher-*"):
+        for outdated in cached.parent.glob(f"{product.name}-*"):
             outdated.unlink()
-        partial = cached.with_name(f"partial-{launcher.parent.name}")
-        shutil.copyfile(launcher, partial)
+        partial = cached.with_name(f"partial-{product.parent.name}")
+        shutil.copyfile(product, partial)
         partial.replace(cached)

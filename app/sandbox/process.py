@@ -100,6 +100,8 @@ class RunResult:
     interrupted: bool = False
     # How much of `stdout` has been passed on to its partner.
     relayed_bytes: int = 0
+    # It was forked from a waiting interpreter, whose start-up `cpu_ms` includes.
+    forked: bool = False
 
     @property
     def succeeded(self) -> bool:

@@ -71,6 +71,7 @@ class Run:
             stderr=read_output(self.stderr, self.limits.stderr_bytes),
             interrupted=self._asked_to_stop and was_killed,
             relayed_bytes=report["relayed_bytes"],
+            forked=bool(report["forked"]),
         )
 
 

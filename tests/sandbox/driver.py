@@ -31,8 +31,8 @@ class Driver:
     def layers(self):
         return self.host.isolation.layers
 
-    def open(self, profile, files, readable):
-        sandbox = self.stack.enter_context(self.host.open(profile, files, readable))
+    def open(self, profile, files, readable, forks):
+        sandbox = self.stack.enter_context(self.host.open(profile, files, readable, forks=forks))
         self.sandboxes.append(sandbox)
         return len(self.sandboxes) - 1, sandbox.program_dir, sandbox.scratch_dir
 

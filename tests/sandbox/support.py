@@ -54,8 +54,8 @@ class Judge:
         self.send(name, *arguments)
         return self.receive()
 
-    def open(self, profile=Profile.RUN, files=None, readable=()):
-        return Box(self, *self.call("open", profile, files or {}, [self.probe, *readable]))
+    def open(self, profile=Profile.RUN, files=None, readable=(), *, forks=False):
+        return Box(self, *self.call("open", profile, files or {}, [self.probe, *readable], forks))
 
     def unconfined(self, *arguments):
         """The control: what the same attempt gives without a sandbox."""
@@ -75,8 +75,8 @@ class Box:
         self._judge, self._number = judge, number
         self.program_dir, self.scratch_dir = program_dir, scratch_dir
 
-    def start(self, *arguments, stdin=b"", **limits):
-        command = [str(self._judge.probe), *map(str, arguments)]
+    def start(self, *arguments, program=None, stdin=b"", **limits):
+        command = [str(program or self._judge.probe), *map(str, arguments)]
         self._judge.send("run", self._number, command, replace(LIMITS, **limits), stdin)
 
     def run(self, *arguments, **options):

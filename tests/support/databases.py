@@ -12,7 +12,7 @@ import psycopg
 
 from app.db.models import InstallationValue
 from app.problems.folder import load_problems
-from app.sandbox.launcher_build import install_launcher
+from app.sandbox.launcher_build import install_fork_library, install_launcher
 from app.services.operations import startup
 from app.settings import Settings
 from tests.support.postgresql import cluster
@@ -25,6 +25,7 @@ def _template_folder():
     folder = Path(tempfile.mkdtemp(prefix="gridjudge-template-"))
     atexit.register(shutil.rmtree, folder)
     install_launcher(folder, folder / "cache")
+    install_fork_library(folder, folder / "cache")
     return folder
 
 

@@ -7,7 +7,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { CREATE_RULESET = 444, ADD_RULE = 445, RESTRICT_SELF = 446 };
+enum { CREATE_RULESET = 444, ADD_RULE = 445 };
 enum { ASK_VERSION = 1, RULE_PATH_BENEATH = 1 };
 enum {
     EXECUTE = 1 << 0,
@@ -78,5 +78,5 @@ void landlock_allow(int ruleset, int abi, const char *path, enum path_access acc
 
 int landlock_enter(int ruleset)
 {
-    return (int)syscall(RESTRICT_SELF, ruleset, 0);
+    return (int)syscall(CALL_LANDLOCK_RESTRICT_SELF, ruleset, 0);
 }

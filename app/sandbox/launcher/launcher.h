@@ -3,6 +3,7 @@
 #define LAUNCHER_H
 
 #define _GNU_SOURCE
+#include <linux/filter.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <sys/types.h>
@@ -19,10 +20,15 @@ struct sandbox {
     int landlock_abi;  /* 0 without Landlock */
     int ruleset;       /* Landlock's */
     int child_events;  /* a signalfd for SIGCHLD */
+    /* For a fork server, or NULL: the program's folder, and the variable that loads the library. */
+    char *fork_at, *fork_preload;
 };
 
 /* The pipe to which an interactive program's output is relayed. */
 #define PARTNER 3
+/* A fork server's socket to the launcher. */
+#define FORK_SERVER_FD 63
+#define OPEN_FILES 256
 
 /* One program to run. */
 struct request {
@@ -39,11 +45,11 @@ struct report {
     const char *stopped_for; /* the limit that it passed, or NULL */
     int start_errno, exit_code, signal;
     int64_t cpu_us, wall_us, peak_kb, files_left, relayed_bytes;
-    bool allocation_refused, stack_overflow, null_pointer, killed_from_outside;
+    bool allocation_refused, stack_overflow, null_pointer, killed_from_outside, forked;
 };
 
 /* Why the seccomp filter stopped a call for the supervisor to see. */
-enum watched_call { WATCH_LARGE_MAPPING = 1, WATCH_SELF_KILL };
+enum watched_call { WATCH_LARGE_MAPPING = 1, WATCH_SELF_KILL, WATCH_FORK_SERVER };
 #define LARGE_MAPPING_BYTES (128 * MIB)
 
 /* main.c */
@@ -59,6 +65,7 @@ void send_started(int start_errno);
 void send_report(const struct report *report);
 
 /* landlock.c */
+enum { CALL_LANDLOCK_RESTRICT_SELF = 446 };
 enum path_access { PATH_LIST, PATH_READ, PATH_WRITE };
 int landlock_abi(void);
 int landlock_new_ruleset(int abi);
@@ -66,10 +73,26 @@ void landlock_allow(int ruleset, int abi, const char *path, enum path_access acc
 int landlock_enter(int ruleset);
 
 /* seccomp.c */
-int seccomp_enter(bool may_spawn, pid_t self);
+#define MAX_FILTER_LENGTH 1024
+enum role { TESTED_PROGRAM, SPAWNING_PROGRAM, FORK_SERVER };
+unsigned short seccomp_build(struct sock_filter *code, enum role role, pid_t self);
+int seccomp_enter(enum role role, pid_t self);
 
 /* spawn.c */
-pid_t spawn_confined(const struct sandbox *sandbox, const struct request *request, int *error);
+int64_t cpu_backstop_seconds(const struct request *request);
+pid_t spawn_confined(const struct sandbox *sandbox, const struct request *request,
+                     int server_socket, int *error);
+
+/* fork_server.c */
+/* What the server's start took, and a forked program does not show. */
+struct start_up {
+    int64_t cpu_us, file_kb;
+};
+void fork_server_prepare(const struct sandbox *sandbox, const struct request *request);
+pid_t fork_server_fork(const struct sandbox *sandbox, const struct request *request,
+                       struct start_up *cost);
+void fork_server_reaped(pid_t task);
+void fork_server_stop(void);
 
 /* relay.c */
 struct relay {
@@ -85,7 +108,7 @@ void relay_close(struct relay *relay);
 /* measure.c */
 struct task_status {
     pid_t process, tracer;
-    int64_t memory_kb, stack_kb, peak_address_space_kb;
+    int64_t memory_kb, file_kb, stack_kb, peak_address_space_kb;
     bool sleeping;
 };
 struct scratch_usage {

@@ -6,6 +6,8 @@
  *       [bwrap ...]            new namespaces, where the host allows them
  *         launcher serve ...   lives as long as one sandbox; trusted, but unprivileged
  *           program            one for each request: rlimits, Landlock, seccomp; traced
+ *           fork server        or an interpreter, confined likewise, that waits before its script
+ *             program          and is forked for each request
  *
  * `serve` reads requests from a socket on its standard input, and exits when that closes.
  * It traces every thread and process of the program, so none is missed when counting or
@@ -79,6 +81,10 @@ static struct sandbox configure(char **options)
             sandbox.instrumented = !strcmp(value, "yes");
         } else if (!strcmp(name, "runs-scratch")) {
             sandbox.runs_scratch = !strcmp(value, "yes");
+        } else if (!strcmp(name, "fork-at")) {
+            sandbox.fork_at = options[1];
+        } else if (!strcmp(name, "fork-preload")) {
+            sandbox.fork_preload = options[1];
         } else if (!strcmp(name, "scratch")) {
             if (chdir(value))
                 die(value);
@@ -123,6 +129,7 @@ static int serve(char **options)
                 close(request.streams[i]);
         send_report(&report);
     }
+    fork_server_stop();
     return 0;
 }
 

@@ -64,6 +64,7 @@ bool read_task_status(pid_t task, struct task_status *status)
         /* Page tables count, or sparse reads of a huge mapping would fill memory unseen. */
         .memory_kb = status_field(text, "\nVmRSS:") + status_field(text, "\nVmSwap:") +
                      status_field(text, "\nVmPTE:"),
+        .file_kb = status_field(text, "\nRssFile:"),
         .stack_kb = status_field(text, "\nVmStk:"),
         .peak_address_space_kb = status_field(text, "\nVmPeak:"),
         .sleeping = strstr(text, "\nState:\tS") != NULL,

@@ -127,10 +127,10 @@ void send_report(const struct report *report)
              "{\"stopped_for\":\"%s\",\"relayed_bytes\":%" PRId64 ",\"exit_code\":%d,\"signal\":%d,"
              "\"cpu_us\":%" PRId64 ",\"wall_us\":%" PRId64 ",\"peak_kb\":%" PRId64
              ",\"files_left\":%" PRId64 ",\"allocation_refused\":%d,\"stack_overflow\":%d,"
-             "\"null_pointer\":%d,\"killed_from_outside\":%d}",
+             "\"null_pointer\":%d,\"killed_from_outside\":%d,\"forked\":%d}",
              report->stopped_for ? report->stopped_for : "", report->relayed_bytes,
              report->exit_code, report->signal, report->cpu_us, report->wall_us, report->peak_kb,
              report->files_left, report->allocation_refused, report->stack_overflow,
-             report->null_pointer, report->killed_from_outside);
+             report->null_pointer, report->killed_from_outside, report->forked);
     send_packet(text);
 }

@@ -10,7 +10,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/audit.h>
-#include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <sched.h>
 #include <signal.h>
@@ -88,7 +87,7 @@ static const int IGNORED_WHEN_SPAWNING[] = {
 #define HIGH(argument) (LOW(argument) + 4)
 
 struct filter {
-    struct sock_filter code[1024];
+    struct sock_filter *code;
     unsigned short length, rule_start;
 };
 
@@ -293,9 +292,25 @@ static void spawning_rules(struct filter *f)
     when_any(f, IGNORED_WHEN_SPAWNING, COUNT(IGNORED_WHEN_SPAWNING), IGNORE);
 }
 
-int seccomp_enter(bool may_spawn, pid_t self)
+/*
+ * What a child needs to confine itself. Its own filter then takes all of it away again, because
+ * the strictest filter decides. The launcher lets the server itself make no watched call but fork.
+ */
+static void fork_server_rules(struct filter *f)
 {
-    struct filter filter = {.length = 0}, *f = &filter;
+    static const int WATCHED[] = {SYS_clone, SYS_kill, SYS_tgkill};
+    static const int ALLOWED[] = {SYS_recvmsg, CALL_LANDLOCK_RESTRICT_SELF};
+    static const int PRCTLS[] = {PR_SET_NAME, PR_GET_NAME, PR_SET_DUMPABLE, PR_SET_SECCOMP};
+    when_any(f, WATCHED, COUNT(WATCHED), WATCH(WATCH_FORK_SERVER));
+    when_any(f, ALLOWED, COUNT(ALLOWED), ALLOW);
+    allow_values(f, SYS_prctl, 0, PRCTLS, COUNT(PRCTLS), EINVAL);
+}
+
+/* Returns the number of instructions. */
+unsigned short seccomp_build(struct sock_filter *code, enum role role, pid_t self)
+{
+    struct filter filter = {.code = code}, *f = &filter;
+    bool may_spawn = role == SPAWNING_PROGRAM;
     load(f, offsetof(struct seccomp_data, arch));
     unless(f, BPF_JEQ, NATIVE_ARCH, FAIL(ENOSYS));
     allow_calls(f, ALWAYS, COUNT(ALWAYS));
@@ -303,12 +318,19 @@ int seccomp_enter(bool may_spawn, pid_t self)
     when_any(f, IGNORED, COUNT(IGNORED), IGNORE);
     memory_rules(f);
     file_rules(f);
+    if (role == FORK_SERVER)
+        fork_server_rules(f);
     process_rules(f, may_spawn, self);
     if (may_spawn)
         spawning_rules(f);
     when(f, BPF_JEQ, SYS_socket, FAIL(EPERM));
     decide(f, FAIL(ENOSYS));
+    return filter.length;
+}
 
-    struct sock_fprog program = {filter.length, filter.code};
+int seccomp_enter(enum role role, pid_t self)
+{
+    struct sock_filter code[MAX_FILTER_LENGTH];
+    struct sock_fprog program = {seccomp_build(code, role, self), code};
     return prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program, 0, 0);
 }

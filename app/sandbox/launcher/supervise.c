@@ -29,6 +29,8 @@ struct run {
     struct tasks tasks;
     struct relay relay;
     pid_t program;
+    struct start_up start_up; /* zero unless the program was forked */
+    int64_t unmapped_kb;
     uint64_t stack_top;
     int64_t started_us;
     int idle_checks;
@@ -53,6 +55,13 @@ static void stop_for(struct run *run, const char *limit)
     kill_everything(run);
 }
 
+/* A fork leaves out the pages of the interpreter's own files until they are touched again. */
+static void note_unmapped(struct run *run, const struct task_status *status)
+{
+    if (status->memory_kb)
+        run->unmapped_kb = larger(0, run->start_up.file_kb - status->file_kb);
+}
+
 /* Also called after the end, so that the result never depends on when a check happened to fall. */
 static void check_limits(struct run *run)
 {
@@ -60,8 +69,9 @@ static void check_limits(struct run *run)
     struct report *report = &run->report;
     struct task_status memory = tasks_memory(&run->tasks);
     struct scratch_usage scratch = measure_scratch();
-    report->peak_kb = larger(report->peak_kb, memory.memory_kb);
-    report->cpu_us = larger(report->cpu_us, tasks_cpu_us(&run->tasks));
+    note_unmapped(run, &memory);
+    report->peak_kb = larger(report->peak_kb, memory.memory_kb + run->unmapped_kb);
+    report->cpu_us = larger(report->cpu_us, tasks_cpu_us(&run->tasks) + run->start_up.cpu_us);
     report->wall_us = now_us() - run->started_us;
     report->files_left = scratch.files;
 
@@ -151,6 +161,8 @@ static void on_exiting(struct run *run, pid_t task, unsigned long wait_status)
             status.memory_kb * KIB > run->request->memory_bytes)
             run->report.stack_overflow = true;
     }
+    if (run->report.forked && read_task_status(task, &status))
+        note_unmapped(run, &status);
     if (run->sandbox->runs_scratch)
         make_scratch_executable();
     tasks_mark_exiting(&run->tasks, task);
@@ -203,8 +215,8 @@ static void on_program_end(struct run *run, int status, const struct rusage *usa
     struct report *report = &run->report;
     int64_t cpu_us = (usage->ru_utime.tv_sec + usage->ru_stime.tv_sec) * 1000000LL +
                      usage->ru_utime.tv_usec + usage->ru_stime.tv_usec;
-    report->cpu_us = larger(report->cpu_us, cpu_us);
-    report->peak_kb = larger(report->peak_kb, usage->ru_maxrss);
+    report->cpu_us = larger(report->cpu_us, cpu_us + run->start_up.cpu_us);
+    report->peak_kb = larger(report->peak_kb, usage->ru_maxrss + run->unmapped_kb);
     report->exit_code = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
     report->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     /* The JVM recovers from such a fault; Rust aborts. */
@@ -263,7 +275,16 @@ static void start(const struct sandbox *sandbox, struct run *run, struct request
     run->relay = relay_open(request);
     if (run->relay.program_end >= 0)
         wired.streams[1] = run->relay.program_end;
-    run->program = spawn_confined(sandbox, &wired, &run->report.start_errno);
+    fork_server_prepare(sandbox, &wired);
+    run->program = fork_server_fork(sandbox, &wired, &run->start_up);
+    run->report.forked = run->program > 0;
+    run->started_us = now_us();
+    if (run->report.forked) {
+        on_loaded(run, SIGTRAP);
+        ptrace(PTRACE_CONT, run->program, NULL, NULL);
+    } else {
+        run->program = spawn_confined(sandbox, &wired, -1, &run->report.start_errno);
+    }
     /* Whoever reads a pipe sees its end only when the last writer has closed it. */
     if (!fstat(request->streams[1], &output) && S_ISFIFO(output.st_mode)) {
         close(request->streams[1]);
@@ -276,7 +297,7 @@ struct report supervise(const struct sandbox *sandbox, struct request *request)
 {
     static struct run state;
     struct run *run = &state;
-    *run = (struct run){.sandbox = sandbox, .request = request, .started_us = now_us()};
+    *run = (struct run){.sandbox = sandbox, .request = request};
     start(sandbox, run, request);
     if (run->program < 0) {
         relay_close(&run->relay);
@@ -298,8 +319,12 @@ struct report supervise(const struct sandbox *sandbox, struct request *request)
             on_stop(run, task, status);
         } else {
             tasks_remove(&run->tasks, task);
+            fork_server_reaped(task);
             if (task == run->program)
                 on_program_end(run, status, &usage);
+            /* The server stays. The program had only threads, which are reaped before it is. */
+            if (task == run->program && run->report.forked)
+                break;
         }
         if (now_us() >= next_check_us) {
             check_limits(run);

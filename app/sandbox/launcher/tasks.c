@@ -88,6 +88,7 @@ struct task_status tasks_memory(const struct tasks *tasks)
     for (int i = 0; i < tasks->count; i++) {
         if (is_first_alive_of_its_process(tasks, i) && read_task_status(tasks->all[i].id, &one)) {
             total.memory_kb += one.memory_kb;
+            total.file_kb += one.file_kb;
             total.stack_kb += one.stack_kb;
         }
     }

@@ -1,10 +1,11 @@
 """A whole class submits at the same moment, while others read.
 
-python -m benchmarks.burst [--students 300] [--readers 4]
+python -m benchmarks.burst [--students 300] [--readers 4] [--arrival-only] [--commit COMMIT]
 """
 
 import argparse
 import itertools
+import math
 import re
 import threading
 import time
@@ -12,12 +13,13 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 from benchmarks import people
-from benchmarks.figures import cpu_seconds, spread, status_of
+from benchmarks.figures import cpu_seconds, percentile, spread, status_of
 from benchmarks.people import API, Answer, Person
-from benchmarks.server import Judge, started_judge
+from benchmarks.server import Judge, started_commit, started_judge
 from benchmarks.workloads import CPP, CPP_BITS, EXAMPLES, JAVA, PYTHON, Program
 
 SLUG = "battle-city"
@@ -36,6 +38,13 @@ READER_PAUSE_SECONDS = 0.25
 
 # When each read began, by time.monotonic, with its path.
 Reads = list[tuple[float, str, Answer]]
+
+
+@dataclass(frozen=True)
+class Figures:
+    is_sound: bool
+    # In seconds, by name.
+    times: dict[str, float]
 
 
 def example(name: str) -> Program:
@@ -112,7 +121,7 @@ def print_reads(reads: Reads, acknowledged_at: float) -> None:
         print(f"{what}: {spread(seconds[what])}")
 
 
-def measure(judge: Judge, class_size: int, readers: int) -> bool:
+def measure(judge: Judge, class_size: int, readers: int, *, arrival_only: bool) -> Figures:
     teacher, (reader, *students) = people.instructor(judge), people.students(judge, class_size + 1)
     now = datetime.now(UTC)
     times = {"opens_at": now.isoformat(), "due_at": (now + timedelta(hours=1)).isoformat()}
@@ -126,38 +135,56 @@ def measure(judge: Judge, class_size: int, readers: int) -> bool:
     people.wait_until_drained(teacher, "live", "background")
 
     watching: list[Future[None]] = []
-    with reading(reader, idle_ids[0], readers) as reads, ThreadPoolExecutor(class_size) as browsers:
+    # Nothing waits for its threads. They end with the judge at the latest.
+    browsers = ThreadPoolExecutor(class_size)
+    with reading(reader, idle_ids[0], readers) as reads:
         started, cpu_before = time.monotonic(), cpu_seconds(judge.pid)
         answers = submit_at_once(
             list(zip(students, itertools.cycle(programs))),
             lambda student, page: watching.append(browsers.submit(student.watch, page)),
         )
         acknowledged_at, cpu_acknowledged = time.monotonic(), cpu_seconds(judge.pid)
-        people.wait_until_drained(teacher, "live")
+        if not arrival_only:
+            people.wait_until_drained(teacher, "live")
         drained_at, cpu_drained = time.monotonic(), cpu_seconds(judge.pid)
 
-    for each in watching:
-        each.result()
-    ids = zip(map(acknowledged_id, answers), itertools.cycle(idle))
-    results = [(outcome(teacher, each), usual) for each, usual in ids if each]
-    changed = [each for each in results if each[0] != each[1]]
+    ids = list(map(acknowledged_id, answers))
     statuses = [each.status for each in (*answers, *(answer for *_, answer in reads))]
     locked = judge.log_file.read_text().count("database is locked")
-    print(f"Acknowledged: {len(results)} of {class_size}")
+    print(f"Acknowledged: {class_size - ids.count(None)} of {class_size}")
     print(f"5xx: {sum(each >= 500 for each in statuses)}; 'database is locked': {locked}")
     print(f"Time to acknowledge: {spread([each.seconds for each in answers])}")
     print_reads(reads, acknowledged_at)
-    print(f"Time to drain: {drained_at - started:.1f} s")
-    print(
-        f"The server's own CPU time: {cpu_acknowledged - cpu_before:.1f} s until all were "
-        f"acknowledged, {cpu_drained - cpu_before:.1f} s in all"
-    )
     print(f"The server's peak memory: {status_of(judge.pid, 'VmHWM') / 1024:.0f} MiB")
+    is_sound = all(ids) and max(statuses) < 400 and not locked
+    early = [answer.seconds for began, _, answer in reads if began < acknowledged_at]
+    figures = {
+        "p95 of reads while submissions arrive": percentile(early or [math.nan], 95),
+        "Until all are acknowledged": acknowledged_at - started,
+        "The server's own CPU time until then": cpu_acknowledged - cpu_before,
+    }
+    if not arrival_only:
+        for each in watching:
+            each.result()
+        is_sound &= are_as_usual(teacher, ids, idle)
+        figures["Until all are judged"] = drained_at - started
+        figures["The server's own CPU time in all"] = cpu_drained - cpu_before
+    for name, seconds in figures.items():
+        print(f"{name}: {seconds:.3f} s", flush=True)
+    return Figures(is_sound, figures)
+
+
+def are_as_usual(
+    teacher: Person, ids: Sequence[int | None], idle: Sequence[tuple[object, ...]]
+) -> bool:
+    pairs = zip(ids, itertools.cycle(idle))
+    results = [(outcome(teacher, each), usual) for each, usual in pairs if each]
+    changed = [each for each in results if each[0] != each[1]]
     print(f"Verdicts: {dict(Counter(result[0] for result, _ in results))}")
     print(f"Results that differ from the idle one, in any case: {len(changed)}")
     for result, usual in changed:
         print(f"    {result}, not {usual}")
-    return len(results) == class_size and max(statuses) < 400 and not locked and not changed
+    return not changed
 
 
 def main() -> None:
@@ -165,10 +192,22 @@ def main() -> None:
     parser.add_argument("--students", type=int, default=300)
     parser.add_argument("--readers", type=int, default=4, help="each reads about 4 times a second")
     parser.add_argument("--languages", help="such as c,python; by default all that work")
-    parser.add_argument("--database-url", help="an empty PostgreSQL database")
+    parser.add_argument("--arrival-only", action="store_true", help="do not wait for verdicts")
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument("--database-url", help="an empty PostgreSQL database")
+    where.add_argument("--commit", help="then measure this commit too, and compare")
     options = parser.parse_args()
+    size = options.students, options.readers
     with started_judge(languages=options.languages, database_url=options.database_url) as judge:
-        raise SystemExit(0 if measure(judge, options.students, options.readers) else 1)
+        ours = measure(judge, *size, arrival_only=options.arrival_only)
+    if options.commit:
+        print(f"\nCommit {options.commit}")
+        with started_commit(options.commit, languages=options.languages) as judge:
+            theirs = measure(judge, *size, arrival_only=options.arrival_only)
+        print(f"\nAs a share of {options.commit}'s")
+        for name, seconds in ours.times.items():
+            print(f"{name}: {seconds / theirs.times[name]:.2f}")
+    raise SystemExit(0 if ours.is_sound else 1)
 
 
 if __name__ == "__main__":

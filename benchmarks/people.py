@@ -2,6 +2,8 @@
 
 import json
 import secrets
+import subprocess
+import sys
 import time
 from collections.abc import Iterable
 from contextlib import closing
@@ -24,6 +26,14 @@ from benchmarks.server import Judge
 from benchmarks.workloads import Program
 
 API = "/api/v1"
+# Another commit has other tables, so its own benchmarks fill them.
+LOG_IN_THERE = """
+import sys, types
+from benchmarks import people, server
+data_dir, role, *names = sys.argv[1:]
+judge = types.SimpleNamespace(address="", settings=server.Settings(data_dir=data_dir))
+print(*(each.secret for each in people.log_in(judge, names, people.Role(role))))
+"""
 
 
 @dataclass(frozen=True)
@@ -90,6 +100,10 @@ class Person:
 
 def log_in(judge: Judge, names: Iterable[str], role: Role = Role.STUDENT) -> list[Person]:
     """Creates those who are new. It writes to the database, because hashing passwords is slow."""
+    if judge.checkout:
+        command = [sys.executable, "-c", LOG_IN_THERE, str(judge.settings.data_dir), role, *names]
+        printed = subprocess.check_output(command, cwd=judge.checkout, text=True)
+        return [Person(judge.address, secret) for secret in printed.split()]
     people = []
     with closing(startup.connect(judge.settings)) as database, database.write() as session:
         for name in names:

@@ -24,6 +24,8 @@ class Judge:
     log_file: Path
     # The first instructor's. Only the first start in a data folder tells it.
     token: str | None
+    # The folder of its code, if that is another commit's.
+    checkout: Path | None = None
 
 
 @contextmanager
@@ -47,7 +49,8 @@ def started_judge(checkout: Path | None = None, /, **settings: object) -> Iterat
         ):
             try:
                 token, address = _read_announcement(process)
-                yield Judge(process.pid, address, Settings(**given), log_file, token)  # type: ignore[arg-type]
+                chosen = Settings(**given)  # type: ignore[arg-type]
+                yield Judge(process.pid, address, chosen, log_file, token, checkout)
             finally:
                 process.terminate()
                 process.wait()
@@ -65,11 +68,18 @@ def running_judge(**settings: object) -> Iterator[httpx.Client]:
 @contextmanager
 def judge_of_commit(commit: str, **settings: object) -> Iterator[httpx.Client]:
     """Like `running_judge`, with the code of another commit of this repository."""
+    with started_commit(commit, **settings) as judge, instructor_of(judge) as client:
+        yield client
+
+
+@contextmanager
+def started_commit(commit: str, **settings: object) -> Iterator[Judge]:
+    """Like `started_judge`, with the code of another commit of this repository."""
     with tempfile.TemporaryDirectory() as folder:
         archive = subprocess.check_output(["git", "archive", commit], cwd=Path(__file__).parents[1])
         subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
-        with started_judge(Path(folder), **settings) as judge, instructor_of(judge) as client:
-            yield client
+        with started_judge(Path(folder), **settings) as judge:
+            yield judge
 
 
 def instructor_of(judge: Judge) -> httpx.Client:

@@ -7,6 +7,7 @@ import threading
 from types import FrameType
 
 import uvicorn
+from fastapi import FastAPI
 
 from app.api.application import create_application
 from app.cli import starting
@@ -14,6 +15,7 @@ from app.db.database import Database
 from app.domain.errors import SetupError
 from app.domain.wording import say
 from app.http.observing import observed
+from app.http.pacing import Pacing
 from app.services.core.context import Context
 from app.services.operations import startup
 from app.services.submissions.remote_updates import relay_news
@@ -28,7 +30,7 @@ class Server(uvicorn.Server):
     def __init__(self, context: Context, runner: Runner | None) -> None:
         super().__init__(
             uvicorn.Config(
-                observed(create_application(context, add_pages)),
+                observed(create_application(context, _add_pages_and_pacing)),
                 log_config=None,
                 access_log=False,
                 lifespan="off",
@@ -49,6 +51,11 @@ class Server(uvicorn.Server):
         if self._runner:
             self._runner.take_no_more()
         await super().shutdown(sockets)
+
+
+def _add_pages_and_pacing(application: FastAPI) -> None:
+    add_pages(application)
+    application.add_middleware(Pacing)
 
 
 def run_server(settings: Settings) -> None:

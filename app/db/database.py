@@ -28,6 +28,8 @@ NETWORK_TIMEOUTS = {
     "keepalives_count": 3,
     "tcp_user_timeout": 30_000,
 }
+# For each connection to SQLite. The common pages and a judging need more than the driver's 128.
+PREPARED_STATEMENTS = 400
 ITEMS_PER_WRITE = 25
 PAUSE_SECONDS = 0.01
 BEFORE_COMMIT, AFTER_COMMIT = "before commit", "after commit"
@@ -143,9 +145,15 @@ def open_engine(url: URL, *, durable: bool) -> Engine:
         url,
         pool_size=10,
         max_overflow=-1,
+        # The one that was used last has the statements prepared and the pages cached.
+        pool_use_lifo=True,
         # An error would otherwise carry sources and hashes of secrets into the log.
         hide_parameters=True,
-        connect_args={"timeout": BUSY_TIMEOUT_SECONDS, "isolation_level": "IMMEDIATE"},
+        connect_args={
+            "timeout": BUSY_TIMEOUT_SECONDS,
+            "isolation_level": "IMMEDIATE",
+            "cached_statements": PREPARED_STATEMENTS,
+        },
     )
 
     @event.listens_for(engine, "connect")

@@ -32,6 +32,6 @@ def noting_arrival(app: ASGIApp) -> ASGIApp:
 
 
 def received_at(request: Request) -> datetime:
-    """Ask once the body has been read."""
+    """It is final once the body has been read."""
     moment: datetime = request.scope[KEY][0]
     return moment

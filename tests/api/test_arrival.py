@@ -7,11 +7,15 @@ from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from http.client import HTTPConnection
 
+import pytest
 from fastapi import Request
 
+from app.http import arrival
 from app.http.arrival import noting_arrival, received_at
 from tests.support.api import SUBMIT, right_answers
 from tests.support.databases import SQLITE
+from tests.support.exams import at, minute, set_exam
+from tests.support.programs import SLUG
 
 
 def test_waiting_behind_other_requests_makes_nobody_late(shared_server_on):
@@ -49,3 +53,13 @@ def test_the_time_that_a_body_is_held_back_counts():
     asyncio.run(noting_arrival(route)({"type": "http"}, slowly, None))
 
     assert found[0] - started > timedelta(seconds=0.03)
+
+
+@pytest.mark.in_process
+def test_a_submission_that_waits_past_the_end_of_its_exam_is_acknowledged(term, monkeypatch):
+    student = term.member()
+    set_exam(term, SLUG, due=180, hide_until_release=True)
+    at(term, 181)
+    monkeypatch.setattr(arrival, "now", lambda: minute(179))
+    sent = student.submit(SLUG, language="python", source="print(1)")
+    assert [each["late_days"] for each in sent["counts_for"]] == [0]

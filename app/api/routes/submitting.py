@@ -11,7 +11,7 @@ from app.domain.errors import InvalidInputError
 from app.domain.submissions import MAX_SOURCE_FILES, Status
 from app.domain.wording import say
 from app.files.encoding import Decoding
-from app.http import arrival, bodies
+from app.http import arrival, bodies, pacing
 from app.http.limiters import writers
 from app.http.parameters import Id
 from app.services.core.context import Context
@@ -75,6 +75,7 @@ async def submit(
         submitting.submit, context, caller, slug, draft, idempotency_key, received_at
     )
     if wait:
+        pacing.make_way(request)
         await progress.wait_for_verdict(context, caller, submission_id)
     view = await to_thread.run_sync(credited_history.get_submission, context, caller, submission_id)
     response.status_code = 201 if wait and view.status is Status.DONE else 202

@@ -52,9 +52,9 @@ _VISITS = select(ExamVisit).filter_by(assignment_id=bindparam("exam"), user_id=b
 _LAST_VISIT = _VISITS.order_by(ExamVisit.id.desc()).limit(1)
 
 
-def admit(database: Database, actor: Actor, origin: Origin) -> Actor:
-    """The actor as their exams restrict them now. A new address or login is recorded."""
-    actor, moment = replace(actor, origin=origin), now()
+def admit(database: Database, actor: Actor, origin: Origin, moment: datetime) -> Actor:
+    """The actor as their exams restrict them then. A new address or login is recorded."""
+    actor = replace(actor, origin=origin)
     if not actor.is_a_student:
         return actor
     with database.read() as session:

@@ -60,10 +60,10 @@ _LINES = (
 
 
 def visible_submission(session: Session, actor: Actor, submission_id: int) -> Submission:
-    return _visible(session, session.get(Submission, submission_id), actor, submission_id)
+    return if_visible(session, session.get(Submission, submission_id), actor, submission_id)
 
 
-def _visible(
+def if_visible(
     session: Session, submission: Submission | None, actor: Actor, submission_id: int
 ) -> Submission:
     if submission is None or not reach.may_read(session, actor, submission):
@@ -80,7 +80,7 @@ def _visible(
 def get_submission(context: Context, actor: Actor, submission_id: int) -> SubmissionView:
     with context.database.read() as session:
         found = session.scalars(_ONE, {"id": submission_id}).unique().one_or_none()
-        submission = _visible(session, found, actor, submission_id)
+        submission = if_visible(session, found, actor, submission_id)
         [view] = _views([submission], Disclosure(session, actor, with_texts=True))
         codecs = {file.name: file.encoding for file in submission.files}
         view.notes = shown(encoding_notes(codecs), actor.language)

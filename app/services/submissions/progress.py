@@ -4,8 +4,9 @@ from collections.abc import AsyncGenerator
 
 from anyio import move_on_after, to_thread
 from sqlalchemy import bindparam, select
+from sqlalchemy.orm import joinedload
 
-from app.db.models import Submission
+from app.db.models import Judging, Revision, Submission
 from app.domain.cases import Visibility
 from app.domain.permissions import Actor
 from app.domain.submissions import Status, SubmissionKind
@@ -13,18 +14,28 @@ from app.domain.verdicts import Verdict
 from app.services.core.context import Context
 from app.services.problems import case_selection
 from app.services.submissions import disclosure
-from app.services.submissions.history import visible_submission
+from app.services.submissions.history import if_visible, visible_submission
 from app.services.submissions.submission_views import ProgressView
 
 # Changes are announced. This only makes up for an announcement that was missed.
 POLL_SECONDS = 10.0
 
 _VERDICT = select(Submission.verdict).filter_by(id=bindparam("id"))
+_WITH_JUDGING = (
+    select(Submission)
+    .filter_by(id=bindparam("id"))
+    .options(
+        joinedload(Submission.current_judging, innerjoin=True)
+        .joinedload(Judging.revision, innerjoin=True)
+        .load_only(Revision.problem_id)
+    )
+)
 
 
 def read_progress(context: Context, actor: Actor, submission_id: int) -> ProgressView:
     with context.database.read() as session:
-        submission = visible_submission(session, actor, submission_id)
+        found = session.scalar(_WITH_JUDGING, {"id": submission_id})
+        submission = if_visible(session, found, actor, submission_id)
         judging = submission.current_judging
         if submission.kind is SubmissionKind.ANSWERS:
             total = len(case_selection.submission_cases(judging.revision, submission))

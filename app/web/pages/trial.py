@@ -5,6 +5,7 @@ from functools import partial
 from anyio import to_thread
 from fastapi import APIRouter, Response
 
+from app.http import pacing
 from app.http.limiters import writers
 from app.http.parameters import Id
 from app.services.submissions import trials
@@ -26,6 +27,7 @@ async def run_trial(visit: CurrentVisit, slug: str, part: bool = False) -> Respo
         if part:
             return visit.fragment(PART, status=422, trial=None, error=visit.explain(error))
         return await to_thread.run_sync(workbench, visit, slug, error)
+    pacing.make_way(visit.request)
     trial = await trials.wait_for_trial(visit.context, visit.actor, trial_id)
     if part:
         return visit.fragment(PART, trial=trial)

@@ -1,0 +1,95 @@
+"""Lets a burst of submissions into the application one at a time, between other requests.
+
+All requests share one interpreter lock, so each that is in progress slows every other. A
+submission's time of arrival is noted before it waits here, so the wait makes nobody late.
+"""
+
+import math
+import re
+import time
+from collections import deque
+from collections.abc import Callable
+
+from anyio import Event, Lock, move_on_after
+from fastapi import Request
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from app.domain.limits import KIB
+
+SUBMITTING = re.compile(r"/api/v1/problems/[^/]+/submissions|/problems/[^/]+(/answers)?")
+# uvicorn holds as much for any request, read or not. Larger ones are rare, and go straight in.
+MAX_HELD_BYTES = 64 * KIB
+# The first in line goes in when no request is in progress, or else after this long.
+PATIENCE_SECONDS = 0.1
+# A request that takes longer than this is probably waiting for something.
+BUSY_SECONDS = 0.25
+KEY = "gridjudge.leave_pacing"
+
+
+class Pacing:
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+        self._line = Lock()
+        # When each request in progress began, the oldest first.
+        self._busy: dict[object, float] = {}
+        self._one_left: Event | None = None
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if _is_small_submission(scope):
+            # Read first: a slow sender must hold up nobody, and gain no time by the wait.
+            receive = await _read_ahead(receive)
+            await self._wait_in_line()
+        request = object()
+        self._busy[request] = time.monotonic()
+
+        def leave() -> None:
+            if self._busy.pop(request, None) is not None and self._one_left:
+                self._one_left.set()
+
+        async def send_and_leave(message: Message) -> None:
+            leave()
+            await send(message)
+
+        scope[KEY] = leave
+        try:
+            await self._app(scope, receive, send_and_leave)
+        finally:
+            leave()
+
+    async def _wait_in_line(self) -> None:
+        async with self._line:
+            with move_on_after(PATIENCE_SECONDS):
+                while self._is_busy():
+                    self._one_left = Event()
+                    await self._one_left.wait()
+
+    def _is_busy(self) -> bool:
+        newest = next(reversed(self._busy.values()), -math.inf)
+        return time.monotonic() - newest < BUSY_SECONDS
+
+
+def make_way(request: Request) -> None:
+    """For a route that will now only wait: the next submission may go in."""
+    leave: Callable[[], None] = request.scope.get(KEY, lambda: None)
+    leave()
+
+
+def _is_small_submission(scope: Scope) -> bool:
+    if scope.get("method") != "POST" or not SUBMITTING.fullmatch(scope["path"]):
+        return False
+    headers = Headers(scope=scope)
+    length = headers.get("content-length", "")
+    is_known = re.fullmatch("[0-9]{1,9}", length) and "transfer-encoding" not in headers
+    return bool(is_known) and int(length) <= MAX_HELD_BYTES
+
+
+async def _read_ahead(receive: Receive) -> Receive:
+    messages = deque([await receive()])
+    while messages[-1].get("more_body"):
+        messages.append(await receive())
+
+    async def replay() -> Message:
+        return messages.popleft() if messages else await receive()
+
+    return replay

@@ -101,7 +101,7 @@ class Auditor:
     def _verdict(self, build: Build, case: Case) -> Verdict:
         host = self._bench.host
         with open_validators(host, self._task) as validators, open_program(host, build) as program:
-            runner = CaseRunner(program, validators, lambda: None, reruns=True)
+            runner = CaseRunner(program, validators, reruns=True)
             return runner.judge(case).ruling.verdict
 
 

@@ -1,6 +1,6 @@
 """How long an ordinary student waits for a verdict while others keep the judge busy.
 
-python -m benchmarks.fairness [--flood 100] [--loops 20] [--probes 5] [--class-only] [--commit COMMIT]
+python -m benchmarks.fairness [--flood 100] [--loops 20] [--class-only] [--commit COMMIT]
 """
 
 import argparse

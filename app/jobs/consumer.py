@@ -75,7 +75,7 @@ class Consumer:
         )
         def workflow(subject_id: int) -> None:
             step(subject_id)
-            timer = threading.Timer(SLOT_FREE_SECONDS, _wake)
+            timer = threading.Timer(SLOT_FREE_SECONDS, _wake, [[kind.queue]])
             timer.daemon = True
             timer.start()
 

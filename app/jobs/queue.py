@@ -1,12 +1,26 @@
 """Puts jobs into DBOS's tables, which live in the application's own database."""
 
+import secrets
+import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import StrEnum
+from functools import partial
 
 from dbos import DBOS, DBOSClient, DBOSPortableJSONSerializer, WorkflowSerializationFormat
-from sqlalchemy import Engine, column, exists, func, literal, select, table, union_all
+from sqlalchemy import (
+    Engine,
+    bindparam,
+    column,
+    exists,
+    func,
+    literal,
+    select,
+    table,
+    union_all,
+    update,
+)
 from sqlalchemy.orm import Session
 
 APPLICATION = "gridjudge"
@@ -19,6 +33,8 @@ QUEUES = LIVE_QUEUE, BACKGROUND_QUEUE, LMS_QUEUE = "jobs", "background", "lms"
 FIRST_PRIORITY = 1
 # Behind everything that somebody is waiting for.
 LAST_PRIORITY = 1_000_000
+# In the workflow id of a job that has paused, before a random part: DBOS runs each id only once.
+AGAIN = "."
 WAITING, RUNNING = "ENQUEUED", "PENDING"
 ENDED = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
 
@@ -52,7 +68,7 @@ class Job:
     subject_id: int
 
     def __str__(self) -> str:
-        """Its workflow id."""
+        """Its first workflow id."""
         return f"{self.kind.value}-{self.subject_id}"
 
 
@@ -61,6 +77,7 @@ class RunningJob:
     job: Job
     worker_id: str
     since: datetime
+    workflow_id: str
 
 
 @dataclass(frozen=True)
@@ -81,12 +98,13 @@ class JobQueue:
             retry_connection_errors=False,
         )
         # The client lists jobs only one by one, in full, and not in a session of ours.
-        self._jobs = table(
+        self._table = table(
             "workflow_status",
             *map(column, ("workflow_uuid", "name", "status", "queue_name", "executor_id")),
             *map(column, ("priority", "created_at", "started_at_epoch_ms")),
             schema=None if engine.dialect.name == "sqlite" else "dbos",
-        ).c
+        )
+        self._jobs = self._table.c
         self._waiting = union_all(
             *(
                 select(literal(name)).where(
@@ -95,35 +113,66 @@ class JobQueue:
                 for name in QUEUES
             )
         )
-        # Called after a commit. A consumer in this process sets it, to start before its next poll.
-        self.wake: Callable[[], None] = lambda: None
+        self._live_waits = (self._jobs.queue_name == LIVE_QUEUE) & (self._jobs.status == WAITING)
+        self._any_ahead = select(
+            exists().where(self._live_waits, self._jobs.priority < bindparam("priority"))
+        )
+        # Gets queues' names after a commit. A consumer in this process sets it, to start at once.
+        self.wake: Callable[[Iterable[str]], None] = lambda _: None
+        self._wakers = {name: partial(self._wake_one, name) for name in QUEUES}
+
+    def waker_for(self, kind: JobKind) -> Callable[[], None]:
+        """Wakes only its queue, for each polls the database. The same object each time."""
+        return self._wakers[kind.queue]
+
+    def _wake_one(self, name: str) -> None:
+        self.wake([name])
 
     def add(self, session: Session, kind: JobKind, subject_id: int, *, priority: int) -> None:
         """The job exists if and only if the session commits. Lower priorities run first."""
+        job = Job(kind, subject_id)
+        self._enqueue(session, job, str(job), priority)
+
+    def add_again(self, session: Session, job: Job, *, priority: int) -> None:
+        """For one that is running, and pauses. It comes last among those of that priority."""
+        self._enqueue(session, job, f"{job}{AGAIN}{secrets.token_hex(8)}", priority)
+
+    def _enqueue(self, session: Session, job: Job, workflow_id: str, priority: int) -> None:
         self._client.enqueue_in_transaction(
             session,
             {
-                "workflow_name": kind.value,
-                "workflow_id": str(Job(kind, subject_id)),
-                "queue_name": kind.queue,
+                "workflow_name": job.kind.value,
+                "workflow_id": workflow_id,
+                "queue_name": job.kind.queue,
                 "app_version": APPLICATION_VERSION,
                 "priority": priority,
                 "serialization_type": WorkflowSerializationFormat.PORTABLE,
             },
-            subject_id,
+            job.subject_id,
         )
 
     def queues_with_work(self) -> set[str]:
         with self.engine.connect() as connection:
             return set(connection.scalars(self._waiting))
 
-    def first_submission_waits(self) -> bool:
-        jobs = self._jobs
-        first = exists().where(
-            jobs.queue_name == LIVE_QUEUE, jobs.status == WAITING, jobs.priority == FIRST_PRIORITY
-        )
+    def waits_ahead_of(self, priority: int) -> bool:
+        """Whether a live job waits that would run before one of this priority."""
         with self.engine.connect() as connection:
-            return bool(connection.scalar(select(first)))
+            return bool(connection.scalar(self._any_ahead, {"priority": priority}))
+
+    def promote_longest_paused(self, after_seconds: float) -> None:
+        """Gives the first priority to one job, so that new ones cannot starve it. No rejudge."""
+        jobs = self._jobs
+        paused = select(jobs.workflow_uuid).where(
+            self._live_waits,
+            jobs.workflow_uuid.contains(AGAIN),
+            jobs.priority.between(FIRST_PRIORITY + 1, LAST_PRIORITY - 1),
+            jobs.created_at <= int(1000 * (time.time() - after_seconds)),
+        )
+        with self.engine.begin() as connection:
+            if name := connection.scalar(paused.order_by(jobs.created_at).limit(1)):
+                chosen = update(self._table).where(jobs.workflow_uuid == name)
+                connection.execute(chosen.values(priority=FIRST_PRIORITY))
 
     def unfinished(self, session: Session) -> set[Job]:
         jobs = self._jobs
@@ -135,7 +184,7 @@ class JobQueue:
         since = func.coalesce(jobs.started_at_epoch_ms, jobs.created_at)
         query = select(jobs.workflow_uuid, jobs.executor_id, since).where(jobs.status == RUNNING)
         return [
-            RunningJob(_job_named(name), worker_id, _moment(started))
+            RunningJob(_job_named(name), worker_id, _moment(started), name)
             for name, worker_id, started in session.execute(query.order_by(since))
         ]
 
@@ -147,9 +196,9 @@ class JobQueue:
         found = {name: Backlog(count, _moment(oldest)) for name, count, oldest in rows}
         return {name: found.get(name, Backlog()) for name in QUEUES}
 
-    def put_back(self, jobs: Iterable[Job]) -> None:
+    def put_back(self, running: Iterable[RunningJob]) -> None:
         """Running jobs wait again, in their old place."""
-        self._client.resume_workflows(list(map(str, jobs)))
+        self._client.resume_workflows([each.workflow_id for each in running])
 
     def forget(self, jobs: Iterable[Job]) -> None:
         """Frees their ids, so that they can be added again."""
@@ -170,7 +219,7 @@ class JobQueue:
 
 
 def _job_named(workflow_id: str) -> Job:
-    kind, _, subject_id = workflow_id.rpartition("-")
+    kind, _, subject_id = workflow_id.partition(AGAIN)[0].rpartition("-")
     return Job(JobKind(kind), int(subject_id))
 
 

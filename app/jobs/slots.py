@@ -32,17 +32,12 @@ class Slots:
             )
             for name, size in self._sizes.items()
         ]
-        self._live_jobs, self._wanted = live_jobs, True
+        self._wanted = True
         self._lock = threading.Lock()
 
     def take_jobs(self, wanted: bool) -> None:
         with self._lock:
             self._wanted = wanted
-            self._apply()
-
-    def take_extra_live_jobs(self, count: int) -> None:
-        with self._lock:
-            self._sizes[LIVE_QUEUE] = self._live_jobs + count
             self._apply()
 
     @property

@@ -10,6 +10,7 @@ from app.judge.failures import diagnose
 from app.judge.interacting import interact
 from app.judge.running import Program, wall_limit_ms
 from app.judge.task import Case, Data, Task
+from app.judge.turn import Turn
 from app.judge.validating import Ruling, Validators
 from app.sandbox import Pipes, Run, RunResult, StopReason
 
@@ -17,8 +18,9 @@ from app.sandbox import Pipes, Run, RunResult, StopReason
 OVERTIME_SHARE = 0.25
 RERUNS_OF_A_CASE = 2
 # How many reruns of one submission may change nothing.
-VAIN_BORDERLINE_RERUNS = 4
-VAIN_WALL_RERUNS = 1
+VAIN_RERUNS = {StopReason.CPU: 4, StopReason.WALL: 1}
+# The share of the CPU limit that a probe gets.
+PROBE_SHARE = 0.25
 # A validator that used this share of the wall-clock limit may be why it ran out.
 BUSY_VALIDATOR_SHARE = 0.05
 # The wall-clock time that is then added, for each millisecond of the validator's CPU time.
@@ -34,42 +36,43 @@ class Attempt:
 
 class CaseRunner:
     def __init__(
-        self,
-        program: Program,
-        validators: Validators,
-        before_run: Callable[[], None] = lambda: None,
-        *,
-        reruns: bool,
+        self, program: Program, validators: Validators, turn: Turn | None = None, *, reruns: bool
     ) -> None:
-        self._before_run = before_run
+        self._turn = turn or Turn()
+        self._checkpoint = self._turn.checkpoint
         self._program = program
         self._validators = validators
         self._task: Task = validators.task
         self._cpu_ms = program.cpu_limit_ms(self._task.limits)
         self._overtime_ms = int(self._cpu_ms * OVERTIME_SHARE) if reruns else 0
-        self._reruns_left = {
-            StopReason.CPU: VAIN_BORDERLINE_RERUNS * reruns,
-            StopReason.WALL: VAIN_WALL_RERUNS * reruns,
-        }
-        self._validator_cpu_ms = 0
+        self._reruns = reruns
+        self._is_probing = False
 
     def judge(self, case: Case) -> Attempt:
-        attempt = self._attempt(case)
-        while self._waited_for_validator(attempt):
-            self._validator_cpu_ms = attempt.validator_cpu_ms
+        """The turn may end before any run, so what the runs have shown is in the checkpoint."""
+        checkpoint = self._checkpoint
+        doubts = checkpoint.doubts.setdefault(case.id, [])
+        while True:
             attempt = self._attempt(case)
-        for _ in range(RERUNS_OF_A_CASE):
-            doubt = self._doubt(attempt)
-            if doubt is None or not self._reruns_left[doubt]:
-                break
-            attempt = self._attempt(case)
-            self._reruns_left[doubt] -= attempt.ruling.verdict is Verdict.TLE
-        return attempt
+            if not doubts and self._waited_for_validator(attempt):
+                checkpoint.validator_cpu_ms = attempt.validator_cpu_ms
+                continue
+            if doubts and attempt.ruling.verdict is Verdict.TLE:
+                checkpoint.vain_reruns.append(doubts[-1])
+            doubt = self._doubt(attempt) if self._reruns else None
+            if (
+                doubt is None
+                or len(doubts) == RERUNS_OF_A_CASE
+                or checkpoint.vain_reruns.count(doubt) >= VAIN_RERUNS[doubt]
+            ):
+                del checkpoint.doubts[case.id]
+                return attempt
+            doubts.append(doubt)
 
     @property
     def _extra_wall_ms(self) -> int:
         """The validator's thinking is not the submission's waiting."""
-        return WALL_PER_VALIDATOR_MS * self._validator_cpu_ms
+        return WALL_PER_VALIDATOR_MS * self._checkpoint.validator_cpu_ms
 
     def _doubt(self, attempt: Attempt) -> StopReason | None:
         run = attempt.run
@@ -82,14 +85,22 @@ class CaseRunner:
     def _waited_for_validator(self, attempt: Attempt) -> bool:
         """In a deadlock, more time does not make the validator do more, which ends the tries."""
         return (
-            attempt.validator_cpu_ms > 1.25 * self._validator_cpu_ms
+            attempt.validator_cpu_ms > 1.25 * self._checkpoint.validator_cpu_ms
             and attempt.ruling.verdict is Verdict.TLE
             and attempt.run.stopped_for is StopReason.WALL
             and attempt.validator_cpu_ms > BUSY_VALIDATOR_SHARE * wall_limit_ms(self._cpu_ms)
         )
 
     def _attempt(self, case: Case) -> Attempt:
-        self._before_run()
+        while True:
+            self._is_probing = self._turn.begin_run()
+            attempt = self._run(case)
+            if attempt.run.stopped_for in (StopReason.CPU, StopReason.WALL):
+                self._turn.note_timeout()
+            if not (self._is_probing and attempt.run.stopped_for is StopReason.CPU):
+                return attempt
+
+    def _run(self, case: Case) -> Attempt:
         if self._task.rules.interactive:
             return self._interact(case)
         with self._start(case, case.input()) as started:
@@ -127,12 +138,13 @@ class CaseRunner:
 
     def _start(self, case: Case, stdin: Data | Pipes) -> AbstractContextManager[Run]:
         rules = self._task.rules.of_case(case.name)
+        cut_ms = int(self._cpu_ms * (1 - PROBE_SHARE))
         return self._program.start(
             stdin,
             self._task.limits,
             args=rules.args,
             files={name: self._task.fetch(sha256) for name, sha256 in rules.files.items()},
-            overtime_ms=self._overtime_ms,
+            overtime_ms=-cut_ms if self._is_probing else self._overtime_ms,
             extra_wall_ms=self._extra_wall_ms,
         )
 

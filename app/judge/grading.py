@@ -19,6 +19,7 @@ from app.judge.running import open_program
 from app.judge.scoring.totals import total_of
 from app.judge.scoring.tree import Examiner, ScoringError, Total
 from app.judge.task import Case, Task
+from app.judge.turn import JudgedCase, Turn
 from app.judge.validating import Ruling, open_validators
 from app.sandbox import SandboxHost
 
@@ -42,26 +43,31 @@ def judge_program(
     *,
     run_all: bool = False,
     spare_core: SpareCore | None = None,
-    before_run: Callable[[], None] = lambda: None,
+    turn: Turn | None = None,
 ) -> Judgement:
-    """With `run_all`, every case runs exactly once, whether or not the score needs it."""
+    """With `run_all`, every case runs exactly once, whether or not the score needs it.
+
+    Cases in the checkpoint of `turn` do not run again, and each new one is added to it.
+    """
     if compilation.build is None:
         return Judgement(compilation.verdict, 0, compilation.message, compilation.output)
     # What a student sees runs first, before the program can have read anything hidden.
     cases = sorted(task.cases, key=lambda case: case.visibility.secrecy)
     record = _Record(cases)
+    judged = turn.checkpoint.cases if turn else {}
     try:
         with (
             open_validators(host, task) as validators,
             open_program(host, compilation.build) as program,
             ExitStack() as stack,
         ):
-            judge_case = CaseRunner(program, validators, before_run, reruns=not run_all).judge
+            judge_case = CaseRunner(program, validators, turn, reruns=not run_all).judge
             if spare_core and not run_all and _runs_cases_in_order(task):
-                ahead = Lookahead(judge_case, cases, spare_core)
+                left = [case for case in cases if case.id not in judged]
+                ahead = Lookahead(judge_case, left, spare_core)
                 stack.enter_context(ahead.helping(host, compilation.build, validators))
                 judge_case = ahead.judge
-            examiner = _Examiner(judge_case, record, on_progress)
+            examiner = _Examiner(judge_case, judged, record, on_progress)
             for case in cases:
                 if run_all:
                     examiner.ruling(case)
@@ -123,9 +129,14 @@ class _Record:
 
 class _Examiner:
     def __init__(
-        self, judge_case: Callable[[Case], Attempt], record: _Record, on_progress: Progress
+        self,
+        judge_case: Callable[[Case], Attempt],
+        judged: dict[int, JudgedCase],
+        record: _Record,
+        on_progress: Progress,
     ) -> None:
         self._judge_case = judge_case
+        self._judged = judged
         self._record = record
         self._on_progress = on_progress
         self._rulings: dict[int, Ruling] = {}
@@ -146,11 +157,19 @@ class _Examiner:
         self._record.ran[case.id] = replace(self._record.ran[case.id], points=points)
 
     def _run(self, case: Case) -> None:
+        if case.id not in self._judged:
+            self._judged[case.id] = self._judge(case)
+        ruling = self._rulings[case.id] = self._judged[case.id].ruling
+        self._timeouts += ruling.verdict is Verdict.TLE
+        self._record.ran[case.id] = self._judged[case.id].result
+        if ruling.fault:
+            raise ScoringError("validator-failed", ruling.fault, case)
+        self._on_progress(list(self._record.ran.values()))
+
+    def _judge(self, case: Case) -> JudgedCase:
         attempt = self._judge_case(case)
         run, ruling = attempt.run, attempt.ruling
-        self._rulings[case.id] = ruling
-        self._timeouts += ruling.verdict is Verdict.TLE
-        self._record.ran[case.id] = CaseResult(
+        result = CaseResult(
             case.id,
             case.visibility,
             ruling.verdict,
@@ -164,6 +183,4 @@ class _Examiner:
             stderr=excerpt(run.stderr, KEPT_OUTPUT_BYTES),
             judge_message=ruling.judge_message,
         )
-        if ruling.fault:
-            raise ScoringError("validator-failed", ruling.fault, case)
-        self._on_progress(list(self._record.ran.values()))
+        return JudgedCase(result, ruling)

@@ -21,6 +21,10 @@ Record = Callable[[Session, Any], None]
 log = logging.getLogger(__name__)
 
 
+class PausedError(Exception):
+    """A handler has put its job back into the queue, unfinished."""
+
+
 def setting(**columns: object) -> Record:
     def record(_: Session, row: object) -> None:
         for name, value in columns.items():
@@ -47,6 +51,8 @@ def run_job(context: Context, handler: Handler, job: Job) -> None:
             else:
                 try:
                     return finish(context, attempt, patiently(partial(handler.run, attempt)))
+                except PausedError:
+                    return log.info("The job %s makes way for others.", job)
                 except SupersededError:
                     raise
                 except Exception:

@@ -15,9 +15,11 @@ from app.judge.results import Judgement
 from app.sandbox import SandboxError
 from app.services.core.context import Context
 from app.services.core.jobs import Attempt
-from app.services.submissions import judgings
+from app.services.submissions import judgings, pauses
 from app.worker import progress, room
-from app.worker.attempts import Handler
+from app.worker.attempts import Handler, PausedError
+from app.worker.fair_turn import FairTurn, TurnOverError
+from app.worker.patience import patiently
 from app.worker.verdicts import Sharing, judge_error, reach_verdict
 
 SANDBOX_TRIES = 3
@@ -43,12 +45,20 @@ def _judge(context: Context, builds: BuildStore, sharing: Sharing, attempt: Atte
     for tries in range(SANDBOX_TRIES):
         time.sleep(tries / 2)
         room.require_room(context.machine)
+        # Read for each try: what a failing sandbox has measured is not to be trusted.
+        checkpoint, is_rejudge = pauses.start_of(context, attempt.row_id)
+        turn = FairTurn(checkpoint, sharing.waits_ahead_of, is_rejudge=is_rejudge)
         try:
             with progress.reporting(context, attempt) as report:
-                judgement = reach_verdict(context, builds, work, report, sharing)
+                judgement = reach_verdict(context, builds, work, report, sharing.spare_core, turn)
             if judgement.verdict is not Verdict.AC:
                 room.check_blame(context.machine, judgement)
             return judgement
+        except TurnOverError:
+            # On a full disk, a case may have failed through no fault of the program.
+            room.require_room(context.machine)
+            patiently(partial(pauses.pause, context, attempt, checkpoint, turn.priority))
+            raise PausedError from None
         except SandboxError as error:
             log.warning("Judging %d: %s", attempt.row_id, error)
     return judge_error(say("The sandbox failed; the judge's log has the cause."))

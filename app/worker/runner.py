@@ -21,7 +21,6 @@ from app.worker.handlers import all_handlers
 from app.worker.identity import Identity
 from app.worker.live_load import LiveLoad
 from app.worker.patience import patiently
-from app.worker.places import Places
 from app.worker.upkeep import Upkeep
 from app.worker.verdicts import Sharing
 
@@ -39,10 +38,7 @@ class Runner:
         self._context = context
         self._load = LiveLoad(usable_cores(), context.settings.workers)
         self._slots = Slots(context.settings.workers)
-        self._places = Places(
-            context.settings.workers, self._newcomer_waits, self._slots.take_extra_live_jobs
-        )
-        sharing = Sharing(self._load.spare_core, self._give_way)
+        sharing = Sharing(self._load.spare_core, self._waits_ahead_of)
         builds = BuildStore(identity.folder / "builds")
         assistants = Assistants(context.settings, self._wait_for_spare_core)
         self._handlers = all_handlers(context, builds, sharing, assistants)
@@ -81,7 +77,6 @@ class Runner:
         with ExitStack() as stack:
             if job.kind.queue == LIVE_QUEUE:
                 stack.enter_context(self._load.judging())
-                stack.enter_context(self._places.holding(job))
             watchdog.run_watched(job, handle, context.settings.job_timeout_seconds)
 
     def _must_run_alone(self, job: Job) -> bool:
@@ -95,13 +90,8 @@ class Runner:
         with watchdog.excused():
             self._load.wait_for_spare_core()
 
-    def _newcomer_waits(self) -> bool:
+    def _waits_ahead_of(self, priority: int) -> bool:
         # A judging needs no database until it ends.
         with suppress(SQLAlchemyError):
-            return self._slots.takes_jobs and self._context.queue.first_submission_waits()
+            return self._slots.takes_jobs and self._context.queue.waits_ahead_of(priority)
         return False
-
-    def _give_way(self) -> None:
-        if job := watchdog.current_job():
-            with watchdog.excused():
-                self._places.give_way(job)

@@ -20,6 +20,8 @@ from app.services.workers import heartbeats
 BEATS_PER_TIMEOUT = 6
 PRUNE_SECONDS = 300
 GRADE_LOOK_SECONDS = 1
+# Only one paused judging moves up in this time, or many would crowd out new submissions.
+PROMOTION_SECONDS = 5
 
 log = logging.getLogger(__name__)
 
@@ -38,6 +40,7 @@ class Upkeep:
             (self._beat, beat_seconds),
             (self._look_after_jobs, beat_seconds),
             (partial(grade_schedule.queue_due_rounds, context), GRADE_LOOK_SECONDS),
+            (partial(context.queue.promote_longest_paused, PROMOTION_SECONDS), PROMOTION_SECONDS),
         ):
             threading.Thread(target=self._repeat, args=chore, daemon=True).start()
 
@@ -108,7 +111,7 @@ class Upkeep:
         }
         # One that is seen only once may just be starting or ending.
         if confirmed := strays & self._strays:
-            self._context.queue.put_back(each.job for each in confirmed)
+            self._context.queue.put_back(confirmed)
         self._strays = strays - confirmed
 
     def _recover(self, orphans: list[RunningJob], excused: Container[Job] = ()) -> None:

@@ -1,6 +1,7 @@
 """One try at a submission's verdict. It stores nothing in the database."""
 
 import json
+import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -10,14 +11,16 @@ from app.domain.verdicts import Verdict
 from app.domain.wording import Wording, say
 from app.judge.answers import judge_answers
 from app.judge.build_store import BuildStore
-from app.judge.compiling import compile_submission
+from app.judge.compiling import Compilation, compile_submission
 from app.judge.grading import judge_program
 from app.judge.lookahead import SpareCore
 from app.judge.results import CaseResult, Judgement
 from app.judge.task import Task
+from app.judge.turn import Turn
 from app.languages.projects import is_source
 from app.services.core.context import Context
 from app.services.submissions.judgings import Work
+from app.worker.fair_turn import TurnOverError
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,8 @@ class Sharing:
     """How a judging shares the worker's cores with other jobs."""
 
     spare_core: SpareCore
-    give_way: Callable[[], None]
+    # Whether a job that this worker would take waits ahead of that priority.
+    waits_ahead_of: Callable[[int], bool]
 
 
 def reach_verdict(
@@ -33,7 +37,8 @@ def reach_verdict(
     builds: BuildStore,
     work: Work,
     on_progress: Callable[[Sequence[CaseResult]], None],
-    sharing: Sharing,
+    spare_core: SpareCore,
+    turn: Turn,
 ) -> Judgement:
     files = work.files
     if work.kind is SubmissionKind.ANSWERS:
@@ -44,17 +49,22 @@ def reach_verdict(
     if not work.task.cases:
         return judge_error(say("The problem has no test case."))
     main = next((name for name in files if is_source(toolchain.language, name)), None)
-    compilation = compile_submission(
-        host, toolchain, files, work.task, main, context.machine.compiler_cache
-    )
-    judgement = judge_program(
-        host,
-        compilation,
-        work.task,
-        on_progress,
-        spare_core=sharing.spare_core,
-        before_run=sharing.give_way,
-    )
+    checkpoint = turn.checkpoint
+    if build := builds.take(checkpoint.build_key):
+        compilation = Compilation(checkpoint.compile_output, build)
+    else:
+        compilation = compile_submission(
+            host, toolchain, files, work.task, main, context.machine.compiler_cache
+        )
+    try:
+        judgement = judge_program(
+            host, compilation, work.task, on_progress, spare_core=spare_core, turn=turn
+        )
+    except TurnOverError:
+        assert compilation.build
+        checkpoint.compile_output, checkpoint.build_key = compilation.output, secrets.token_hex()
+        builds.keep(checkpoint.build_key, compilation.build)
+        raise
     has_failed = judgement.verdict is not Verdict.AC or judgement.score < 100
     if compilation.build and work.will_be_explained and has_failed:
         builds.keep(work.submission_id, compilation.build)

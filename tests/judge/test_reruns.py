@@ -6,6 +6,7 @@ from app.judge import running
 from app.judge.grading import judge_program
 from app.judge.rules import Rules
 from app.judge.task import Case, Task
+from tests.support.turns import judge_in_turns
 
 LIMITS = Limits(time_ms=200, memory_mb=64, output_kb=64)
 # Uses as many milliseconds of CPU time as it is told; for -1, it waits for ever.
@@ -20,6 +21,7 @@ def burner(bench):
     return bench.compile("c", BURNER)
 
 
+@pytest.mark.parametrize("judge", [judge_program, judge_in_turns])
 @pytest.mark.parametrize(
     ("runs", "verdicts"),
     [
@@ -31,12 +33,12 @@ def burner(bench):
         ([-1, -1, -1], ["TLE", "TLE"]),
     ],
 )
-def test_only_a_doubtful_timeout_runs_again(bench, burner, monkeypatch, runs, verdicts):
+def test_only_a_doubtful_timeout_runs_again(bench, burner, monkeypatch, judge, runs, verdicts):
     """The input changes from run to run, as a machine's load would."""
     if -1 in runs:
         monkeypatch.setattr(running, "wall_limit_ms", lambda _: 400)
     inputs = [b"%d" % ms for ms in runs]
     cases = [Case(n, Visibility.HIDDEN, lambda: inputs.pop(0), bytes) for n in range(len(verdicts))]
-    judgement = judge_program(bench.host, burner, Task.of(LIMITS, Rules(), cases))
+    judgement = judge(bench.host, burner, Task.of(LIMITS, Rules(), cases))
     assert [case.verdict for case in judgement.cases] == verdicts
     assert inputs == []

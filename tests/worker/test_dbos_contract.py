@@ -69,7 +69,7 @@ def follow_jobs(database, queue, gates):
             queue.add(session, job.kind, job.subject_id, priority=priority)
     assert read(queue.unfinished) == set(JOBS)
     assert queue.queues_with_work() == {LIVE_QUEUE, BACKGROUND_QUEUE}
-    assert queue.first_submission_waits()
+    assert queue.waits_ahead_of(2)
     backlog = read(queue.backlogs)[LIVE_QUEUE]
     assert backlog.waiting == 3
     assert abs(now() - backlog.oldest) < timedelta(minutes=5)
@@ -81,16 +81,25 @@ def follow_jobs(database, queue, gates):
     settled(set())
     own.take_jobs(True)
     settled({FIRST, BACKGROUND})
-    assert not queue.first_submission_waits()
+    assert not queue.waits_ahead_of(2)
     for each in read(queue.running):
         assert each.worker_id == "us"
         assert abs(now() - each.since) < timedelta(minutes=5)
-    own.take_extra_live_jobs(1)
-    settled({FIRST, SECOND, BACKGROUND})
 
-    own.take_extra_live_jobs(0)
     gates[FIRST].set()
     wait_until(lambda: FIRST not in read(queue.unfinished), "the job to end")
     settled({SECOND, BACKGROUND})
     assert queue.prune() == 1
     assert queue.queues_with_work() == {LIVE_QUEUE}
+
+    # A job that is running can be queued again, and moves up once it has waited long enough.
+    with database.write() as session:
+        queue.add_again(session, SECOND, priority=5)
+    queue.promote_longest_paused(after_seconds=3600)
+    assert queue.waits_ahead_of(6) and not queue.waits_ahead_of(5)
+    queue.promote_longest_paused(after_seconds=-1)
+    assert queue.waits_ahead_of(2)
+    assert read(queue.unfinished) == {SECOND, THIRD, BACKGROUND}
+    gates[SECOND].set()
+    settled({THIRD, BACKGROUND})
+    assert queue.prune() == 2

@@ -48,7 +48,7 @@ def context(tmp_path_factory, request):
 
 
 def judge_now(context, judging_id):
-    alone = Sharing(LiveLoad(1, 1).spare_core, lambda: None)
+    alone = Sharing(LiveLoad(1, 1).spare_core, lambda _: False)
     handler = judging_handler(context, BuildStore(context.settings.cache_dir), alone)
     run_job(context, handler, Job(JobKind.JUDGE, judging_id))
 
@@ -143,7 +143,7 @@ def test_a_job_is_undone_with_its_transaction(context, submission_id):
 
 def test_workers_are_woken_only_after_the_commit(context, submission_id):
     seen = []
-    context.queue.wake = lambda: seen.append(len(queued(context)))
+    context.queue.wake = lambda _: seen.append(len(queued(context)))
     before = len(queued(context))
     with context.database.write() as session:
         for _ in range(2):

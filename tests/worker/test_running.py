@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from app.worker.places import TURN_SECONDS
+from app.worker.fair_turn import TURN_SECONDS
 from tests.support.api import SUBMIT, all_items, events, finished_judgings, sql
 from tests.support.processes import allow_long_waits, gated_program, release, sandbox_of
 from tests.support.programs import GATED, SLUG, WRONG
@@ -109,7 +109,7 @@ def test_students_take_turns_and_rejudges_come_last(server):
     assert [row[0] for row in reversed(newest)] == [first, late, second, third, old]
 
 
-def test_a_long_judging_steps_aside_for_a_first_submission_only(server):
+def test_a_long_judging_makes_way_for_those_that_have_used_less(server):
     slow, other = server.new_user(), server.new_user()
     long = slow.submit(SLUG, **GATED)["id"]
     program = gated_program(server)
@@ -122,4 +122,4 @@ def test_a_long_judging_steps_aside_for_a_first_submission_only(server):
     newest = sql(
         server, "SELECT submission_id, attempts FROM judgings ORDER BY finished_at DESC LIMIT 3"
     )
-    assert newest[::-1] == [(newcomer, 1), (long, 1), (second, 1)]
+    assert newest[::-1] == [(newcomer, 1), (second, 1), (long, 1)]

@@ -102,6 +102,8 @@ class Judging(JobRow):
     started_at: Mapped[datetime | None]
     # Without the index that other jobs have: `status` finds the unfinished ones.
     finished_at: Mapped[datetime | None] = mapped_column()
+    # From its first pause to its end: what it has found out, as `judge.turn.Checkpoint` writes it.
+    checkpoint: Mapped[str | None] = mapped_column(deferred=True)
 
     submission: Mapped[Submission] = relationship(foreign_keys=submission_id)
     revision: Mapped[Revision] = relationship()
@@ -116,7 +118,14 @@ class Judging(JobRow):
 
     def begin(self) -> None:
         super().begin()
-        self.status, self.started_at, self.progress = Status.JUDGING, now(), []
+        goes_on = self.status is Status.QUEUED and self.progress
+        if not goes_on:
+            self.started_at, self.progress = now(), []
+        self.status = Status.JUDGING
+
+    def pause(self, checkpoint: str, progress: list[str]) -> None:
+        self.status, self.checkpoint, self.progress = Status.QUEUED, checkpoint, progress
+        self.attempts -= 1
 
     def take_back(self) -> None:
         """Supersedes the running attempt: a worker that was frozen has measured wrong times."""
@@ -124,7 +133,7 @@ class Judging(JobRow):
 
     def finish(self) -> None:
         super().finish()
-        self.status, self.progress = Status.DONE, []
+        self.status, self.progress, self.checkpoint = Status.DONE, [], None
 
 
 class CaseOutcome(Base):

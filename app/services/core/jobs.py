@@ -84,7 +84,7 @@ def enqueue(context: Context, session: Session, row: JobRow, priority: int | Non
     session.flush()
     kind = _KIND_OF[type(row)]
     context.queue.add(session, kind, row.id, priority=priority or JOB_TYPES[kind].priority)
-    after_commit(session, context.queue.wake)
+    after_commit(session, context.queue.waker_for(kind))
 
 
 def begin(context: Context, job: Job) -> Attempt | None:

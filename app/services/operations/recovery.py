@@ -3,7 +3,7 @@
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from app.db.database import Database, after_commit
+from app.db.database import Database
 from app.db.models import Judging, Submission
 from app.jobs.queue import LAST_PRIORITY, Job, JobKind, JobQueue
 from app.services.core.jobs import JOB_TYPES
@@ -27,7 +27,7 @@ def requeue_forgotten(database: Database, queue: JobQueue) -> list[Job]:
         with database.write() as session:
             for job in batch:
                 queue.add(session, job.kind, job.subject_id, priority=needed[job])
-            after_commit(session, queue.wake)
+        queue.wake({job.kind.queue for job in batch})
     return forgotten
 
 

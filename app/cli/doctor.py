@@ -14,6 +14,7 @@ GET_BUBBLEWRAP = (
     "It needs the package bubblewrap and unprivileged user namespaces, which Docker and "
     "Ubuntu 24.04 forbid by default. Landlock alone is enough."
 )
+CANNOT_FORK = "Forking it fails here, so it starts anew for each case, which is slower."
 
 
 def examine(settings: Settings) -> bool:
@@ -52,9 +53,9 @@ def _report_isolation(host: SandboxHost) -> None:
 def _report_languages(machine: Machine) -> None:
     for language_id, status in machine.statuses.items():
         if toolchain := status.toolchain:
-            _row(
-                True, language_id, f"{status.language.name}: {toolchain.version}, {toolchain.tool}"
-            )
+            found = f"{status.language.name}: {toolchain.version}, {toolchain.tool}"
+            is_slower = status.language.fork_test and not toolchain.forks
+            _row(True, language_id, found, *([CANNOT_FORK] if is_slower else []))
         else:
             _row(False, language_id, status.why_not, f"To get it: {status.language.install}")
 

@@ -163,9 +163,10 @@ class Sandbox:
             *(f"arg={argument}" for argument in command),
             *(f"env={name}={value}" for name, value in {**variables, **environment}.items()),
         ]
-        if any("\0" in field for field in fields):
+        packet = os.fsencode("\0".join(fields)) + b"\0"
+        if packet.count(0) != len(fields):
             raise ValueError("A command cannot hold a NUL character.")
-        return b"".join(os.fsencode(field) + b"\0" for field in fields)
+        return packet
 
     def _launch(self, request: bytes, streams: Sequence[int]) -> int:
         """Returns 0, or the number of the error that kept the program from starting."""

@@ -30,9 +30,7 @@ class View:
         present = [path for path in (*SYSTEM, *readable) if path.exists()]
         roots = _outermost(path.resolve() for path in present)
         inside = (
-            path
-            for path in private
-            if path.is_dir() and any(path.is_relative_to(root) for root in roots)
+            path for path in private if any(_is_in(path, root) for root in roots) and path.is_dir()
         )
         return cls(roots, _outermost(inside), scratch, _links_outside(roots, present))
 
@@ -49,7 +47,7 @@ class View:
         """Landlock has no deny rule, so a folder above a masked one is allowed entry by entry."""
         if path in self.masked:
             return
-        if not any(masked.is_relative_to(path) for masked in self.masked):
+        if not any(_is_in(masked, path) for masked in self.masked):
             yield from ("read", str(path))
             return
         yield from ("list", str(path))
@@ -82,9 +80,14 @@ def _links_outside(roots: Iterable[Path], paths: Iterable[Path]) -> dict[Path, P
     return {link: link.resolve() for link in links if folders.isdisjoint(link.parents)}
 
 
+def _is_in(path: Path, folder: Path) -> bool:
+    """`Path.is_relative_to` is many times slower, and every sandbox asks this a hundred times."""
+    return path.parts[: len(folder.parts)] == folder.parts
+
+
 def _outermost(paths: Iterable[Path]) -> tuple[Path, ...]:
     kept: list[Path] = []
     for path in sorted(set(paths)):
-        if not kept or not path.is_relative_to(kept[-1]):
+        if not kept or not _is_in(path, kept[-1]):
             kept.append(path)
     return tuple(kept)

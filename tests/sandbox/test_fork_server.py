@@ -41,6 +41,7 @@ attempts = {
     "own source": lambda: open(__file__, "a"),
     "passwd": lambda: open("/etc/passwd"),
     "mem": lambda: open(f"/proc/{parent}/mem", "rb"),
+    "pagemap": lambda: open(f"/proc/{parent}/pagemap", "rb"),
     "environ": lambda: open(f"/proc/{parent}/environ", "rb"),
     "descriptor": lambda: open(f"/proc/{parent}/fd/1", "ab"),
     "oom": lambda: open(f"/proc/{parent}/oom_score_adj", "ab"),

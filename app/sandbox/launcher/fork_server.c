@@ -146,10 +146,15 @@ static bool reaches_fork_point(const struct sandbox *sandbox, const struct reque
 {
     char ready;
     struct task_status status;
+    struct span written[MAX_SPANS];
     if (!stops_at(sandbox, server.id, SIGTRAP) ||
         ptrace(PTRACE_SETOPTIONS, server.id, NULL, (void *)TRACE_OPTIONS) ||
         !runs_to(sandbox, server.id, PTRACE_EVENT_SECCOMP) ||
-        recv(server.socket, &ready, 1, MSG_DONTWAIT) != 1 || !read_task_status(server.id, &status))
+        recv(server.socket, &ready, 1, MSG_DONTWAIT) != 1)
+        return false;
+    size_t size = find_written_memory(server.id, written) * sizeof written[0];
+    if (send(server.socket, written, size, MSG_NOSIGNAL) < 0 ||
+        !runs_to(sandbox, server.id, PTRACE_EVENT_SECCOMP) || !read_task_status(server.id, &status))
         return false;
     server.cost = (struct start_up){process_cpu_us(server.id), status.file_kb};
     return !file_size(blank->streams[1]) && !file_size(blank->streams[2]);
@@ -191,7 +196,7 @@ static bool send_confinement(const struct sandbox *sandbox, const struct request
         struct cmsghdr aligned;
         char bytes[CMSG_SPACE(sizeof given)];
     } control = {.bytes = {0}};
-    struct iovec part = {code, seccomp_build(code, TESTED_PROGRAM, child) * sizeof code[0]};
+    struct iovec part = {code, seccomp_for_fork(code, child) * sizeof code[0]};
     struct msghdr message = {
         .msg_iov = &part,
         .msg_iovlen = 1,

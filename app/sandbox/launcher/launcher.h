@@ -75,7 +75,7 @@ int landlock_enter(int ruleset);
 /* seccomp.c */
 #define MAX_FILTER_LENGTH 1024
 enum role { TESTED_PROGRAM, SPAWNING_PROGRAM, FORK_SERVER };
-unsigned short seccomp_build(struct sock_filter *code, enum role role, pid_t self);
+unsigned short seccomp_for_fork(struct sock_filter *code, pid_t self);
 int seccomp_enter(enum role role, pid_t self);
 
 /* spawn.c */
@@ -118,11 +118,16 @@ struct registers {
     uint64_t stack_pointer;
     int64_t call_result;
 };
+struct span {
+    uint64_t start, length;
+};
+#define MAX_SPANS 256
 int64_t now_us(void);
 int64_t process_cpu_us(pid_t process);
 int64_t file_size(int fd);
 bool read_task_status(pid_t task, struct task_status *status);
 bool read_registers(pid_t task, struct registers *registers);
+size_t find_written_memory(pid_t process, struct span spans[MAX_SPANS]);
 struct scratch_usage measure_scratch(void);
 void make_scratch_executable(void);
 

@@ -4,6 +4,7 @@
 #include <elf.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -84,6 +85,45 @@ bool read_registers(pid_t task, struct registers *registers)
     *registers = (struct registers){all.sp, (int64_t)all.regs[0]};
 #endif
     return true;
+}
+
+/* Adds the pages of this region that are resident and the process's own. */
+static size_t add_written(int pagemap, uint64_t start, uint64_t end, struct span *spans,
+                          size_t count)
+{
+    const uint64_t page = (uint64_t)sysconf(_SC_PAGESIZE), present = 1ULL << 63, file = 1ULL << 61;
+    uint64_t entries[1024];
+    size_t wanted = (end - start) / page < COUNT(entries) ? (end - start) / page : COUNT(entries);
+    ssize_t length = pread(pagemap, entries, wanted * 8, (off_t)(start / page * 8));
+    for (ssize_t i = 0; i < length / 8; i++, start += page) {
+        if ((entries[i] & (present | file)) != present)
+            continue;
+        if (count && spans[count - 1].start + spans[count - 1].length == start)
+            spans[count - 1].length += page;
+        else if (count < MAX_SPANS)
+            spans[count++] = (struct span){start, page};
+    }
+    return count;
+}
+
+/* May miss some or all of it. Returns the number of spans. */
+size_t find_written_memory(pid_t process, struct span spans[MAX_SPANS])
+{
+    char path[64], mode[5];
+    uint64_t start, end;
+    size_t count = 0;
+    snprintf(path, sizeof path, "/proc/%d/maps", process);
+    FILE *maps = fopen(path, "re");
+    if (!maps)
+        return 0;
+    snprintf(path, sizeof path, "/proc/%d/pagemap", process);
+    int pagemap = open(path, O_RDONLY | O_CLOEXEC);
+    while (fscanf(maps, "%" SCNx64 "-%" SCNx64 " %4s%*[^\n]", &start, &end, mode) == 3)
+        if (!strcmp(mode, "rw-p"))
+            count = add_written(pagemap, start, end, spans, count);
+    close(pagemap);
+    fclose(maps);
+    return count;
 }
 
 static struct scratch_usage walked; /* nftw passes no context */

@@ -292,23 +292,40 @@ static void spawning_rules(struct filter *f)
     when_any(f, IGNORED_WHEN_SPAWNING, COUNT(IGNORED_WHEN_SPAWNING), IGNORE);
 }
 
+static const int TO_CONFINE_A_FORK[] = {SYS_recvmsg, CALL_LANDLOCK_RESTRICT_SELF};
+
 /*
- * What a child needs to confine itself. Its own filter then takes all of it away again, because
- * the strictest filter decides. The launcher lets the server itself make no watched call but fork.
+ * All that a fork server has beyond a tested program; seccomp_for_fork must take it away again.
+ * The launcher ends a server that makes a watched call before it has reached its fork point.
  */
 static void fork_server_rules(struct filter *f)
 {
     static const int WATCHED[] = {SYS_clone, SYS_kill, SYS_tgkill};
-    static const int ALLOWED[] = {SYS_recvmsg, CALL_LANDLOCK_RESTRICT_SELF};
     static const int PRCTLS[] = {PR_SET_NAME, PR_GET_NAME, PR_SET_DUMPABLE, PR_SET_SECCOMP};
     when_any(f, WATCHED, COUNT(WATCHED), WATCH(WATCH_FORK_SERVER));
-    when_any(f, ALLOWED, COUNT(ALLOWED), ALLOW);
+    when_any(f, TO_CONFINE_A_FORK, COUNT(TO_CONFINE_A_FORK), ALLOW);
     allow_values(f, SYS_prctl, 0, PRCTLS, COUNT(PRCTLS), EINVAL);
 }
 
-/* Returns the number of instructions. */
-unsigned short seccomp_build(struct sock_filter *code, enum role role, pid_t self)
+/*
+ * The filter that a fork adds to its server's. The strictest decides, so the two together are a
+ * tested program's. Returns the number of instructions.
+ */
+unsigned short seccomp_for_fork(struct sock_filter *code, pid_t self)
 {
+    struct filter filter = {.code = code}, *f = &filter;
+    load(f, offsetof(struct seccomp_data, arch));
+    unless(f, BPF_JEQ, NATIVE_ARCH, FAIL(ENOSYS));
+    load(f, offsetof(struct seccomp_data, nr));
+    when_any(f, TO_CONFINE_A_FORK, COUNT(TO_CONFINE_A_FORK), FAIL(ENOSYS));
+    process_rules(f, false, self);
+    decide(f, ALLOW);
+    return filter.length;
+}
+
+int seccomp_enter(enum role role, pid_t self)
+{
+    struct sock_filter code[MAX_FILTER_LENGTH];
     struct filter filter = {.code = code}, *f = &filter;
     bool may_spawn = role == SPAWNING_PROGRAM;
     load(f, offsetof(struct seccomp_data, arch));
@@ -325,12 +342,7 @@ unsigned short seccomp_build(struct sock_filter *code, enum role role, pid_t sel
         spawning_rules(f);
     when(f, BPF_JEQ, SYS_socket, FAIL(EPERM));
     decide(f, FAIL(ENOSYS));
-    return filter.length;
-}
 
-int seccomp_enter(enum role role, pid_t self)
-{
-    struct sock_filter code[MAX_FILTER_LENGTH];
-    struct sock_fprog program = {seccomp_build(code, role, self), code};
+    struct sock_fprog program = {filter.length, filter.code};
     return prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program, 0, 0);
 }

@@ -19,10 +19,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+
+/* Linux 5.14, and newer than some headers. */
+enum { POPULATE_WRITE = 23 };
 
 /* Empty in a child. */
 static char program_folder[PATH_MAX];
@@ -33,6 +37,12 @@ static FILE *(*real_fopen)(const char *, const char *);
 static _Noreturn void give_up(void)
 {
     _exit(127);
+}
+
+/* Sends nothing. The launcher sees the call, and lets it return when it has done its part. */
+static void wait_for_launcher(void)
+{
+    kill(getpid(), 0);
 }
 
 /* Another library's constructor may open a file before ours has run. */
@@ -94,8 +104,7 @@ static void become_program(void)
     if (close(FORK_SERVER_FD) || prctl(PR_SET_DUMPABLE, 1, 0, 0, 0) ||
         prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter, 0, 0))
         give_up();
-    /* Sends nothing. The launcher sees the call, and takes it to mean "confined". */
-    kill(getpid(), 0);
+    wait_for_launcher();
 }
 
 /* Returns only in a child. The launcher holds the parent at the start of each fork. */
@@ -103,15 +112,24 @@ static void serve(void)
 {
     /* The kernel reaps the children, so neither their status nor their usage reaches this one. */
     struct sigaction ignore = {.sa_handler = SIG_IGN}, before;
+    struct span written[MAX_SPANS];
     program_folder[0] = '\0';
     if (holds_another_descriptor() || sigaction(SIGCHLD, &ignore, &before) ||
-        prctl(PR_SET_DUMPABLE, 0, 0, 0, 0) || write(FORK_SERVER_FD, "r", 1) != 1)
+        write(FORK_SERVER_FD, "r", 1) != 1)
         give_up();
+    wait_for_launcher();
+    ssize_t size = read(FORK_SERVER_FD, written, sizeof written);
+    if (size < 0 || prctl(PR_SET_DUMPABLE, 0, 0, 0, 0))
+        give_up();
+
     pid_t child;
     while ((child = fork()) > 0)
         continue;
     if (child < 0 || sigaction(SIGCHLD, &before, NULL))
         give_up();
+    /* An interpreter writes to nearly all these pages as it ends. One fault each costs more. */
+    for (size_t i = 0; i < (size_t)size / sizeof written[0]; i++)
+        madvise((void *)written[i].start, written[i].length, POPULATE_WRITE);
     become_program();
 }
 

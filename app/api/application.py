@@ -33,6 +33,7 @@ from app.api.routes import (
     problems,
     rejudges,
     roster,
+    scoreboards,
     similarity,
     strengthening,
     submitting,
@@ -70,7 +71,7 @@ ROUTE_MODULES = (
     operations,
 )
 # Each of their routes is there twice: under /courses/{course}, and without it for `main`.
-COURSE_MODULES = (roster, assignments, exams, gradebook, marking, audit, lms_course)
+COURSE_MODULES = (roster, assignments, exams, scoreboards, gradebook, marking, audit, lms_course)
 
 
 def create_application(

@@ -42,6 +42,8 @@ importers = Limiter(4)
 import_watchers = Limiter(32)
 # Drawing a large map is Python work, and one page asks for many.
 painters = Limiter(1)
+# Hundreds watch one scoreboard, and wait here while it is worked out.
+scoreboard_readers = Limiter(2)
 # A workbook takes much memory while it is read.
 roster_readers = Limiter(1)
 # These wait for another server, which may hang. Each kind has its own, to hold up no other.

@@ -25,6 +25,7 @@ from app.web.pages import (
     history,
     home,
     problem,
+    scoreboard,
     statement,
     submission,
     trial,
@@ -46,6 +47,7 @@ def add_pages(application: FastAPI) -> None:
     ]
     of_a_course: list[tuple[APIRouter, list[Callable[..., object]]]] = [
         (coursework.router, [require_login, enter_course, check_form]),
+        (scoreboard.router, [require_login, enter_course, check_form]),
         (course.router, [require_teaching_access, enter_course, require_staff, check_form]),
     ]
     for prefix, routers in (("", guarded + of_a_course), (COURSE_PREFIX, of_a_course)):

@@ -49,6 +49,7 @@ def room(site):
         "title": NOTES,
         "text": NOTES,
         "problems": ["homework", "paper"],
+        "scoreboard": "ioi",
         **times,
     }
     for course in ("main", "other", "taught"):
@@ -92,6 +93,7 @@ def room(site):
         "problems": ["paper"],
         "lock_down": True,
         "duration_minutes": 60,
+        "scoreboard": "icpc",
     }
     made(admin.post("/assignments", json=exam | times))
     return student, values
@@ -122,6 +124,7 @@ def addresses(site, values):
     for path in (
         "/problems/paper",
         "/assignments/exam",
+        "/assignments/exam/scoreboard",
         "/submissions?problem=paper",
         "/submissions?assignment=homework",
     ):
@@ -161,5 +164,7 @@ def test_no_route_gives_a_locked_down_student_their_other_work(site, room):
     own = student.api.submit("paper", language="python", source="print(3)")
     assert [each["id"] for each in all_items(student.api, "/submissions")] == [own["id"]]
     assert [each["assignment"] for each in own["counts_for"]] == ["exam"]
+    board = made(student.api.get("/assignments/exam/scoreboard/summary"))
+    assert [(each["attempts"], each["pending"]) for each in board["own"]["cells"]] == [(0, 1)]
     made(student.api.post("/assignments/exam/hand-in"))
     assert all(NOTES in answer(site, student, "GET", path).text for path in told)

@@ -22,6 +22,7 @@ from app.db.models.courses import Course
 from app.db.models.problems import Case, Problem, Revision
 from app.db.models.submissions import Judging, Submission
 from app.domain.deadlines import Window
+from app.domain.ranking import Naming, Rules
 from app.domain.seats import Schedule
 
 NO_TEXT = literal_column("''", Text)
@@ -74,6 +75,13 @@ class Assignment(Base):
     withhold_results: Mapped[bool] = mapped_column(default=False, server_default=false())
     # Whether students see manual points and comments, and what those two keep back.
     feedback_released: Mapped[bool] = mapped_column(default=False, server_default=false())
+    # Null unless it is a contest.
+    scoreboard: Mapped[Rules | None]
+    # Before the end. Null if the scoreboard never freezes.
+    freeze_minutes: Mapped[int | None]
+    scoreboard_names: Mapped[Naming] = mapped_column(
+        default=Naming.USERNAMES, server_default=Naming.USERNAMES
+    )
     created_at: Mapped[CreatedAt]
 
     course: Mapped[Course] = relationship(lazy="joined", innerjoin=True)
@@ -205,6 +213,18 @@ class ExamVisit(Base):
     address: Mapped[str]
     login: Mapped[str]
     was_refused: Mapped[bool]
+    created_at: Mapped[CreatedAt]
+
+
+class RevealStep(Base):
+    """One step in the reveal of a frozen scoreboard."""
+
+    __tablename__ = "reveal_steps"
+
+    id: Mapped[PrimaryKey]
+    assignment_id: Mapped[int] = mapped_column(ForeignKey("assignments.id"), index=True)
+    # It shows the cell that this submission is in. Null shows all cells.
+    submission_id: Mapped[int | None] = mapped_column(ForeignKey("submissions.id"))
     created_at: Mapped[CreatedAt]
 
 

@@ -16,6 +16,7 @@ from app.db.models.assignments import (
     AssignmentSection,
     ExamVisit,
     Extension,
+    RevealStep,
     SectionDeadline,
     Sitting,
 )
@@ -42,6 +43,7 @@ from app.services.grading.assignment_views import (
     SectionTimes,
 )
 from app.services.grading.score_queries import FULL_MARKS
+from app.services.grading.scoreboards import freezes
 from app.services.problems import availability, personal_maps
 
 
@@ -78,10 +80,10 @@ def change_assignment(
         assignment = assignments.find(session, actor, slug, to_change=True)
         require_unchanged(change.version, assignments.version(assignment))
         before = assignments.settings_of(assignment)
-        # One that takes no late work goes on closing when it is due.
-        if change.due_at and assignment.closes_at == assignment.due_at:
-            assignment.closes_at = change.due_at
-        with session.no_autoflush:
+        with freezes.kept_frozen(session, assignment), session.no_autoflush:
+            # One that takes no late work goes on closing when it is due.
+            if change.due_at and assignment.closes_at == assignment.due_at:
+                assignment.closes_at = change.due_at
             _apply(context, session, actor, assignment, change)
         record(
             session,
@@ -108,7 +110,7 @@ def delete_assignment(context: Context, actor: Actor, slug: str) -> None:
             assignments.settings_of(assignment),
             None,
         )
-        for table in (Mark, Excusal, Comment, RegradeRequest, Sitting, ExamVisit):
+        for table in (Mark, Excusal, Comment, RegradeRequest, Sitting, ExamVisit, RevealStep):
             session.execute(delete(table).filter_by(assignment_id=assignment.id))
         session.delete(assignment)
 

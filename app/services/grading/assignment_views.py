@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from app.domain.deadlines import AssignmentState
 from app.domain.errors import InvalidValueError
+from app.domain.ranking import Naming, Rules
 from app.domain.submissions import SubmissionKind
 from app.domain.text import quoted
 from app.domain.wording import say
@@ -24,7 +25,7 @@ def _no_truth_value(value: object) -> object:
 # The version of a score that no grader has touched.
 UNMARKED = "none"
 # The settings that a change to null removes.
-REMOVABLE = ("weight", "duration_minutes", "max_attempts")
+REMOVABLE = ("weight", "duration_minutes", "max_attempts", "scoreboard", "freeze_minutes")
 
 Title = Annotated[str, Field(max_length=200, examples=["Week 3: shortest paths"])]
 Problems = Annotated[list[str], Field(min_length=1, max_length=100, examples=[["battle-city"]])]
@@ -136,10 +137,17 @@ class NewAssignment(BaseModel, extra="forbid"):
     withhold_results: bool = Field(
         default=False, description="Shows only the samples' results until the release."
     )
+    scoreboard: Rules | None = Field(default=None, description="Makes it a contest.")
+    freeze_minutes: Minutes | None = Field(
+        default=None, description="Before the end, the scoreboard stops showing results."
+    )
+    scoreboard_names: Naming = Field(
+        default=Naming.USERNAMES, description="What classmates see of each other on it."
+    )
 
 
 class AssignmentChange(BaseModel):
-    """What is left out stays as it is. So does null, except in a weight, duration or limit."""
+    """What is left out stays as it is. So does null, unless the setting can be null."""
 
     model_config = ConfigDict(
         extra="forbid", json_schema_extra={"examples": [{"late_penalty_percent_per_day": 20}]}
@@ -175,6 +183,9 @@ class AssignmentChange(BaseModel):
     one_session: bool | None = None
     hide_until_release: bool | None = None
     withhold_results: bool | None = None
+    scoreboard: Rules | None = None
+    freeze_minutes: Minutes | None = None
+    scoreboard_names: Naming | None = None
     version: str | None = Field(default=None, description=VERSION_HELP)
 
 
@@ -250,6 +261,9 @@ class AssignmentView(BaseModel):
     one_session: bool
     hide_until_release: bool
     withhold_results: bool
+    scoreboard: Rules | None
+    freeze_minutes: int | None
+    scoreboard_names: Naming
     is_exam: bool = Field(description="It has a clock, networks, a lock-down or one session.")
     can_start: bool = Field(default=False, description="The student may start their clock now.")
     started_at: datetime | None = Field(default=None, description="A student's own.")

@@ -37,6 +37,8 @@ def of(session: Session, assignment: Assignment) -> Iterator[Wording]:
         each.points or each.manual_points for each in assignment.problems
     ):
         yield say("The weight does nothing: no problem has points.")
+    if assignment.freeze_minutes and not assignment.scoreboard:
+        yield say("The freeze does nothing: there is no scoreboard.")
     yield from _of_exam(session, assignment, students)
     for entry in assignment.problems:
         yield from _of_problem(session, assignment, entry, [each.id for each in students])

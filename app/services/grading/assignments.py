@@ -16,6 +16,7 @@ from app.services.core.context import Context
 from app.services.core.paging import Page, PageRequest
 from app.services.core.versions import version_of
 from app.services.courses import enrolment
+from app.services.courses.enrolment import Member
 from app.services.grading import assignment_warnings, final_grades, scores
 from app.services.grading.assignment_views import AssignmentView, NewAssignment, SectionTimes
 from app.services.grading.final_grades import Grade
@@ -67,7 +68,7 @@ def find_readable(
 ) -> Assignment:
     """As `find`, for staff who will be shown its problems: an assistant sees no unopened exam."""
     assignment = find(session, actor, slug, to_change=to_change)
-    if _is_withheld(actor, assignment) or not all(
+    if is_withheld(actor, assignment) or not all(
         availability.may_see(session, actor, entry.problem_id) for entry in assignment.problems
     ):
         cause = say("The problems of {slug} are unseen until it opens, also for assistants.")
@@ -159,9 +160,8 @@ def _add_sitting(session: Session, actor: Actor, view: AssignmentView, grade: Gr
         )
 
 
-def _is_kept_from(actor: Actor, grade: Grade) -> bool:
+def is_kept_from(actor: Actor, assignment: Assignment, member: Member) -> bool:
     """Whether the student must not learn its text or which problems it has, even public ones."""
-    assignment, member = grade.assignment, grade.member
     if assignment.id in actor.restrictions.barred:
         return True
     if member.has_begun(now()):
@@ -170,7 +170,8 @@ def _is_kept_from(actor: Actor, grade: Grade) -> bool:
     return assignment.hide_problems and not is_missed
 
 
-def _is_withheld(actor: Actor, assignment: Assignment) -> bool:
+def is_withheld(actor: Actor, assignment: Assignment) -> bool:
+    """Whether its problems are unseen even for this member of staff."""
     is_unopened = assignment.hide_problems and now() < assignment.opens_at
     return is_unopened and not actor.may(Permission.VIEW_UNOPENED)
 
@@ -180,7 +181,9 @@ def _view(
 ) -> AssignmentView:
     """`grade` is the caller's, if a student."""
     window = grade.member.window if grade else assignment.window
-    is_kept = _is_withheld(actor, assignment) or bool(grade and _is_kept_from(actor, grade))
+    is_kept = is_withheld(actor, assignment) or bool(
+        grade and is_kept_from(actor, assignment, grade.member)
+    )
     entries = [] if is_kept else assignment.problems
     entries = [entry for entry in entries if entry.problem_id in visible]
     titles = {

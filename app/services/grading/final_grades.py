@@ -200,7 +200,7 @@ def grades_of(
         assignments = [each for each in assignments if each in needed]
     transcripts = {student.id: Transcript(student, course.late_days) for student in students}
     marks, excusals = _marks(session, assignments, list(transcripts))
-    withheld = _withheld_since(session, assignments, list(transcripts)) if as_student else {}
+    withheld = withheld_since(session, assignments, list(transcripts)) if as_student else {}
     for assignment in assignments:
         members = enrolment.members_among(session, assignment, students)
         pricing = Pricing.of(assignment, courses.clock_of(context, course))
@@ -271,7 +271,7 @@ def mark_version(mark: Mark | None) -> str:
     )
 
 
-def _withheld_since(
+def withheld_since(
     session: Session, assignments: Sequence[Assignment], user_ids: list[int]
 ) -> dict[scores.Place, datetime]:
     """From when an exam withholds a student's results on a problem. It may be another course's."""

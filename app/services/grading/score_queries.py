@@ -54,8 +54,8 @@ def best_on_time(kinds: CountedKinds) -> Query:
         .correlate(User, Problem)
     )
     # The same attempts twice, each steered to an index: by kind and time, or by score and time.
-    by_time = in_window.where(*_is_counted(kinds))
-    by_score = in_window.where(*map(without_index, _is_counted(kinds)))
+    by_time = in_window.where(*is_counted(kinds))
+    by_score = in_window.where(*map(without_index, is_counted(kinds)))
     counts = [by_time, by_score.where(Submission.score.is_(None)), by_score.where(IS_JUDGE_ERROR)]
     on_time = (Submission.created_at <= bindparam("due_at"), Submission.verdict != Verdict.JE)
     newest = Submission.created_at.desc()
@@ -92,7 +92,7 @@ def late_attempts(kinds: CountedKinds) -> Query:
         .where(Submission.created_at >= bindparam("opens_at"))
         .where(Submission.created_at > bindparam("due_at"))
         .where(Submission.created_at <= bindparam("closes_at"))
-        .where(Submission.verdict != Verdict.JE, *_is_counted(kinds))
+        .where(Submission.verdict != Verdict.JE, *is_counted(kinds))
     )
 
 
@@ -103,7 +103,7 @@ def _attempt_columns() -> tuple[Any, ...]:
     return Submission.id, Submission.score, Submission.created_at, Judging.revision_id != newest
 
 
-def _is_counted(kinds: CountedKinds) -> list[ColumnElement[bool]]:
+def is_counted(kinds: CountedKinds) -> list[ColumnElement[bool]]:
     """SQL conditions: is this a kind of submission that the assignment accepts?"""
     accepted = {SubmissionKind.SOURCE: kinds.source, SubmissionKind.ANSWERS: kinds.answers}
     conditions: list[ColumnElement[bool]] = [

@@ -112,6 +112,18 @@ def _posted(visit: Visit, stored: AssignmentView | None) -> dict[str, object]:
         **{name: name in form for name in SWITCHES},
         **_posted_syllabus(visit, stored),
         **_posted_exam(visit),
+        **_posted_contest(visit),
+    }
+
+
+def _posted_contest(visit: Visit) -> dict[str, object]:
+    """A form without that part, as from an older release, leaves these as they are."""
+    if "scoreboard_names" not in (form := visit.form):
+        return {}
+    return {
+        "scoreboard": form.text("scoreboard") or None,
+        "freeze_minutes": form.integer("freeze_minutes"),
+        "scoreboard_names": form.text("scoreboard_names"),
     }
 
 

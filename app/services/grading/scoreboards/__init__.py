@@ -1,0 +1,1 @@
+"""Contests: their scoreboards, the freeze, and its reveal."""

@@ -77,11 +77,6 @@ PROGRAMS = {
         "threading.stack_size(1 << 28)\n"
         "threading.Thread(target=lambda: print(dive(20_000))).start()",
     ),
-    "full stack": (
-        "MLE",
-        "import functools, sys\nsys.setrecursionlimit(10**8)\n"
-        "@functools.lru_cache(None)\ndef dive(n): return dive(n + 1)\ndive(0)",
-    ),
     "hashes": (None, "print(hash('a'), {'x', 'y', 'z', 'w'})"),
     "seeded random": (None, "import random\nrandom.seed(1)\nprint(random.random())"),
     "dispositions": (
@@ -154,6 +149,16 @@ def test_a_program_ends_and_prints_alike(bench, python, name):
     for run in compare(bench, build_of(python, source), on_each_input):
         failure = diagnose(run, python.language, LIMITS)
         assert (failure and failure.verdict) == verdict, run.stderr
+
+
+def test_a_full_stack_ends_alike(bench, python):
+    source = (
+        "import functools, sys\nsys.setrecursionlimit(10**8)\n"
+        "@functools.lru_cache(None)\ndef dive(n): return dive(n + 1)\ndive(0)"
+    )
+    for run in compare(bench, build_of(python, source), on_each_input):
+        # Python 3.12 and later stop it themselves.
+        assert run.stack_overflow or b"RecursionError" in run.stderr
 
 
 def test_own_files_shadow_the_same_modules(bench, python):

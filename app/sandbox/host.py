@@ -86,12 +86,18 @@ class SandboxHost:
         With `forks`, each command is an interpreter with a script in `program_dir`. Its runs are
         forked from one that has started up, where that works and the profile is `RUN`.
         """
-        library = self._fork_library if forks and profile is Profile.RUN else None
+        library = self._loadable_fork_library() if forks and profile is Profile.RUN else None
         with self._open(self.isolation, profile, files, readable, library) as sandbox:
             yield sandbox
 
     def close(self) -> None:
         self._runtime.close()
+
+    def _loadable_fork_library(self) -> Path | None:
+        """The loader passes over one that it cannot find, and the server would run the script."""
+        library = self._fork_library
+        # A cleaner of temporary files may have removed it. LD_PRELOAD splits at these characters.
+        return library if library and library.exists() and not {*" :"} & {*str(library)} else None
 
     @contextmanager
     def _open(

@@ -165,6 +165,17 @@ def test_runs_go_on_in_the_plain_way_once_the_parent_is_lost(judge):
     assert script.processes() == []
 
 
+def test_no_server_is_started_without_its_library(judge):
+    [library] = judge.folder.glob("*/fork_point.so")
+    aside = library.rename(library.with_name("aside"))
+    try:
+        script = Script(judge, "import os\nprint(os.listdir())\nopen('ran', 'w')")
+        run = script.run()
+    finally:
+        aside.rename(library)
+    assert (run.forked, run.stdout, run.stderr) == (False, b"[]\n", b"")
+
+
 @pytest.mark.parametrize("victim", ["program", "parent"])
 def test_a_signal_from_outside_is_never_blamed_on_the_program(judge, victim):
     script = Script(judge, "import os, time\nopen('up', 'w')\nwhile os.listdir(): time.sleep(0.01)")

@@ -12,6 +12,7 @@ from app.services.core.jobs import SupersededError
 from app.services.lms import grade_rounds, service_calls
 from tests.support.api import all_items
 from tests.support.lms_course import linked_course
+from tests.support.lms_importers import into_moodle
 from tests.support.lti_platform import AGS_SCOPE
 from tests.support.server import wait_until
 from tests.support.term import ok
@@ -73,7 +74,7 @@ def wait(term, **time):
 
 
 def test_only_differences_are_sent_with_one_token(term, course, lms, work):
-    assert (work.arrived(), work.report["blank"]) == (None, "not-submitted")
+    assert (work.arrived(), work.report["blank"]) == (None, "to_come")
     course.send(work.student, work.problem, 40)
     assert work.report["state"] == "waiting"
     assert work.arrived() == (40, 100)
@@ -105,20 +106,24 @@ def test_each_decision_is_sent_without_waiting_for_a_sweep(term, course, lms):
     ok(admin.delete(work.cell))
     term.change(work.path, points={work.problem: 20}, manual_points={work.problem: 5})
     ok(admin.put(f"{work.cell}/manual", json={"points": 4}))
-    assert work.arrived() == (20, 25)
+    assert (work.arrived(), work.report["blank"]) == (None, "unreleased")
     term.change(work.path, feedback_released=True)
     assert work.arrived() == (24, 25)
-    term.change(work.path, feedback_released=False)
-    assert work.arrived() == (20, 25)
     ok(admin.put(excusal, json={"reason": "Ill"}))
     assert (work.arrived(), work.report["blank"]) == (None, "excused")
     cleared = lms.scores[work.column, work.name][-1]
     assert (cleared["gradingProgress"], cleared["activityProgress"]) == ("NotReady", "Initialized")
     ok(admin.delete(excusal))
-    assert work.arrived() == (20, 25)
+    assert work.arrived() == (24, 25)
     # Canvas is told of the one submission, and again after the cell was cleared.
     scores = lms.scores[work.column, work.name]
-    assert [each[CANVAS]["new_submission"] for each in scores] == [True, *[False] * 7, True]
+    assert [each[CANVAS]["new_submission"] for each in scores] == [
+        True,
+        *[False] * 4,
+        True,
+        False,
+        True,
+    ]
     assert scores[3]["submission"] == {"submittedAt": "2031-03-11T20:00:00.000+00:00"}
 
 
@@ -138,7 +143,7 @@ def test_free_late_days_spent_elsewhere_change_the_grade(term, course):
 def test_nothing_is_sent_before_the_opening_and_a_zero_at_the_close(term, course, lms):
     work = Work(course, opens=1, due=2)
     work.override(70)
-    assert (work.arrived(), work.report["blank"]) == (None, "unopened")
+    assert (work.arrived(), work.report["blank"]) == (None, "to_come")
     term.go_to(1)
     assert work.arrived() == (70, 100)
     ok(term.admin.delete(work.cell))
@@ -156,7 +161,7 @@ def test_an_exam_sends_no_result_before_its_release(term, course, lms):
     [absent] = course.students(1)
     assert work.earn(80) is None
     term.go_to(8)
-    assert (course.deliver(), work.report["blank"]) == (0, "withheld")
+    assert (course.deliver(), work.report["blank"]) == (0, "unreleased")
     term.change(work.path, feedback_released=True)
     assert (work.arrived(), lms.grade(work.column, absent.username)) == ((80, 100), (0, 100))
 
@@ -165,7 +170,7 @@ def test_a_judge_error_is_no_zero_and_a_sweep_finds_what_no_hook_did(term, cours
     sent = term.send(work.student, work.problem, 0)
     term.server.sql("UPDATE submissions SET verdict = 'JE' WHERE id = ?", sent)
     term.go_to(8)
-    assert (work.arrived(), work.report["blank"]) == (None, "no-result")
+    assert (work.arrived(), work.report["blank"]) == (None, "unjudged")
     term.rejudge(sent, 60)
     assert work.arrived() is None
     wait(term, minutes=15)
@@ -176,7 +181,7 @@ def test_a_move_takes_a_grade_back_but_a_removal_leaves_it(term, course):
     work = Work(course, sections=["A"])
     assert work.earn(50) == (50, 100)
     term.place(work.student, "B", from_the_start=True)
-    assert (work.arrived(), work.report["blank"]) == (None, "unassigned")
+    assert (work.arrived(), work.report["blank"]) == (None, "not_theirs")
     term.place(work.student, "A", from_the_start=True)
     assert work.arrived() == (50, 100)
     ok(term.admin.delete(f"{term.path}/members/{work.name}"))
@@ -206,7 +211,7 @@ def test_a_column_is_added_once_even_if_the_answer_is_lost(term, course, lms, mo
     wait_until(lambda: lms.line_items)
     wait(term, seconds=5)
     work.column = "1"
-    assert work.arrived() == (100, 100)
+    assert work.arrived() == (10, 10)
     assert [(each["label"], each["scoreMaximum"]) for each in lms.line_items.values()] == [
         ("Heaps", 10)
     ]
@@ -219,7 +224,7 @@ def test_a_column_is_added_once_even_if_the_answer_is_lost(term, course, lms, mo
     assert "404" in work.report["error"]
     work.resend()
     work.column = "8"
-    assert work.arrived() == (5, 100)
+    assert work.arrived() == (0.5, 10)
 
 
 def test_a_link_without_a_column_uses_that_of_another(course, lms, work):
@@ -409,3 +414,105 @@ def test_an_assignment_can_be_deleted_with_grades_in_the_lms(term, course):
     assert work.earn(100) == (100, 100)
     ok(term.admin.delete(work.path))
     assert work.arrived() == (100, 100)
+
+
+def in_the_file(term, name):
+    """The student's grades as Moodle would import them, in the order of the due times."""
+    content = term.admin.get(f"{term.path}/gradebook?format=moodle").content
+    known = {each: {"username": each} for each in term.rows()}
+    return [
+        each[name] for each in into_moodle(content, known, "Username", "username").grades.values()
+    ]
+
+
+def test_files_and_grade_return_tell_the_same(term, course, lms):
+    term.change(term.path, drop_lowest={"home": 1})
+    [student], problems = course.students(1), [term.problem() for _ in range(7)]
+    weighted, low, high, essay, examined, first, second = problems
+    paths = [
+        term.assign(weighted, weight=10),
+        term.assign(low, category="home"),
+        term.assign(high, category="home"),
+        term.assign(essay, manual_points={essay: 20}),
+        term.assign(examined),
+        term.assign(first, second),
+    ]
+    columns, name = [course.link(each) for each in paths], student.username
+    elsewhere = term.another()
+    elsewhere.place(student)
+    exam = elsewhere.assign(examined, withhold_results=True)
+    for problem, score in zip(problems, (50, 20, 90, 100, 70, 80, 0), strict=True):
+        course.send(student, problem, score)
+    ok(
+        term.admin.put(
+            f"{paths[5]}/grades/{name}/{second}", json={"excused": True, "reason": "Ill"}
+        )
+    )
+    failed = course.send(student, weighted, 0)
+    term.server.sql("UPDATE submissions SET verdict = 'JE' WHERE id = ?", failed)
+
+    def returned():
+        course.deliver()
+        return [(lms.grade(each, name) or [None])[0] for each in columns]
+
+    term.go_to(8)
+    assert returned() == in_the_file(term, name) == [5, None, 90, None, None, 160]
+    shown = ok(term.admin.get(f"{term.path}/gradebook/lms?format=moodle"))["columns"]
+    assert shown[0]["notes"][0].startswith("May rise")
+    term.change(exam, feedback_released=True)
+    term.change(paths[3], feedback_released=True)
+    course.send(student, low, 0)
+    ok(term.admin.put(f"{paths[1]}/grades/{name}/{low}", json={"points": 95, "reason": "Checked"}))
+    assert returned() == in_the_file(term, name) == [5, 95, None, 100, 70, 160]
+
+
+def test_a_personal_clock_brings_the_zero_at_its_own_end(term, course, lms):
+    work = Work(course, duration_minutes=10)
+    [later] = course.students(1)
+    ok(work.student.post(f"{work.path}/start"))
+    assert work.arrived() is None
+    wait(term, minutes=11)
+    assert (work.arrived(), lms.grade(work.column, later.username)) == ((0, 100), None)
+
+
+@pytest.mark.parametrize("scope", ["lineitem", "lineitem.readonly"])
+def test_a_link_that_nobody_has_opened_is_found_by_its_column(term, course, lms, work, scope):
+    course.change(grade_scopes=[AGS_SCOPE + "score", AGS_SCOPE + scope])
+    lms.lets_tool_add_line_items = scope == "lineitem"
+    problem = term.problem()
+    slug = term.assign(problem).rpartition("/")[2]
+    course.send(work.student, problem, 70)
+    lms.fail("line_items", times=1)
+    assert work.earn(40) == (40, 100)
+    new, foreign = (lms.add_link(graded=True).line_item for _ in range(2))
+    lms.line_items[new]["resourceId"] = slug
+    lms.line_items[foreign]["resourceId"] = term.another().assign(problem).rpartition("/")[2]
+
+    # Edits in between do not put the sweep off.
+    for title in ("One", "Two"):
+        wait(term, minutes=8)
+        term.change(work.path, title=title)
+        course.deliver()
+
+    assert (lms.grade(new, work.name), lms.grade(foreign, work.name)) == ((70, 100), None)
+
+
+def test_an_added_column_follows_the_link_to_a_copy_of_the_course(term, course, lms):
+    work = Work(course, graded=False)
+    work.column = "1"
+    assert work.earn(60) == (60, 100)
+    copy = f"{term.slug}-copy"
+    ok(term.admin.post(f"{term.path}/copy", json={"slug": copy, "title": "Copy"}))
+    ok(term.admin.patch(f"/lti/courses/{course.id}", json={"course": copy}))
+    term.another(copy).place(work.student)
+
+    assert work.earn(80) == (80, 100)
+    assert len(lms.line_items) == 1
+
+
+def test_the_column_of_another_assignment_is_not_taken(term, course, lms, work):
+    other = Work(course, graded=False)
+    lms.line_items[work.column]["resourceId"] = other.path.rpartition("/")[2]
+    other.column = "2"
+
+    assert (other.earn(30), lms.grade(work.column, other.name)) == ((30, 100), None)

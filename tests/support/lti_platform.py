@@ -411,6 +411,7 @@ class Platform:
             self._authorised(request, *(AGS_SCOPE + scope for scope in scopes)),
             _Configuration(platform=self),
             f"{self.url}/courses/{course}/line_items",
+            allow_creating_lineitems=self.lets_tool_add_line_items,
         )
         service.platform, service.course = self, course
         service.wanted_link = request.get_data.get("resource_link_id")

@@ -20,7 +20,7 @@ from app.files.names import listing
 from app.services.accounts.memberships import AND, find_course
 from app.services.core.context import Context
 from app.services.courses import enrolment
-from app.services.grading import assignments, final_grades, gradebook, lms_grades, snapshots
+from app.services.grading import assignments, final_grades, lms_grades, snapshots
 from app.services.grading.gradebook_files import CSV_TYPE, GradeFile
 from app.services.grading.lms_grades import EXEMPT, LmsGrade, Standing
 from app.sheets import lms_layouts, lms_matching
@@ -32,7 +32,8 @@ NOT_THEIRS = LmsGrade(Standing.NOT_THEIRS)
 MATCHERS = {Lms.CANVAS: lms_matching.for_canvas, Lms.MOODLE: lms_matching.for_moodle}
 NOTES = {
     Standing.UNJUDGED: say("No grade until their submissions are judged or rejudged: {names}."),
-    Standing.UNRELEASED: say("No grade until the manual points are released: {names}."),
+    Standing.MAY_RISE: say("May rise once their submissions are judged or rejudged: {names}."),
+    Standing.UNRELEASED: say("No grade until the results or manual points are released: {names}."),
     Standing.TO_COME: say("No grade yet, as it has not closed for them: {names}."),
     Standing.SCALED: say("Scaled up from the problems that count for them: {names}."),
     Standing.EXCUSED: say("Excused: {names}."),
@@ -162,11 +163,12 @@ def _present(
         if slug is None
         else [assignments.find_readable(session, actor, slug)]
     )
-    # Even for one assignment, as the others decide whether it is dropped.
-    transcripts, _ = gradebook.course_transcripts(context, session, actor, course)
+    students = enrolment.students_in_reach(session, actor, course.id)
+    grades = lms_grades.grades_of(context, session, course, students)
     rows = {
-        each.student.id: _Row(AND.join(each.student.sections), lms_grades.grades_in(each))
-        for each in transcripts
+        each.id: _Row(AND.join(each.sections), grades[each.id])
+        for each in students
+        if each.active or grades[each.id]
     }
     if slug is not None:
         # The others may have their own section's grades in the same column of the LMS.

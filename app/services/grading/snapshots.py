@@ -46,6 +46,10 @@ def freeze(context: Context, actor: Actor, new: NewSnapshot) -> SnapshotView:
             each.slug: (each.title, lms_grades.maximum_of(each))
             for each in final_grades.by_due_time(session, course)
         }
+        transcripts, _ = gradebook.course_transcripts(context, session, actor, course)
+        told = lms_grades.grades_of(
+            context, session, course, [each.student for each in transcripts]
+        )
         rows = {
             each.student.id: gradebook.course_row(each).model_dump(
                 mode="json", exclude={"user", "name"}
@@ -55,9 +59,9 @@ def freeze(context: Context, actor: Actor, new: NewSnapshot) -> SnapshotView:
                     assignment.slug: {cell.slug: cell.score for cell in grade.cells if cell.counts}
                     for assignment, grade in each.grades.items()
                 },
-                "lms_grades": lms_grades.grades_in(each),
+                "lms_grades": told[each.student.id],
             }
-            for each in gradebook.course_transcripts(context, session, actor, course)[0]
+            for each in transcripts
         }
     with context.database.write() as session:
         snapshot = Snapshot(

@@ -11,7 +11,6 @@ from sqlalchemy.orm import Session
 from app.db.base import now
 from app.db.database import Database
 from app.db.models import User
-from app.db.models.assignments import Assignment
 from app.db.models.lti import LtiContext, LtiSelection
 from app.domain.errors import ConflictError, ForbiddenError, InvalidInputError, NotFoundError
 from app.domain.origins import checked_origin
@@ -19,8 +18,8 @@ from app.domain.permissions import Actor, CourseRole, Permission
 from app.domain.text import printable
 from app.domain.wording import say
 from app.services.core import audit
-from app.services.grading import assignments, scores
-from app.services.lms import platforms
+from app.services.grading import assignments, lms_grades
+from app.services.lms import grade_schedule, grade_service, platforms
 from app.services.lms.claims import ASSIGNMENT_PARAMETER, DEEP_LINKING, DeepLinkingSettings
 
 LIFETIME = timedelta(hours=1)
@@ -89,6 +88,7 @@ def reply(
         if len(slugs := list(dict.fromkeys(slugs))) > 1 and not asked.accept_multiple:
             raise InvalidInputError("lti-too-many", "The LMS takes only one link here.")
         items = [_item(session, actor, context, asked, slug, launch_url) for slug in slugs]
+        grade_schedule.sweep_soon(session, context.id)
     signer = DeepLink(registration_of(database, platform), context.deployment_id, {})
     message = signer.get_message_jwt([])
     # The library's nonce holds this machine's hardware address, and its items have no `window`.
@@ -125,15 +125,10 @@ def _item(
     if slug:
         assignment = assignments.find(session, actor.in_course(course.slug), slug)
         item |= {"title": assignment.title, "custom": {ASSIGNMENT_PARAMETER: assignment.slug}}
-        if asked.accept_lineitem is not False and (points := _points(assignment)):
-            column = {"label": assignment.title, "resourceId": assignment.slug}
-            item["lineItem"] = column | {"scoreMaximum": points}
+        if asked.accept_lineitem is not False and lms_grades.maximum_of(assignment):
+            item["lineItem"] = grade_service.column_message(assignment)
     told = {"in": context.title}
     audit.record(
         session, actor, "lti.link_made", None, told, course_id=course.id, assignment=slug or None
     )
     return item
-
-
-def _points(assignment: Assignment) -> float:
-    return scores.total_of(entry.points + entry.manual_points for entry in assignment.problems)

@@ -22,8 +22,9 @@ from app.services.core.paging import Page, PageRequest, page_of_list
 from app.services.courses import enrolment
 from app.services.courses.enrolment import Student
 from app.services.grading import assignments
+from app.services.grading.lms_grades import Standing
 from app.services.lms import grade_service, wanted_scores
-from app.services.lms.wanted_scores import Blank, Cell
+from app.services.lms.wanted_scores import Cell
 
 GONE = {404, 410}
 
@@ -45,7 +46,7 @@ class ReturnedGrade(BaseModel):
     column: str | None = Field(default=None, description="The URL of the line item.")
     points: float | None = Field(default=None, description="What the LMS should have.")
     maximum: float | None = None
-    blank: Blank | None = Field(default=None, description="Why it should have nothing.")
+    blank: Standing | None = Field(default=None, description="Why it should have nothing.")
     told_points: float | None = Field(default=None, description="What it last accepted.")
     told_maximum: float | None = None
     told_at: datetime | None = None
@@ -120,7 +121,7 @@ def resend(context: Context, actor: Actor, slug: str, wanted: Resend) -> None:
             if (urls := wanted_scores.columns_of(session, each).get(assignment)) is not None
         }
         if not columns:
-            cause = say("No link in the LMS that leads to {slug} has been opened yet.")
+            cause = say("The judge knows of no link in the LMS that leads to {slug}. Open it once.")
             raise ConflictError("lms-no-link", cause, slug=assignment.slug)
         for context_id, urls in columns.items():
             scores = update(SentScore).filter_by(context_id=context_id)
@@ -192,7 +193,7 @@ def _views(
     added = {each.assignment_id: each for each in stored}
     for cell in cells:
         sent, score = cell.sent, cell.score
-        if score.blank is Blank.UNASSIGNED and not sent:
+        if score.blank is Standing.NOT_THEIRS and not sent:
             continue
         view = ReturnedGrade(
             user=cell.student.username,

@@ -11,10 +11,12 @@ An older grade never ends up over a newer one:
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from sqlalchemy import delete, select
+from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from app.db.base import now
@@ -102,10 +104,17 @@ class Round:
         self._check_ids = [each.id for each in checks]
         named = {each.user_id for each in checks if each.user_id}
         is_sweep = feed is None or (feed.sweep_at is not None and feed.sweep_at <= moment)
+        self._is_sweep = is_sweep
         # None for every student.
         self._user_ids = None if is_sweep or not all(each.user_id for each in checks) else named
         columns = wanted_scores.columns_of(session, lms_course)
         self._cells = wanted_scores.cells_of(context, session, lms_course, columns, self._user_ids)
+        self._taken_urls = {url for urls in columns.values() for url in urls}
+        own_work = select(Assignment.slug, Assignment.id).filter_by(course_id=lms_course.course_id)
+        # The ids of the assignments whose links a sweep looks for, by slug.
+        self._unlinked = dict(session.execute(own_work).all()) if is_sweep else {}
+        for assignment in columns:
+            self._unlinked.pop(assignment.slug, None)
         self._links = session.scalars(select(LtiResourceLink).filter_by(**own)).all()
         added = session.scalars(select(AddedColumn).filter_by(**own))
         self._column_retries = {each.assignment_id: each.retry_at for each in added}
@@ -119,6 +128,7 @@ class Round:
         try:
             self._add_columns()
             self._send_scores()
+            self._find_links()
         except CallFailedError as error:
             self._outage = error
 
@@ -126,6 +136,30 @@ class Round:
         service = Service(self._context.database, self._lms_course.platform, scope)
         service.authorise()
         return service
+
+    def _find_links(self) -> None:
+        """Those that nobody has opened. Deep linking has named the assignment in their columns."""
+        lms_course, allowed = self._lms_course, self._lms_course.grade_scopes
+        scope = next((each for each in wanted_scores.READING_SCOPES if each in allowed), None)
+        if not (self._unlinked and scope and lms_course.line_items_url):
+            return
+        try:
+            listed = [
+                *grade_service.listed_columns(self._service(scope), lms_course.line_items_url)
+            ]
+        except CallFailedError as error:
+            # No grade has failed, and the next sweep asks again.
+            if error.retry_at:
+                raise
+            return
+        with jobs.updating(self._context, self._attempt) as (session, _):
+            for url, link_id, slug in listed:
+                if link_id and slug in self._unlinked and url not in self._taken_urls:
+                    link = LtiResourceLink(context_id=lms_course.id, lms_id=link_id, wanted=slug)
+                    link.assignment_id, link.line_item_url = self._unlinked[slug], url
+                    # What a launch has said of the link stands.
+                    with suppress(IntegrityError), session.begin_nested():
+                        session.add_all([link, GradeCheck(context_id=lms_course.id)])
 
     def _add_columns(self) -> None:
         """Not before there is a grade, so that no column tells of an assignment too early."""
@@ -142,8 +176,9 @@ class Round:
             url = grade_service.find_or_add_column(
                 self._service(wanted_scores.COLUMN_SCOPE),
                 columns_url,
-                grade_service.column_message(assignment),
+                assignment,
                 [each.lms_id for each in self._links if each.assignment_id == assignment.id],
+                self._taken_urls,
             )
         except CallFailedError as error:
             failure = error
@@ -235,7 +270,11 @@ class Round:
         own = delete(GradeCheck).filter_by(context_id=job.context_id)
         scheduled = own.where(GradeCheck.due_at.is_not(None))
         if self._user_ids is None:
-            feed.sweep_at = None if is_over else now() + SWEEP
+            # Only a sweep puts the next one off, or a busy course would never have one.
+            if self._is_sweep or feed.sweep_at is None:
+                feed.sweep_at = now() + SWEEP
+            if is_over:
+                feed.sweep_at = None
         else:
             scheduled = scheduled.where(GradeCheck.user_id.in_(self._user_ids))
         session.execute(scheduled)

@@ -3,8 +3,9 @@
 from contextlib import suppress
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, bindparam, delete, exists, or_, select
+from sqlalchemy import ColumnElement, bindparam, delete, exists, or_, select, update
 from sqlalchemy.exc import IntegrityError
+from sqlalchemy.orm import Session
 
 from app.db.base import UtcDateTime, now
 from app.db.models.lti import LtiContext, LtiPlatform
@@ -15,12 +16,20 @@ from app.services.core.context import Context
 FIRST_RETRY = timedelta(seconds=5)
 # An outage ends by itself. A refusal usually needs somebody to change a setting.
 LONGEST_RETRY = {"outage": timedelta(minutes=5), "refusal": timedelta(hours=1)}
+# Time for an instructor to save a new link in the LMS.
+SOON = timedelta(minutes=1)
 
 
 def retry_time(failures: int, *, is_outage: bool) -> datetime:
     longest = LONGEST_RETRY["outage" if is_outage else "refusal"]
     wait: timedelta = FIRST_RETRY * 3 ** min(failures - 1, 10)
     return now() + min(wait, longest)
+
+
+def sweep_soon(session: Session, context_id: int) -> None:
+    """A sweep also finds the LMS's new links."""
+    feed = update(GradeFeed).filter_by(context_id=context_id)
+    session.execute(feed.where(GradeFeed.sweep_at > now() + SOON).values(sweep_at=now() + SOON))
 
 
 def is_due(moment: object) -> ColumnElement[bool]:

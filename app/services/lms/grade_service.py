@@ -1,11 +1,13 @@
 """The messages of LTI's Assignment and Grade Services (AGS)."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from datetime import datetime
+from typing import NamedTuple
 
 from app.db.models.assignments import Assignment
 from app.domain.text import printable
 from app.services.grading import lms_grades
+from app.services.lms.claims import value_of
 from app.services.lms.service_calls import Service, unreadable
 from app.services.lms.wanted_scores import Score
 
@@ -53,18 +55,37 @@ def column_message(assignment: Assignment) -> dict[str, object]:
     }
 
 
+class Column(NamedTuple):
+    """A line item. An id that it lacks is empty."""
+
+    url: str
+    link_id: str
+    resource_id: str
+
+
+def listed_columns(service: Service, columns_url: str) -> Iterator[Column]:
+    """A platform lists only those of this tool."""
+    for page in service.pages(columns_url, COLUMNS_TYPE):
+        if not isinstance(page, list):
+            raise unreadable()
+        for each in page:
+            url = _url_of(each)
+            yield Column(url, value_of(each, "resourceLinkId"), value_of(each, "resourceId"))
+
+
 def find_or_add_column(
-    service: Service, columns_url: str, message: dict[str, object], link_ids: Collection[str]
+    service: Service,
+    columns_url: str,
+    assignment: Assignment,
+    link_ids: Collection[str],
+    taken_urls: Collection[str],
 ) -> str:
     """Returns its URL. It looks first, because an earlier request may have landed unanswered."""
-    for page in service.pages(columns_url, COLUMNS_TYPE):
-        if not isinstance(page, list) or not all(isinstance(each, dict) for each in page):
-            raise unreadable()
-        for column in page:
-            is_linked = str(column.get("resourceLinkId")) in link_ids
-            if is_linked or column.get("resourceId") == message["resourceId"]:
-                return _url_of(column)
-    return _url_of(service.post(columns_url, COLUMN_TYPE, message))
+    for column in listed_columns(service, columns_url):
+        is_own = column.link_id in link_ids or column.resource_id == assignment.slug
+        if is_own and column.url not in taken_urls:
+            return column.url
+    return _url_of(service.post(columns_url, COLUMN_TYPE, column_message(assignment)))
 
 
 def _url_of(column: object) -> str:

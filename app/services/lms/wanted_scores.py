@@ -1,10 +1,9 @@
-"""What each cell of an LMS course's gradebook should hold: the grade as its student sees it."""
+"""What each cell of an LMS course's gradebook should hold, by grading/lms_grades.py."""
 
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from enum import StrEnum
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -19,22 +18,12 @@ from app.domain.permissions import CourseRole
 from app.services.core.context import Context
 from app.services.courses import enrolment
 from app.services.courses.enrolment import Student
-from app.services.grading import final_grades
-from app.services.grading.final_grades import Grade
+from app.services.grading import final_grades, lms_grades
+from app.services.grading.final_grades import Grade, Transcript
+from app.services.grading.lms_grades import Standing
 
 COLUMN_SCOPE = "https://purl.imsglobal.org/spec/lti-ags/scope/lineitem"
-
-
-class Blank(StrEnum):
-    """Why a cell should be empty."""
-
-    UNASSIGNED = "unassigned"
-    UNOPENED = "unopened"
-    EXCUSED = "excused"
-    WITHHELD = "withheld"
-    NO_POINTS = "no-points"
-    NOT_SUBMITTED = "not-submitted"
-    NO_RESULT = "no-result"
+READING_SCOPES = (COLUMN_SCOPE, COLUMN_SCOPE + ".readonly")
 
 
 @dataclass(frozen=True)
@@ -43,7 +32,8 @@ class Score:
     maximum: float | None = None
     # Of the newest submission that counts.
     submitted_at: datetime | None = None
-    blank: Blank | None = None
+    # Why the cell should be empty.
+    blank: Standing | None = None
 
 
 @dataclass
@@ -75,6 +65,8 @@ def columns_of(session: Session, lms_course: LtiContext) -> dict[Assignment, lis
     links = select(LtiResourceLink.assignment_id, LtiResourceLink.line_item_url)
     links = links.filter_by(context_id=lms_course.id).order_by(LtiResourceLink.id)
     added = select(AddedColumn.assignment_id, AddedColumn.url).filter_by(context_id=lms_course.id)
+    # Not those of a course that it was linked to before.
+    added = added.join(Assignment).where(Assignment.course_id == lms_course.course_id)
     urls: defaultdict[int | None, list[str]] = defaultdict(list)
     taken = set()
     for assignment_id, url in (*session.execute(links), *session.execute(added)):
@@ -115,20 +107,21 @@ def cells_of(
     course, subjects = lms_course.course, subjects_of(session, lms_course)
     students = enrolment.students_of(session, course.id, user_ids)
     students = [each for each in students if each.id in subjects]
-    transcripts = final_grades.grades_of(
-        context, session, course, students, columns.keys(), as_student=True
-    )
+    # Before the grades, so that a closing between the two is not missed.
+    moment = now()
+    transcripts = lms_grades.transcripts_of(context, session, course, students, columns.keys())
+    changes = {user_id: _next_change(each, moment) for user_id, each in transcripts.items()}
     stored = select(SentScore).where(
         SentScore.context_id == lms_course.id,
         SentScore.column_url.in_(url for urls in columns.values() for url in urls),
         SentScore.subject.in_(subjects[each.id] for each in students),
     )
     sent = {(each.column_url, each.subject): each for each in session.scalars(stored)}
-    cells, moment = [], now()
+    cells = []
     for assignment, urls in columns.items():
         for student in students:
             grade, subject = transcripts[student.id].grades.get(assignment), subjects[student.id]
-            score, changes_at = _score(grade, moment), _next_change(grade, moment)
+            score, changes_at = _score(grade), changes[student.id]
             cells += [
                 Cell(
                     assignment,
@@ -144,31 +137,17 @@ def cells_of(
     return cells
 
 
-def _score(grade: Grade | None, moment: datetime) -> Score:
-    if grade is None or grade.counts_elsewhere:
-        return Score(blank=Blank.UNASSIGNED)
-    window, counting = grade.member.window, [cell for cell in grade.cells if cell.counts]
-    if moment < window.opens_at:
-        return Score(blank=Blank.UNOPENED)
-    if not counting:
-        return Score(blank=Blank.EXCUSED)
-    if grade.is_withheld:
-        return Score(blank=Blank.WITHHELD)
-    if not grade.max_total:
-        return Score(blank=Blank.NO_POINTS)
-    times = [cell.attempt.created_at for cell in counting if cell.attempt]
-    if not times and all(cell.override is cell.manual_points is None for cell in counting):
-        # A submission that waits, or that the judge failed on, must not read as a zero.
-        if any(cell.tally.attempts for cell in counting):
-            return Score(blank=Blank.NO_RESULT)
-        if min(moment, grade.member.user.deactivated_at or moment) <= window.closes_at:
-            return Score(blank=Blank.NOT_SUBMITTED)
-    return Score(grade.total, grade.max_total, max(times, default=None))
+def _score(grade: Grade | None) -> Score:
+    standing, points = lms_grades.grade_of(grade)
+    if grade is None or points is None:
+        return Score(blank=standing)
+    times = [cell.attempt.created_at for cell in grade.cells if cell.counts and cell.attempt]
+    return Score(points, lms_grades.maximum_of(grade.assignment), max(times, default=None))
 
 
-def _next_change(grade: Grade | None, moment: datetime) -> datetime | None:
-    if grade is None:
-        return None
-    window = grade.member.window
-    times = window.opens_at, later(window.closes_at, timedelta(microseconds=1))
-    return next((each for each in times if each > moment), None)
+def _next_change(transcript: Transcript, moment: datetime) -> datetime | None:
+    """Of any assignment, since its opening may change which is dropped."""
+    windows = [grade.member.window for grade in transcript.grades.values()]
+    times = [each.opens_at for each in windows]
+    times += [later(each.closes_at, timedelta(microseconds=1)) for each in windows]
+    return min((each for each in times if each > moment), default=None)

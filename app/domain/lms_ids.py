@@ -42,6 +42,8 @@ MOODLE_IDS = {
 LABELS = {key: f"Canvas {name}" for key, name in CANVAS_IDS.items()} | {
     key: f"Moodle {name}" for key, name in MOODLE_IDS.items()
 }
+# What LTI calls `lis.person_sourcedid`.
+SOURCED_IDS = ("sis_user_id", "moodle_id_number")
 # Canvas would read the ID "12ab" as 12, who is somebody else.
 _SHAPES = {"canvas_id": re.compile("[1-9][0-9]*"), "moodle_email": EMAIL}
 

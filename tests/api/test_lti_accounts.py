@@ -6,6 +6,7 @@ import jwt
 import pytest
 
 from tests.support.api import all_items
+from tests.support.course import assignment_body
 from tests.support.launches import (
     api_of,
     arrive,
@@ -68,6 +69,104 @@ def test_those_without_a_part_in_the_course_are_refused(server, lms):
     for roles in ([LIS + "membership#Mentor"], ADMINISTRATOR, ["https://x.invalid#Instructor"]):
         assert refusal_of(lms, lms.enrol("guest", *roles)) == "lti-role"
     assert all_items(server.admin, "/lti/courses", platform_id=lms.id) == []
+
+
+@pytest.mark.parametrize("lacking", [{"context": None}, {"roles": []}])
+def test_a_launch_without_a_course_or_a_role_only_logs_in(server, lms, lacking):
+    changes = {CLAIM + name: value for name, value in lacking.items()}
+
+    browser = arrive(lms, lms.enrol("ada", INSTRUCTOR), changes=changes)
+
+    assert "joined none" in browser.page(browser.landing).text
+    assert all_items(api_of(server, browser.username), "/courses") == []
+    assert all_items(server.admin, "/lti/courses", platform_id=lms.id) == []
+    assert arrive(lms, "ada").username == browser.username
+    assert refusal_of(lms, "ada", lms.add_link(chooses=True), changes) in (
+        "lti-no-context",
+        "lti-role",
+    )
+
+
+def test_a_roster_file_finds_the_accounts_that_launches_made(server, lms):
+    teacher = api_of(server, arrive(lms, lms.enrol("grace", INSTRUCTOR)).username)
+    number, email = f"00{lms.id}42", f"bo{lms.id}@example.edu"
+    ada = arrive(lms, lms.enrol("ada", name="Ada", lis_person_sourcedid=number)).username
+    bo = arrive(lms, lms.enrol("bo", email=email)).username
+    path = f"/courses/{link_of(lms)['course']}"
+
+    def imported(client, rows, **options):
+        files = {"file": ("class.csv", f"id,section,email\n{rows}\n")}
+        return client.post(f"{path}/users/import", files=files, params=options).json()
+
+    assert f"{number},Ada" in teacher.get(f"{path}/gradebook?format=moodle").text
+    [item] = imported(teacher, f"{number},A,")["items"]
+    assert (item["username"], item["action"], item["password"]) == (ada, "updated", None)
+    assert teacher.get(f"{path}/members/{ada}").json()["sections"] == ["A"]
+    assert imported(teacher, f"{number},A,")["unchanged"] == 1
+    notes = imported(server.admin, f"7{number},A,{email}", dry_run=True)["notes"]
+    assert any(f"second account: {bo}" in note for note in notes)
+
+
+def test_a_course_from_the_lms_reaches_no_further_until_it_is_approved(server, lms):
+    browser = arrive(lms, lms.enrol("eve", INSTRUCTOR))
+    teacher, stranger = api_of(server, browser.username), server.new_user().username
+    course = link_of(lms)["course"]
+    path, copy = f"/courses/{course}", f"/courses/{course}-copy"
+    teacher.post(f"{path}/assignments", json=assignment_body()).raise_for_status()
+    teacher.post(f"{path}/copy", json={"slug": f"{course}-copy", "title": "C"}).raise_for_status()
+    own = {"username": f"own-{course}", "course": course}
+    server.admin.post("/users", json=own).raise_for_status()
+
+    def tries():
+        cases = all_items(teacher, "/problems/battle-city/cases")
+        answers = [
+            teacher.get("/problems/battle-city/export"),
+            teacher.put(f"{path}/members/{stranger}", json={}),
+            teacher.post("/users", json={"username": f"made-{course}", "course": course}),
+            teacher.post(f"{path}/users/import", files={"file": ("a.csv", f"id\nnew-{course}\n")}),
+            teacher.post(f"/users/{own['username']}/password-reset"),
+        ]
+        sees_hidden = any(each["visibility"] == "hidden" for each in cases)
+        return sees_hidden, [each.status_code == 403 for each in answers]
+
+    assert tries() == (False, [True] * 5)
+    assert teacher.put(f"{path}/members/nobody-at-all", json={}).status_code == 403
+    assert teacher.patch(path, json={"approved": True}).status_code == 403
+    assert not teacher.get(copy).json()["approved"]
+    assert "Not approved" in browser.page(f"{path}/teach/course").text
+    assert teacher.get(f"{path}/assignments").json()["items"][0]["problems"] == ["battle-city"]
+
+    admin = new_reader(server, "instructor")
+    assert "Not approved" in admin.page(f"/teach/platforms/{lms.id}").text
+    assert admin.send_form(f"{path}/teach/course/approve", {}).status_code == 303
+    assert tries() == (True, [False] * 5)
+    trail = all_items(teacher, f"{path}/audit", action="course.changed")
+    assert trail[0]["after"] == {"approved": True}
+
+
+def test_an_instructor_still_resets_a_student_whom_a_launch_has_matched(server, lms):
+    configure(lms, match_claim="sub")
+    teacher = api_of(server, arrive(lms, lms.enrol(f"grace{lms.id}", INSTRUCTOR)).username)
+    course, name = new_course(server, instructor=teacher.username), f"listed{lms.id}"
+    relink(teacher, lms, course).raise_for_status()
+    teacher.post(f"/courses/{course}/users/import", files={"file": ("a.csv", f"id\n{name}\n")})
+
+    assert arrive(lms, lms.enrol(name)).username == name
+    assert teacher.post(f"/users/{name}/password-reset").is_success
+
+
+def test_a_launch_neither_takes_an_exam_s_session_nor_ends_its_lock_down(server, lms):
+    browser = arrive(lms, lms.enrol("ada"))
+    course = link_of(lms)["course"]
+    other = lms.add_link(custom={"assignment": assign_in(server, course)})
+    slug = assign_in(server, course, one_session=True, lock_down=True)
+    exam = lms.add_link(custom={"assignment": slug})
+
+    for _ in range(2):
+        assert arrive(lms, "ada", exam, browser=browser).get("/problems/battle-city").is_success
+    assert arrive(lms, "ada", exam).get("/problems/battle-city").status_code == 403
+    assert browser.get(arrive(lms, "ada", other, browser=browser).landing).status_code == 404
+    assert browser.get("/problems/battle-city").is_success
 
 
 def test_a_class_that_launches_together_gets_one_course(server, lms):
@@ -174,6 +273,7 @@ def test_a_custom_parameter_opens_no_account_of_another_course(server, lms):
     configure(lms, match_claim="custom.number")
     teacher = api_of(server, arrive(lms, lms.enrol("eve", INSTRUCTOR)).username)
     course, victim = link_of(lms)["course"], server.new_user().username
+    server.admin.patch(f"/courses/{course}", json={"approved": True}).raise_for_status()
     teacher.put(f"/courses/{course}/members/{victim}", json={}).raise_for_status()
     teacher.post("/users", json={"username": "only-here", "course": course}).raise_for_status()
 

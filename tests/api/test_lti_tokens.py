@@ -54,7 +54,6 @@ def test_each_wrong_claim_is_refused_by_name_and_stores_nothing(server, lms):
         ({CLAIM + "message_type": "Other"}, "lti-claim"),
         ({CLAIM + "roles": "Learner"}, "lti-claim"),
         ({CLAIM + "resource_link": None}, "lti-claim"),
-        ({CLAIM + "context": None}, "lti-no-context"),
     ]
     accounts = server.sql("SELECT count(*) FROM users")
 

@@ -83,6 +83,15 @@ def course(server):
     return Course(server)
 
 
+def test_a_course_that_is_not_approved_reveals_no_case_of_a_shared_problem(course):
+    submission = course.submit(wrong_from(10))
+    course.close()
+
+    for approved, shown in ((False, []), (True, ["secret/2"])):
+        course.admin.patch("/courses/main", json={"approved": approved}).raise_for_status()
+        assert course.revealed(submission) == shown
+
+
 def test_closing_shows_the_first_failed_case_and_nothing_of_its_run(course):
     submission = course.submit(wrong_from(10))
     assert course.revealed(submission) == []

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import JSON, ForeignKey, Index, false, text
+from sqlalchemy import JSON, ForeignKey, Index, false, text, true
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from app.db.base import Base, CreatedAt, PrimaryKey
@@ -27,6 +27,8 @@ class Course(Base):
     copied_from_id: Mapped[int | None] = mapped_column(ForeignKey("courses.id"))
     created_at: Mapped[CreatedAt]
     archived_at: Mapped[datetime | None]
+    # False for one that came from an LMS, until an administrator vouches for its instructors.
+    approved: Mapped[bool] = mapped_column(default=True, server_default=true())
 
 
 class Membership(Base):

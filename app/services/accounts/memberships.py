@@ -9,10 +9,10 @@ from sqlalchemy.orm import Session
 from app.db.base import now
 from app.db.models import User
 from app.db.models.courses import Course, Membership, SectionStay
-from app.domain.errors import ConflictError, InvalidInputError
+from app.domain.errors import ConflictError, ForbiddenError, InvalidInputError
 from app.domain.lms_ids import LABELS, LmsIds
 from app.domain.people import checked_detail
-from app.domain.permissions import Actor, CourseRole, no_such_course
+from app.domain.permissions import Actor, CourseRole, Permission, no_such_course
 from app.domain.text import printable
 from app.domain.wording import say
 from app.services.core import audit
@@ -46,6 +46,15 @@ def require_unarchived(course: Course) -> None:
         raise ConflictError("course-archived", cause, slug=course.slug)
 
 
+def require_open_to_newcomers(actor: Actor, course: Course) -> None:
+    """Whoever adds a student reads their work, and whoever makes an account holds its token."""
+    if not (course.approved or actor.may(Permission.MANAGE_ACCOUNTS)):
+        raise ForbiddenError(
+            "course-unapproved",
+            "Until an administrator approves this course, people join it only through the LMS.",
+        )
+
+
 def checked_sections(names: Iterable[str]) -> list[str]:
     """Tidied, without empty and repeated ones."""
     sections = list(
@@ -77,6 +86,10 @@ class Enrolments:
     def role(self, user_id: int) -> CourseRole | None:
         member = self._members.get(user_id)
         return member.role if member and not member.removed_at else None
+
+    def knows(self, user_id: int) -> bool:
+        """Whether they are a member, or have been."""
+        return user_id in self._members
 
     def sections(self, user_id: int) -> list[str]:
         """A student's own, or those that an assistant is limited to."""

@@ -2,6 +2,7 @@
 
 - An assistant sees the problems of the course's assignments that have opened.
 - An instructor reads the tests of all its assignments, unless a course that they take has them.
+  In a course that is not approved, they read only those of its own problems.
 - An instructor manages the problems that the course owns, unless a course that they do not teach
   has them.
 
@@ -35,7 +36,8 @@ _POSTS = (
     .order_by(Course.id)
 )
 _USES = (
-    select(Problem.id, Problem.slug, Assignment.course_id, Assignment.opens_at, Course.archived_at)
+    select(Problem.id, Problem.slug, Assignment.course_id, Assignment.opens_at)
+    .add_columns(Course.approved, Course.archived_at)
     .join_from(Assignment, AssignmentProblem)
     .join(Problem, Problem.id == AssignmentProblem.problem_id)
     .join(Course, Course.id == Assignment.course_id)
@@ -78,9 +80,10 @@ def _on_problems(
         for key in (problem_id, slug, SOME_PROBLEM):
             granted[key] = granted.get(key, frozenset()) | permissions
 
-    for problem_id, slug, course_id, opens_at, _ in uses:
+    for problem_id, slug, course_id, opens_at, is_approved, _ in uses:
         if roles.get(course_id) is CourseRole.INSTRUCTOR:
-            grant(problem_id, slug, SEES_PROBLEM if problem_id in taken else READS_TESTS)
+            may_read = is_approved and problem_id not in taken
+            grant(problem_id, slug, READS_TESTS if may_read else SEES_PROBLEM)
         elif roles.get(course_id) is CourseRole.ASSISTANT and opens_at <= moment:
             grant(problem_id, slug, SEES_PROBLEM)
     taught = [course_id for course_id, role in roles.items() if role is CourseRole.INSTRUCTOR]

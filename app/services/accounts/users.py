@@ -13,7 +13,7 @@ from app.db.base import now
 from app.db.database import Database
 from app.db.models import Token, User
 from app.db.models.accounts import Identity
-from app.db.models.courses import Membership
+from app.db.models.courses import Course, Membership
 from app.domain.errors import (
     ConflictError,
     InvalidInputError,
@@ -125,6 +125,7 @@ def add_user(
         )
         if course and not (is_optional and memberships.find_course(session, course).archived_at):
             joined = memberships.find_course(session, course, to_change=True)
+            memberships.require_open_to_newcomers(actor, joined)
             Enrolments(session, joined, [user.id]).place(actor, user, course_role, sections)
         token = issue_token(session, user, "first token")
         return NewUserView(
@@ -196,9 +197,9 @@ def visible_user(
 def managed_user(session: Session, actor: Actor, username: str) -> User:
     """An account that the actor may edit, deactivate and reset.
 
-    For a course's instructor, that is one that has only ever been a student, and only in courses
-    that they teach. Any other would let them into somebody else's course. So would, in time, one
-    that only an LMS or a sign-on service opens: its owner's later courses will find it.
+    For a course's instructor, that is one that has only ever been a student, and only in approved
+    courses that they teach. Any other would let them into somebody else's course. So would, in
+    time, one that only an LMS or a sign-on service opens: its owner's later courses will find it.
     """
     if actor.may(Permission.MANAGE_ACCOUNTS):
         return visible_user(session, actor, username)
@@ -214,13 +215,16 @@ def only_taught_by(session: Session, actor: Actor, people: Collection[User]) -> 
     taught = {post.course_id for post in actor.posts.values() if post.role is CourseRole.INSTRUCTOR}
     ids = [user.id for user in people if user.role is Role.STUDENT]
     places = select(
-        Membership.user_id, Membership.course_id, Membership.role, Membership.anonymised
-    )
+        Membership.user_id,
+        Membership.course_id,
+        Membership.role,
+        Membership.anonymised | ~Course.approved,
+    ).join_from(Membership, Course)
     rows = session.execute(places.where(Membership.user_id.in_(ids))).all()
     beyond = {
         user_id
-        for user_id, course_id, role, anonymised in rows
-        if anonymised or course_id not in taught or role is not CourseRole.STUDENT
+        for user_id, course_id, role, is_shut in rows
+        if is_shut or course_id not in taught or role is not CourseRole.STUDENT
     }
     outside = select(Identity.user_id).join(User).filter_by(password_hash=None)
     beyond.update(session.scalars(outside.where(Identity.user_id.in_(ids))))

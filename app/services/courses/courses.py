@@ -55,6 +55,7 @@ class CourseChange(BaseModel, extra="forbid"):
     late_days: LateDays | None = None
     drop_lowest: DropLowest | None = None
     archived: bool | None = Field(default=None, description="An archived course is read-only.")
+    approved: bool | None = Field(default=None, description="Only for administrators.")
     version: str | None = Field(default=None, description=VERSION_HELP)
 
 
@@ -66,6 +67,7 @@ class CourseView(BaseModel):
     late_days: int
     drop_lowest: dict[str, int]
     archived: bool
+    approved: bool = Field(description="False at first if it came from an LMS.")
     role: CourseRole | None = Field(description="The caller's. Null for an administrator.")
     created_at: datetime
     version: str
@@ -127,7 +129,12 @@ def change_course(context: Context, actor: Actor, change: CourseChange) -> Cours
             course.archived_at = now()
         elif change.archived is False:
             course.archived_at = None
-        audit.record(session, actor, "course.changed", before, _state(course), course_id=course.id)
+        after = _state(course)
+        if change.approved not in (None, course.approved):
+            actor.require(Permission.ADD_COURSES)
+            before["approved"], after["approved"] = course.approved, change.approved
+            course.approved = not course.approved
+        audit.record(session, actor, "course.changed", before, after, course_id=course.id)
         return view(context, actor, course)
 
 
@@ -140,6 +147,7 @@ def view(context: Context, actor: Actor, course: Course) -> CourseView:
     return CourseView(
         **_state(course) | {"time_zone": clock_of(context, course).key},
         slug=course.slug,
+        approved=course.approved,
         own_time_zone=bool(course.time_zone),
         role=post.role if post else None,
         created_at=course.created_at,

@@ -132,9 +132,12 @@ def put_member(
     actor.require(Permission.MANAGE_MEMBERS)
     with database.write() as session:
         course = memberships.lock_course(session, actor.course)
-        if (user := users.user_named(session, username)) is None:
+        user = users.user_named(session, username)
+        places = Enrolments(session, course, [user.id] if user else [])
+        if not (user and places.knows(user.id)):
+            memberships.require_open_to_newcomers(actor, course)
+        if user is None:
             raise users.no_such_user(username)
-        places = Enrolments(session, course, [user.id])
         was = places.role(user.id)
         if was and only_new:
             raise ConflictError(

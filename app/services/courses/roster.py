@@ -114,7 +114,9 @@ def import_roster(
         for key, student in read.students.items()
     }
     with database.read() as session:
-        planned = _plan(session, actor, find_course(session, actor.course), students, options)
+        course = find_course(session, actor.course)
+        students = roster_plan.under_own_names(session, course, students)
+        planned = _plan(session, actor, course, students, options)
     reissued = [key for key in students if _gets_new_password(planned, key, options)]
     notes = planned.notes + read.notes
     if reissued:

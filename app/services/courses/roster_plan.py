@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from pydantic import BaseModel, Field
@@ -12,7 +12,8 @@ from sqlalchemy.orm import Session
 
 from app.db.models import User
 from app.db.models.courses import Course
-from app.domain.lms_ids import LABELS
+from app.db.models.lti import LtiContext, LtiMember
+from app.domain.lms_ids import LABELS, SOURCED_IDS
 from app.domain.people import username_key
 from app.domain.permissions import Actor, CourseRole, Permission, Role
 from app.domain.text import quoted
@@ -95,13 +96,16 @@ def plan(
     """`split` and `renaming` are as in `RosterOptions`."""
     accounts = {user.username_key: user for user in session.scalars(select(User))}
     known = [accounts[key] for key in listed if key in accounts]
+    places = Enrolments(session, course)
+    if sum(places.knows(user.id) for user in known) < len(listed):
+        memberships.require_open_to_newcomers(actor, course)
     own = users.only_taught_by(session, actor, known)
     editable = {
         user.username_key
         for user in known
         if user.id in own or actor.may(Permission.MANAGE_ACCOUNTS)
     }
-    result = Plan(accounts, Enrolments(session, course), editable)
+    result = Plan(accounts, places, editable)
     names = sections.known_names(session, course)
     cells = {each.section: _sections_in(each.section, names, split) for each in listed.values()}
     if several := [(cell, parts) for cell, parts in cells.items() if len(parts) > 1]:
@@ -118,6 +122,29 @@ def plan(
         result.notes.append(note.format(old=quoted(old), new=quoted(new)))
     result.notes = _move_notes(session, result, renamed) + result.notes + _account_notes(result)
     return result
+
+
+def under_own_names(
+    session: Session, course: Course, listed: Mapping[str, Student]
+) -> dict[str, Student]:
+    """Gives a row the account that the LMS has brought into the course under the same id."""
+    launched = select(User).join(LtiMember).join(LtiContext).filter_by(course_id=course.id)
+    places, by_id = Enrolments(session, course), defaultdict[str, set[User]](set)
+    for user in session.scalars(launched):
+        for text in filter(None, map(places.lms_ids(user.id).get, SOURCED_IDS)):
+            by_id[text].add(user)
+    renamed = {}
+    for key, student in listed.items():
+        ids = (student.username, *(student.lms_ids.get(name, "") for name in SOURCED_IDS))
+        found = [*{user for text in ids for user in by_id.get(text, ())}]
+        namesake = users.user_named(session, student.username) if found else None
+        if len(found) == 1 and not (namesake and places.knows(namesake.id)):
+            own = found[0].username_key
+            if own not in listed and own not in renamed:
+                renamed[own] = replace(student, username=found[0].username)
+                continue
+        renamed[key] = student
+    return renamed
 
 
 def names_of(people: Collection[User]) -> Wording:
@@ -265,11 +292,17 @@ def _account_notes(result: Plan) -> list[Wording]:
         if key != "root_account"
     }
     new_names = {text for key, text in new_ids if key != "canvas_id"}
+    new_emails = {
+        item.email.lower()
+        for item in items.values()
+        if item.email and (item.action is Action.CREATED or "course" in item.changed)
+    }
     groups = {
         NAMED_OTHERWISE: [
             user
             for user in others
             if user.username_key in new_names
+            or user.email.lower() in new_emails
             or any(
                 (key, username_key(text)) in new_ids
                 for key, text in places.lms_ids(user.id).items()
@@ -280,8 +313,8 @@ def _account_notes(result: Plan) -> list[Wording]:
             user for user in listed if result.is_staff(user)
         ],
         say(
-            "These accounts are also in other courses, so only an administrator changes their "
-            "names, emails and passwords: {names}."
+            "These accounts are also in other courses, or log in through the university, so only "
+            "an administrator changes their names, emails and passwords: {names}."
         ): [
             user
             for user in listed

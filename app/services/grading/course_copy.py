@@ -40,7 +40,7 @@ def copy_course(context: Context, actor: Actor, wanted: CourseCopy) -> CourseVie
         copy = courses.add(
             session, NewCourse(**settings | {"slug": wanted.slug, "title": wanted.title})
         )
-        copy.copied_from_id = source.id
+        copy.copied_from_id, copy.approved = source.id, source.approved
         told = {"from": source.slug, "shift_days": wanted.shift_days}
         audit.record(session, actor, "course.copied", None, told, course_id=copy.id)
         places = Enrolments(session, copy)

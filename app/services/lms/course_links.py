@@ -34,6 +34,7 @@ class LinkView(BaseModel):
     context_id: str = Field(description="The LMS's own id for its course.")
     course: str | None = Field(description="Null while it is not linked.", examples=["main"])
     course_title: str | None
+    course_approved: bool | None
     may_create_course: bool
     version: str
 
@@ -95,12 +96,14 @@ def link_new_course(
 
 
 def add_course(session: Session, actor: Actor, context: LtiContext, label: str) -> Course:
-    """Named after the LMS's, with a slug that is free."""
+    """Named after the LMS's. Anybody who teaches there gets one, so it awaits approval."""
     words = re.findall("[a-z0-9]+", search_key(label) or search_key(context.title))
     slug = "-".join(words)[:40].rstrip("-") or "course"
     if session.scalar(select(Course.id).filter_by(slug=slug)):
         slug += f"-{secrets.token_hex(3)}"
-    return courses.add_recorded(session, actor, NewCourse(slug=slug, title=context.title[:200]))
+    course = courses.add_recorded(session, actor, NewCourse(slug=slug, title=context.title[:200]))
+    course.approved = actor.may(Permission.ADD_COURSES)
+    return course
 
 
 def set_course(session: Session, actor: Actor, context: LtiContext, course: Course | None) -> None:
@@ -173,6 +176,7 @@ def _view(actor: Actor, context: LtiContext) -> LinkView:
         context_id=context.lms_id,
         course=context.course.slug if context.course else None,
         course_title=context.course.title if context.course else None,
+        course_approved=context.course.approved if context.course else None,
         may_create_course=_may_create(actor, context),
         version=_version(context),
     )

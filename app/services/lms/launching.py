@@ -26,15 +26,15 @@ from app.services.lms.claims import ASSIGNMENT_PARAMETER, Message, Named, Person
 class Arrival:
     # None if they were logged in already. A new session would show in an exam's record.
     session_secret: str | None
-    # The id of the LMS's course here.
-    link_id: int
+    # The id of the LMS's course here. None if the launch names no course, or no role.
+    link_id: int | None = None
     # None if it is not linked, in which case the person is one of its instructors.
-    course: str | None
-    role: CourseRole
+    course: str | None = None
+    role: CourseRole | None = None
     # The slug that the LMS's link asks for, or empty.
-    assignment: str
+    assignment: str = ""
     # For deep linking: the key of the request.
-    selection: str | None
+    selection: str | None = None
 
 
 def launch(
@@ -43,6 +43,12 @@ def launch(
     """A refused one stores nothing."""
     message = Message.read(claims)
     person = Person(message.subject, message.roles, claims)
+    # LTI requires neither. Such a launch only says who is there.
+    if not (message.deep_linking or (message.context and message.roles)):
+        with database.write() as session:
+            platform = platforms.find(session, platform_id)
+            user = people.account_of(session, platform, person, None, people.LMS, logged_in_id)
+            return Arrival(_log_in(session, user, logged_in_id))
     if message.context is None:
         cause = say("The launch names no course. Open the judge from inside a course of the LMS.")
         raise InvalidInputError("lti-no-context", cause)
@@ -67,10 +73,13 @@ def launch(
             line_item_url = message.grades.lineitem if message.grades else None
             _note_link(session, context, message.resource_link.id, wanted, line_item_url)
         grade_changes.note(session, user_id=member.user_id)
-        is_known = member.user_id == logged_in_id
-        secret = None if is_known else sessions.open_session(session, member.user)
+        secret = _log_in(session, member.user, logged_in_id)
         slug = context.course.slug if context.course else None
         return Arrival(secret, context.id, slug, role, wanted, selection)
+
+
+def _log_in(session: Session, user: User, logged_in_id: int | None) -> str | None:
+    return None if user.id == logged_in_id else sessions.open_session(session, user)
 
 
 def _context(session: Session, platform_id: int, deployment_id: str, named: Named) -> LtiContext:

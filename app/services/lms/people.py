@@ -2,6 +2,7 @@
 
 import re
 import secrets
+from contextlib import suppress
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -10,7 +11,8 @@ from app.db.models import User
 from app.db.models.accounts import Identity
 from app.db.models.courses import Course, Membership
 from app.db.models.lti import LtiContext, LtiMember, LtiPlatform
-from app.domain.errors import ConflictError, ForbiddenError
+from app.domain.errors import ConflictError, ForbiddenError, InvalidInputError
+from app.domain.lms_ids import SOURCED_IDS, corrected
 from app.domain.people import search_key
 from app.domain.permissions import Actor, CourseRole, Role
 from app.domain.text import quoted
@@ -40,7 +42,7 @@ def admit(
     """
     role = required_role(person)
     course = context.course and memberships.lock_course(session, context.course.slug)
-    user = _account(session, context, person, actor, logged_in_id)
+    user = account_of(session, context.platform, person, context.course_id, actor, logged_in_id)
     users.lock_user(session, user.id)
     member = session.get(LtiMember, (context.id, user.id))
     if member is None:
@@ -50,7 +52,7 @@ def admit(
     if course is None:
         member.role = role
     elif not course.archived_at and (not member.placed or member.role is not role):
-        _place(session, course, member, role, actor)
+        _place(session, course, member, person, actor)
     session.flush()
     return member
 
@@ -66,9 +68,9 @@ def required_role(person: Person) -> CourseRole:
 
 
 def _place(
-    session: Session, course: Course, member: LtiMember, role: CourseRole, actor: Actor
+    session: Session, course: Course, member: LtiMember, person: Person, actor: Actor
 ) -> None:
-    user = member.user
+    user, role = member.user, required_role(person)
     places = Enrolments(session, course, [user.id])
     present = places.role(user.id)
     given = role if member.placed else roles.higher(role, present)
@@ -78,13 +80,23 @@ def _place(
             CourseRole.ASSISTANT: places.last_limit(user.id),
         }
         places.place(actor, user, given, earlier.get(given, []))
+    if given is CourseRole.STUDENT and roles.TEST_USER not in person.roles:
+        # For gradebook files, and so that a roster file finds this account.
+        told = dict.fromkeys(SOURCED_IDS, value_of(person.claims, "lis.person_sourcedid"))
+        with suppress(InvalidInputError):
+            places.set_lms_ids(actor, user, corrected({}, {**told, **places.lms_ids(user.id)}))
     member.role, member.placed = role, True
 
 
-def _account(
-    session: Session, context: LtiContext, person: Person, actor: Actor, logged_in_id: int | None
+def account_of(
+    session: Session,
+    platform: LtiPlatform,
+    person: Person,
+    course_id: int | None,
+    actor: Actor,
+    logged_in_id: int | None,
 ) -> User:
-    platform = context.platform
+    """Finds, matches or makes it. `course_id` is that of the linked course."""
     if user := identities.find_user(session, platform.provider, person.subject):
         return _usable(user)
     # A test student is whoever its instructor wants it to be.
@@ -92,7 +104,7 @@ def _account(
     value = "" if is_test else value_of(person.claims, platform.match_claim)
     if value and (user := _matching(session, platform, value)):
         _usable(user)
-        if user.id != logged_in_id and _needs_proof(session, context, user):
+        if user.id != logged_in_id and _needs_proof(session, platform, course_id, user):
             cause = say(
                 "The LMS names you as {name}, an account that its word alone does not open. Log in "
                 "to that account in this browser, then open the link in the LMS again."
@@ -141,7 +153,9 @@ def _matching(session: Session, platform: LtiPlatform, value: str) -> User | Non
     return found[0] if found else None
 
 
-def _needs_proof(session: Session, context: LtiContext, user: User) -> bool:
+def _needs_proof(
+    session: Session, platform: LtiPlatform, course_id: int | None, user: User
+) -> bool:
     """Whether a false claim would gain too much from this account.
 
     The LMS's instructors can write custom parameters. One therefore opens only an account whose
@@ -150,7 +164,8 @@ def _needs_proof(session: Session, context: LtiContext, user: User) -> bool:
     places = session.scalars(select(Membership).filter_by(user_id=user.id)).all()
     if any(each.role is not CourseRole.STUDENT for each in places):
         return True
-    if not context.platform.match_claim.startswith("custom."):
+    if not platform.match_claim.startswith("custom."):
         return False
     has_identity = session.scalar(select(Identity.id).filter_by(user_id=user.id).limit(1))
-    return bool(has_identity) or [each.course_id for each in places] != [context.course_id]
+    own = [each.course_id for each in places if each.course.approved]
+    return bool(has_identity) or len(places) != 1 or own != [course_id]

@@ -17,6 +17,7 @@ cases they may read is in cases.py, and how much of a result in submissions/disc
 A hidden case that an assignment has revealed to a student (grading/revealing.py) is shown while:
 
 - That assignment still reveals cases, still has the problem, and is still the student's.
+- Its course is approved, or owns the problem.
 - The case is still a hidden case of the problem.
 - Every assignment that has the problem, or another problem with the same case, has closed for
   everybody. That goes for all courses and sections, and for those that have yet to open.
@@ -38,6 +39,7 @@ from sqlalchemy.orm import Session
 from app.db.base import ID, UtcDateTime, now
 from app.db.models import Case, Problem
 from app.db.models.assignments import Assignment, AssignmentProblem, Extension, RevealedCase
+from app.db.models.courses import Course
 from app.domain.cases import Visibility
 from app.domain.permissions import Actor, Permission
 from app.services.courses import enrolment
@@ -72,7 +74,12 @@ _ANY_WITHOUT_EXPLANATIONS = enrolment.candidates(
     _OPENED, enrolment.has_yet_to_close(_NOW), ~Assignment.explanations
 )
 _WITH_PERSONAL_MAPS = enrolment.candidates(*_RUNNING, Assignment.personal_maps.is_(True))
-_REVEALING = enrolment.candidates(Assignment.reveal_failed_case.is_(True), _HAS_PROBLEM)
+_OWNER = select(Problem.course_id).where(Problem.id == _PROBLEM).scalar_subquery()
+_REVEALING = enrolment.candidates(
+    Assignment.reveal_failed_case.is_(True),
+    _HAS_PROBLEM,
+    Assignment.course.has(Course.approved) | (Assignment.course_id == _OWNER),
+)
 _TO_REVEAL = _REVEALING.where(
     ~enrolment.has_yet_to_close(_NOW),
     ~Assignment.revealed_cases.any(user_id=enrolment.USER, problem_id=_PROBLEM),

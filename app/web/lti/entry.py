@@ -113,6 +113,9 @@ def _finish(visit: Visit, state: str, ticket: str) -> Response:
 
 
 def _lead_on(visit: Visit, arrival: Arrival) -> Response:
+    if arrival.link_id is None:
+        warning = visit.say("The LMS named no course, or no role in it, so you have joined none.")
+        return visit.redirect("/", warning=warning)
     if arrival.selection:
         return visit.redirect(f"/lti/choose/{arrival.selection}")
     if arrival.course is None:

@@ -36,6 +36,7 @@ IN_ANY_COURSE = {
     "POST /teach/course": ending(INSTRUCTORS, 422),
     "POST /teach/course/rename": ending(INSTRUCTORS, 422),
     "POST /teach/course/archive": ending(INSTRUCTORS, 303),
+    "POST /teach/course/approve": (403, 403, 403, 403),
     "POST /teach/course/anonymise": ending(INSTRUCTORS, 409),
     "POST /teach/course/copy": ending(INSTRUCTORS, 422),
     "POST /teach/course/snapshots": ending(INSTRUCTORS, 422),

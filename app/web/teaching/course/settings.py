@@ -72,6 +72,13 @@ def archive(visit: CurrentVisit) -> Response:
     return _saving(visit, lambda: courses.change_course(visit.context, visit.actor, change))
 
 
+@router.post("/approve")
+def approve(visit: CurrentVisit) -> Response:
+    visit.actor.require(Permission.ADD_COURSES)
+    change = CourseChange(approved=True)
+    return _saving(visit, lambda: courses.change_course(visit.context, visit.actor, change))
+
+
 @router.post("/anonymise")
 def anonymise(visit: CurrentVisit) -> Response:
     try:

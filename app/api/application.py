@@ -11,6 +11,7 @@ from app.api.dependencies import names_a_course
 from app.api.routes import (
     accounts,
     activity,
+    announcements,
     assignments,
     audit,
     banks,
@@ -71,7 +72,17 @@ ROUTE_MODULES = (
     operations,
 )
 # Each of their routes is there twice: under /courses/{course}, and without it for `main`.
-COURSE_MODULES = (roster, assignments, exams, scoreboards, gradebook, marking, audit, lms_course)
+COURSE_MODULES = (
+    announcements,
+    roster,
+    assignments,
+    exams,
+    scoreboards,
+    gradebook,
+    marking,
+    audit,
+    lms_course,
+)
 
 
 def create_application(

@@ -51,6 +51,7 @@ class Permission(Enum):
     VIEW_UNOPENED = say("see an assignment's problems before it opens")
     MANAGE_ASSIGNMENTS = say("manage assignments")
     MANAGE_EXTENSIONS = say("manage extensions")
+    ANNOUNCE = say("make announcements and answer questions")
     VIEW_GRADES = say("read the gradebook")
     GRADE = say("grade")
     COMPARE_SOURCES = say("compare the course's sources")
@@ -73,6 +74,7 @@ _ASSISTING = frozenset(
         Permission.VIEW_MEMBERS,
         Permission.VIEW_ALL_ASSIGNMENTS,
         Permission.MANAGE_EXTENSIONS,
+        Permission.ANNOUNCE,
         Permission.VIEW_GRADES,
         Permission.GRADE,
     }

@@ -38,6 +38,8 @@ class RunningExam:
     title: str
     work: Span
     locks_down: bool
+    # Tells this sitting from the student's others.
+    name: str
 
 
 @dataclass(frozen=True)
@@ -58,8 +60,7 @@ class Restrictions:
     @property
     def lock_name(self) -> str:
         """Tells one lock-down from another. Empty if there is none."""
-        first = next((exam for exam in self.running if exam.locks_down), None)
-        return f"{first.assignment_id}-{first.work.since.timestamp():.0f}" if first else ""
+        return next((exam.name for exam in self.running if exam.locks_down), "")
 
     @property
     def exam_problems(self) -> frozenset[int]:

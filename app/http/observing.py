@@ -17,7 +17,7 @@ SECONDS = Histogram(
     buckets=(0.01, 0.025, 0.05, 0.1, 0.25, 1, 5, 30),
 )
 # Asked for every few seconds, so logged only when they fail.
-PROBES = ("/healthz", "/readyz", "/metrics")
+PROBES = ("/healthz", "/readyz", "/metrics", "/exam-clock/changed")
 
 log = logging.getLogger("gridjudge.requests")
 

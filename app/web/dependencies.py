@@ -15,13 +15,16 @@ from app.web.forms import read_form
 from app.web.visit import Visit
 
 PAGE_SIZE = 30
+# Pages ask it by themselves, so a request for it does not show that a student is there.
+CLOCK_ADDRESS = "/exam-clock"
 
 
 def open_visit(request: Request) -> Visit:
     visit = request.state.visit = Visit(request)
     secret = visit.cookies.get(cookies.SESSION)
     if secret and (actor := sessions.actor_of(visit.context.database, secret)):
-        actor = callers.admitted(visit.context, request, actor, secret)
+        is_recorded = visit.path != CLOCK_ADDRESS
+        actor = callers.admitted(visit.context, request, actor, secret, is_recorded=is_recorded)
         visit.user = replace(actor, language=visit.language)
         if actor.may(Permission.OPEN_TEACHING_PAGES):
             visit.enter(_last_course(visit))
@@ -73,6 +76,8 @@ async def check_form(visit: CurrentVisit) -> AsyncIterator[None]:
     async with read_form(visit.request) as form:
         security.check_csrf(visit.request, visit.csrf_token, form.text(security.CSRF_FIELD))
         visit.form = form
+        if visit.user:
+            visit.user = await callers.after_body(visit.context, visit.request, visit.user)
         yield
 
 

@@ -56,5 +56,10 @@ def add_pages(application: FastAPI) -> None:
             application.include_router(
                 router, prefix=prefix, dependencies=dependencies, include_in_schema=False
             )
+    application.add_api_route(
+        exam_clock.CHANGES_ADDRESS, exam_clock.has_changed, include_in_schema=False
+    )
+    # First, for trying all the other routes would cost more than its answer.
+    application.router.routes.insert(0, application.router.routes.pop())
     install_error_pages(application)
     application.add_middleware(with_headers, add_browser_headers)

@@ -2,8 +2,10 @@
 
 import pytest
 
+from app.http import arrival
 from tests.support.api import all_items, refusal
 from tests.support.exams import at, extend, minute, sees, set_exam
+from tests.support.packages import imported, modern
 from tests.support.term import ok, plain
 
 pytestmark = pytest.mark.in_process
@@ -302,3 +304,68 @@ def test_a_bad_setting_is_named(term, fields, cause):
 def test_a_bad_extension_is_refused(term, fields):
     path, student = set_exam(term, term.problem()), term.member()
     refusal(term.admin.put(f"{path}/extensions/{student.username}", json=plain(fields)), 422)
+
+
+def test_a_change_of_section_does_not_stop_a_running_clock(term):
+    problem, student, idle, waiting = term.problem(), *map(term.member, "AAA")
+    path = set_exam(term, problem, sections=["A"], lock_down=True, **TIMED)
+    for each in (student, idle):
+        ok(each.post(f"{path}/start"))
+    at(term, 20)
+    for each in (student, idle, waiting):
+        term.place(each, "B")
+    at(term, 30)
+    assert (sees(student, problem), round(ok(student.get(path))["seconds_left"])) == (True, 1800)
+    refusal(waiting.post(f"{path}/start"), 404)
+    term.send(student, problem, 70)
+    at(term, 61)
+    term.send(student, problem, 100)
+    at(term, 500)
+    assert {name: row["total"] for name, row in term.rows(path).items()} == {student.username: 70}
+
+
+def test_a_later_opening_voids_no_start_unless_the_exam_is_held_anew(term):
+    problem, student = term.problem(), term.member()
+    path = set_exam(term, problem, **TIMED)
+    at(term, 5)
+    ok(student.post(f"{path}/start"))
+    term.send(student, problem, 70)
+    shifted = plain({"opens_at": minute(10), "due_at": minute(190)})
+    assert "lose their start" in refusal(term.admin.patch(path, json=shifted), 409)
+    term.change(path, opens_at=minute(5), due_at=minute(190))
+    assert term.total(student, path) == (70, 100)
+    term.change(path, opens_at=minute(1000), due_at=minute(1180))
+    at(term, 1000)
+    assert ok(student.post(f"{path}/start"))["seconds_left"] == 3600
+
+
+def test_a_submission_of_the_last_second_is_kept_however_long_it_waits(term, monkeypatch):
+    student, problem = term.member(), imported(term.admin, f"{term.slug}-paper", modern())["slug"]
+    path = set_exam(term, problem, hide_until_release=True, lock_down=True, **TIMED)
+    ok(student.post(f"{path}/start"))
+    address = f"/problems/{problem}/submissions"
+    request = {"json": {"language": "python", "source": "1"}, "headers": {"Idempotency-Key": "k"}}
+    at(term, 61)
+    with monkeypatch.context() as patch:
+        patch.setattr(arrival, "now", lambda: minute(59.99))
+        [credit] = ok(student.post(address, **request), 202)["counts_for"]
+    assert path.endswith(credit["assignment"])
+    assert "It is stored" in refusal(student.post(address, **request), 404)
+
+
+def test_a_submission_that_was_opened_before_the_exam_tells_no_result(term, monkeypatch):
+    student, problem = term.member(), imported(term.admin, f"{term.slug}-paper", modern())["slug"]
+    set_exam(term, problem, opens=10, withhold_results=True)
+    # The first is asked for with the headers, and the rest once the body has come.
+    moments = iter([minute(9)])
+    monkeypatch.setattr(arrival, "received_at", lambda _: next(moments, minute(30)))
+    at(term, 30)
+    assert student.submit(problem, language="python", source="1")["withheld"]
+
+
+def test_a_request_from_home_that_spans_the_opening_gets_no_paper(term, monkeypatch):
+    problem, student = term.problem(), term.member()
+    set_exam(term, problem, opens=10, hide_problems=True, allowed_networks=["10.0.0.0/8"])
+    at(term, 10.01)
+    monkeypatch.setattr(arrival, "now", lambda: minute(9.99))
+    refusal(student.get(f"/problems/{problem}"), 403)

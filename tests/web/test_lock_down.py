@@ -95,7 +95,24 @@ def room(site):
         "duration_minutes": 60,
         "scoreboard": "icpc",
     }
-    made(admin.post("/assignments", json=exam | times))
+    made(
+        admin.post(
+            "/assignments", json=exam | times | {"duration_minutes": None, "lock_down": False}
+        )
+    )
+    # Before it becomes an exam, for nobody can ask about one that they have not started.
+    for path in (
+        "/assignments/exam",
+        "/assignments/homework",
+        "/courses/other/assignments/homework",
+    ):
+        asked = made(api.post(f"{path}/questions", json={"text": NOTES, "problem": "paper"}))
+        made(admin.put(f"{path}/questions/{asked['id']}/answer", json={"text": NOTES}))
+    made(admin.patch("/assignments/exam", json={"duration_minutes": 60, "lock_down": True}))
+    for course in ("main", "other", "taught"):
+        path = f"/courses/{course}/assignments/homework"
+        made(admin.post(f"{path}/announcements", json={"text": NOTES, "problem": "paper"}))
+    made(pupil.post(f"{path}/questions", json={"text": NOTES}))
     return student, values
 
 
@@ -130,6 +147,10 @@ def addresses(site, values):
     ):
         yield from (("GET", path), ("GET", f"/api/v1{path}"))
     yield "GET", "/api/v1/problems/paper/worth"
+    yield "GET", "/api/v1/assignments/exam/questions"
+    for course in values["course"]:
+        for query in ("", "&assignment=homework", "&assignment=exam", "&problem=paper"):
+            yield "GET", f"/exam-clock?course={course}{query}"
 
 
 def answer(site, student, method, path):

@@ -11,7 +11,7 @@ from app.domain.errors import InvalidInputError
 from app.domain.submissions import MAX_SOURCE_FILES, Status
 from app.domain.wording import say
 from app.files.encoding import Decoding
-from app.http import arrival, bodies, pacing
+from app.http import arrival, bodies, callers, pacing
 from app.http.limiters import writers
 from app.http.parameters import Id
 from app.services.core.context import Context
@@ -71,6 +71,7 @@ async def submit(
     else:
         draft = await writers.run(_draft_from_json, context, await request.body(), decoding)
     received_at = arrival.received_at(request)
+    caller = await callers.after_body(context, request, caller)
     submission_id = await writers.run(
         submitting.submit, context, caller, slug, draft, idempotency_key, received_at
     )

@@ -12,7 +12,7 @@ from app.domain.errors import InvalidInputError
 from app.domain.submissions import MAX_SOURCE_FILES, Status
 from app.domain.wording import say
 from app.files.encoding import Decoding
-from app.http import bodies, pacing
+from app.http import bodies, callers, pacing
 from app.http.limiters import writers
 from app.http.parameters import Id
 from app.services.core.context import Context
@@ -62,6 +62,7 @@ async def start_trial(
             draft, stdin = await to_thread.run_sync(_from_form, context, form, decoding)
     else:
         draft, stdin = await to_thread.run_sync(_from_json, context, await request.body(), decoding)
+    caller = await callers.after_body(context, request, caller)
     trial_id = await writers.run(trials.start_trial, context, caller, slug, draft, stdin)
     if wait:
         pacing.make_way(request)

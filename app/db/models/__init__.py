@@ -1,6 +1,7 @@
 """The tables. A change here needs a migration."""
 
 from app.db.models import (
+    announcements,
     assignments,
     audit,
     banks,
@@ -56,6 +57,7 @@ __all__ = [
     "SubmissionFile",
     "Token",
     "User",
+    "announcements",
     "assignments",
     "audit",
     "banks",

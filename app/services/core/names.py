@@ -26,3 +26,9 @@ def one_line(text: str) -> str:
 
 def paragraphs(text: str) -> str:
     return printable(text.replace("\r\n", "\n")).strip()
+
+
+def checked_text(given: str) -> str:
+    if not (text := paragraphs(given)):
+        raise InvalidInputError("field-missing", "The text is empty.")
+    return text

@@ -20,7 +20,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.orm import Session, selectinload
 
-from app.db.base import ID
+from app.db.base import ID, now
 from app.db.models import Submission, User
 from app.db.models.assignments import (
     Assignment,
@@ -31,7 +31,7 @@ from app.db.models.assignments import (
 )
 from app.db.models.courses import Membership, SectionStay
 from app.db.models.marks import Excusal, Mark
-from app.domain.deadlines import NEVER, Window
+from app.domain.deadlines import LAST_MOMENT, NEVER, Window
 from app.domain.errors import InvalidInputError, NotFoundError
 from app.domain.permissions import Actor, CourseRole, Permission, Role
 from app.domain.seats import Seat, Stay, Timeline, seat_of, timeline
@@ -106,7 +106,7 @@ class Member:
     extended: bool
     # Has moved to a section without this assignment. The window ends when they moved.
     moved: bool
-    # None if they have it only through an extension.
+    # None if they have it only through an extension, or through a clock that they have started.
     seat: Seat | None
     # Their start of an exam. A personal clock, or handing in, has then narrowed the window.
     sitting: Sitting | None = None
@@ -215,7 +215,7 @@ def members_among(
 ) -> list[Member]:
     """One who has left its sections is a member only if they submitted to it while in them, and
     one who was deactivated before it opened only if they submitted to it at all. An override or an
-    excusal keeps both.
+    excusal keeps both. One who left while their clock ran sits it to the end.
     """
     schedule, assignment_id, found = assignment.schedule, assignment.id, []
     # Most of a class share a few histories.
@@ -224,10 +224,16 @@ def members_among(
     for student in students:
         seat, extension = seat_with(student.history), student.extensions.get(assignment_id)
         usual = seat.window if seat else schedule.window
+        sits_on = bool(
+            seat and sittings and _moved_on_the_clock(assignment, seat, sittings[student.id])
+        )
         if extension:
             window = extension.applied_to(usual)
             held = seat if seat and not seat.left_at else None
             member = Member(student, window, window != usual, moved=False, seat=held)
+        elif sits_on:
+            window = usual
+            member = Member(student, window, False, moved=False, seat=None)
         elif seat:
             window = usual.ended(seat.left_at) if seat.left_at else usual
             member = Member(student, window, False, moved=bool(seat.left_at), seat=seat)
@@ -236,6 +242,7 @@ def members_among(
         if sittings is not None:
             member = _seated(assignment, member, sittings[student.id])
         gone = student.deactivated_at is not None and student.deactivated_at < window.opens_at
+        gone = gone or (sits_on and not extension and now() > usual.closes_at)
         if not (member.moved or gone) or _has_a_grade(session, assignment, member):
             found.append(member)
     return found
@@ -249,6 +256,19 @@ def _sittings(
     for sitting in session.scalars(query, {"assignment_id": assignment.id}) if students else ():
         found[sitting.user_id].append(sitting)
     return found
+
+
+def _moved_on_the_clock(assignment: Assignment, seat: Seat, sittings: list[Sitting]) -> bool:
+    if not (seat.left_at and assignment.duration_minutes):
+        return False
+    allowed = timedelta(minutes=assignment.duration_minutes)
+    return any(
+        seat.window.started(each.started_at, allowed)
+        .ended(each.handed_in_at or LAST_MOMENT)
+        .holds(seat.left_at)
+        for each in sittings
+        if seat.window.holds(each.started_at)
+    )
 
 
 def _seated(assignment: Assignment, member: Member, sittings: list[Sitting]) -> Member:

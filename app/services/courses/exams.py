@@ -3,7 +3,7 @@
 | Setting | From | Until | The student |
 |---|---|---|---|
 | `lock_down` | Their start | Their end | Reaches only running exams, and their work in those |
-| `allowed_networks`, `one_session` | Its opening | Their end | Is refused elsewhere |
+| `allowed_networks`, `one_session` | A minute before it opens | Their end | Is refused elsewhere |
 | `hide_until_release` | Their end | The release | Cannot read their work, nor the problems |
 | `withhold_results` | Its opening | The release | Sees only the samples' results |
 """
@@ -31,6 +31,8 @@ from app.services.courses.enrolment import Member
 
 # For one student and exam, so that two machines that take turns cannot fill the disk.
 MOST_VISITS = 500
+# A request that arrives just before the opening is answered after it, when the paper is out.
+LEAD = timedelta(minutes=1)
 
 Held = Mapping[Assignment, Member]
 
@@ -38,7 +40,7 @@ _MOMENT = bindparam("moment", type_=UtcDateTime)
 _KEEPS_BACK = (
     Assignment.hide_until_release | Assignment.withhold_results
 ) & Assignment.awaits_release
-_IS_RESTRICTING = (Assignment.opens_at <= _MOMENT) & (
+_IS_RESTRICTING = (Assignment.opens_at <= bindparam("soon", type_=UtcDateTime)) & (
     (Assignment.is_exam & enrolment.has_yet_to_close(_MOMENT)) | _KEEPS_BACK
 )
 _RESTRICTING = enrolment.candidates(_IS_RESTRICTING)
@@ -52,18 +54,22 @@ _VISITS = select(ExamVisit).filter_by(assignment_id=bindparam("exam"), user_id=b
 _LAST_VISIT = _VISITS.order_by(ExamVisit.id.desc()).limit(1)
 
 
-def admit(database: Database, actor: Actor, origin: Origin, moment: datetime) -> Actor:
-    """The actor as their exams restrict them then. A new address or login is recorded."""
-    actor = replace(actor, origin=origin)
+def admit(database: Database, actor: Actor, moment: datetime, *, is_recorded: bool = True) -> Actor:
+    """The actor as their exams restrict a request that arrived then, however long it has waited.
+
+    A new address or login is recorded, and takes a free session.
+    """
     if not actor.is_a_student:
         return actor
     with database.read() as session:
         held = _restricting(session, actor, moment)
         found = _restrictions(session, actor, held, moment)
-        is_news = any(_is_news(session, actor, found, *each) for each in _open(held, moment))
+        is_news = is_recorded and any(
+            _is_news(session, actor, found, *each) for each in _open(held, moment)
+        )
     if is_news:
         with database.write() as session:
-            found = record_visit(session, actor)
+            found = record_visit(session, actor, moment)
     return restricted(actor, found)
 
 
@@ -83,10 +89,9 @@ def restricted(actor: Actor, found: Restrictions) -> Actor:
     return replace(actor, restrictions=found)
 
 
-def record_visit(session: Session, actor: Actor) -> Restrictions:
+def record_visit(session: Session, actor: Actor, moment: datetime) -> Restrictions:
     """Notes the request in each of the student's open exams, and gives it those that are free."""
     users.lock_user(session, actor.id)
-    moment = now()
     held = _restricting(session, actor, moment)
     found = _restrictions(session, actor, held, moment)
     for exam, member in _open(held, moment):
@@ -110,10 +115,11 @@ def _restricting(session: Session, actor: Actor, moment: datetime) -> Held:
     given = {
         "course_ids": [actor.posts[slug].course_id for slug in _studied(actor)],
         "moment": moment,
+        "soon": moment + LEAD,
     }
     if not given["course_ids"] or session.connection().scalar(_ANY, given) is None:
         return {}
-    return enrolment.own_assignments(session, actor.id, _RESTRICTING, moment=moment)
+    return enrolment.own_assignments(session, actor.id, _RESTRICTING, **given)
 
 
 def _open(held: Held, moment: datetime) -> Iterable[tuple[Assignment, Member]]:
@@ -158,9 +164,18 @@ def _restrictions(session: Session, actor: Actor, held: Held, moment: datetime) 
         is_open = member.window.holds(moment)
         if member.counted.holds(moment) and (exam.is_exam or exam.hide_until_release):
             running.append(
-                RunningExam(exam.id, exam.course.slug, exam.slug, exam.title, work, exam.lock_down)
+                RunningExam(
+                    exam.id,
+                    exam.course.slug,
+                    exam.slug,
+                    exam.title,
+                    work,
+                    exam.lock_down,
+                    _sitting_name(exam, member),
+                )
             )
-        if is_open and (refusal := _refusal(session, actor.origin, exam, member)):
+        is_near = member.window.opens_at <= moment + LEAD and moment <= member.window.closes_at
+        if is_near and (refusal := _refusal(session, actor.origin, exam, member)):
             barred[exam.id] = refusal
             barred_problems |= dict.fromkeys(problem_ids, refusal)
             sealed.append((work, refusal.message))
@@ -176,6 +191,13 @@ def _restrictions(session: Session, actor: Actor, held: Held, moment: datetime) 
             # Later ones too, or sending the same program again would tell.
             withheld.append(Span(problem_ids, exam.opens_at, LAST_MOMENT))
     return Restrictions(tuple(running), barred, barred_problems, tuple(sealed), tuple(withheld))
+
+
+def _sitting_name(exam: Assignment, member: Member) -> str:
+    """It outlasts an edit of the exam's times, or the drafts that carry it would vanish."""
+    extension = member.user.extensions.get(exam.id)
+    second = extension.opens_at if extension else None
+    return f"{exam.id}-{second.timestamp():.0f}" if second else str(exam.id)
 
 
 def _refusal(

@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session
 from app.db.base import now
 from app.db.models import Submission, Token, User
 from app.db.models.accounts import BrowserSession, Identity
+from app.db.models.announcements import Question
 from app.db.models.assignments import Assignment, ExamVisit, Extension, RevealedCase, Sitting
 from app.db.models.audit import AuditEntry
 from app.db.models.courses import Course, Membership, SectionStay
@@ -147,7 +148,7 @@ def _hand_over(session: Session, course: Course, old_id: int, new_id: int) -> No
             Comment.assignment_id.in_(assignment_ids), Comment.submission_id.in_(own_work)
         )
     )
-    for gone in (RegradeRequest, ExamVisit, RevealedCase):
+    for gone in (RegradeRequest, ExamVisit, RevealedCase, Question):
         session.execute(
             delete(gone).where(gone.assignment_id.in_(assignment_ids), gone.user_id == old_id)
         )

@@ -2,14 +2,15 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 from itertools import pairwise
 from typing import Any
 
-from sqlalchemy import delete
+from sqlalchemy import delete, func, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
+from app.db.models.announcements import Announcement, Question
 from app.db.models.assignments import (
     Assignment,
     AssignmentProblem,
@@ -30,7 +31,7 @@ from app.domain.text import quoted
 from app.domain.wording import say
 from app.languages.catalog import language_named
 from app.services.accounts.memberships import find_course
-from app.services.core import audit
+from app.services.core import audit, news_marks
 from app.services.core.context import Context
 from app.services.core.names import checked_slug, one_line, paragraphs
 from app.services.core.versions import require_unchanged
@@ -80,6 +81,8 @@ def change_assignment(
         assignment = assignments.find(session, actor, slug, to_change=True)
         require_unchanged(change.version, assignments.version(assignment))
         before = assignments.settings_of(assignment)
+        if change.opens_at:
+            _check_starts(session, assignment, change.opens_at)
         with freezes.kept_frozen(session, assignment), session.no_autoflush:
             # One that takes no late work goes on closing when it is due.
             if change.due_at and assignment.closes_at == assignment.due_at:
@@ -94,11 +97,12 @@ def change_assignment(
             assignments.settings_of(assignment),
         )
         personal_maps.schedule(context, session, assignment)
+        news_marks.renew(session, news_marks.of_assignment(assignment.id))
     return assignments.get_assignment(context, actor, slug)
 
 
 def delete_assignment(context: Context, actor: Actor, slug: str) -> None:
-    """With its extensions, marks, comments and regrade requests. Submissions stay."""
+    """With its extensions, marks, and all that was written about it. Submissions stay."""
     actor.require(Permission.MANAGE_ASSIGNMENTS)
     with context.database.write() as session:
         assignment = assignments.find(session, actor, slug, to_change=True)
@@ -110,7 +114,17 @@ def delete_assignment(context: Context, actor: Actor, slug: str) -> None:
             assignments.settings_of(assignment),
             None,
         )
-        for table in (Mark, Excusal, Comment, RegradeRequest, Sitting, ExamVisit, RevealStep):
+        for table in (
+            Question,
+            Announcement,
+            Mark,
+            Excusal,
+            Comment,
+            RegradeRequest,
+            Sitting,
+            ExamVisit,
+            RevealStep,
+        ):
             session.execute(delete(table).filter_by(assignment_id=assignment.id))
         session.delete(assignment)
 
@@ -173,6 +187,24 @@ def _apply(
     _set_deadlines(assignment, given.section_times)
     for extension in assignment.extensions:
         set_extra_until(assignment, extension)
+
+
+def _check_starts(session: Session, assignment: Assignment, opens_at: datetime) -> None:
+    """A start before the opening is void. Only moving the whole exam can mean that."""
+    if not assignment.duration_minutes or opens_at > assignment.closes_at:
+        return
+    voided = select(func.count(Sitting.user_id.distinct())).where(
+        Sitting.assignment_id == assignment.id,
+        Sitting.started_at >= assignment.opens_at,
+        Sitting.started_at < opens_at,
+    )
+    if count := session.scalar(voided):
+        cause = say(
+            "Students who started before the new opening time would lose their start and their "
+            "work: {count}. Keep the opening time, or move it past the old closing time to hold "
+            "the exam anew."
+        )
+        raise ConflictError("already-started", cause, count=count)
 
 
 def set_extra_until(assignment: Assignment, extension: Extension) -> None:

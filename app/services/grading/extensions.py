@@ -1,17 +1,22 @@
 """More time for single students."""
 
-from datetime import UTC, datetime
+import math
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 from sqlalchemy import select
+from sqlalchemy.orm import Session
 
+from app.db.base import now
 from app.db.models.assignments import Assignment, Extension
 from app.domain.errors import InvalidInputError, NotFoundError
 from app.domain.permissions import Actor, Permission
 from app.domain.seats import seat_of
 from app.domain.text import shown
-from app.domain.wording import say
+from app.domain.wording import Wording, say
+from app.services.core import news_marks
 from app.services.core.context import Context
 from app.services.core.moments import Moment
 from app.services.core.names import one_line
@@ -88,31 +93,54 @@ def grant_extension(
         assignment = assignments.find(session, actor, slug, to_change=True)
         student = enrolment.student_named(session, actor, assignment.course_id, username)
         _check_times(assignment, student, new)
-        due_at = new.due_at or NO_LATER_TIME
-        before = _state(session.get(Extension, (assignment.id, student.id)))
-        extension = session.merge(
-            Extension(
-                assignment_id=assignment.id,
-                user_id=student.id,
-                opens_at=new.opens_at,
-                due_at=due_at,
-                closes_at=new.closes_at or due_at,
-                extra_minutes=new.extra_minutes,
-                reason=one_line(new.reason),
-            )
-        )
-        set_extra_until(assignment, extension)
-        record(
-            session,
-            actor,
-            "extension.granted",
-            assignment,
-            before,
-            _state(extension),
+        return _grant(session, actor, assignment, student, new)
+
+
+def _grant(
+    session: Session, actor: Actor, assignment: Assignment, student: Student, new: NewExtension
+) -> ExtensionView:
+    due_at = new.due_at or NO_LATER_TIME
+    before = _state(session.get(Extension, (assignment.id, student.id)))
+    extension = session.merge(
+        Extension(
+            assignment_id=assignment.id,
             user_id=student.id,
-            reason=extension.reason,
+            opens_at=new.opens_at,
+            due_at=due_at,
+            closes_at=new.closes_at or due_at,
+            extra_minutes=new.extra_minutes,
+            reason=one_line(new.reason),
         )
-        return _view(actor, assignment, student, extension)
+    )
+    set_extra_until(assignment, extension)
+    record(
+        session,
+        actor,
+        "extension.granted",
+        assignment,
+        before,
+        _state(extension),
+        user_id=student.id,
+        reason=extension.reason,
+    )
+    news_marks.renew(session, news_marks.of_student(student.id))
+    session.flush()
+    view = _view(actor, assignment, student, extension)
+    view.warnings += shown(_if_still_over(session, assignment, student), actor.language)
+    return view
+
+
+def _if_still_over(session: Session, assignment: Assignment, student: Student) -> Iterator[Wording]:
+    """Extra minutes count from the student's end, however long ago that was."""
+    for member in enrolment.members(session, assignment, student.id):
+        if member.sitting and member.sitting.handed_in_at:
+            yield say("{name} has handed it in. Reopen it under Invigilate.", name=student.username)
+        elif member.sitting and (over := now() - member.window.closes_at) > timedelta():
+            yield say(
+                "The time of {name} is still up. To go on, they need over {count} more minutes.",
+                name=student.username,
+                count=math.ceil(over / timedelta(minutes=1)),
+            )
 
 
 def _check_times(assignment: Assignment, student: Student, new: NewExtension) -> None:
@@ -134,13 +162,13 @@ def add_minutes(
 ) -> ExtensionView:
     """Adds to the student's extra minutes, and keeps the rest of their extension."""
     actor.require(Permission.MANAGE_EXTENSIONS)
-    with context.database.read() as session:
-        assignment = assignments.find(session, actor, slug)
+    with context.database.write() as session:
+        assignment = assignments.find(session, actor, slug, to_change=True)
         student = enrolment.student_named(session, actor, assignment.course_id, username)
         had = session.get(Extension, (assignment.id, student.id))
-    kept = {**(_state(had) or {}), "reason": had.reason if had else ""}
-    kept["extra_minutes"] = (had.extra_minutes if had else 0) + minutes
-    return grant_extension(context, actor, slug, username, NewExtension.model_construct(**kept))
+        kept = {**(_state(had) or {}), "reason": had.reason if had else ""}
+        kept["extra_minutes"] = (had.extra_minutes if had else 0) + minutes
+        return _grant(session, actor, assignment, student, NewExtension.model_construct(**kept))
 
 
 def withdraw_extension(context: Context, actor: Actor, slug: str, username: str) -> None:
@@ -162,6 +190,7 @@ def withdraw_extension(context: Context, actor: Actor, slug: str, username: str)
             user_id=student.id,
         )
         session.delete(extension)
+        news_marks.renew(session, news_marks.of_student(student.id))
 
 
 def _state(extension: Extension | None) -> dict[str, Any] | None:

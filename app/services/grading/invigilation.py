@@ -19,6 +19,7 @@ from app.domain.permissions import Actor, Permission
 from app.domain.verdicts import Verdict
 from app.domain.wording import say
 from app.services.accounts import users
+from app.services.core import news_marks
 from app.services.core.context import Context
 from app.services.core.paging import Page, PageRequest
 from app.services.courses import enrolment
@@ -105,6 +106,7 @@ def change_sitting(
             before = {"handed_in_at": sitting.handed_in_at}
             sitting.handed_in_at = None
             record(session, actor, "sitting.reopened", assignment, before, None, **about)
+        news_marks.renew(session, news_marks.of_student(student.id))
         session.flush()
         return _views(session, assignment, enrolment.members(session, assignment, member.user.id))[
             0

@@ -16,7 +16,7 @@ from app.domain.text import printable
 from app.domain.wording import say
 from app.services.accounts.memberships import find_course
 from app.services.core.context import Context
-from app.services.core.names import paragraphs
+from app.services.core.names import checked_text
 from app.services.core.paging import Page, PageRequest, page_of_query
 from app.services.courses import enrolment
 from app.services.grading import assignments, marks
@@ -92,7 +92,7 @@ def ask(context: Context, actor: Actor, slug: str, new: NewRegrade) -> RegradeVi
         if len(answers) >= MOST_FOR_ONE_PROBLEM:
             cause = say("You have asked about this problem {count} times. Talk to your instructor.")
             raise ConflictError("already-asked", cause, count=len(answers))
-        session.add(request := RegradeRequest(**own, text=_text(new.text)))
+        session.add(request := RegradeRequest(**own, text=checked_text(new.text)))
         session.flush()
         return _view(request)
 
@@ -110,7 +110,7 @@ def answer(context: Context, actor: Actor, request_id: int, given: RegradeAnswer
         if request.answered_at:
             raise ConflictError("already-answered", "This request has been answered already.")
         request.answer, request.answered_by_id, request.answered_at = (
-            _text(given.text),
+            checked_text(given.text),
             actor.id,
             now(),
         )
@@ -140,12 +140,6 @@ def _readable(session: Session, actor: Actor, course: Course) -> Select[RegradeR
             each.id for each in enrolment.students_in_reach(session, actor, course.id)
         )
     )
-
-
-def _text(given: str) -> str:
-    if not (text := paragraphs(given)):
-        raise InvalidInputError("field-missing", "The text is empty.")
-    return text
 
 
 def _view(request: RegradeRequest) -> RegradeView:

@@ -8,6 +8,7 @@ from app.domain.errors import ConflictError, ForbiddenError
 from app.domain.permissions import Actor, Permission
 from app.domain.wording import say
 from app.services.accounts import memberships, users
+from app.services.core import news_marks
 from app.services.core.context import Context
 from app.services.courses import enrolment, exams
 from app.services.courses.enrolment import Member
@@ -27,7 +28,8 @@ def start(context: Context, actor: Actor, slug: str) -> AssignmentView:
                 raise ConflictError("exam-over", "It has closed, so it can no longer be started.")
             session.add(Sitting(assignment_id=assignment.id, user_id=actor.id, started_at=moment))
             session.flush()
-        actor = exams.restricted(actor, exams.record_visit(session, actor))
+            news_marks.renew(session, news_marks.of_student(actor.id))
+        actor = exams.restricted(actor, exams.record_visit(session, actor, moment))
     return assignments.get_assignment(context, actor, slug)
 
 
@@ -39,6 +41,7 @@ def hand_in(context: Context, actor: Actor, slug: str) -> AssignmentView:
             raise ConflictError("not-started", "You have not started it.")
         if member.window.holds(moment := now()):
             member.sitting.handed_in_at = moment
+            news_marks.renew(session, news_marks.of_student(actor.id))
     with context.database.read() as session:
         actor = exams.at_moment(session, actor, max(now(), moment + moment.resolution))
     return assignments.get_assignment(context, actor, slug)

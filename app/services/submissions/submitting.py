@@ -20,7 +20,7 @@ from app.services.accounts import users
 from app.services.core.context import Context
 from app.services.courses import exams
 from app.services.problems import availability, case_selection, personal_maps, revisions
-from app.services.submissions import attempt_limits, judgings, quota
+from app.services.submissions import attempt_limits, judgings, quota, reach
 from app.services.submissions.drafts import (
     Draft,
     fit_to_rules,
@@ -50,13 +50,14 @@ def submit(
         personal_maps.provide(context, actor, slug)
     with context.database.write() as session:
         users.lock_user(session, actor.id)
+        # First, for a retry may come when the exam is over and its problem is hidden.
+        if key and (earlier := _earlier_submission(session, actor, key, fingerprint)):
+            return earlier
         # An exam may have begun or ended since the request did.
         actor = exams.at_moment(session, actor, received_at)
         revision = revisions.current_revision(
             session, availability.visible_problem(session, actor, slug).id
         )
-        if key and (earlier := _earlier_submission(session, actor, key, fingerprint)):
-            return earlier
         draft = fit_to_rules(draft, revision.rules, revision.problem.slug)
         _check_cases(revision, actor, draft)
         attempt_limits.check(session, actor, revision.problem_id, received_at)
@@ -104,7 +105,8 @@ def _accepted_encoding(
     """How this file was read when it got AC, so that sending it again gets AC too."""
     same = select(SubmissionFile.encoding).filter_by(sha256=sha256).join(Submission)
     own = same.filter_by(user_id=actor.id, problem_id=revision.problem_id, verdict=Verdict.AC)
-    return session.scalar(own.limit(1))
+    # The note on the encoding would tell a withheld verdict.
+    return session.scalar(own.where(~reach.is_withheld(actor)).limit(1))
 
 
 def _earlier_submission(session: Session, actor: Actor, key: str, fingerprint: str) -> int | None:

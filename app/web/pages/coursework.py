@@ -1,4 +1,4 @@
-"""A student's pages of one course: an assignment, asking for a regrade, and their total."""
+"""A student's pages of one course: an assignment, asking about it, and their total."""
 
 from functools import partial
 
@@ -8,7 +8,9 @@ from markupsafe import Markup
 from app.domain.errors import GridjudgeError
 from app.http.errors import validated
 from app.services.core.paging import every
-from app.services.grading import assignments, gradebook, regrades, sittings
+from app.services.grading import assignments, gradebook, news, questions, regrades, sittings
+from app.services.grading.announcements import LONGEST_TEXT
+from app.services.grading.questions import NewQuestion
 from app.services.grading.regrades import NewRegrade
 from app.statements.rendering import render_markdown
 from app.web.dependencies import CurrentVisit
@@ -37,6 +39,20 @@ def ask_for_regrade(visit: CurrentVisit, slug: str) -> Response:
     )
 
 
+@router.post("/assignments/{slug}/questions")
+def ask_question(visit: CurrentVisit, slug: str) -> Response:
+    form = visit.form
+    try:
+        new = validated(NewQuestion, text=form.text("question"), problem=form.text("about"))
+        questions.ask(visit.context, visit.actor, slug, new)
+    except MENDABLE as error:
+        return _assignment(visit, slug, error)
+    return visit.redirect(
+        f"{visit.base}/assignments/{slug}",
+        visit.say("Your question is sent. The answer will appear here and beside the editor."),
+    )
+
+
 @router.post("/assignments/{slug}/start")
 def start_exam(visit: CurrentVisit, slug: str) -> Response:
     sittings.start(visit.context, visit.actor, slug)
@@ -62,6 +78,8 @@ def _assignment(visit: Visit, slug: str, error: GridjudgeError | None = None) ->
         "assignment.html",
         error,
         assignment=assignment,
+        board=news.own_board(context, actor, slug) if is_own else None,
+        longest_text=LONGEST_TEXT,
         text=Markup(render_markdown(assignment.text, lambda _: None)) if assignment.text else "",
         requests=every(partial(regrades.list_requests, context, actor, assignment=slug))
         if is_own

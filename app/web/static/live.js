@@ -32,6 +32,29 @@ async function fetchNewer(part, tag) {
   return { text: await response.text(), tag: response.headers.get("ETag") };
 }
 
+const isBeingSent = (part) => part.querySelector("[aria-busy=true]");
+
+function isInUse(item) {
+  const isTypedIn = [...item.querySelectorAll("textarea")].some((field) => field.value !== field.defaultValue);
+  const hasFocus = item.contains(document.activeElement) && document.activeElement.matches("textarea, select");
+  return isTypedIn || hasFocus || isBeingSent(item) || item.querySelector("details[open]");
+}
+
+// Brings the children of `part` up to date by their ids. One that is the same, or in use, stays.
+export function mergeItems(part, newer) {
+  const wanted = new Map([...newer.children].map((item) => [item.id, item]));
+  const kept = new Map();
+  for (const item of [...part.children]) {
+    if (isInUse(item) || item.isEqualNode(wanted.get(item.id) ?? null)) kept.set(item.id, item);
+    else item.remove();
+  }
+  let previous = null;
+  for (const [id, item] of wanted) {
+    if (!kept.has(id)) previous ? previous.after(item) : part.prepend(item);
+    previous = kept.get(id) ?? item;
+  }
+}
+
 // Keeps the focus, and how far each table is scrolled.
 function replace(part, newer) {
   const focused = part.contains(document.activeElement) && document.activeElement;
@@ -44,7 +67,7 @@ function replace(part, newer) {
 
 // `data-live` is the address of a page that has a newer part with the same id. It is asked
 // less and less often, or every `data-every` seconds. With `data-part`, the address can give the
-// part alone, and is not asked while the tab is hidden.
+// part alone, and is not asked while the tab is hidden. With `data-by-item`, it may hold forms.
 async function keepUpToDate(part) {
   let pause = "atOnce" in part.dataset ? 0 : PAUSE_MILLISECONDS;
   let tag = null;
@@ -57,9 +80,14 @@ async function keepUpToDate(part) {
     tag = answer.tag;
     const newer = new DOMParser().parseFromString(answer.text, "text/html").getElementById(part.id);
     // An error or the login page came instead, and the reader should see it.
-    if (!newer) return location.assign(part.dataset.live);
+    if (!newer && !("byItem" in part.dataset && isFillingIn())) return location.assign(part.dataset.live);
+    if ("byItem" in part.dataset) {
+      if (newer) mergeItems(part, newer);
+      continue;
+    }
     if (!newer.dataset.live && "thenReload" in part.dataset && !isFillingIn()) return location.reload();
-    if (newer.outerHTML === part.outerHTML) continue;
+    // A form that has left the page cannot be sent.
+    if (newer.outerHTML === part.outerHTML || isBeingSent(part)) continue;
     replace(part, newer);
     part = newer;
   }

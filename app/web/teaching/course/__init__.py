@@ -6,6 +6,7 @@ A page such as `_new` starts with `_` because no user name or slug can.
 from fastapi import APIRouter
 
 from app.web.teaching.course import (
+    announcements,
     assignments,
     audit,
     extensions,
@@ -40,6 +41,7 @@ for module in (
     grade_import,
     extensions,
     invigilation,
+    announcements,
     regrades,
     audit,
     submissions,

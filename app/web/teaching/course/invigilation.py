@@ -29,6 +29,9 @@ def sittings_page(visit: CurrentVisit, slug: str) -> Response:
 def change_sitting(visit: CurrentVisit, slug: str, username: str) -> Response:
     change = SittingChange(free_session="free_session" in visit.form, reopen="reopen" in visit.form)
     changed = invigilation.change_sitting(visit.context, visit.actor, slug, username, change)
+    if changed.state != "running":
+        warning = visit.say("The time of {user} is up. Give extra minutes.", user=changed.user)
+        return _back(visit, slug, warning=warning)
     return _back(visit, slug, visit.say("{user} can go on.", user=changed.user))
 
 
@@ -38,8 +41,8 @@ def give_more_time(visit: CurrentVisit, slug: str, username: str) -> Response:
     flash = visit.say(
         "{user} now has {count} extra minutes.", user=given.user, count=given.extra_minutes
     )
-    return _back(visit, slug, flash)
+    return _back(visit, slug, flash, " ".join(given.warnings))
 
 
-def _back(visit: Visit, slug: str, flash: str) -> Response:
-    return visit.redirect(f"{visit.base}/teach/assignments/{slug}/sittings", flash)
+def _back(visit: Visit, slug: str, flash: str = "", warning: str = "") -> Response:
+    return visit.redirect(f"{visit.base}/teach/assignments/{slug}/sittings", flash, warning=warning)

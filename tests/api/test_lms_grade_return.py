@@ -10,6 +10,9 @@ from app.db.models.lti import LtiContext
 from app.services.core import jobs
 from app.services.core.jobs import SupersededError
 from app.services.lms import grade_rounds, service_calls
+from app.services.operations import backups
+from app.settings import Settings
+from tests.support import databases
 from tests.support.api import all_items
 from tests.support.lms_course import linked_course
 from tests.support.lms_importers import into_moodle
@@ -516,3 +519,20 @@ def test_the_column_of_another_assignment_is_not_taken(term, course, lms, work):
     other.column = "2"
 
     assert (other.earn(30), lms.grade(work.column, other.name)) == ((30, 100), None)
+
+
+def test_a_backup_keeps_the_keys_and_what_the_lms_was_told(term, course, lms, work, tmp_path):
+    assert work.earn(40) == (40, 100)
+    lms.fail("scores")
+    work.earn(60)
+    url = databases.empty_database(databases.POSTGRESQL)
+
+    backup = backups.back_up(course.context.settings, tmp_path)
+    backups.restore(Settings(data_dir=tmp_path / "restored", database_url=url), backup)
+
+    for query in (
+        "SELECT kid, private_pem FROM lti_keys ORDER BY id",
+        "SELECT subject, points, told_points, failures FROM lti_sent_scores ORDER BY id",
+        "SELECT context_id, user_id FROM lti_grade_checks ORDER BY id",
+    ):
+        assert databases.run_sql(url, None, query) == term.server.sql(query) != []

@@ -130,6 +130,9 @@ def test_a_course_from_the_lms_reaches_no_further_until_it_is_approved(server, l
         return sees_hidden, [each.status_code == 403 for each in answers]
 
     assert tries() == (False, [True] * 5)
+    for setting in ("hide_problems", "hide_until_release", "reveal_failed_case"):
+        refused = teacher.post(f"{path}/assignments", json=assignment_body(**{setting: True}))
+        assert refused.json()["code"] == "course-unapproved"
     assert teacher.put(f"{path}/members/nobody-at-all", json={}).status_code == 403
     assert teacher.patch(path, json={"approved": True}).status_code == 403
     assert not teacher.get(copy).json()["approved"]
@@ -140,6 +143,8 @@ def test_a_course_from_the_lms_reaches_no_further_until_it_is_approved(server, l
     assert "Not approved" in admin.page(f"/teach/platforms/{lms.id}").text
     assert admin.send_form(f"{path}/teach/course/approve", {}).status_code == 303
     assert tries() == (True, [False] * 5)
+    revealing = assignment_body(reveal_failed_case=True)
+    assert teacher.post(f"{path}/assignments", json=revealing).status_code == 201
     trail = all_items(teacher, f"{path}/audit", action="course.changed")
     assert trail[0]["after"] == {"approved": True}
 

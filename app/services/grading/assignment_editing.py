@@ -184,6 +184,7 @@ def _apply(
         assignment.accepts_source = SubmissionKind.SOURCE in given.accepts
         assignment.accepts_answers = SubmissionKind.ANSWERS in given.accepts
     _check(context, assignment)
+    _require_approval(session, actor, assignment)
     _set_deadlines(assignment, given.section_times)
     for extension in assignment.extensions:
         set_extra_until(assignment, extension)
@@ -205,6 +206,21 @@ def _check_starts(session: Session, assignment: Assignment, opens_at: datetime) 
             "the exam anew."
         )
         raise ConflictError("already-started", cause, count=count)
+
+
+def _require_approval(session: Session, actor: Actor, assignment: Assignment) -> None:
+    """For the settings that reach other courses through a shared problem."""
+    reaches = assignment.hide_problems or assignment.hide_until_release
+    if not (reaches or assignment.reveal_failed_case) or actor.may(Permission.ADD_COURSES):
+        return
+    course = session.get_one(Course, assignment.course_id)
+    shared = [each.problem for each in assignment.problems if each.problem.course_id != course.id]
+    if shared and not course.approved:
+        cause = say(
+            "Other courses share {slug}. Until an administrator approves this course, it can "
+            "neither hide that problem nor reveal its cases."
+        )
+        raise ConflictError("course-unapproved", cause, slug=shared[0].slug)
 
 
 def set_extra_until(assignment: Assignment, extension: Extension) -> None:

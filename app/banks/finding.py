@@ -30,6 +30,8 @@ MAX_UNPACKED_BYTES = 4096 * MIB
 # An editor that saves in another encoding leaves the declaration, so it only names a candidate.
 DECLARED_ENCODING = re.compile(r"""<\?xml[^>]*encoding=["'](?!utf)([\w-]+)""", re.IGNORECASE)
 ROOT_TAG = re.compile(r"<(fps|problem)[\s>]")
+# Polygon adds large builds of its programs. Those among Hydro's additional files are for students.
+BUILT_PROGRAM = re.compile(r"(?!additional_file/).*\.(exe|jar)")
 
 
 class Format(StrEnum):
@@ -153,8 +155,9 @@ class Finder:
             declared = DECLARED_ENCODING.search(_text(stream.read(KIB)))
         if declared and not decoding.named:
             decoding = decoding.naming(declared[1]).for_other_files()
-        path = tidying.in_utf8(file, decoding, self._spool).locate()
-        for item in fps_items.items_in(path, label):
+        if self._decoding.named or not fps_items.has_prose_in_utf8(file.locate()):
+            file = tidying.in_utf8(file, decoding, self._spool)
+        for item in fps_items.items_in(file.locate(), label):
             origin = f"{label}:{item.line}"
             yield Found(Format.FPS, origin, "", partial(self._convert_item, item), item.title)
 
@@ -171,7 +174,7 @@ class Finder:
                 notes: list[Wording] = []
                 listed = [replace(entry, path=path) for path, entry in entries.items()]
                 return Conversion(unpack_listing(listed, self._spool, notes, self._decoding), notes)
-            wanted = without_links(entries, lambda path: not path.endswith((".exe", ".jar")))
+            wanted = without_links(entries, lambda path: not BUILT_PROGRAM.fullmatch(path))
             converter = hydro if kind is Format.HYDRO else polygon
             problem = converter.convert(extract(wanted, self._spool), self._spool, self._decoding)
             return _written(problem, self._decoding)

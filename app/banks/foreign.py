@@ -2,21 +2,24 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from graphlib import CycleError, TopologicalSorter
 from pathlib import PurePosixPath
 from typing import Literal
 
 from app.domain.errors import InvalidInputError
-from app.domain.limits import KIB
+from app.domain.limits import KIB, MIB
 from app.domain.wording import Wording, say
 from app.judge.rules import Convention
 from app.languages.catalog import all_languages
 from app.packages import composing
-from app.packages.files import File, Files, Spool
+from app.packages.files import File, Files, PackageFileError, Spool
 
 CHECKER, INTERACTOR = "output_validators/checker", "output_validators/interactor"
 EXACT_TOKENS = ("case_sensitive",)
 FILE_IO = say("Its programs use the file {name}, and here they use standard input and output.")
 NO_TESTS = say("It has no tests.")
+# Each is compared with every test.
+MOST_SAMPLES = 50
 
 
 @dataclass(frozen=True)
@@ -97,6 +100,10 @@ class ForeignProblem:
             self.program_languages[path] = language
 
     @property
+    def all_tests(self) -> list[Test]:
+        return [*self.tests, *(test for each in self.subtasks for test in each.tests)]
+
+    @property
     def has_reference(self) -> bool:
         return any(path.startswith("submissions/accepted/") for path in self.texts)
 
@@ -127,9 +134,32 @@ def language_of_text(text: str) -> str:
 
 
 def have_same_tokens(one: File, other: File) -> bool:
-    """For a sample, which is small."""
-    is_near = max(one.size, other.size) <= 2 * min(one.size, other.size) + KIB
+    """For a sample, which is small. Large files must have the same bytes."""
+    if one.sha256 == other.sha256:
+        return True
+    is_near = max(one.size, other.size) <= min(2 * min(one.size, other.size) + KIB, MIB)
     return is_near and one.read().split() == other.read().split()
+
+
+def agrees_with_its_test(problem: ForeignProblem, sample: Test) -> bool | None:
+    """None if no test has the sample's input."""
+    for test in problem.all_tests:
+        if test.answer and sample.answer and have_same_tokens(test.input, sample.input):
+            return have_same_tokens(test.answer, sample.answer)
+    return None
+
+
+def in_order_of_need(subtasks: list[Subtask], stated_in: str) -> list[Subtask]:
+    """As they are, unless one depends on a later one."""
+    places = {each.name: place for place, each in enumerate(subtasks)}
+    if all(places[name] < places[each.name] for each in subtasks for name in each.requires):
+        return subtasks
+    try:
+        order = TopologicalSorter({each.name: each.requires for each in subtasks}).static_order()
+        return [subtasks[places[name]] for name in order]
+    except CycleError as error:
+        cause = say("its groups depend on each other in a circle.")
+        raise PackageFileError("group-order", cause, stated_in) from error
 
 
 def fall_back_on_samples(problem: ForeignProblem) -> None:

@@ -11,16 +11,18 @@ from pathlib import PurePosixPath
 from app.banks.foreign import (
     CHECKER,
     INTERACTOR,
+    MOST_SAMPLES,
     ForeignProblem,
     Subtask,
     Test,
+    agrees_with_its_test,
     fall_back_on_samples,
     language_named,
     language_of_text,
 )
 from app.banks.fps_items import Field
 from app.banks.pictures import Pictures, from_base64
-from app.domain.errors import InvalidInputError
+from app.domain.errors import InvalidInputError, TooLargeError
 from app.domain.text import quoted
 from app.domain.wording import say
 from app.files.names import listing, natural_order
@@ -47,6 +49,10 @@ MARK_IN_NAME = re.compile(r"[^\[]+\[(\d{1,6})")
 USUAL_MARK = 10
 MOST_TAGS = 10
 TEST_TAGS = ("test_input", "test_output")
+# Of a sample that was typed for readers: cut short, several in one, or with spaces from a web page.
+FOR_READERS = re.compile(r"…|省略|^\W?略\W?$|样例|sample (in|out)put|[\u00a0\u3000]", re.IGNORECASE)
+# HUSTOJ puts this before each Python program, and before its driver.
+CODING_LINE = "# coding=utf-8\n"
 
 
 class _Fields:
@@ -70,8 +76,8 @@ def convert(found: Sequence[Field], spool: Spool) -> ForeignProblem:
     problem.memory_mb = _limit(fields, "memory_limit", MEMORY_UNITS)
     _add_judge(problem, fields)
     _add_programs(problem, fields)
-    _add_samples(problem, fields)
     _add_tests(problem, fields)
+    _add_samples(problem, fields)
     if not problem.tests and (site := fields.text("remote_oj")):
         cause = say("It is judged on another site, {site}, and the file has none of its tests.")
         if not problem.samples:
@@ -186,21 +192,38 @@ def _add_programs(problem: ForeignProblem, fields: _Fields) -> None:
 def _without_driver(source: str, parts: dict[str, str]) -> str:
     """HUSTOJ stores a submission, and so exports a solution, with the driver around it."""
     before, after = parts.get("before", "").strip(), parts.get("after", "").strip()
-    inner = source.strip().removeprefix(before).removesuffix(after)
+    if not before and not after:
+        return source
+    inner = source.strip().removeprefix(CODING_LINE).lstrip("\n")
+    inner = inner.removeprefix(before).removesuffix(after)
     return inner.strip("\n") + "\n" if inner != source.strip() else source
 
 
 def _add_samples(problem: ForeignProblem, fields: _Fields) -> None:
     pairs = list(zip_longest(fields.named("sample_input"), fields.named("sample_output")))
-    filled = fields.filled("sample_input", "sample_output")
+    if len(pairs) > MOST_SAMPLES:
+        cause = say("A problem can have at most {most} samples.", most=MOST_SAMPLES)
+        raise TooLargeError("case-count", cause)
     empty = problem.spool.add([])
     for number, pair in enumerate(pairs, start=1):
         given, printed = (each.as_file(problem.spool) if each else empty for each in pair)
-        if pair[1] in filled and not problem.is_interactive:
-            name = "sample" if len(pairs) == 1 else f"sample{number}"
-            problem.samples.append(Test(name, given, printed))
-        elif any(each in filled for each in pair):
+        texts = [each.text.strip() if each else "" for each in pair]
+        sample = Test("sample" if len(pairs) == 1 else f"sample{number}", given, printed)
+        if _can_be_judged(problem, sample, *texts):
+            problem.samples.append(sample)
+        elif any(texts):
             problem.shown_samples.append((given, printed))
+
+
+def _can_be_judged(problem: ForeignProblem, sample: Test, given: str, printed: str) -> bool:
+    """An export takes the sample from the statement, where its own judge may never have run it."""
+    if problem.is_interactive or not printed:
+        return False
+    if not problem.tests:
+        return True
+    if (agrees := agrees_with_its_test(problem, sample)) is not None:
+        return agrees or problem.has_checker
+    return bool(given) and not any(map(FOR_READERS.search, (given, printed)))
 
 
 def _name(field: Field) -> str:
@@ -209,6 +232,9 @@ def _name(field: Field) -> str:
 
 
 def _add_tests(problem: ForeignProblem, fields: _Fields) -> None:
+    # Some tools write a blank pair for a problem without tests.
+    if not fields.filled(*TEST_TAGS) and not problem.has_checker:
+        return
     unanswered = []
     for number, (given, printed) in enumerate(_pairs(fields.named(*TEST_TAGS)), 1):
         name, answer = (
@@ -224,7 +250,7 @@ def _add_tests(problem: ForeignProblem, fields: _Fields) -> None:
             problem.tests.append(Test(name, given.as_file(problem.spool), answer))
     if unanswered:
         cause = say("These tests have no output: {names}.", names=listing(unanswered))
-        if not problem.tests and not problem.samples:
+        if not problem.tests and not fields.filled("sample_output"):
             raise InvalidInputError("answer-missing", cause)
         problem.doubts.append(cause)
     problem.tests.sort(key=lambda test: natural_order(test.name))

@@ -3,12 +3,14 @@
 The file is read in pieces, and a test's text goes straight to disk.
 """
 
+import codecs
 import html
 import re
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import IO
 
@@ -28,6 +30,8 @@ MOST_PROLOG_BYTES = 64 * KIB
 MOST_TEXT_BYTES = 32 * MIB
 MOST_FIELDS = 3 * bounds.MAX_CASES
 TITLE = re.compile(rb"<title>(?:<!\[CDATA\[)?([^\n]{0,400}?)(?:\]\]>)?</title>")
+PROSE = re.compile(rb"<(?:title|description)>(?:<!\[CDATA\[)?([^]\n]*+)")
+MOST_PROSE_WEIGHED = 200
 
 
 @dataclass(frozen=True)
@@ -70,9 +74,21 @@ class Item:
             cause = say("the file ends in the middle of this problem.")
             raise InvalidFileError("xml-invalid", cause, file=self.label, line=self.line)
         found: list[Field] = safe_xml.parse(
-            self._chunks(), self.label, _Collector(spool), first_line=self.line
+            self._utf8_chunks(), self.label, _Collector(spool), first_line=self.line
         )
         return found
+
+    def _utf8_chunks(self) -> Iterator[bytes]:
+        decoder, line = codecs.getincrementaldecoder("utf-8")(), self.line
+        for chunk in self._chunks():
+            try:
+                decoder.decode(chunk)
+            except UnicodeDecodeError as error:
+                line += error.object.count(b"\n", 0, error.start)
+                cause = say("this is not UTF-8, unlike the rest of the file.")
+                raise InvalidFileError("xml-invalid", cause, file=self.label, line=line) from error
+            line += chunk.count(b"\n")
+            yield chunk
 
     def _chunks(self) -> Iterator[bytes]:
         left = MIB if self.end is None else self.end - self.start
@@ -81,6 +97,21 @@ class Item:
             while chunk := stream.read(min(left, MIB)):
                 left -= len(chunk)
                 yield chunk
+
+
+def has_prose_in_utf8(path: Path) -> bool:
+    """Whether its titles and statements are UTF-8 beyond ASCII.
+
+    HUSTOJ copies tests and programs in byte for byte, so those cannot tell the file's encoding.
+    """
+    with path.open("rb") as stream:
+        chunks = iter(partial(stream.read, MIB), b"")
+        texts = (text for chunk in chunks for text in PROSE.findall(chunk) if not text.isascii())
+        weighed = [
+            "\ufffd" not in text.decode(errors="replace")
+            for text in islice(texts, MOST_PROSE_WEIGHED)
+        ]
+    return 2 * sum(weighed) > len(weighed)
 
 
 def items_in(path: Path, label: str) -> Iterator[Item]:

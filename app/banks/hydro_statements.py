@@ -3,12 +3,21 @@
 import html
 import re
 from collections.abc import Mapping
+from itertools import islice
 from urllib.parse import quote, unquote
 
-from app.banks.foreign import ForeignProblem, Test, have_same_tokens, language_of_text
+from app.banks.foreign import (
+    MOST_SAMPLES,
+    ForeignProblem,
+    Test,
+    agrees_with_its_test,
+    have_same_tokens,
+    language_of_text,
+)
 from app.banks.pictures import Pictures
 from app.domain.wording import say
 from app.files.encoding import Decoding
+from app.files.names import listing
 from app.packages import bounds
 from app.packages.files import File, Files, read_small, under
 from app.packages.statements import LANGUAGE_CODE, PICTURE
@@ -17,7 +26,7 @@ from app.statements.from_html import html_to_markdown
 STATEMENT_FILE = re.compile(r"problem(?:[_.]([A-Za-z_-]+))?\.(md|pdf)")
 LINK = re.compile(r"file://([^\s()\"'<>?]+)(?:\?[^\s()\"'<>]*)?(?: =\d*%?x\d*%?(?=\)))?")
 HTML_SAMPLE = re.compile(
-    r'<pre><code class="language-((?:in|out)put\d+)">([^<]*(?:<(?!/code>)[^<]*)*)</code></pre>'
+    r'<pre><code class="language-((?:in|out)put\d+)">([^<]*(?:<(?!/code>|pre>)[^<]*)*)</code></pre>'
 )
 SAMPLE = re.compile(
     r"^```input(\d+) *\n((?:(?!```).*\n)*)``` *\n\s*(?:#+ .*\n\s*)?"
@@ -66,7 +75,7 @@ def add_statements(
 
 def _from_html(problem: ForeignProblem, text: str, pictures: Pictures) -> str:
     """The samples become code blocks, as in a Markdown statement."""
-    pieces, parts = HTML_SAMPLE.split(text), []
+    pieces, parts = HTML_SAMPLE.split(text, 2 * MOST_SAMPLES), []
     for place in range(0, len(pieces), 3):
         converted = html_to_markdown(pieces[place], pictures)
         problem.notes += converted.notes
@@ -80,20 +89,27 @@ def _from_html(problem: ForeignProblem, text: str, pictures: Pictures) -> str:
 def _with_own_links(
     problem: ForeignProblem, text: str, extra: Mapping[str, File], pictures: Pictures
 ) -> str:
+    missing: dict[str, None] = {}
+
     def own(link: re.Match[str]) -> str:
         name = unquote(link[1]).removeprefix("./")
         if name not in extra:
-            problem.notes.append(say("The statement names {name}, which is missing.", name=name))
+            missing[name] = None
+            return quote(name)
         return pictures(f"file://{name}") or quote(name)
 
     # Hydro embeds a document as @[PDF](…). Here it is a link.
-    return LINK.sub(own, re.sub(r"@(\[\w{1,20}\]\()", r"\1", text))
+    text = LINK.sub(own, re.sub(r"@(\[\w{1,20}\]\()", r"\1", text))
+    if missing:
+        note = say("The statement names {name}, which is missing.", name=listing(list(missing)))
+        problem.notes.append(note)
+    return text
 
 
 def _without_samples(problem: ForeignProblem, text: str) -> str:
     """Hydro only shows its samples. Those that can be judged become cases, and the rest stay."""
-    kept, place = [], 0
-    for found in SAMPLE.finditer(text):
+    kept, place, language = [], 0, language_of_text(text)
+    for found in islice(SAMPLE.finditer(text), MOST_SAMPLES):
         before, place = text[place : found.start()], found.end()
         number, given, printed = found.groups()
         sample = Test(f"sample{number}", *map(problem.spool.add_text, (given, printed)))
@@ -105,7 +121,7 @@ def _without_samples(problem: ForeignProblem, text: str) -> str:
         labels = (say("Sample input"), say("Sample output"))
         kept.append(before)
         for label, lines in zip(labels, (given, printed), strict=True):
-            words = label.in_language(language_of_text(text))
+            words = label.in_language(language)
             kept.append(f"**{words} {number}**\n\n```\n{lines}```\n\n")
     return "".join([*kept, text[place:]])
 
@@ -113,9 +129,9 @@ def _without_samples(problem: ForeignProblem, text: str) -> str:
 def _can_be_judged(problem: ForeignProblem, sample: Test, text: str) -> bool:
     if problem.is_interactive or sample.answer is None or not sample.answer.read().strip():
         return False
-    tests = [*problem.tests, *(test for each in problem.subtasks for test in each.tests)]
-    for test in tests:
-        if test.answer and have_same_tokens(test.input, sample.input):
-            return have_same_tokens(test.answer, sample.answer)
+    if "space_change_sensitive" in problem.comparison:
+        return False  # a statement need not show the spaces at a line's end
+    if (agrees := agrees_with_its_test(problem, sample)) is not None:
+        return agrees
     # What a checker wants in an answer file need not be what a program prints.
     return not problem.has_checker and not ELISION.search(text)

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, ConfigDict, Field
+from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
-from app.banks.foreign import ForeignProblem, Subtask, Test
+from app.banks.foreign import ForeignProblem, Subtask, Test, in_order_of_need
 from app.domain.errors import InvalidInputError
 from app.domain.wording import say
 from app.files.names import listing, natural_order
@@ -44,6 +44,14 @@ class _Limited(yaml_files.Keys):
     time: Time | None = None
     memory: Memory | None = None
     score: float = Field(default=0, ge=0)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_blanks(cls, values: object) -> object:
+        """To Hydro, a key without a value is absent."""
+        if not isinstance(values, dict):
+            return values
+        return {key: value for key, value in values.items() if value not in (None, "")}
 
 
 class _Case(_Limited):
@@ -119,7 +127,10 @@ def add_tests(problem: ForeignProblem, config: Config, data: Files) -> None:
     subtasks = [_Subtask(cases=config.cases, type="sum")] if config.cases else config.subtasks
     if not any(each.cases for each in subtasks):
         subtasks = _from_file_names(problem, subtasks, data)
-    numbered = {each.id or number: each for number, each in enumerate(subtasks, start=1)}
+    numbered = {
+        number if each.id is None else each.id: each
+        for number, each in enumerate(subtasks, start=1)
+    }
     if len(numbered) < len(subtasks):
         raise InvalidInputError("subtasks-invalid", "Two of its subtasks have the same id.")
     numbered = {key: numbered[key] for key in sorted(numbered) if numbered[key].cases}
@@ -140,9 +151,11 @@ def add_tests(problem: ForeignProblem, config: Config, data: Files) -> None:
         if len(numbered) == 1 and is_even and not problem.has_checker:
             problem.tests = tests
             return
-        requires = tuple(f"subtask{each}" for each in subtask.requires if each in numbered)
+        others = numbered.keys() - {key}
+        requires = tuple(f"subtask{each}" for each in subtask.requires if each in others)
         points = [score / len(tests)] * len(tests) if is_even else _points(subtask, score)
         problem.subtasks.append(Subtask(f"subtask{key}", tests, points, requires))
+    problem.subtasks = in_order_of_need(problem.subtasks, CONFIG_FILES[0])
 
 
 def _points(subtask: _Subtask, score: float) -> float | list[float]:
@@ -205,7 +218,7 @@ def _from_file_names(
     known = {each.id: each for each in stated}
     return [
         known.get(key, _Subtask(type="min" if key in bundled else "sum")).model_copy(
-            update={"id": key + (0 in found), "cases": cases}
+            update={"id": key, "cases": cases}
         )
         for key, cases in found.items()
     ]

@@ -2,7 +2,6 @@
 
 import math
 import re
-from graphlib import CycleError, TopologicalSorter
 from pathlib import PurePosixPath
 from xml.etree.ElementTree import Element
 
@@ -15,6 +14,7 @@ from app.banks.foreign import (
     Subtask,
     Test,
     fall_back_on_samples,
+    in_order_of_need,
     language_named,
     portable_name,
 )
@@ -237,17 +237,4 @@ def _subtasks(testset: Element, tests: list[tuple[Test, Element]]) -> list[Subta
             tuple(f"group{each}" for each in needed if each in members),
             ("--testset", testset.get("name", "tests"), "--group", name) if name else (),
         )
-    return _in_order_of_need(list(subtasks.values()))
-
-
-def _in_order_of_need(subtasks: list[Subtask]) -> list[Subtask]:
-    """As they are, unless one depends on a later one."""
-    places = {each.name: place for place, each in enumerate(subtasks)}
-    if all(places[name] < places[each.name] for each in subtasks for name in each.requires):
-        return subtasks
-    try:
-        order = TopologicalSorter({each.name: each.requires for each in subtasks}).static_order()
-        return [subtasks[places[name]] for name in order]
-    except CycleError as error:
-        cause = say("its groups depend on each other in a circle.")
-        raise PackageFileError("group-order", cause, DESCRIPTOR) from error
+    return in_order_of_need(list(subtasks.values()), DESCRIPTOR)

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
-from app.banks.foreign import ForeignProblem, Test
+from app.banks.foreign import CHECKER, INTERACTOR, ForeignProblem, Test
 from app.domain.cases import Visibility
 from app.domain.errors import InvalidInputError
 from app.domain.limits import KIB, MIB, Limits
@@ -34,8 +34,10 @@ def as_package(problem: ForeignProblem, decoding: Decoding) -> dict[str, File]:
         languages=problem.program_languages,
         conventions=problem.conventions,
     )
+    # A Kattis checker would get these flags. Any other problem needs them if it loses its checker.
+    is_kattis = problem.has_checker and not problem.conventions.keys() & {CHECKER, INTERACTOR}
     settings: dict[str, dict[str, object]] = {
-        folder: {} if problem.has_checker else {"output_validator_args": list(problem.comparison)}
+        folder: {} if is_kattis else {"output_validator_args": list(problem.comparison)}
         for folder in (SAMPLE, SECRET)
     }
     if supplement.equal_shares:
@@ -75,8 +77,7 @@ def _limits(problem: ForeignProblem) -> Limits:
     stated = Limits(
         math.ceil(max(time_ms, bounds.MIN_TIME_MS)),
         math.ceil(max(memory_mb, bounds.MIN_MEMORY_MB)),
-        _output_mb([*problem.tests, *(test for each in problem.subtasks for test in each.tests)])
-        * KIB,
+        _output_mb(problem.all_tests) * KIB,
     )
     if stated.time_ms > bounds.MAX_TIME_MS or stated.memory_mb > bounds.MAX_MEMORY_MB:
         cause = say(

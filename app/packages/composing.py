@@ -1,7 +1,7 @@
 """Puts a package together for a problem as it stands now, or for one that came without."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 from app.domain.cases import Visibility
@@ -39,10 +39,13 @@ def plain_files(
     comparison: Sequence[str],
     spool: Spool,
     languages: Mapping[str, str] | None = None,
+    allowed_languages: Collection[str] = (),
 ) -> dict[str, File]:
     """Everything but cases and programs. `comparison` is for the default validator."""
     settings = spool.add_text(yaml_files.dump({"output_validator_args": list(comparison)}))
-    problem = {"problem_format_version": FINAL, "name": dict(titles)}
+    problem: dict[str, object] = {"problem_format_version": FINAL, "name": dict(titles)}
+    if allowed_languages:
+        problem["languages"] = list(allowed_languages)
     return {
         PROBLEM_FILE: spool.add_text(yaml_files.dump(problem)),
         **{f"data/{folder}/{NEW_FILE}": settings for folder in (SAMPLE, SECRET)},

@@ -18,7 +18,7 @@ from app.packages.package import Package, read_package
 from app.packages.programs import Program, input_validators
 from app.packages.pypy import with_pypy_where_needed
 from app.packages.tidying import tidy
-from app.packages.trying_out import try_out
+from app.packages.trying_out import choose_reference, try_out
 from app.packages.verifying import refused_inputs
 from app.packages.workbench import NotRunnableError, Workbench
 
@@ -116,10 +116,11 @@ def _answers(
     if package.rules.interactive:
         # A dialogue has no output to keep.
         return {f"data/{path}.ans": spool.add_text("") for path in package.unanswered}
-    reference, limits = min(package.accepted, key=_is_foreign), package.limits
+    chosen, limits = choose_reference(package, package.accepted, bench), package.limits
+    reference = chosen[0] if chosen else min(package.accepted, key=_is_foreign)
     label = shown_name(reference.program.name)
     try:
-        compilation = bench.compile(reference, package.task(limits))
+        compilation = chosen[1] if chosen else bench.compile(reference, package.task(limits))
     except NotRunnableError as error:
         cause = say("the reference program cannot run: {why}", why=error.message)
         raise PackageFileError(error.code, cause, label) from error

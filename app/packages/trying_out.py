@@ -10,6 +10,7 @@ from app.domain.errors import InvalidInputError
 from app.domain.verdicts import Verdict
 from app.domain.wording import Wording, joined, say
 from app.files.names import listing, shown_name
+from app.judge.compiling import Compilation
 from app.judge.grading import judge_program, score_cases
 from app.judge.package_programs import PackageProgramError
 from app.judge.results import CaseResult, with_output
@@ -24,7 +25,7 @@ from app.packages.workbench import NotRunnableError, Workbench
 
 # For the reference program, and again for the answer files.
 MOST_SECONDS = 60
-MOST_PROGRAMS_COMPILED = 3
+MOST_PROGRAMS_COMPILED = 5
 MOST_CASES_NAMED = 20
 SHOWN_LENGTH = 2000
 
@@ -78,6 +79,30 @@ def accepts_answer_files(package: Package, bench: Workbench) -> bool:
     return bool(rulings) and all(each.verdict is Verdict.AC for each in rulings.values())
 
 
+def choose_reference(
+    package: Package, examples: Sequence[Example], bench: Workbench
+) -> tuple[Example, Compilation] | None:
+    """The first that works here. Failing that, the first that compiles, or else the first.
+
+    A bank's solutions were written for other compilers: `void main`, `gets`, Python 2. Only a
+    crash on the first known test passes one over, so that a bad new test is still found out.
+    """
+    answered = (path for path, case in package.cases.items() if case.answer)
+    task = package.task_on({next(answered, min(package.cases))}, package.limits)
+    runnable = [each for each in examples if each.program.language][:MOST_PROGRAMS_COMPILED]
+    failed = []
+    for example in runnable:
+        with suppress(NotRunnableError):
+            compilation = bench.compile(example, task)
+            if compilation.build and (
+                len(runnable) == 1
+                or judge_program(bench.host, compilation, task).verdict is not Verdict.RE
+            ):
+                return example, compilation
+            failed.append((example, compilation))
+    return min(failed, key=lambda each: each[1].build is None, default=None)
+
+
 def _one_for_each_driver(package: Package) -> list[list[Example]]:
     first: dict[str, list[Example]] = {}
     for example in package.accepted:
@@ -94,19 +119,13 @@ def _judge_reference(
     names: Sequence[str],
     warnings: list[Wording],
 ) -> Sequence[CaseResult]:
-    """The results of the first of the examples that compiles here."""
-    runnable = [each for each in examples if each.program.language]
-    for example in runnable[:MOST_PROGRAMS_COMPILED]:
-        with suppress(NotRunnableError):
-            if (compilation := bench.compile(example, task)).build:
-                break
-            if example.program.language in task.rules.drivers:
-                warning = say("The reference program {name} does not compile with its driver.")
-                warning = warning.format(name=shown_name(example.program.name))
-                warnings.append(with_output(warning, compilation.output[:SHOWN_LENGTH]))
-                return []
-    else:
-        if examples:
+    example, compilation = choose_reference(package, examples, bench) or (None, None)
+    if not (example and compilation and compilation.build):
+        if example and compilation and example.program.language in task.rules.drivers:
+            warning = say("The reference program {name} does not compile with its driver.")
+            warning = warning.format(name=shown_name(example.program.name))
+            warnings.append(with_output(warning, compilation.output[:SHOWN_LENGTH]))
+        elif examples:
             warnings.append(say("The answers are not checked: no reference program compiles here."))
         return []
     label, results = shown_name(example.program.name), list[CaseResult]()

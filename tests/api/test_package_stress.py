@@ -5,6 +5,7 @@ import itertools
 import pytest
 
 from tests.support.api import refusal
+from tests.support.exercises import PYTHON
 from tests.support.explaining import explanation_of, finished_stress_run, learned_model
 from tests.support.packages import (
     ANY_SIGN,
@@ -187,3 +188,14 @@ def test_a_program_whose_turn_comes_without_a_model_is_not_tried(server):
         return run["done"] and run
 
     assert wait_until(finished)["not_tried"] > 0
+
+
+def test_an_exercise_is_stressed_through_its_driver(server):
+    files = {"exercise/python3/after.py": PYTHON.after, "submissions/accepted/sum.py": PYTHON.right}
+    problem = Stressed(server, modern(files))
+    knows_the_tests = "def add(a, b):\n    return a + b if a in (1, 3, 20) else -1\n"
+    assert problem.submit(PYTHON.right)["verdict"] == "AC"
+    problem.run(knows_the_tests)
+    problem.adopted()
+    assert problem.submit(knows_the_tests)["verdict"] == "WA"
+    assert problem.submit(PYTHON.right)["verdict"] == "AC"

@@ -154,7 +154,8 @@ def test_a_special_judge_needs_no_answers(tmp_path):
     assert got.cases() == [("1\n", "")]
 
 
-def test_an_exported_solution_loses_its_driver(tmp_path):
+@pytest.mark.parametrize("first_line", ["", "# coding=utf-8\n"])
+def test_an_exported_solution_loses_its_driver(tmp_path, first_line):
     parts = {
         "prepend": "import sys\r\n",
         "template": "def add(a, b): ...",
@@ -163,7 +164,7 @@ def test_an_exported_solution_loses_its_driver(tmp_path):
     code = "".join(tag(name, text, language="Python") for name, text in parts.items())
     whole = tag(
         "solution",
-        "import sys\r\n\ndef add(a, b): return a + b\nprint(add(1, 2))\n",
+        first_line + "import sys\r\n\ndef add(a, b): return a + b\nprint(add(1, 2))\n",
         language="Python",
     )
     got = Converted(fps(item(more=code + whole)), tmp_path)
@@ -263,3 +264,45 @@ def test_slugs_come_from_titles_ids_or_places(tmp_path):
     )
     slugs = [each.slug for each in problems_of(fps(*items), tmp_path, "Week 1.xml")]
     assert slugs == ["cafe-a-b", "p1007", "week-1-3"]
+
+
+@pytest.mark.parametrize("stray", ["你好，世界".encode("gbk"), b"\xff\xfe\x81", "好".encode()[:-1]])
+def test_a_test_in_another_encoding_garbles_no_other_problem(tmp_path, stray):
+    text = fps(item("两数之和"), item("问候", tests=inputs(1) + outputs("@")), item("进位"))
+    first, bad, last = problems_of(text.encode().replace(b"@", stray), tmp_path)
+    assert (first.title, first.error, last.title, last.error) == ("两数之和", None, "进位", None)
+    line = text[: text.index("@")].count("\n") + 1
+    assert f"line {line}: this is not UTF-8" in str(bad.error)
+
+
+@pytest.mark.parametrize(
+    ("given", "printed", "is_judged"),
+    [
+        ("3  4", "7", True),
+        ("...\n.#.", "5", True),
+        ("3 4", "8", False),
+        ("", "3", False),
+        ("1 2 …", "3", False),
+        ("1 2", "（略）", False),
+        ("样例1：1 2\n样例2：2 2", "3\n4", False),
+        ("1\u00a02", "3", False),
+    ],
+)
+def test_a_sample_that_a_right_program_would_fail_is_only_shown(
+    tmp_path, given, printed, is_judged
+):
+    sample = tag("sample_input", given) + tag("sample_output", printed)
+    got = Converted(fps(item(sample=sample)), tmp_path)
+    assert (bool(got.cases("sample")), got.cases()) == (is_judged, USUAL)
+    assert (printed in got.statements["en"]) != is_judged
+
+
+def test_a_blank_pair_is_no_test(tmp_path):
+    got = Converted(fps(item(tests="<test_input/><test_output/>")), tmp_path)
+    assert got.cases() == [("1 2\n", "3\n")]
+    assert "gets AC" in got.remarks
+
+
+def test_samples_are_bounded(tmp_path):
+    sample = tag("sample_input", "1 2") + tag("sample_output", "3")
+    assert "at most 50 samples" in refusal_of(fps(item(sample=sample * 51)), tmp_path)

@@ -152,3 +152,35 @@ def test_a_built_in_checker_and_a_list_of_languages(tmp_path):
 )
 def test_what_cannot_be_judged_is_refused_with_its_cause(tmp_path, config, cause):
     assert cause in refusal_of(hydro(config), tmp_path)
+
+
+def test_subtasks_may_count_from_zero_need_later_ones_and_have_blank_keys(tmp_path):
+    subtasks = [
+        {"id": 0, "score": 10, "if": None, "time": None, "cases": [hydro_case(1, score=None)]},
+        {"id": 1, "score": 60, "if": [2], "cases": [hydro_case(2)]},
+        {"id": 2, "score": 30, "if": [0], "cases": [hydro_case(1)]},
+    ]
+    assert Converted(hydro({"memory": "", "subtasks": subtasks}), tmp_path).groups == {
+        "secret": (100, "sum"),
+        "secret/1-subtask0": (10, "pass-fail"),
+        "secret/2-subtask2": (30, "pass-fail", "secret/1-subtask0"),
+        "secret/3-subtask1": (60, "pass-fail", "secret/2-subtask2"),
+    }
+
+
+def test_a_sample_is_only_shown_where_spacing_counts(tmp_path):
+    got = Converted(hydro({"checker_type": "strict"}), tmp_path)
+    assert got.cases("sample") == []
+    assert "1 2" in got.statements["en"]
+
+
+def test_a_program_among_the_additional_files_is_an_attachment(tmp_path):
+    got = Converted(hydro(changes={"additional_file/viewer.jar": b"PK"}), tmp_path)
+    assert list(public_names(got.files, got.statements).values()) == ["viewer.jar"]
+
+
+def test_samples_and_missing_files_are_bounded(tmp_path):
+    blocks = (f"```input1\n{n}\n```\n```output1\n1\n```\n[a](file://{n})\n" for n in range(60))
+    got = Converted(hydro(changes={"problem_en.md": "".join(blocks)}), tmp_path)
+    assert (len(got.cases("sample")), got.remarks.count("missing")) == (50, 1)
+    assert "59" in got.statements["en"]

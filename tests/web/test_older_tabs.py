@@ -47,12 +47,12 @@ def test_an_assignment_s_form_from_an_older_tab_is_a_conflict(site, tab):
     path = assign(site, sections=["older tabs"])
     tab.goto(f"/teach{path}/settings")
     newer = change(site, path, due_at=in_days(7))
-    tab.get_by_label("Title").fill("Typed title")
+    tab.get_by_label("Title", exact=True).fill("Typed title")
 
     press(tab, "Save")
 
     expect(tab.get_by_role("alert")).to_contain_text("nothing was saved")
-    expect(tab.get_by_label("Title")).to_have_value("Typed title")
+    expect(tab.get_by_label("Title", exact=True)).to_have_value("Typed title")
     assert site.admin.get(path).json() == newer
     assert site.admin.patch(path, json={"version": "older"}).json()["code"] == "edit-stale"
 

@@ -16,7 +16,7 @@ from app.domain.wording import Wording, say
 from app.packages.files import Files
 from app.packages.package import Package, read_package
 from app.packages.preparing import prepare, prepare_and_try
-from app.packages.supplement import SUPPLEMENT_FILE
+from app.packages.supplement import SUPPLEMENT_FILE, read_supplement
 from app.packages.trying_out import accepts_answer_files, try_out
 from app.packages.workbench import Workbench
 from app.services.core.context import Context
@@ -85,14 +85,16 @@ def place(
             if not actor.may(Permission.VIEW_TEST_DATA, slug):
                 continue
             may_replace = options.replace and actor.may(Permission.MANAGE_PROBLEMS, slug)
-            if _has_version(session, known.id, files, only_current=may_replace):
+            if _has_version(context, session, known.id, files, only_current=may_replace):
                 return Placement(slug, EntryState.UNCHANGED)
             if may_replace and title in known.titles.values():
                 return Placement(slug, EntryState.UPDATED)
     raise AssertionError("There is no end to the slugs.")
 
 
-def _has_version(session: Session, problem_id: int, files: Files, *, only_current: bool) -> bool:
+def _has_version(
+    context: Context, session: Session, problem_id: int, files: Files, *, only_current: bool
+) -> bool:
     """An import adds answers that it made, and what it found out to the supplement."""
     own = {path: file.sha256 for path, file in files.items() if path != SUPPLEMENT_FILE}
     versions = select(StoredPackage.id).filter_by(problem_id=problem_id)
@@ -101,9 +103,20 @@ def _has_version(session: Session, problem_id: int, files: Files, *, only_curren
         rows = select(PackageFile.path, PackageFile.sha256).filter_by(package_id=package_id)
         stored = dict(session.execute(rows).all())
         extra = (path for path in stored.keys() - own.keys() if path != SUPPLEMENT_FILE)
-        if own.items() <= stored.items() and all(path.endswith(".ans") for path in extra):
+        if (
+            own.items() <= stored.items()
+            and all(path.endswith(".ans") for path in extra)
+            and _stated_in(files)
+            == _stated_in(package_store.files_of(context, session, package_id))
+        ):
             return True
     return False
+
+
+def _stated_in(files: Files) -> tuple[object, ...]:
+    """What only the supplement says of the problem, and an import leaves as it is."""
+    supplement = read_supplement(files)
+    return supplement.conventions, supplement.equal_shares, supplement.cases
 
 
 def store(

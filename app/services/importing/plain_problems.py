@@ -126,10 +126,14 @@ def create_problem(
             [
                 *kept,
                 *([] if reference else programs),
+                *earlier.included,
                 *earlier.validator_files_besides(received.programs),
             ],
         )
-        base = composing.plain_files(titles, texts, new.comparison.split(), spool, their_languages)
+        base = composing.plain_files(
+            titles, texts, new.comparison.split(), spool, their_languages, earlier.allowed_languages
+        )
+        base |= earlier.included
         base |= new.exercise.as_files(spool) if new.exercise else earlier.exercise
         if earlier.exercise and not new.exercise:
             notes.append(say("Kept from the earlier version: the starter code and drivers."))

@@ -34,6 +34,9 @@ class Earlier:
     validators: Validators = field(default_factory=dict)
     testlib: File | None = None
     exercise: Mapping[str, File] = field(default_factory=dict)
+    # What submissions are built with, and the codes of the languages that they may be in.
+    included: Mapping[str, File] = field(default_factory=dict)
+    allowed_languages: Collection[str] = ()
 
     def visibility_of(self, pair: Pair) -> Visibility | None:
         """A test of a known name is never shown more, unless students have seen its input."""
@@ -69,7 +72,12 @@ def read_earlier(context: Context, slug: str, spool: Spool) -> Earlier:
     }
     if flags is None:
         # A package's limits and programs belong to rules that a plain problem does not have.
-        return Earlier(wordings, public_files=public, testlib=testlib_in(files))
+        return Earlier(
+            wordings,
+            public_files=public,
+            testlib=testlib_in(files),
+            exercise=exercises.own_files(files),
+        )
     settings = {
         "time_limit_ms": snapshot.limits.time_ms,
         "memory_limit_mb": snapshot.limits.memory_mb,
@@ -92,6 +100,8 @@ def read_earlier(context: Context, slug: str, spool: Spool) -> Earlier:
         validators,
         testlib_in(files),
         exercises.own_files(files),
+        {path: file for path, file in files.items() if path.startswith("include/")},
+        [code for code in package.metadata.languages if code != "all"],
     )
 
 

@@ -25,6 +25,8 @@ from tests.support.packages import (
     SUM,
     modern,
     outcome,
+    send_plain,
+    unzipped,
     written,
     zipped,
 )
@@ -245,3 +247,43 @@ def test_the_command(server, admin, slug, tmp_path):
     assert f"2 ready     {slug}  Sums" in said and "written answers" in said
     assert run("--only", "2") == (0, f"   2 created   {slug}  Sums\n1 created.\n")
     assert outcome(admin, slug, SUM) == ("AC", 100)
+
+
+def test_a_solution_that_does_not_work_here_gives_way_to_one_that_does(admin, slug):
+    solutions = (
+        tag("solution", "int main() { return undeclared; }", language="C")
+        + tag("solution", "print(sum(map(int, raw_input().split())))", language="Python")
+        + tag("solution", SUM, language="Python")
+    )
+    solutions += tag("solution", "int main() { return 9; }", language="C")
+    tests = fps_test(3, 4) + tag("test_input", "20 22\n")
+    [made] = send(admin, fps(item(slug, solutions, tests=tests)))["items"]
+    assert made["warnings"] == []
+    assert outcome(admin, slug, SMALL_SUMS) == ("WA", 50)
+
+
+def test_replacing_corrects_a_checker_s_convention(admin, slug):
+    def state(convention):
+        config = {"checker_type": convention, "checker": "chk.py"}
+        bank = hydro(config, {"testdata/chk.py": HUSTOJ_CHECKER}, pid=slug)
+        return send(admin, bank, replace=True)["items"][0]["state"]
+
+    assert list(map(state, ("testlib", "hustoj", "hustoj"))) == ["created", "updated", "unchanged"]
+    removed = admin.delete(f"/problems/{slug}/validators/checker", params={"confirm": True})
+    assert removed.status_code == 200
+    exported = unzipped(admin.get(f"/problems/{slug}/export").content)
+    assert b"case_sensitive" in exported["data/secret/testdata.yaml"]
+
+
+def test_a_new_version_from_tests_keeps_what_programs_are_built_with(admin, slug):
+    config = {"user_extra_files": ["adding.py"], "langs": ["py.py3"]}
+    bank = hydro(config, {"testdata/adding.py": "def add(a, b):\n    return a + b\n"}, pid=slug)
+    driver = tag("append", "print(add(*map(int, input().split())))", language="Python")
+    scored = fps_test(3, 4, name="a[30]") + fps_test(5, 6, name="b[70]")
+    send(admin, bank | {"more.xml": fps(item(f"{slug} b", driver, tests=scored))})
+    for each in (slug, f"{slug}-b"):
+        made = send_plain(admin, each, {"1.in": "1 2", "1.out": "3"}, replace=True).json()
+        assert made["languages"] == ["python", "pypy"]
+    program = "from adding import add\nprint(add(*map(int, input().split())))"
+    assert outcome(admin, slug, program) == ("AC", 100)
+    assert outcome(admin, f"{slug}-b", "def add(a, b):\n    return a + b") == ("AC", 100)

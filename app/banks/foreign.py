@@ -9,6 +9,7 @@ from typing import Literal
 from app.domain.errors import InvalidInputError
 from app.domain.limits import KIB, MIB
 from app.domain.wording import Wording, say
+from app.judge.checking import LINE_SENSITIVE
 from app.judge.rules import Convention
 from app.languages.catalog import all_languages
 from app.packages import composing
@@ -16,6 +17,10 @@ from app.packages.files import File, Files, PackageFileError, Spool
 
 CHECKER, INTERACTOR = "output_validators/checker", "output_validators/interactor"
 EXACT_TOKENS = ("case_sensitive",)
+EXACT_LINES = (*EXACT_TOKENS, LINE_SENSITIVE)
+# An indented line, several spaces or a tab between two items, or an empty line between two others.
+LAYOUT = re.compile(rb"(?:^|\n)[ \t]++\S|\S(?:\t|[ \t]{2,}+)\S|\S[ \t\r]*+\n[ \t\r]*+\n\s*+\S")
+LAYOUT_BYTES = 64 * KIB
 FILE_IO = say("Its programs use the file {name}, and here they use standard input and output.")
 NO_TESTS = say("It has no tests.")
 # Each is compared with every test.
@@ -177,3 +182,18 @@ def fall_back_on_samples(problem: ForeignProblem) -> None:
     problem.warnings.append(
         say("It has no tests but its samples, so printing their answers gets AC. Add tests.")
     )
+
+
+def keep_layout(problem: ForeignProblem) -> None:
+    """For a judge that compares lines. Where an answer is laid out, as a figure or a table is,
+    comparing tokens would accept wrong programs.
+    """
+    if problem.has_checker or problem.comparison != EXACT_TOKENS:
+        return
+    for test in (*problem.tests, *(test for each in problem.subtasks for test in each.tests)):
+        if test.answer:
+            with test.answer.locate().open("rb") as stream:
+                if LAYOUT.search(stream.read(LAYOUT_BYTES)):
+                    problem.comparison = EXACT_LINES
+                    problem.notes.append(say("Its answers are laid out, so spacing counts."))
+                    return

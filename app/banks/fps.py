@@ -17,6 +17,7 @@ from app.banks.foreign import (
     Test,
     agrees_with_its_test,
     fall_back_on_samples,
+    keep_layout,
     language_named,
     language_of_text,
 )
@@ -84,6 +85,7 @@ def convert(found: Sequence[Field], spool: Spool) -> ForeignProblem:
             raise InvalidInputError("judged-elsewhere", cause, site=quoted(site))
         problem.doubts.append(cause.format(site=quoted(site)))
     fall_back_on_samples(problem)
+    keep_layout(problem)
     _score_by_names(problem)
     return problem
 

@@ -7,10 +7,12 @@ from pydantic import ConfigDict, Field
 from app.banks import hydro_statements, hydro_tests
 from app.banks.foreign import (
     CHECKER,
+    EXACT_LINES,
     FILE_IO,
     INTERACTOR,
     ForeignProblem,
     fall_back_on_samples,
+    keep_layout,
     language_named,
     language_of_text,
     portable_name,
@@ -43,7 +45,8 @@ CONVENTIONS = {
 }
 # Hydro has testlib's checkers built in. These flags compare alike; testlib allows 1e-15 more.
 BUILT_IN_CHECKERS = {
-    **dict.fromkeys(("wcmp", "ncmp", "icmp", "hcmp", "lcmp", "fcmp"), "case_sensitive"),
+    **dict.fromkeys(("wcmp", "ncmp", "icmp", "hcmp", "lcmp"), "case_sensitive"),
+    "fcmp": " ".join(EXACT_LINES),
     **dict.fromkeys(("yesno", "nyesno"), ""),
     **dict.fromkeys(("acmp", "rcmp"), "float_absolute_tolerance 0.000001500000001"),
     **dict.fromkeys(("dcmp", "rcmp6"), "float_tolerance 0.000001000000001"),
@@ -74,6 +77,8 @@ def convert(files: Files, spool: Spool, decoding: Decoding) -> ForeignProblem:
     _add_judges(problem, config, data)
     _add_languages(problem, config, data)
     hydro_tests.add_tests(problem, config, data)
+    if config.checker_type == "default":
+        keep_layout(problem)
     languages = hydro_statements.add_statements(
         problem, files, about.content, decoding.for_other_files()
     )
@@ -122,8 +127,7 @@ def _add_judges(problem: ForeignProblem, config: Config, data: Files) -> None:
         problem.is_interactive = True
         add(INTERACTOR, config.interactor, Convention.TESTLIB_INTERACTOR)
     elif config.checker_type == "strict":
-        problem.comparison = ("case_sensitive", "space_change_sensitive")
-        problem.notes.append(say("Output must be exactly right, its last line end included."))
+        problem.comparison = EXACT_LINES
     elif config.checker_type == "default":
         return
     elif config.checker_type not in CONVENTIONS:

@@ -7,6 +7,7 @@ from itertools import islice
 from urllib.parse import quote, unquote
 
 from app.banks.foreign import (
+    EXACT_LINES,
     MOST_SAMPLES,
     ForeignProblem,
     Test,
@@ -129,8 +130,8 @@ def _without_samples(problem: ForeignProblem, text: str) -> str:
 def _can_be_judged(problem: ForeignProblem, sample: Test, text: str) -> bool:
     if problem.is_interactive or sample.answer is None or not sample.answer.read().strip():
         return False
-    if "space_change_sensitive" in problem.comparison:
-        return False  # a statement need not show the spaces at a line's end
+    if problem.comparison == EXACT_LINES:
+        return False  # a statement need not keep the spacing
     if (agrees := agrees_with_its_test(problem, sample)) is not None:
         return agrees
     # What a checker wants in an answer file need not be what a program prints.

@@ -31,7 +31,7 @@ def _plain(subject: Subject, trial: Trial[Value]) -> bytes:
     if rules.validators:
         return b" ".join(map(_rounded, output.split()))
     checker = TokenChecker.from_arguments(rules.validator_args_of(trial.answer.like_case))
-    if checker.space_change_sensitive:
+    if checker.minds_spacing:
         return output
     tokens = (output if checker.case_sensitive else output.lower()).split()
     is_exact = checker.absolute_tolerance is None and checker.relative_tolerance is None

@@ -20,7 +20,9 @@ OTHER_SPACING = say(
 
 FLOAT = re.compile(rb"[+-]?(?:\d++\.?\d*+|\.\d++)(?:[Ee][+-]?\d++)?")
 SPACE = re.compile(rb"\s+")
-SWITCHES = ("case_sensitive", "space_change_sensitive")
+# Ours, and not the format's: spacing counts, except at the ends of the lines and of the text.
+LINE_SENSITIVE = "line_sensitive"
+SWITCHES = ("case_sensitive", "space_change_sensitive", LINE_SENSITIVE)
 TOLERANCES = {
     "float_absolute_tolerance": ("absolute",),
     "float_relative_tolerance": ("relative",),
@@ -45,6 +47,7 @@ class TokenChecker:
     space_change_sensitive: bool = False
     absolute_tolerance: float | None = None
     relative_tolerance: float | None = None
+    line_sensitive: bool = False
 
     @classmethod
     def from_arguments(cls, arguments: Sequence[str]) -> Self:
@@ -71,7 +74,20 @@ class TokenChecker:
             "space_change_sensitive" in switches,
             tolerances.get("absolute"),
             tolerances.get("relative"),
+            LINE_SENSITIVE in switches,
         )
+
+    @property
+    def minds_spacing(self) -> bool:
+        return self.space_change_sensitive or self.line_sensitive
+
+    def is_same_gap(self, gap: bytes, right: bytes, *, is_last: bool) -> bool:
+        """Of the whitespace before a token, or before the end."""
+        if self.space_change_sensitive:
+            return gap == right
+        lines, right_lines = gap.split(b"\n"), right.split(b"\n")
+        is_alike = (len(lines), lines[-1]) == (len(right_lines), right_lines[-1])
+        return is_alike or is_last or not self.line_sensitive
 
     def mismatch(self, output: bytes, expected: bytes) -> Wording | None:
         if output == expected:
@@ -84,7 +100,7 @@ class TokenChecker:
                 return _other_count(output, expected)
             if not self._matches(token, right):
                 return OTHER_ITEM.format(number=number, got=_shown(token), wanted=_shown(right))
-        return _other_spacing(output, expected) if self.space_change_sensitive else None
+        return _other_spacing(self, output, expected) if self.minds_spacing else None
 
     def _matches(self, token: bytes, right: bytes) -> bool:
         absolute, relative = self.absolute_tolerance, self.relative_tolerance
@@ -127,14 +143,13 @@ def _other_count(output: bytes, expected: bytes) -> Wording:
     )
 
 
-def _other_spacing(output: bytes, expected: bytes) -> Wording | None:
+def _other_spacing(checker: TokenChecker, output: bytes, expected: bytes) -> Wording | None:
     """Both have as many tokens."""
-    gap_before_token = re.compile(rb"(\s*+)\S*+")
-    gaps = zip_longest(gap_before_token.finditer(output), gap_before_token.finditer(expected))
+    gap_before_token = re.compile(rb"(\s*+)(\S*+)")
+    gaps = zip(gap_before_token.finditer(output), gap_before_token.finditer(expected), strict=False)
     for gap, right in gaps:
-        if (gap[1] if gap else b"") != (right[1] if right else b""):
-            line = 1 + output.count(b"\n", 0, gap.start() if gap else None)
-            return OTHER_SPACING.format(line=line)
+        if gap[1] != right[1] and not checker.is_same_gap(gap[1], right[1], is_last=not gap[2]):
+            return OTHER_SPACING.format(line=1 + output.count(b"\n", 0, gap.start()))
     return None
 
 

@@ -47,7 +47,8 @@ def _difference(checker: TokenChecker, output: str, expected: str) -> Difference
             return None
         if checker.mismatch(got["token"].encode(), right["token"].encode()):
             return Difference(expected=_token_span(right), output=_token_span(got))
-        if checker.space_change_sensitive and not spacing and got["gap"] != right["gap"]:
+        gaps = got["gap"].encode(), right["gap"].encode()
+        if not spacing and not checker.is_same_gap(*gaps, is_last=not got["token"]):
             spacing = Difference(expected=_span(*right.span("gap")), output=_span(*got.span("gap")))
         if not got["token"]:
             break

@@ -252,8 +252,8 @@ class Rules(Plain):
     @property
     def takes_answers(self) -> bool:
         """Typed answers are tidied first, so only tokens can be compared."""
-        is_spacing_free = all("space_change_sensitive" not in a for a in self.all_validator_args)
-        return not self.validators and is_spacing_free
+        checkers = map(TokenChecker.from_arguments, self.all_validator_args)
+        return not self.validators and not any(each.minds_spacing for each in checkers)
 
     def of_case(self, name: str) -> CaseRules:
         return self.cases.get(name, _USUAL_CASE)

@@ -12,6 +12,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from app.domain.limits import KIB, MIB, Limits
+from app.judge.checking import LINE_SENSITIVE
 from app.judge.rules import SAMPLE, GroupScoring
 from app.packages import exercises, yaml_files
 from app.packages.adapters import Wrapped, adapter_files
@@ -19,7 +20,7 @@ from app.packages.composing import from_template
 from app.packages.examples import ACCEPTED
 from app.packages.expectations import PARTIAL
 from app.packages.files import File, Spool, is_portable, under
-from app.packages.groups import LEGACY_FILE, folders_of
+from app.packages.groups import LEGACY_FILE, NEW_FILE, folders_of
 from app.packages.judging_rules import LEGACY_VALIDATORS_FOLDER, VALIDATOR_FOLDER
 from app.packages.legacy_scores import legacy_keys
 from app.packages.metadata import DOMJUDGE_FILE, DRAFT, LEGACY, PROBLEM_FILE, TIME_LIMIT_FILE
@@ -59,6 +60,7 @@ class Export:
         """Without `tags`, the package keeps its own keywords."""
         titles = self._write_statements(now, imported)
         self._write_groups()
+        self._leave_out_own_flags()
         self._adapt_input_validators()
         self._place_validators()
         limits = self._place_examples()
@@ -128,11 +130,20 @@ class Export:
             flags: dict[str, object] = {}
             if isinstance(scoring := package.rules.scoring, GroupScoring):
                 flags = legacy_keys(scoring, package.cases, folder)
-            flags["output_validator_flags"] = " ".join(settings.output_validator_args)
+            flags["output_validator_flags"] = " ".join(_standard(settings.output_validator_args))
             if isinstance(settings.input_validator_args, tuple):
                 flags["input_validator_flags"] = " ".join(settings.input_validator_args)
             path = f"data/{folder}/{LEGACY_FILE}".replace("//", "/")
             self._add(path, self._spool.add_text(yaml_files.dump(flags)))
+
+    def _leave_out_own_flags(self) -> None:
+        """Other tools refuse a flag that the format lacks."""
+        for folder in self._package.groups.configured:
+            path = f"data/{folder}/{NEW_FILE}".replace("//", "/")
+            values = yaml_files.load(yaml_files.text_of(self._files, path), path)
+            if LINE_SENSITIVE in (flags := values.get("output_validator_args", ())):
+                values["output_validator_args"] = _standard(flags)
+                self._add(path, self._spool.add_text(yaml_files.dump(values)))
 
     def _place_validators(self) -> None:
         package = self._package
@@ -258,3 +269,8 @@ class Export:
             multipliers = stated.get("time_multipliers", {})
             values["limits"]["time_multipliers"] = {**multipliers, "ac_to_time_limit": 1}
         self._files[PROBLEM_FILE] = self._spool.add_text(yaml_files.dump(values))
+
+
+def _standard(flags: Sequence[str] | str) -> list[str]:
+    words = flags.split() if isinstance(flags, str) else flags
+    return [flag for flag in words if flag != LINE_SENSITIVE]

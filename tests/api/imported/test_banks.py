@@ -94,6 +94,20 @@ def test_an_fps_bank_is_judged_and_its_faulty_problems_are_named(server, admin, 
     assert staged(server) == 0
 
 
+def test_a_figure_must_keep_its_layout_also_after_an_export(admin, slug):
+    tests = tag("test_input", "2") + tag("test_output", " *\n***\n")
+    send(admin, fps(item(slug, sample="", tests=tests)))
+    exported = admin.get(f"/problems/{slug}/export").content
+    public = {path: data for path, data in unzipped(exported).items() if path.startswith("data/")}
+    assert not any(b"line_sensitive" in data for data in public.values())
+    admin.post(
+        "/problems/import", params={"slug": f"{slug}-b"}, content=exported
+    ).raise_for_status()
+    for each in (slug, f"{slug}-b"):
+        assert outcome(admin, each, "print(' * '); print('***', end='')") == ("AC", 100)
+        assert outcome(admin, each, "print('*'); print('***')") == ("WA", 0)
+
+
 def test_a_function_exercise_from_fps(server, admin, slug):
     parts = {
         "template": "def add(a, b):\n    pass\n",

@@ -369,3 +369,19 @@ def test_a_request_from_home_that_spans_the_opening_gets_no_paper(term, monkeypa
     at(term, 10.01)
     monkeypatch.setattr(arrival, "now", lambda: minute(9.99))
     refusal(student.get(f"/problems/{problem}"), 403)
+
+
+def test_the_note_on_a_file_s_encoding_tells_no_withheld_verdict(term):
+    student, problem = term.member(), imported(term.admin, f"{term.slug}-paper", modern())["slug"]
+    path = set_exam(term, problem, withhold_results=True)
+
+    def send(**params):
+        file = {"file": ("a.py", "# 最短路径的长度\nprint(1)\n".encode("gbk"))}
+        return ok(student.post(f"/problems/{problem}/submissions", files=file, params=params), 202)
+
+    usual = send()["notes"]
+    term.rejudge(send(encoding="latin-1")["id"], 100)
+    assert send()["notes"] == usual
+    # A file is otherwise read as it was when it got AC.
+    term.change(path, feedback_released=True)
+    assert send()["notes"] != usual

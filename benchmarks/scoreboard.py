@@ -79,7 +79,7 @@ def set_contest(judge: Judge, teacher: Person, problems: int, rules: str) -> lis
             for _ in range(random.choice(TRIES))
         ]
         session.execute(insert(Submission), rows)
-        newest = dict(session.execute(select(Revision.problem_id, Revision.id)).tuples().all())
+        newest = dict(session.execute(select(Revision.problem_id, Revision.id)).all())
         judgings = [
             {"id": key, "submission_id": key, "revision_id": newest[problem_id], "status": "done"}
             for key, problem_id in session.execute(select(Submission.id, Submission.problem_id))

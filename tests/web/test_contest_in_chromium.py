@@ -81,6 +81,8 @@ def test_a_contest_is_frozen_and_then_revealed_on_a_projector(site, student, ins
     expect(staff.get_by_text("The scoreboard is frozen.")).to_be_visible()
     button(staff, "Reveal all").click()
     expect(staff.get_by_text("All results are revealed.")).to_be_visible()
+    expect(row(staff, student)).to_be_in_viewport()
+    assert staff.locator("#scoreboard-frame").evaluate("it => it.scrollWidth == it.clientWidth")
     poll(page)
     expect(row(page, rival)).to_contain_text("★")
     expect(page.locator("tbody tr").first).to_have_attribute("data-user", student.username)

@@ -9,6 +9,8 @@ const STEPS = { ArrowRight: "next", PageDown: "next", ArrowLeft: "undo", PageUp:
 const pause = document.getElementById("pause");
 const isPaused = () => pause.ariaPressed === "true";
 const isRevealing = () => "nextUser" in board().dataset;
+const isRevealed = () => "revealed" in board().dataset;
+let wasRevealed = isRevealed();
 // The index of the row at the top.
 let first = 0;
 let idle = null;
@@ -43,9 +45,14 @@ function showTools() {
 
 setInterval(turnPage, PAGE_MILLISECONDS);
 document.addEventListener("updated", () => {
-  // The reveal ends at the top, and the room should have time to read it.
-  if (isRevealing()) first = 0;
   settle();
+  if (isRevealed() && !wasRevealed) {
+    // The winners stay on the screen.
+    first = 0;
+    pause.ariaPressed = "true";
+    scrollTo(0);
+  }
+  wasRevealed = isRevealed();
 });
 pause.addEventListener("click", () => (pause.ariaPressed = String(!isPaused())));
 document.getElementById("full-screen").addEventListener("click", () => {

@@ -18,11 +18,10 @@ export function scrollTo(top) {
   frame().scrollTo({ top, behavior: isCalm ? "instant" : "smooth" });
 }
 
-// Brings the row whose turn it is into view. Gives whether there is one.
+// Brings the row whose turn it is into view.
 export function followReveal() {
-  const row = rowOf(board().dataset.nextUser ?? board().dataset.lastUser);
+  const row = rowOf(board().dataset.nextUser);
   if (row) scrollTo(row.offsetTop - frame().clientHeight * 0.7);
-  return Boolean(row);
 }
 
 function mark(name) {

@@ -59,7 +59,7 @@ def current(
         work_began = time.thread_time()
         with database.read() as session:
             contest = assignments.find(session, actor, slug)
-            found = standings.work_out(session, contest, secret, kept and kept.standings)
+            found = standings.work_out(session, contest, secret, kept.standings if kept else None)
         kept = _kept[key] = kept or _Kept(found)
         kept.standings, kept.checked_at = found, began
         kept.shared_until = began + max(SHARED_SECONDS, SHARE * (time.thread_time() - work_began))

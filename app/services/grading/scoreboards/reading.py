@@ -69,7 +69,7 @@ def read(
 
 
 def row_view(board: Board, row: Row) -> RowView:
-    return RowView.model_construct(**row._asdict() | {"cells": _cell_views(board.slugs, row.cells)})
+    return RowView.model_validate(row._asdict() | {"cells": _cell_views(board.slugs, row.cells)})
 
 
 @lru_cache(maxsize=2048)

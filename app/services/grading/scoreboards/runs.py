@@ -18,7 +18,7 @@ from app.services.grading.score_queries import CountedKinds, is_counted
 from app.services.grading.scores import STUDENTS_PER_QUERY, Place
 
 # Changes with each submission of a student, each verdict and each rejudge.
-Stamp = tuple[int, ...]
+Stamp = tuple[int | None, ...]
 
 
 def stamps_of(session: Session, contest: Assignment, members: Iterable[Member]) -> dict[int, Stamp]:
@@ -51,15 +51,17 @@ def runs_of(
     ).where(*_may_count(contest, members), *is_counted(CountedKinds.of(contest)))
     if len(windows) <= STUDENTS_PER_QUERY:
         query = query.where(Submission.user_id.in_(windows))
-    if contest.scoreboard is Rules.IOI:
+    if is_ioi := contest.scoreboard is Rules.IOI:
         is_partial = (Submission.score > 0) & (Submission.score < FULL_SCORE)
         is_wanted = (Judging.id == Submission.current_judging_id) & is_partial
         query = query.add_columns(Judging.scoresheet).outerjoin(Judging, is_wanted)
     rows = session.connection().execute(query.order_by(Submission.created_at, Submission.id))
-    for user_id, problem_id, run_id, arrived_at, verdict, score, *sheet in rows:
+    for row in rows:
+        user_id, problem_id, run_id, arrived_at, verdict, score = row[:6]
         window = windows.get(user_id)
         if window and window.opens_at <= arrived_at <= window.due_at:
-            subtasks = subtasks_of(sheet[0], score) if sheet and sheet[0] else ((), ())
+            sheet = row.scoresheet if is_ioi else None
+            subtasks = subtasks_of(sheet, score or 0) if sheet else ((), ())
             found[user_id, problem_id].append(
                 Run(run_id, arrived_at, verdict, score or 0, *subtasks)
             )

@@ -1,9 +1,11 @@
 """What page routes ask FastAPI for, and the guards that site.py puts before them."""
 
+import re
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import replace
 from typing import Annotated
 
+from anyio import to_thread
 from fastapi import Depends, Request, params
 
 from app.domain.permissions import MAIN_COURSE, Permission
@@ -12,18 +14,25 @@ from app.services.accounts import sessions
 from app.services.core.paging import PageRequest
 from app.web import cookies, security, times
 from app.web.forms import read_form
+from app.web.parts import asks_for_part
 from app.web.visit import Visit
 
 PAGE_SIZE = 30
-# Pages ask it by themselves, so a request for it does not show that a student is there.
 CLOCK_ADDRESS = "/exam-clock"
+SCOREBOARD = re.compile(r"(/courses/[^/]+)?/assignments/[^/]+/scoreboard(/projector)?")
+
+
+def _is_poll(visit: Visit) -> bool:
+    """Pages ask these by themselves, so such a request does not show that a student is there."""
+    is_board = bool(SCOREBOARD.fullmatch(visit.path)) and asks_for_part(visit.request)
+    return is_board or visit.path == CLOCK_ADDRESS
 
 
 def open_visit(request: Request) -> Visit:
     visit = request.state.visit = Visit(request)
     secret = visit.cookies.get(cookies.SESSION)
     if secret and (actor := sessions.actor_of(visit.context.database, secret)):
-        is_recorded = visit.path != CLOCK_ADDRESS
+        is_recorded = not _is_poll(visit)
         actor = callers.admitted(visit.context, request, actor, secret, is_recorded=is_recorded)
         visit.user = replace(actor, language=visit.language)
         if actor.may(Permission.OPEN_TEACHING_PAGES):
@@ -58,6 +67,14 @@ async def require_teaching_access(visit: CurrentVisit) -> None:
 def enter_course(visit: CurrentVisit) -> None:
     """For the pages that are there once for each course."""
     visit.enter(visit.request.path_params.get("course", MAIN_COURSE))
+
+
+async def enter_polled_course(visit: CurrentVisit) -> None:
+    """As `enter_course`. A poll shows no time of day, so it is spared reading the course's zone."""
+    if _is_poll(visit):
+        visit.user = visit.actor.in_course(visit.request.path_params.get("course", MAIN_COURSE))
+    else:
+        await to_thread.run_sync(enter_course, visit)
 
 
 def require_staff(visit: CurrentVisit) -> None:

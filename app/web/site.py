@@ -10,6 +10,7 @@ from app.web.addresses import COURSE_PREFIX
 from app.web.dependencies import (
     check_form,
     enter_course,
+    enter_polled_course,
     require_login,
     require_staff,
     require_teaching_access,
@@ -47,19 +48,33 @@ def add_pages(application: FastAPI) -> None:
     ]
     of_a_course: list[tuple[APIRouter, list[Callable[..., object]]]] = [
         (coursework.router, [require_login, enter_course, check_form]),
-        (scoreboard.router, [require_login, enter_course, check_form]),
         (course.router, [require_teaching_access, enter_course, require_staff, check_form]),
     ]
     for prefix, routers in (("", guarded + of_a_course), (COURSE_PREFIX, of_a_course)):
         for router, guards in routers:
-            dependencies = [Depends(guard) for guard in guards]
-            application.include_router(
-                router, prefix=prefix, dependencies=dependencies, include_in_schema=False
-            )
+            _include(application, prefix, router, guards)
     application.add_api_route(
         exam_clock.CHANGES_ADDRESS, exam_clock.has_changed, include_in_schema=False
     )
-    # First, for trying all the other routes would cost more than its answer.
-    application.router.routes.insert(0, application.router.routes.pop())
+    _try_first(application)
+    for prefix in (COURSE_PREFIX, ""):
+        _include(
+            application, prefix, scoreboard.router, [require_login, enter_polled_course, check_form]
+        )
+        _try_first(application)
     install_error_pages(application)
     application.add_middleware(with_headers, add_browser_headers)
+
+
+def _include(
+    application: FastAPI, prefix: str, router: APIRouter, guards: list[Callable[..., object]]
+) -> None:
+    dependencies = [Depends(guard) for guard in guards]
+    application.include_router(
+        router, prefix=prefix, dependencies=dependencies, include_in_schema=False
+    )
+
+
+def _try_first(application: FastAPI) -> None:
+    """For what was added last, if pages poll it: trying all other routes costs more than a poll."""
+    application.router.routes.insert(0, application.router.routes.pop())

@@ -73,3 +73,11 @@ def test_names_stay_text_and_an_own_row_goes_only_to_its_student(site, term):
     seen = {"If-None-Match": own.headers["etag"]}
     statuses = [it.get(f"{path}/scoreboard?part=true", headers=seen).status_code for it in readers]
     assert statuses == [304, 200]
+
+
+def test_a_board_that_was_left_open_takes_no_exam_s_session(site, term):
+    reader = logged_in(site, term.member())
+    path = set_contest(term, term.problem(), one_session=True)
+    assert reader.get(f"{path}/scoreboard?part=true").status_code == 200
+    ok(reader.api.get(f"{path}/scoreboard"))
+    assert reader.get(f"{path}/scoreboard?part=true").json()["code"] == "other-session"

@@ -23,7 +23,7 @@ from app.db.models import Judging, Revision, Submission, User
 from app.domain.permissions import Role
 from app.services.operations import startup
 from app.services.problems import revisions
-from app.web.pages.scoreboard import STUDENT_SECONDS
+from app.web.pages.scoreboard import STAFF_SECONDS, STUDENT_SECONDS
 from benchmarks import people
 from benchmarks.figures import cpu_seconds, spread
 from benchmarks.people import API, Answer, Person
@@ -37,6 +37,7 @@ WAYS = {
     "The page": (f"{BOARD}?part=true", True),
     "The API, whole each time": (API + BOARD, False),
 }
+PROJECTOR = (f"{BOARD}/projector?part=true", True)
 # The contest is in its fourth hour, before the freeze, so that every verdict changes the board.
 HOURS_GONE, HOURS = 3, 5
 TRIES = (0, 1, 1, 2, 3, 8)
@@ -90,9 +91,11 @@ def set_contest(judge: Judge, teacher: Person, problems: int, rules: str) -> lis
     return slugs
 
 
-def watch(person: Person, way: str, first_at: float, until: float, every: float) -> list[Answer]:
+def watch(
+    person: Person, way: tuple[str, bool], first_at: float, until: float, every: float
+) -> list[Answer]:
     """Each time is from when the request was due, so that a slow judge cannot thin them out."""
-    (path, is_conditional), answers, due_at = WAYS[way], [], first_at
+    (path, is_conditional), answers, due_at = way, [], first_at
     headers = {
         "Authorization": f"Bearer {person.secret}",
         "Cookie": f"gridjudge_session={person.secret}",
@@ -145,17 +148,19 @@ def measure(judge: Judge, options: argparse.Namespace) -> None:
         until, every = start + options.seconds, options.every
         with (
             submitting(students, slugs, options.submissions) as acknowledged,
-            ThreadPoolExecutor(len(students)) as pool,
+            ThreadPoolExecutor(len(students) + 1) as pool,
         ):
             watchers = [
-                pool.submit(watch, each, way, start + every * random.random(), until, every)
+                pool.submit(watch, each, WAYS[way], start + every * random.random(), until, every)
                 for each in students
             ]
+            projector = pool.submit(watch, teacher, PROJECTOR, start, until, STAFF_SECONDS)
         answers = [answer for each in watchers for answer in each.result()]
         share = (cpu_seconds(judge.pid) - cpu_before) / options.seconds
         print(f"{way}: {spread([each.seconds for each in answers])}")
         print(f"    Statuses: {dict(Counter(each.status for each in answers))}")
         print(f"    Largest answer: {max(len(each.body) for each in answers) / 1000:.0f} kB")
+        print(f"    A projector meanwhile: {spread([it.seconds for it in projector.result()])}")
         print(f"    Submitting meanwhile: {spread(acknowledged)}")
         print(f"    The server's own CPU time: {share:.0%} of a core")
 

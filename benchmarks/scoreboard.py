@@ -138,6 +138,7 @@ def submitting(
 def measure(judge: Judge, options: argparse.Namespace) -> None:
     teacher, students = people.instructor(judge), people.students(judge, options.students)
     slugs = set_contest(judge, teacher, options.problems, options.rules)
+    people.wait_until_drained(teacher, "live", "background")
     for way, (path, _) in WAYS.items():
         print(f"{way}, at first: {students[0].ask(path).checked().seconds * 1000:.0f} ms")
     with submitting(students, slugs, options.submissions) as acknowledged:

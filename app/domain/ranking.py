@@ -114,7 +114,7 @@ def line_of(results: Sequence[Result], rules: Rules) -> Line:
         return Line(tuple(results), cells, len(minutes), 0, score, (-score,))
     rejections = sum(each.attempts - 1 for each in cells if each.solved)
     penalty = sum(minutes) + PENALTY_MINUTES * rejections
-    merit = (-len(minutes), penalty, *minutes)
+    merit = (-len(minutes), penalty, *minutes[:1])
     return Line(tuple(results), cells, len(minutes), penalty, score, merit)
 
 

@@ -52,7 +52,7 @@ def test_icpc_counts_whole_minutes_and_only_rejections_before_a_solve(term):
     assert len(board(ann, path)) == 2
 
 
-def test_ties_go_by_the_last_solve_then_earlier_ones_and_true_ties_share_a_rank(term):
+def test_ties_go_by_the_last_solve_and_true_ties_share_a_rank(term):
     problems = [term.problem() for _ in range(3)]
     path = set_contest(term, *problems)
     solves = [(20, 30, 40), (20, 20, 50), (10, 30, 50), (30.9, 50.9, 10.9), (10, 20, 60), ()]
@@ -60,7 +60,7 @@ def test_ties_go_by_the_last_solve_then_earlier_ones_and_true_ties_share_a_rank(
     for student, minutes in zip(students, solves, strict=True):
         for problem, when in zip(problems, minutes, strict=False):
             send(term, when, student, problem, "AC")
-    assert [rank for rank, *_ in totals(term.admin, path, *students)] == [1, 2, 3, 3, 5, 6]
+    assert [rank for rank, *_ in totals(term.admin, path, *students)] == [1, 2, 2, 2, 5, 6]
 
 
 def test_ioi_adds_the_best_of_each_subtask_where_the_score_is_their_sum(term):

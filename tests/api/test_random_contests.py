@@ -75,7 +75,7 @@ def model(rules, users, sent, is_shown):
         minutes = [int(solve.when - OPENS) for solve, *_ in own if solve]
         penalty = sum(minutes) + sum(20 * len(judged[:-1]) for solve, judged, *_ in own if solve)
         score = sum(points * each[3] / 100 for points, each in zip(POINTS, own, strict=True))
-        by_time = (-len(minutes), penalty, sorted(minutes)[::-1])
+        by_time = (-len(minutes), penalty, max(minutes, default=0))
         merits[user] = by_time if rules == "icpc" else -score
         shown = [(len(it[1]), len(it[2]), bool(it[0] and is_first(it[0]))) for it in own]
         rows[user] = (len(minutes), penalty if rules == "icpc" else 0, score, shown)

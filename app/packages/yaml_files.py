@@ -43,6 +43,15 @@ class Keys(BaseModel):
 Model = TypeVar("Model", bound=Keys)
 
 
+class _Loader(yaml.SafeLoader):
+    def scan_to_next_token(self) -> None:
+        """Also skips tabs that do not indent. YAML allows those, and PyYAML does not."""
+        super().scan_to_next_token()  # type: ignore[no-untyped-call]
+        while self.peek() == "\t" and (self.flow_level or not self.allow_simple_key):
+            self.forward()
+            super().scan_to_next_token()  # type: ignore[no-untyped-call]
+
+
 def check_total_size(files: Files) -> None:
     total = sum(file.size for path, file in files.items() if path.endswith(".yaml"))
     if total > bounds.MAX_YAML_BYTES_IN_ALL:
@@ -60,7 +69,7 @@ def load(text: str, path: str) -> dict[str, Any]:
     """A key without a value counts as absent."""
     label = shown_name(path)
     try:
-        if node := yaml.compose(text, yaml.SafeLoader):
+        if node := yaml.compose(text, _Loader):
             _check_nodes(node, label)
         values = yaml.SafeLoader("").construct_document(node) if node else None
     except yaml.MarkedYAMLError as error:

@@ -18,8 +18,10 @@ from app.packages.files import File, Files, PackageFileError, Spool
 CHECKER, INTERACTOR = "output_validators/checker", "output_validators/interactor"
 EXACT_TOKENS = ("case_sensitive",)
 EXACT_LINES = (*EXACT_TOKENS, LINE_SENSITIVE)
-# An indented line, several spaces or a tab between two items, or an empty line between two others.
-LAYOUT = re.compile(rb"(?:^|\n)[ \t]++\S|\S(?:\t|[ \t]{2,}+)\S|\S[ \t\r]*+\n[ \t\r]*+\n\s*+\S")
+# An indented line, or several spaces or a tab between two items.
+COLUMNS = re.compile(rb"(?:^|\n)[ \t]++\S|\S(?:\t|[ \t]{2,}+)\S")
+# The same, or an empty line between two others.
+LAYOUT = re.compile(COLUMNS.pattern + rb"|\S[ \t\r]*+\n[ \t\r]*+\n\s*+\S")
 LAYOUT_BYTES = 64 * KIB
 FILE_IO = say("Its programs use the file {name}, and here they use standard input and output.")
 NO_TESTS = say("It has no tests.")
@@ -184,7 +186,7 @@ def fall_back_on_samples(problem: ForeignProblem) -> None:
     )
 
 
-def keep_layout(problem: ForeignProblem) -> None:
+def keep_layout(problem: ForeignProblem, layout: re.Pattern[bytes] = LAYOUT) -> None:
     """For a judge that compares lines. Where an answer is laid out, as a figure or a table is,
     comparing tokens would accept wrong programs.
     """
@@ -193,7 +195,7 @@ def keep_layout(problem: ForeignProblem) -> None:
     for test in (*problem.tests, *(test for each in problem.subtasks for test in each.tests)):
         if test.answer:
             with test.answer.locate().open("rb") as stream:
-                if LAYOUT.search(stream.read(LAYOUT_BYTES)):
+                if layout.search(stream.read(LAYOUT_BYTES)):
                     problem.comparison = EXACT_LINES
                     problem.notes.append(say("Its answers are laid out, so spacing counts."))
                     return

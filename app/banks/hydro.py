@@ -7,6 +7,7 @@ from pydantic import ConfigDict, Field
 from app.banks import hydro_statements, hydro_tests
 from app.banks.foreign import (
     CHECKER,
+    COLUMNS,
     EXACT_LINES,
     FILE_IO,
     INTERACTOR,
@@ -78,7 +79,7 @@ def convert(files: Files, spool: Spool, decoding: Decoding) -> ForeignProblem:
     _add_languages(problem, config, data)
     hydro_tests.add_tests(problem, config, data)
     if config.checker_type == "default":
-        keep_layout(problem)
+        keep_layout(problem, COLUMNS)  # it compares with `diff -BZ`, which skips empty lines
     languages = hydro_statements.add_statements(
         problem, files, about.content, decoding.for_other_files()
     )

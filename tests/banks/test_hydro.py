@@ -184,3 +184,22 @@ def test_samples_and_missing_files_are_bounded(tmp_path):
     got = Converted(hydro(changes={"problem_en.md": "".join(blocks)}), tmp_path)
     assert (len(got.cases("sample")), got.remarks.count("missing")) == (50, 1)
     assert "59" in got.statements["en"]
+
+
+@pytest.mark.parametrize(("answer", "counts"), [("7\n\n7\n", False), (" 7\n17\n", True)])
+def test_columns_make_spacing_count_and_empty_lines_do_not(tmp_path, answer, counts):
+    got = Converted(hydro(changes={"testdata/1.out": answer}), tmp_path)
+    assert ("spacing counts" in got.remarks) == counts
+
+
+@pytest.mark.parametrize(
+    "text", ["title: \tSums\n", "title:\tSums\t\npid: 1\t# old\n", "{title: Sums,\tpid: 1}\t\n"]
+)
+def test_a_tab_may_separate_in_yaml(tmp_path, text):
+    got = Converted(hydro(changes={"problem.yaml": text}), tmp_path)
+    assert got.titles == {"en": "Sums"}
+
+
+def test_a_tab_may_not_indent_in_yaml(tmp_path):
+    sent = hydro(changes={"problem.yaml": "title: Sums\ntag:\n\t- math\n"})
+    assert "line 3: this is not valid YAML" in refusal_of(sent, tmp_path)

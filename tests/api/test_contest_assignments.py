@@ -270,6 +270,19 @@ def test_more_time_thaws_nothing(term, frozen):
     assert code(reveal(term, path, "all")) == "no-freeze"
 
 
+def test_a_move_to_a_later_section_thaws_nothing(term):
+    problem, ann, bob, _ = term.problem(), *map(term.member, "AAB")
+    later = {"B": {"due_at": minute(600)}}
+    path = set_contest(term, problem, freeze_minutes=60, section_times=later)
+    at(term, 100)
+    term.place(ann, "B")
+    for student in (ann, bob):
+        send(term, 250, student, problem, "AC")
+    at(term, 260)
+    term.place(bob, "B")
+    assert totals(ann, path, ann, bob) == [(1, 1, 250), (2, 0, 0)]
+
+
 def test_a_second_sitting_and_a_copy_are_frozen_anew_and_an_archive_is_not(term, frozen):
     path, one, ann, bob, _ = frozen
     at(term, 301)

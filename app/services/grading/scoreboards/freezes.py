@@ -14,6 +14,7 @@ from app.db.models import Submission
 from app.db.models.assignments import Assignment, AssignmentProblem, RevealStep
 from app.domain.deadlines import FIRST_MOMENT, LAST_MOMENT, later
 from app.domain.errors import ConflictError
+from app.domain.seats import Seat, seat_of
 from app.domain.wording import say
 from app.services.courses import enrolment
 from app.services.courses.enrolment import Member
@@ -81,23 +82,36 @@ def freezes_of(
     if not has_freeze(contest):
         return {}
     problem_ids = frozenset(entry.problem_id for entry in contest.problems)
-    length = timedelta(minutes=contest.freeze_minutes or 0)
     steps_for: defaultdict[int | None, list[Step]] = defaultdict(list)
     for step in steps:
         steps_for[step.user_id].append(step)
     found = {}
     for member in (each for each in members if not each.has_yet_to_start):
-        end, user_id = _planned_end(contest, member), member.user.id
-        since = max(end - min(length, end - FIRST_MOMENT), member.window.opens_at)
+        user_id = member.user.id
+        since = min([_start(contest, member, member.seat), *_starts_before_moves(contest, member)])
         revealed = (*steps_for[None], *steps_for[user_id])
         found[user_id] = Veil(problem_ids, since, member.window.due_at, revealed)
     return found
 
 
-def _planned_end(contest: Assignment, member: Member) -> datetime:
+def _start(contest: Assignment, member: Member, seat: Seat | None) -> datetime:
+    end, length = _planned_end(contest, member, seat), contest.freeze_minutes or 0
+    return max(end - min(timedelta(minutes=length), end - FIRST_MOMENT), member.window.opens_at)
+
+
+def _starts_before_moves(contest: Assignment, member: Member) -> Iterator[datetime]:
+    """Of freezes that had begun when the student changed sections. A move thaws nothing."""
+    history = member.user.history
+    for place, (moved_at, _) in enumerate(history):
+        seat = seat_of(contest.schedule, history[:place]) if moved_at > contest.created_at else None
+        if seat and (start := _start(contest, member, seat)) <= moved_at:
+            yield start
+
+
+def _planned_end(contest: Assignment, member: Member, seat: Seat | None) -> datetime:
     """Without extra time or handing in early: either would move the freeze once it has begun."""
     extension = member.user.extensions.get(contest.id)
-    end = member.seat.window.due_at if member.seat else contest.due_at
+    end = seat.window.due_at if seat else contest.due_at
     if extension and extension.opens_at:
         usual_length, end = end - contest.opens_at, extension.due_at
         if not contest.duration_minutes:

@@ -119,6 +119,15 @@ def test_withdrawing_a_second_sitting_brings_back_the_first(term):
     assert term.total(student, path) == (80, 100)
 
 
+def test_extra_minutes_alone_keep_a_second_sitting(term):
+    student, path = term.member(), set_exam(term, term.problem(), **TIMED)
+    extend(term, path, student, opens_at=minute(1000), due_at=minute(1100), reason="Ill")
+    at(term, 1010)
+    ok(student.post(f"{path}/start"))
+    assert extend(term, path, student, extra_minutes=10)["reason"] == "Ill"
+    assert ok(student.get(path))["seconds_left"] == 70 * 60
+
+
 def test_the_paper_and_answers_are_hidden_again_until_the_release(term):
     problem, student, outsider = term.problem(), term.member("A"), term.member("B")
     path = set_exam(term, problem, hide_until_release=True, sections=["A"], **TIMED)

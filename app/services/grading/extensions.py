@@ -83,7 +83,10 @@ def list_extensions(
 def grant_extension(
     context: Context, actor: Actor, slug: str, username: str, new: NewExtension
 ) -> ExtensionView:
-    """Replaces an earlier one. It also gives the assignment to a student of another section."""
+    """Replaces an earlier one, except that extra minutes alone keep a second sitting.
+
+    It also gives the assignment to a student of another section.
+    """
     actor.require(Permission.MANAGE_EXTENSIONS)
     if new.due_at is None and (new.opens_at or new.closes_at or not new.extra_minutes):
         raise InvalidInputError("field-missing", "Give a due time, or extra minutes alone.")
@@ -93,6 +96,10 @@ def grant_extension(
         assignment = assignments.find(session, actor, slug, to_change=True)
         student = enrolment.student_named(session, actor, assignment.course_id, username)
         _check_times(assignment, student, new)
+        had = session.get(Extension, (assignment.id, student.id))
+        if had and had.opens_at and new.due_at is None:
+            times = {name: getattr(had, name) for name in ("opens_at", "due_at", "closes_at")}
+            new = new.model_copy(update=times | {"reason": new.reason or had.reason})
         return _grant(session, actor, assignment, student, new)
 
 

@@ -69,14 +69,19 @@ class Database:
 
     @contextmanager
     def write(self) -> Iterator[Session]:
-        """One transaction, on disk when the block ends. Keep it short: other writers wait."""
+        """One transaction, on disk when the block ends. Keep it short: other writers wait.
+
+        A preview may end with `session.rollback()`.
+        """
         with (
             _waiting_for_the_pool(),
             self._turn,
             Session(self._writer, expire_on_commit=False) as session,
-            session.begin(),
+            session.begin() as transaction,
         ):
             yield session
+            if not transaction.is_active:
+                return
             for last_step in session.info.get(BEFORE_COMMIT, ()):
                 last_step(session)
         for action in session.info.get(AFTER_COMMIT, ()):

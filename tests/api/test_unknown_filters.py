@@ -22,7 +22,7 @@ def test_every_list_names_an_unknown_filter_and_is_otherwise_the_same(server, st
     admin, now = server.admin, datetime.now(UTC)
     times = {"opens_at": now.isoformat(), "due_at": (now + timedelta(days=1)).isoformat()}
     assignment = {"slug": SLUG, "title": "Week 1", "problems": [SLUG], **times}
-    admin.post("/assignments", json=assignment).raise_for_status()
+    admin.post("/assignments", json=assignment | {"scoreboard": "icpc"}).raise_for_status()
     submission = student.submit(SLUG, language="python", source="print(1)")
     admin.post(f"/problems/{SLUG}/rejudge").raise_for_status()
     values = {"slug": SLUG, "username": student.username, "submission_id": submission["id"]}

@@ -53,24 +53,13 @@ def upgrade() -> None:
             unique=False,
         )
 
-    with op.batch_alter_table("assignments") as batch_op:
-        batch_op.add_column(sa.Column("duration_minutes", sa.Integer(), nullable=True))
-        batch_op.add_column(sa.Column("max_attempts", sa.Integer(), nullable=True))
-        batch_op.add_column(
-            sa.Column("allowed_networks", sa.JSON(none_as_null=True), nullable=True)
-        )
-        batch_op.add_column(
-            sa.Column("lock_down", sa.Boolean(), server_default=sa.false(), nullable=False)
-        )
-        batch_op.add_column(
-            sa.Column("one_session", sa.Boolean(), server_default=sa.false(), nullable=False)
-        )
-        batch_op.add_column(
-            sa.Column("hide_until_release", sa.Boolean(), server_default=sa.false(), nullable=False)
-        )
-        batch_op.add_column(
-            sa.Column("withhold_results", sa.Boolean(), server_default=sa.false(), nullable=False)
-        )
+    # Not in a batch, which on SQLite would drop and copy the table that others refer to.
+    op.add_column("assignments", sa.Column("duration_minutes", sa.Integer()))
+    op.add_column("assignments", sa.Column("max_attempts", sa.Integer()))
+    op.add_column("assignments", sa.Column("allowed_networks", sa.JSON(none_as_null=True)))
+    for name in ("lock_down", "one_session", "hide_until_release", "withhold_results"):
+        switch = sa.Column(name, sa.Boolean(), server_default=sa.false(), nullable=False)
+        op.add_column("assignments", switch)
 
     with op.batch_alter_table("extensions") as batch_op:
         batch_op.add_column(sa.Column("opens_at", sa.DateTime(timezone=True), nullable=True))

@@ -6,6 +6,7 @@ import pytest
 from app.domain.limits import Limits
 from app.domain.verdicts import Verdict
 from app.explain.code_hints import run_hints, sanitizing
+from app.judge.compiling import compile_source
 from app.judge.failures import diagnose
 from app.judge.running import open_program
 
@@ -207,20 +208,20 @@ def test_a_sanitizer_that_cannot_start_gives_no_hint(hints_for, source):
 
 def test_a_sanitizer_that_crashes_now_and_then_gives_no_hint(hints_for, monkeypatch):
     """So it does on some hosts where address randomisation cannot be switched off."""
-    compile_source, faults = sanitizing.compile_source, cycle([(), ("-Wl,--entry=0",)])
+    compile_files, faults = sanitizing.compile_files, cycle([(), ("-Wl,--entry=0",)])
 
-    def unreliably(host, toolchain, *rest):
+    def unreliably(host, toolchain, *rest, **options):
         flags = (*toolchain.extra_flags, *next(faults))
-        return compile_source(host, replace(toolchain, extra_flags=flags), *rest)
+        return compile_files(host, replace(toolchain, extra_flags=flags), *rest, **options)
 
-    monkeypatch.setattr(sanitizing, "compile_source", unreliably)
+    monkeypatch.setattr(sanitizing, "compile_files", unreliably)
     assert hints_for("c", c("show(a);", 'int show(int n) { printf("%d", n); }')) == []
 
 
 def test_a_sanitized_program_lies_far_below_the_sanitizers_heap(bench):
     toolchain = bench.toolchain("c")
     sanitized = replace(toolchain, extra_flags=toolchain.language.sanitizer_flags)
-    build = sanitizing.compile_source(bench.host, sanitized, c("").encode()).build
+    build = compile_source(bench.host, sanitized, c("").encode()).build
     has_a_fixed_address = build.files["program"][16] == 2  # the ELF type ET_EXEC
     assert has_a_fixed_address
 

@@ -1,7 +1,8 @@
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.support.in_process import InProcessServer
 from tests.support.server import PATIENCE_SECONDS, Server
@@ -102,6 +103,15 @@ def browse(chromium):
         return context.new_page()
 
     yield open_tab
+    met = list(faults)
     for context in contexts:
-        context.close()
-    assert faults == []
+        _close(context)
+    assert met == []
+
+
+def _close(context):
+    """Chromium may never close a tab that is going to another page, so each is parked first."""
+    for page in context.pages:
+        with suppress(Error):
+            page.goto("about:blank", timeout=3000)
+    context.close()

@@ -13,7 +13,7 @@ from app.settings import Settings
 from tests.support import cas_server
 from tests.support.ports import free_port
 from tests.support.programs import SLUG
-from tests.support.server import Server, run_command, wait_until
+from tests.support.server import Server, run_command
 from tests.web.browsing import assert_fits_phone, assert_source, button, write_program
 from tests.web.sign_on.support import enrolled, sign_on, who
 from tests.web.support import Document, Reader, new_reader
@@ -124,4 +124,5 @@ def test_a_draft_outlives_its_session_in_chromium(judge, provider, browse):
     log_in(opened.value)
     expect(opened.value.get_by_role("heading", name="You are logged in")).to_be_visible()
     expect(page.get_by_role("dialog")).to_have_count(0)
-    wait_until(lambda: judge.admin.get(f"/submissions?user={name}").json()["items"])
+    page.wait_for_url("**/submissions/*")
+    assert len(judge.admin.get(f"/submissions?user={name}").json()["items"]) == 1

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import pytest
@@ -9,13 +10,13 @@ from app.judge.self_test import check_language
 from app.languages.catalog import all_languages
 from app.languages.sources import as_utf8
 from app.problems.folder import load_problems
-from tests.support.judging import make_task
+from tests.support.judging import TESTED_LANGUAGES, make_task
 
 CPP = '#include <cstdio>\n// {}\nint main() {{\n  puts("42");\n}}\n'
 PRINT = "public static void main(String[] a) { System.out.println(42); }"
 
 
-@pytest.mark.parametrize("language", all_languages())
+@pytest.mark.parametrize("language", TESTED_LANGUAGES)
 def test_a_sum_passes_in_every_language_at_each_bundled_memory_limit(bench, language):
     for problem in load_problems().values():
         task = make_task([("2 3\n", "5\n")], replace(problem.limits, time_ms=5000))
@@ -24,12 +25,12 @@ def test_a_sum_passes_in_every_language_at_each_bundled_memory_limit(bench, lang
         )
 
 
-@pytest.mark.parametrize("language", all_languages())
+@pytest.mark.parametrize("language", TESTED_LANGUAGES)
 def test_a_syntax_error_is_ce_with_its_line(bench, language):
-    first_line = "package main" if language == "go" else ""
+    first_line = {"go": "package main", "php": "<?php"}.get(language, "")
     judgement = bench.judge(language, f"{first_line}\n\n) (\n")
     assert judgement.verdict is Verdict.CE
-    assert ":3" in judgement.compile_output or "line 3" in judgement.compile_output
+    assert re.search(r"(:|\(|line )3", judgement.compile_output)
     assert "gridjudge-run" not in judgement.compile_output
 
 

@@ -15,14 +15,11 @@ from app.judge.compiling import compile_files
 from app.judge.failures import assess
 from app.judge.running import open_program
 from app.languages.catalog import all_languages
-from app.languages.toolchain import candidate_toolchains
+from tests.support.judging import TESTED_LANGUAGES
 from tests.support.rules import program, ruled_task, verdicts
 
 ALWAYS_INSTALLED = ["csharp", "pascal", "ruby", "php"]
-# scripts/test does not install these two, which are large.
-LANGUAGES = ALWAYS_INSTALLED + [
-    key for key in ("kotlin", "haskell") if any(candidate_toolchains(all_languages()[key]))
-]
+LANGUAGES = ALWAYS_INSTALLED + [key for key in ("kotlin", "haskell") if key in TESTED_LANGUAGES]
 LIMITS = Limits(time_ms=5000, memory_mb=64, output_kb=64)
 each_language = pytest.mark.parametrize("language", LANGUAGES)
 

@@ -73,6 +73,7 @@ def test_no_test_is_left_out_by_default():
     written = {
         (str(path.relative_to(ROOT)), name)
         for path in (ROOT / "tests").rglob("*.py")
+        if path.name != "cas_server.py"  # its library asks for a method named test_password
         for name in re.findall(r"(?m)^ *(?:async )?def (test_\w+)\(", path.read_text())
     }
 

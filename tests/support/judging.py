@@ -13,8 +13,16 @@ from app.judge.grading import judge_program
 from app.judge.self_test import check_language
 from app.judge.task import Case, Task
 from app.languages.catalog import all_languages
+from app.languages.toolchain import candidate_toolchains
 
 LIMITS = Limits(time_ms=5000, memory_mb=64, output_kb=64)
+
+# scripts/test does not install these two, which are large. They are tested where they are there.
+TESTED_LANGUAGES = [
+    key
+    for key, language in all_languages().items()
+    if key not in ("kotlin", "haskell") or any(candidate_toolchains(language))
+]
 
 
 def make_task(cases, limits=LIMITS):

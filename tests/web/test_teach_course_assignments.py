@@ -43,7 +43,7 @@ def as_shown(page):
     """What a browser would send, if nothing were touched."""
     fields = {}
     for field in page.find("input"):
-        if field["type"] != "checkbox" or "checked" in field:
+        if "name" in field and (field["type"] != "checkbox" or "checked" in field):
             fields.setdefault(field["name"], []).append(field["value"])
     return fields
 

@@ -4,13 +4,11 @@ All requests share one interpreter lock, so each that is in progress slows every
 submission's time of arrival is noted before it waits here, so the wait makes nobody late.
 """
 
-import math
 import re
-import time
 from collections import deque
 from collections.abc import Callable
 
-from anyio import Event, Lock, move_on_after
+from anyio import CancelScope, Event, Lock, current_time
 from fastapi import Request
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -20,10 +18,12 @@ from app.domain.limits import KIB
 SUBMITTING = re.compile(r"/api/v1/problems/[^/]+/submissions|/problems/[^/]+(/answers)?")
 # uvicorn holds as much for any request, read or not. Larger ones are rare, and go straight in.
 MAX_HELD_BYTES = 64 * KIB
-# The first in line goes in when no request is in progress, or else after this long.
-PATIENCE_SECONDS = 0.1
-# A request that takes longer than this is probably waiting for something.
-BUSY_SECONDS = 0.25
+# The first in line waits for the requests in progress, but for none past these ages. One that takes
+# longer is probably waiting for something itself.
+SUBMISSION_SECONDS = 1.0
+OTHER_SECONDS = 0.25
+# Then it waits for those that began meanwhile, but only so often: steady reading cannot shut it out.
+ROUNDS = 3
 KEY = "gridjudge.leave_pacing"
 
 
@@ -31,21 +31,20 @@ class Pacing:
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
         self._line = Lock()
-        # When each request in progress began, the oldest first.
-        self._busy: dict[object, float] = {}
-        self._one_left: Event | None = None
+        # Each request in progress: what it sets on leaving, and until when it is waited for.
+        self._busy: dict[Event, float] = {}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if _is_small_submission(scope):
+        if is_paced := _is_small_submission(scope):
             # Read first: a slow sender must hold up nobody, and gain no time by the wait.
             receive = await _read_ahead(receive)
             await self._wait_in_line()
-        request = object()
-        self._busy[request] = time.monotonic()
+        left = Event()
+        self._busy[left] = current_time() + (SUBMISSION_SECONDS if is_paced else OTHER_SECONDS)
 
         def leave() -> None:
-            if self._busy.pop(request, None) is not None and self._one_left:
-                self._one_left.set()
+            self._busy.pop(left, None)
+            left.set()
 
         async def send_and_leave(message: Message) -> None:
             leave()
@@ -59,14 +58,10 @@ class Pacing:
 
     async def _wait_in_line(self) -> None:
         async with self._line:
-            with move_on_after(PATIENCE_SECONDS):
-                while self._is_busy():
-                    self._one_left = Event()
-                    await self._one_left.wait()
-
-    def _is_busy(self) -> bool:
-        newest = next(reversed(self._busy.values()), -math.inf)
-        return time.monotonic() - newest < BUSY_SECONDS
+            for _ in range(ROUNDS):
+                for left, deadline in list(self._busy.items()):
+                    with CancelScope(deadline=deadline):
+                        await left.wait()
 
 
 def make_way(request: Request) -> None:

@@ -60,6 +60,7 @@ class Visit:
         self.user: Actor | None = None
         # For a list: the filters that it reads from the address, besides its route's parameters.
         self.filters: tuple[str, ...] | None = None
+        self._courses: list[CourseView] | None = None
 
     @property
     def actor(self) -> Actor:
@@ -67,10 +68,13 @@ class Visit:
             raise NotAuthenticatedError("not-logged-in", "Log in to go on.")
         return self.user
 
-    @cached_property
+    @property
     def courses(self) -> list[CourseView]:
         """The reader's own."""
-        return every(courses.list_courses, self.context, self.actor)
+        # Not a cached_property, whose lock in Python 3.11 would make all pages take turns.
+        if self._courses is None:
+            self._courses = every(courses.list_courses, self.context, self.actor)
+        return self._courses
 
     @property
     def taught(self) -> list[CourseView]:

@@ -55,8 +55,8 @@ async def settled():
 
 @pytest.fixture
 def site(monkeypatch):
-    monkeypatch.setattr(pacing, "PATIENCE_SECONDS", 1000)
-    monkeypatch.setattr(pacing, "BUSY_SECONDS", 1000)
+    monkeypatch.setattr(pacing, "SUBMISSION_SECONDS", 1000)
+    monkeypatch.setattr(pacing, "OTHER_SECONDS", 1000)
     return Site()
 
 
@@ -90,12 +90,27 @@ def test_a_slow_sender_holds_up_nobody_and_a_large_one_does_not_wait(site):
     asyncio.run(scene())
 
 
-@pytest.mark.parametrize("bound", ["PATIENCE_SECONDS", "BUSY_SECONDS"])
-def test_a_read_that_never_ends_shuts_nobody_out(site, monkeypatch, bound):
+@pytest.mark.parametrize(
+    ("method", "bound"), [("POST", "SUBMISSION_SECONDS"), ("GET", "OTHER_SECONDS")]
+)
+def test_a_request_that_never_ends_shuts_nobody_out(site, monkeypatch, method, bound):
     async def scene():
-        await site.send("read", "/", "GET")
+        await site.send("endless", method=method)
         await site.send("submission")
         assert "submission" in site.inside
 
     monkeypatch.setattr(pacing, bound, 0)
+    asyncio.run(scene())
+
+
+def test_reads_that_overlap_without_end_shut_nobody_out(site):
+    async def scene():
+        await site.send(0, "/", "GET")
+        await site.send("submission")
+        for read in range(pacing.ROUNDS):
+            assert "submission" not in site.inside
+            await site.send(read + 1, "/", "GET")
+            await site.end(read)
+        assert "submission" in site.inside
+
     asyncio.run(scene())

@@ -22,7 +22,7 @@ MAX_HELD_BYTES = 64 * KIB
 # longer is probably waiting for something itself.
 SUBMISSION_SECONDS = 1.0
 OTHER_SECONDS = 0.25
-# Then it waits for those that began meanwhile, but only so often: steady reading cannot shut it out.
+# It then waits for those that began meanwhile, but not forever, or steady reading would bar it.
 ROUNDS = 3
 KEY = "gridjudge.leave_pacing"
 

@@ -46,10 +46,10 @@ Model = TypeVar("Model", bound=Keys)
 class _Loader(yaml.SafeLoader):
     def scan_to_next_token(self) -> None:
         """Also skips tabs that do not indent. YAML allows those, and PyYAML does not."""
-        super().scan_to_next_token()  # type: ignore[no-untyped-call]
+        super().scan_to_next_token()
         while self.peek() == "\t" and (self.flow_level or not self.allow_simple_key):
             self.forward()
-            super().scan_to_next_token()  # type: ignore[no-untyped-call]
+            super().scan_to_next_token()
 
 
 def check_total_size(files: Files) -> None:

@@ -58,8 +58,9 @@ def upgrade() -> None:
     op.add_column("assignments", sa.Column("max_attempts", sa.Integer()))
     op.add_column("assignments", sa.Column("allowed_networks", sa.JSON(none_as_null=True)))
     for name in ("lock_down", "one_session", "hide_until_release", "withhold_results"):
-        switch = sa.Column(name, sa.Boolean(), server_default=sa.false(), nullable=False)
-        op.add_column("assignments", switch)
+        op.add_column(
+            "assignments", sa.Column(name, sa.Boolean(), server_default=sa.false(), nullable=False)
+        )
 
     with op.batch_alter_table("extensions") as batch_op:
         batch_op.add_column(sa.Column("opens_at", sa.DateTime(timezone=True), nullable=True))

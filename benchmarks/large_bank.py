@@ -119,7 +119,8 @@ def tally(paths: list[Path], testlib: Path | None) -> int:
         for path in paths:
             files: dict[str, Any] = {"file": (path.name, as_upload(path))}
             files |= {"testlib": testlib.read_bytes()} if testlib else {}
-            answer = client.post("/problems/import-many", files=files)
+            # Deriving time limits runs every accepted example, which can take many minutes.
+            answer = client.post("/problems/import-many", files=files, timeout=None)
             status = answer.json()
             if status.get("code") == "nothing-imported":
                 latest = client.get("/problem-imports").json()["items"][0]

@@ -8,7 +8,7 @@ import re
 from collections import deque
 from collections.abc import Callable
 
-from anyio import CancelScope, Event, Lock, current_time
+from anyio import CancelScope, Event, Lock, current_time, sleep
 from fastapi import Request
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -24,6 +24,9 @@ SUBMISSION_SECONDS = 1.0
 OTHER_SECONDS = 0.25
 # It then waits for those that began meanwhile, but not forever, or steady reading would bar it.
 ROUNDS = 3
+# In a burst, the pause after each round. The page that a submission leads to arrives in it, and
+# so does not run beside the next submission.
+GAP_SECONDS = 0.01
 KEY = "gridjudge.leave_pacing"
 
 
@@ -59,9 +62,13 @@ class Pacing:
     async def _wait_in_line(self) -> None:
         async with self._line:
             for _ in range(ROUNDS):
+                if not self._busy:
+                    break
                 for left, deadline in list(self._busy.items()):
                     with CancelScope(deadline=deadline):
                         await left.wait()
+                if self._line.statistics().tasks_waiting:
+                    await sleep(GAP_SECONDS)
 
 
 def make_way(request: Request) -> None:

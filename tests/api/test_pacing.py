@@ -57,6 +57,7 @@ async def settled():
 def site(monkeypatch):
     monkeypatch.setattr(pacing, "SUBMISSION_SECONDS", 1000)
     monkeypatch.setattr(pacing, "OTHER_SECONDS", 1000)
+    monkeypatch.setattr(pacing, "GAP_SECONDS", 0)
     return Site()
 
 
@@ -113,4 +114,16 @@ def test_reads_that_overlap_without_end_shut_nobody_out(site):
             await site.end(read)
         assert "submission" in site.inside
 
+    asyncio.run(scene())
+
+
+@pytest.mark.parametrize("in_line", [1, 2])
+def test_only_a_burst_leaves_gaps(site, monkeypatch, in_line):
+    async def scene():
+        for number in range(1 + in_line):
+            await site.send(number)
+        await site.end(0)
+        assert list(site.inside) == ([0, 1] if in_line == 1 else [0])
+
+    monkeypatch.setattr(pacing, "GAP_SECONDS", 1000)
     asyncio.run(scene())

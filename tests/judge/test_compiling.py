@@ -1,4 +1,3 @@
-import re
 from dataclasses import replace
 
 import pytest
@@ -30,7 +29,8 @@ def test_a_syntax_error_is_ce_with_its_line(bench, language):
     first_line = {"go": "package main", "php": "<?php"}.get(language, "")
     judgement = bench.judge(language, f"{first_line}\n\n) (\n")
     assert judgement.verdict is Verdict.CE
-    assert re.search(r"(:|\(|line )3", judgement.compile_output)
+    marks = ["(3,"] if language in ("csharp", "pascal") else [":3", "line 3"]
+    assert any(mark in judgement.compile_output for mark in marks)
     assert "gridjudge-run" not in judgement.compile_output
 
 
